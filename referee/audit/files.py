@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 
-from referee.audit.logs import audit_log, is_log
-from referee.audit.origin import Receipted, parse_keys, parse_receipt
-from referee.audit.records import audit_record
+from referee.audit.log.auditor import audit_log, is_log
+from referee.audit.log.origin import Receipted, parse_keys, parse_receipt
+from referee.audit.record.auditor import audit_record
 from referee.audit.report import Fault, Finding, Report, Verdict
 from referee.engine.refusals import Malformed
 from referee.engine.rules import Rules

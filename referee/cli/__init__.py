@@ -1,4 +1,4 @@
-"""The `referee` command. Each command is the function of its name in the module of its name."""
+"""The `referee` command."""
 
 import importlib
 import os
@@ -70,7 +70,7 @@ class _LazyGroup(TyperGroup):
             return None
         single = typer.Typer(add_completion=False, rich_markup_mode=None)
         single.command(cmd_name, cls=_Command)(
-            getattr(importlib.import_module(f"referee.cli.{cmd_name}"), cmd_name)
+            getattr(importlib.import_module(f"referee.cli.commands.{cmd_name}"), cmd_name)
         )
         return typer.main.get_command(single)
 

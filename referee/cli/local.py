@@ -16,7 +16,7 @@ from referee.server.addresses import Address, CannotServe
 from referee.server.serving import serving
 from referee.service import Keys, Limits, Referee, WrongKeys
 from referee.store import StoreError
-from referee.store.sqlite_file import Held
+from referee.store.sqlite.file import Held
 
 # A game that is put aside must not expire, and bots play faster than the default rate.
 _LIMITS = Limits(idle_seconds=2**31 - 1, unstarted_seconds=2**31 - 1, requests_per_second=1_000_000)

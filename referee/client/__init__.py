@@ -4,7 +4,7 @@ from referee.client.blocking import Client, Watch
 from referee.client.calls import AsyncClient
 from referee.client.errors import CheckFailed, Unreachable
 from referee.client.values import Hosted, ServerInfo, Ticket
-from referee.client.watching import AsyncWatch
+from referee.client.watch import AsyncWatch
 
 __all__ = [
     "AsyncClient",

@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 from referee.client.calls import AsyncClient, Settings
 from referee.client.connections import BlockingConnection, Connection
-from referee.client.watching import AsyncWatch, Progress
+from referee.client.watch import AsyncWatch, Progress
 from referee.protocol import GameView, Update
 
 P = ParamSpec("P")

@@ -13,18 +13,18 @@ from uuid import uuid4
 
 import grpc
 
-from referee.audit.origin import parse_key
 from referee.client.connections import AioConnection, Connection
 from referee.client.cursor import Cursor
 from referee.client.link import Link, bearer
 from referee.client.values import Hosted, ServerInfo, Ticket, Who, credential, identify
-from referee.client.watching import AsyncWatch
+from referee.client.watch import AsyncWatch
 from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed, Refused
 from referee.engine.rules import Rules, value_text
 from referee.engine.seats import Seat
 from referee.engine.state import Phase
 from referee.log.files import StrPath, decode, read_text
+from referee.log.seal import parse_key
 from referee.protocol import (
     Audited,
     CallReason,
@@ -42,9 +42,9 @@ from referee.protocol.replies import GameState
 from referee.protocol.setup import expect_player, read_move
 from referee.protocol.tokens import parse_token
 from referee.v1 import referee_pb2 as pb
+from referee.wire.decoder import update_from_wire, view_from_wire
 from referee.wire.errors import refusal_in
 from referee.wire.games import created_from_wire, setup_to_wire, state_to_wire, summary_from_wire
-from referee.wire.receiving import update_from_wire, view_from_wire
 from referee.wire.values import from_wire, member, move_to_wire, option_texts, to_wire
 
 ENTROPY_BYTES = 32

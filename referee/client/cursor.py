@@ -4,7 +4,7 @@ from collections import deque
 
 import attrs
 
-from referee.client.checking import DealCheck, check_receipts
+from referee.client.deal_check import DealCheck, check_receipts
 from referee.client.errors import CheckFailed
 from referee.client.values import Identity, Ticket
 from referee.engine.events import GameEnded
@@ -12,7 +12,7 @@ from referee.engine.refusals import Refused
 from referee.engine.state import OVER
 from referee.protocol import CallReason, Prompt, Receipt, Update
 from referee.v1 import referee_pb2 as pb
-from referee.wire.receiving import update_from_wire
+from referee.wire.decoder import update_from_wire
 
 
 class Cursor:

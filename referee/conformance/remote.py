@@ -20,8 +20,8 @@ from referee.protocol import CallReason
 from referee.v1 import game_pb2
 from referee.v1 import referee_pb2 as pb
 from referee.v1.referee_pb2_grpc import RefereeServiceStub
+from referee.wire.decoder import view_from_wire
 from referee.wire.errors import CODES, refusal_in
-from referee.wire.receiving import view_from_wire
 from referee.wire.values import member, move_to_wire, to_wire
 
 PATIENCE_SECONDS = 60

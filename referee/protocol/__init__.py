@@ -11,7 +11,7 @@ from referee.log.events import (
     TurnClock,
 )
 from referee.log.seal import Receipt
-from referee.protocol.plain import to_json
+from referee.protocol.json_values import to_json
 from referee.protocol.reasons import CallReason
 from referee.protocol.replies import Audited, Created, GamePage, GameSummary, GameView, Joined, Prompt, Update
 from referee.protocol.setup import READY, RESIGN, Player, Ready, Resign, Setup, TableMove

@@ -11,7 +11,7 @@ from referee.engine.refusals import Malformed
 from referee.engine.rules import MAX_DEALS, Rules
 from referee.engine.seats import Seat
 from referee.records import phrases
-from referee.records.mends import line_not_understood, value_not_understood
+from referee.records.advice import line_not_understood, value_not_understood
 from referee.records.phrases import NOTHING, SEAT
 from referee.records.record import (
     UNKNOWN,

@@ -17,8 +17,8 @@ from referee.server.streams import open_watch, play, read
 from referee.service import Caller, Referee, Role
 from referee.service.access import CREATORS, HOSTS, SEATED, naming, require
 from referee.v1 import referee_pb2 as pb
+from referee.wire.encoder import game_bytes, move_bytes, stream_bytes
 from referee.wire.games import created_to_wire, setup_from_wire, state_from_wire, summary_to_wire
-from referee.wire.sending import game_bytes, move_bytes, stream_bytes
 from referee.wire.values import from_wire, member, move_from_wire, optional_member, to_wire
 
 _BYTES_A_REQUEST = 1000

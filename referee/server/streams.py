@@ -14,8 +14,8 @@ from referee.service import Caller, Referee, Watch
 from referee.service.access import SEATED, naming, require
 from referee.service.limits import MAX_REQUEST_ID_CHARS
 from referee.v1 import referee_pb2 as pb
+from referee.wire.encoder import stream_bytes
 from referee.wire.errors import refusal_to_wire
-from referee.wire.sending import stream_bytes
 from referee.wire.values import move_from_wire, optional_member
 
 _START_SECONDS = 10

@@ -6,7 +6,7 @@ from referee.service.blocking import BlockingReferee, BlockingWatch
 from referee.service.keys import Keys, WrongKeys
 from referee.service.limits import Limits
 from referee.service.referee import Referee
-from referee.service.watching import Watch
+from referee.service.watch import Watch
 
 __all__ = [
     "BlockingReferee",

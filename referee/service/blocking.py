@@ -16,7 +16,7 @@ from referee.service.access import Caller
 from referee.service.keys import Keys
 from referee.service.limits import Limits
 from referee.service.referee import Referee
-from referee.service.watching import Watch, shutting_down
+from referee.service.watch import Watch, shutting_down
 from referee.store import Store
 
 P = ParamSpec("P")

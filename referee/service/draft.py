@@ -17,8 +17,8 @@ from referee.engine.scoring import early_end
 from referee.engine.seats import Seat
 from referee.engine.state import OVER
 from referee.engine.view import view_of
-from referee.log.conduct import Due, awaited, next_step, ready_refusal
 from referee.log.events import LogEvent, PlayerJoined, PlayerReady, SeatReplaced, SecretRevealed, TimedOut
+from referee.log.order import Due, awaited, next_step, ready_refusal
 from referee.log.table import Table, advance
 from referee.protocol import CallReason, Player, Ready, Resign, TableMove
 from referee.protocol.tokens import Role, Token

@@ -29,7 +29,7 @@ from referee.service.private import Request, Span
 from referee.store import Append, Conflict, Damaged, Row, Store, StoredGame
 
 if TYPE_CHECKING:
-    from referee.service.watching import Watch
+    from referee.service.watch import Watch
 
 _MOST_ATTEMPTS = 20
 _DOUBT_SECONDS = 60

@@ -41,7 +41,7 @@ from referee.service.access import (
     bad_token,
     require,
 )
-from referee.service.auditing import Auditor
+from referee.service.auditor import Auditor
 from referee.service.caretaker import Caretaker
 from referee.service.catalogue import Catalogue
 from referee.service.games import Games
@@ -54,8 +54,8 @@ from referee.service.limits import (
     check_setup,
 )
 from referee.service.private import Span, digest, token_slot
-from referee.service.showing import Shower
-from referee.service.watching import Watch, shutting_down
+from referee.service.updates import Updates
+from referee.service.watch import Watch, shutting_down
 from referee.store import Store
 
 
@@ -71,7 +71,7 @@ class Referee:
         self.keys, self.limits = keys, limits or Limits()
         self._games = Games(store, self.limits)
         self._caretaker = Caretaker(self._games, tick)
-        self._shower = Shower(Signer(bytes.fromhex(keys.signing_key)), self._games.clock)
+        self._updates = Updates(Signer(bytes.fromhex(keys.signing_key)), self._games.clock)
         self._auditor = Auditor(self.limits.audits)
         self._catalogue = Catalogue(self._games)
 
@@ -171,7 +171,7 @@ class Referee:
     ) -> Update:
         """The move's own entries, and the view after them. `move` may be text, such as "4 uptown" or "ready"."""
         history, span = await self._submit(caller, move, request_id, expected_seq)
-        return self._shower.update(history, caller.seat, span.first - 1, span.last, view=True)
+        return self._updates.update(history, caller.seat, span.first - 1, span.last, view=True)
 
     async def _submit(
         self, caller: Caller, move: TableMove | str, request_id: str, expected_seq: int | None
@@ -189,7 +189,7 @@ class Referee:
         elif at_seq < 1:
             raise Malformed("Entries are numbered from 1.")
         history.check_cursor(at_seq)
-        return self._shower.view(history, caller.seat, at_seq)
+        return self._updates.view(history, caller.seat, at_seq)
 
     async def _read(self, caller: Caller) -> History:
         require(caller, VIEWERS)
@@ -204,14 +204,14 @@ class Referee:
         require(caller, VIEWERS)
         if after < 0 or (heartbeat is not None and not heartbeat > 0):
             raise Malformed("A cursor cannot be negative, and a heartbeat needs a time above zero.")
-        return Watch(self._games, self._shower, caller, after, views, heartbeat)
+        return Watch(self._games, self._updates, caller, after, views, heartbeat)
 
     async def export_log(self, caller: Caller) -> str:
         """The sealed log through the last finished hand, or all of it once the game is over."""
         return "".join(await self._export(caller))
 
     async def _export(self, caller: Caller) -> Iterator[str]:
-        return self._shower.export(await self._read(caller))
+        return self._updates.export(await self._read(caller))
 
     async def audit_game(self, caller: Caller) -> Audited:
         require(caller, VIEWERS)

@@ -1,8 +1,7 @@
 """Where games are kept: the `Store` protocol, and stores in memory, in SQLite and in PostgreSQL."""
 
-from referee.store.choosing import store_for
 from referee.store.memory import MemoryStore
-from referee.store.postgres import PostgresStore
+from referee.store.postgres.store import PostgresStore
 from referee.store.protocol import (
     Alarm,
     Append,
@@ -17,7 +16,8 @@ from referee.store.protocol import (
     StoredGame,
     StoreError,
 )
-from referee.store.sqlite import SqliteStore
+from referee.store.sqlite.store import SqliteStore
+from referee.store.urls import store_for
 
 __all__ = [
     "Alarm",

@@ -14,10 +14,10 @@ from tempfile import TemporaryDirectory
 
 from attrs import define, evolve, field
 
-from referee.store import sqlite_file
-from referee.store.postgres import PostgresStore
+from referee.store.postgres.store import PostgresStore
 from referee.store.protocol import Append, Query, Row, Store, StoredGame, StoreError
-from referee.store.sqlite import SqliteStore
+from referee.store.sqlite import file as sqlite_file
+from referee.store.sqlite.store import SqliteStore
 
 Database = SqliteStore | PostgresStore
 Prepare = Callable[[Store], Awaitable[object]]

@@ -11,10 +11,10 @@ from referee.engine.rules import Rules
 from referee.engine.scoring import early_end
 from referee.engine.seats import SEATS, Tally
 from referee.engine.state import OVER
-from referee.log.conduct import Due, awaited, next_step
 from referee.log.entries import chain
 from referee.log.events import Opening, PlayerJoined, PlayerReady, SecretRevealed
 from referee.log.files import log_text
+from referee.log.order import Due, awaited, next_step
 from referee.log.seal import Signer
 from referee.log.table import advance
 

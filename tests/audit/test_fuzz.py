@@ -11,7 +11,7 @@ from referee.log.codec import event_from_json, event_to_json
 from referee.log.entries import chain
 from referee.log.events import TurnClock
 from referee.log.files import log_text
-from tests.audit import test_properties as properties
+from tests.audit.record import test_properties as properties
 from tests.audit.served import KEY, SIGNER, Server
 from tests.audit.written import EXPORT, RENEGE, SAMPLES, WHOLE, PlayedHand, result
 from tests.strategies import random_rules

@@ -18,17 +18,17 @@ import grpc
 import uvloop
 
 from referee import Rules
-from referee.cli.serve import _settle_memory
+from referee.cli.commands.serve import _settle_memory
 from referee.engine.seats import SEATS
 from referee.protocol import Player, Setup
 from referee.server.serving import LEAN
 from referee.service import Caller, Keys, Referee
 from referee.store import Append, MemoryStore, Row
-from referee.store.grouping import GroupCommit
-from referee.store.worker import Worker
+from referee.store.group_commit import GroupCommit
+from referee.store.sqlite.worker import Worker
 from referee.v1 import referee_pb2 as pb
 from referee.v1 import referee_pb2_grpc
-from referee.wire.sending import move_bytes, stream_bytes
+from referee.wire.encoder import move_bytes, stream_bytes
 from tests.benchmarks.tables import ENDLESS
 
 

@@ -8,8 +8,8 @@ from referee import Rules
 from referee.audit import audit
 from referee.cli import main
 from referee.engine.events import Dealt
-from tests.audit.replayed import BOOKS_ONLY, FORGOTTEN, RENEGE, TRICKSTER
 from tests.audit.served import Server
+from tests.replay.replayed import BOOKS_ONLY, FORGOTTEN, RENEGE, TRICKSTER
 
 
 @pytest.fixture(scope="module")

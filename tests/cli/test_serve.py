@@ -25,7 +25,9 @@ ANY_PORT = ("--listen", "127.0.0.1:0")
 @pytest.fixture
 def turned_down(tmp_path, monkeypatch):
     """What `referee serve` says to flags that it refuses before it opens a store or a port."""
-    monkeypatch.setattr("referee.cli.serve.log_as_json", lambda level: pytest.fail("it went on to start"))
+    monkeypatch.setattr(
+        "referee.cli.commands.serve.log_as_json", lambda level: pytest.fail("it went on to start")
+    )
     for name in [name for name in os.environ if name.startswith("REFEREE_") and "TESTS" not in name]:
         monkeypatch.delenv(name)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from referee.cli import main
 from referee.service.caretaker import Caretaker
 from referee.service.draft import Draft
-from referee.service.showing import Shower
+from referee.service.updates import Updates
 from referee.store import SqliteStore
 
 FOLDER = Path(os.environ["PLANTED_IN"])
@@ -46,8 +46,8 @@ if __name__ == "__main__":
     for target in [
         (Draft, "move"),
         (Draft, "bot_move"),
-        (Shower, "update"),
-        (Shower, "export"),
+        (Updates, "update"),
+        (Updates, "export"),
         (SqliteStore, "append"),
         (Caretaker, "_poll"),
         (Caretaker, "stop"),

@@ -3,8 +3,8 @@
 import asyncio
 
 from referee import Rules
+from referee.cli.commands.keys import keys_in
 from referee.cli.data import store_in
-from referee.cli.keys import keys_in
 from referee.engine.check import legal_moves
 from referee.service import Referee
 from referee.service.games import draft_on

@@ -10,9 +10,9 @@ from referee import Seat
 from referee.bots import choose
 from referee.protocol import Setup
 from referee.v1 import referee_pb2 as pb
+from referee.wire.decoder import view_from_wire
 from referee.wire.errors import CODES, refusal_in
 from referee.wire.games import created_from_wire, setup_to_wire
-from referee.wire.receiving import view_from_wire
 from referee.wire.values import move_to_wire
 from tests.servers import bearer
 

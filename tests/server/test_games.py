@@ -16,7 +16,7 @@ from referee.log.entries import read_entries
 from referee.log.events import shown
 from referee.protocol import RESIGN, Setup, TurnClock
 from referee.v1 import referee_pb2 as pb
-from referee.wire.receiving import update_from_wire
+from referee.wire.decoder import update_from_wire
 from referee.wire.values import from_wire, move_to_wire
 from tests.server.tables import Table, refused
 from tests.servers import Server, bearer

@@ -17,9 +17,9 @@ from referee.engine.events import Dealt, Ending
 from referee.engine.rules import OPTIONS
 from referee.log.canonical import canonical, read_object
 from referee.log.codec import TYPES, event_from_json, event_to_json
-from referee.log.conduct import Due, next_step
 from referee.log.entries import chain, read_entries
 from referee.log.events import SecretRevealed, hides_something
+from referee.log.order import Due, next_step
 from referee.log.seal import Signer
 from referee.log.table import replay
 from tests.needs import ROOT

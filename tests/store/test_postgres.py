@@ -8,7 +8,8 @@ from contextlib import suppress
 import psycopg
 import pytest
 
-from referee.store import PostgresStore, StoreError, postgres_schema
+from referee.store import PostgresStore, StoreError
+from referee.store.postgres import schema as postgres_schema
 from referee.testing import StoreContract
 from referee.testing.trial import change, lines, together
 from tests import needs

@@ -6,7 +6,8 @@ import threading
 
 import pytest
 
-from referee.store import Alarm, Pulse, Query, SqliteStore, StoreError, sqlite_file
+from referee.store import Alarm, Pulse, Query, SqliteStore, StoreError
+from referee.store.sqlite import file as sqlite_file
 from referee.testing.trial import change, lines, listed, together
 from tests.store.opening import edit, eventually, opened, refusal, select
 

@@ -7,7 +7,7 @@ from copy import copy
 import pytest
 
 from referee.store import Alarm, PostgresStore, Query, Row, SqliteStore, StoreError, transfer
-from referee.store.sqlite_file import migration_mark
+from referee.store.sqlite.file import migration_mark
 from referee.store.transfer import Summary
 from referee.testing.trial import change, lines, together
 from tests.postgres import execute

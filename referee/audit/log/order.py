@@ -1,0 +1,99 @@
+"""LOG-7. What may stand in a log where the table waits, other than a move."""
+
+from datetime import timedelta
+
+from referee.dealing import MAX_ENTROPY_BYTES
+from referee.engine.events import Ending, GameEnded
+from referee.engine.outcome import move_in
+from referee.engine.scoring import early_end
+from referee.engine.seats import SEATS, Seat
+from referee.engine.state import BETWEEN_HANDS
+from referee.log.codec import TYPE_NAMES
+from referee.log.events import LogEvent, PlayerJoined, PlayerReady, SeatReplaced, SecretRevealed, TimedOut
+from referee.log.order import awaited, ready_refusal
+from referee.log.table import Table
+
+_BY_A_SEAT = (Ending.RESIGNED, Ending.FORFEIT)
+_EARLY = (*_BY_A_SEAT, Ending.ABANDONED, Ending.EXPIRED, Ending.RESTORED)
+
+
+def out_of_place(table: Table, event: LogEvent, waited: timedelta, timed_out: TimedOut | None) -> str | None:
+    """Why the event may not stand here. `waited` runs from the game's last event."""
+    name = TYPE_NAMES[type(event)]
+    if isinstance(event, GameEnded):
+        return _false_end(table, event, timed_out)
+    if table.opening.commitment is None:
+        return f"{name} has no place here in a game that no server kept."
+    if isinstance(event, PlayerJoined):
+        return _false_join(table, event)
+    if isinstance(event, PlayerReady):
+        return (
+            f"{event.seat.word} is not awaited for the next deal."
+            if ready_refusal(table, event.seat)
+            else None
+        )
+    if isinstance(event, TimedOut):
+        return _false_timeout(table, event, waited)
+    if isinstance(event, SeatReplaced) or (isinstance(event, SecretRevealed) and table.secret_due):
+        return None
+    return f"{name} has no place here: the table waits for a player."
+
+
+def _false_end(table: Table, end: GameEnded, timed_out: TimedOut | None) -> str | None:
+    if end.reason not in _EARLY:
+        return f"The game cannot end by '{end.reason}' here."
+    if end.reason is Ending.FORFEIT and timed_out is None:
+        return "A forfeit needs a timeout before it."
+    right = early_end(table.game.sheet.score, end.reason, end.seat)
+    if (end.seat is not None) != (end.reason in _BY_A_SEAT) or end != right:
+        return f"The seat, winner or score does not fit a game that ended as '{end.reason}'."
+    return None
+
+
+def _false_join(table: Table, joined: PlayerJoined) -> str | None:
+    if joined.seat in table.players:
+        return f"{joined.seat.word}'s seat is taken already."
+    if joined.entropy and (joined.bot or joined.seat in table.entropy):
+        return "Neither a bot nor a replacement adds entropy."
+    if joined.entropy and table.opening.hosted:
+        return "Nobody adds entropy to a hosted game."
+    if len(joined.entropy) > MAX_ENTROPY_BYTES:
+        return f"A player adds at most {MAX_ENTROPY_BYTES} bytes of entropy."
+    return None
+
+
+def _false_timeout(table: Table, timeout: TimedOut, waited: timedelta) -> str | None:
+    clock, seat = table.opening.clock, timeout.seat
+    if clock is None:
+        return f"{seat.word} is timed out in a game with no clock."
+    if seat not in awaited(table):
+        return f"{seat.word} is timed out, but the table was not waiting for that seat."
+    millis = waited // timedelta(milliseconds=1)
+    if millis < clock.millis:
+        return f"{seat.word} is timed out after {millis:,} ms of an allowance of {clock.millis:,} ms."
+    return None
+
+
+def by_an_empty_seat(table: Table, event: LogEvent) -> Seat | None:
+    """The seat that acts here though nobody sits in it. Only a hosting platform may act for such a seat."""
+    if len(table.players) == len(SEATS) or table.opening.commitment is None or table.opening.hosted:
+        return None
+    if isinstance(event, PlayerReady) or (isinstance(event, GameEnded) and event.reason is Ending.RESIGNED):
+        seat = event.seat
+    else:
+        seat = move[0] if (move := move_in(event)) else None
+    return None if seat in table.players else seat
+
+
+def not_the_sequel(table: Table, event: LogEvent, timed_out: TimedOut) -> str | None:
+    """A timeout and its result are one append."""
+    seat, clock = timed_out.seat, table.opening.clock
+    if table.game.phase is BETWEEN_HANDS:
+        fits, due = event == PlayerReady(seat), "player_ready"
+    elif clock and clock.on_timeout == "forfeit":
+        forfeits = isinstance(event, GameEnded) and (event.reason, event.seat) == (Ending.FORFEIT, seat)
+        fits, due = forfeits or isinstance(event, SecretRevealed), "forfeit"
+    else:
+        move = move_in(event)
+        fits, due = move is not None and move[0] is seat, "move"
+    return None if fits else f"{seat.word}'s timeout must be followed by that seat's {due}."

@@ -1,0 +1,1 @@
+"""One file for each command, which is the function of the file's name."""

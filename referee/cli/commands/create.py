@@ -1,0 +1,103 @@
+"""`referee create`: open a table."""
+
+import json
+import math
+import re
+import shlex
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from referee.cli.client import RuleSettings, RulesName, connect
+from referee.cli.flags import DEFAULT_SERVER, Ca, OperatorKey, Server, Tls
+from referee.cli.terminal import printable
+from referee.engine.refusals import Malformed, quoted
+from referee.engine.seats import Seat
+from referee.house import load_rules
+from referee.protocol import Setup, TurnClock
+
+
+class OnTimeout(StrEnum):
+    BOT = "bot"
+    FORFEIT = "forfeit"
+
+
+def create(
+    rules: RulesName = None,
+    settings: RuleSettings = None,
+    bots: Annotated[str, typer.Option(metavar="SEATS", help="Up to three seats for bots, like ESW.")] = "",
+    dealer: Annotated[
+        str | None, typer.Option(metavar="SEAT", help="The first dealer. [default: drawn]")
+    ] = None,
+    clock: Annotated[float | None, typer.Option(metavar="SECONDS", help="The time for each turn.")] = None,
+    on_timeout: Annotated[
+        OnTimeout | None,
+        typer.Option(help="When the clock runs out: a bot moves, or the team loses. [default: bot]"),
+    ] = None,
+    pause: Annotated[bool, typer.Option("--pause", help="Wait between hands until all are ready.")] = False,
+    labels: Annotated[
+        list[str] | None, typer.Option("--label", metavar="NAME=VALUE", help="For the operator. Repeatable.")
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the id, tokens and invites as JSON.")
+    ] = False,
+    server: Server = DEFAULT_SERVER,
+    tls: Tls = False,
+    ca: Ca = None,
+    operator_key: OperatorKey = None,
+) -> None:
+    """Open a table, and print an invite for each free seat."""
+    setup = Setup(
+        load_rules(rules, settings or ()),
+        dealer=dealer,
+        clock=_clock(clock, on_timeout),
+        pause=pause,
+        bots=_seats(bots),
+        labels=_labels(labels or ()),
+    )
+    with connect(server, tls, ca, operator_key) as client:
+        created = client.create_game(setup)
+    tokens = {"host_token": created.host_token, "spectator_token": created.spectator_token}
+    if as_json:
+        print(json.dumps({"game_id": created.game_id, **tokens, "invites": dict(created.invites)}))
+        return
+    flags = ["--server", server] * (server != DEFAULT_SERVER) + (["--ca", str(ca)] if ca else ["--tls"] * tls)
+    lines = [
+        f"Game {created.game_id}. Rules: {setup.rules}.",
+        "",
+        "Send each player one invite. It works once.",
+    ]
+    lines += [f"  {Seat(seat).word:<6} {invite}" for seat, invite in created.invites.items()]
+    lines += ["", f"To play:   {shlex.join(['referee', 'play', *flags])} INVITE"]
+    lines += [f"To watch:  {shlex.join(['referee', 'watch', *flags, created.spectator_token])}"]
+    lines += ["", f"Keep the host token to yourself: {created.host_token}"]
+    print("\n".join(map(printable, lines)))
+
+
+def _seats(text: str) -> list[str]:
+    """As `ESW`, `e,s,w` or `east west`."""
+    words = re.findall(r"[^\s,;/+]+", text)
+    return [seat for word in words for seat in (word if re.fullmatch("(?i)[nesw]+", word) else [word])]
+
+
+def _clock(seconds: float | None, on_timeout: OnTimeout | None) -> TurnClock | None:
+    if seconds is None:
+        if on_timeout is not None:
+            raise Malformed("--on-timeout needs --clock.")
+        return None
+    if not (math.isfinite(seconds) and 0.1 <= seconds <= 30 * 86_400):
+        raise Malformed("--clock is in seconds, from 0.1 to 2592000 (30 days).")
+    return TurnClock(round(seconds * 1000), "forfeit" if on_timeout is OnTimeout.FORFEIT else "bot")
+
+
+def _labels(texts: Iterable[str]) -> dict[str, str]:
+    labels: dict[str, str] = {}
+    for text in texts:
+        name, equals, value = (part.strip() for part in text.partition("="))
+        if not (name and equals):
+            raise Malformed(f"{quoted(text)} is not a label. Write NAME=VALUE.")
+        if labels.setdefault(name, value) != value:
+            raise Malformed(f"The label {quoted(name)} is given twice, with different values.")
+    return labels

@@ -1,0 +1,103 @@
+"""`referee replay`: the table at any hand or event of a log or a record."""
+
+import sys
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from referee.audit import Report, Verdict, audit, audit_file
+from referee.cli.terminal import complain, printable
+from referee.engine.notation import parse_seat
+from referee.engine.refusals import Malformed
+from referee.house import load_rules, parse_settings
+from referee.log.files import MAX_FILE_BYTES
+from referee.replay.record import typed_record
+from referee.replay.steps import HandReplay, replays
+from referee.replay.terminal import table_lines
+
+
+def replay(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A log or a record; - is standard input.")],
+    hand: Annotated[int | None, typer.Option(metavar="N", help="Only this hand, at its end.")] = None,
+    at: Annotated[
+        int | None, typer.Option(metavar="SEQ", help="The table just after this event (a log's entry).")
+    ] = None,
+    viewer: Annotated[
+        str | None, typer.Option("--as", metavar="SEAT", help="Show only what this seat could see.")
+    ] = None,
+    record: Annotated[
+        bool, typer.Option("--record", help="Write the log's hands as a typed record instead.")
+    ] = False,
+    rules: Annotated[
+        str | None, typer.Option(metavar="NAME|FILE", help="Replay a record by these rules, not its own.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", metavar="OPTION=VALUE", help="Amend a record's rules.")
+    ] = None,
+) -> None:
+    """Show the table at any hand or event, face up or as one seat saw it, with the legal moves.
+
+    With neither --hand nor --at, every hand is shown at its end.
+    """
+    seat = None if viewer is None else parse_seat(viewer)
+    if record and seat:
+        raise Malformed("--record writes every card, so it cannot be used with --as.")
+    report = _read(file, rules, settings or [])
+    if record and report.kind != "log":
+        raise Malformed(f"--record writes hands from a log, and {file} is a record already.")
+    hands = _hands(report, hand)
+    if at is not None and hand is None and 1 <= at < hands[0].seqs[0] and not record:
+        print(f"Event {at}: no card has been dealt. The first deal is event {hands[0].seqs[0]}.")
+        return
+    step = None
+    if at is not None:
+        replayed, step = _find(hands, at, hand)
+        hands = [replayed]
+    if record:
+        print(typed_record(report, hands, step), end="")
+        return
+    print(f"Rules: {report.rules}")
+    for replayed in hands:
+        print()
+        for line in table_lines(
+            replayed, len(replayed.seqs) - 1 if step is None else step, seat, report.findings
+        ):
+            print(printable(line))
+
+
+def _read(file: str, rules: str | None, settings: Sequence[str]) -> Report:
+    options = parse_settings(settings)
+    house = None if rules is None else load_rules(rules, settings)
+    if file == "-":
+        report = audit(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), rules=house, options=options)
+    else:
+        report = audit_file(file, rules=house, options=options)
+    if report.verdict is Verdict.UNREADABLE:
+        raise Malformed(f"{file}: {report.summary}")
+    if report.verdict is Verdict.TAMPERED:
+        complain(f"{file} is tampered. {report.summary}")
+    return report
+
+
+def _hands(report: Report, number: int | None) -> list[HandReplay]:
+    hands = list(replays(report))
+    if not hands:
+        raise Malformed("The file holds no hand that can be shown on the table.")
+    chosen = [replayed for replayed in hands if number in (None, replayed.hand.number)]
+    if not chosen:
+        first, last = hands[0].hand.number, hands[-1].hand.number
+        held = f"only hand {first}" if first == last else f"hands {first} to {last}"
+        raise Malformed(f"Hand {number} cannot be shown. The file holds the cards of {held}.")
+    return chosen
+
+
+def _find(hands: Sequence[HandReplay], seq: int, number: int | None) -> tuple[HandReplay, int]:
+    """A table event, such as a timeout, moves no card: it shows the event before it."""
+    first, last = hands[0].seqs[0], hands[-1].seqs[-1]
+    if not first <= seq <= last:
+        whose = "The events of play" if number is None else f"The events of hand {number}"
+        raise Malformed(f"--at {seq} is out of range. {whose} are {first} to {last}.")
+    replayed = hands[bisect_right(hands, seq, key=lambda replayed: replayed.seqs[0]) - 1]
+    return replayed, bisect_right(replayed.seqs, seq) - 1

@@ -1,0 +1,233 @@
+"""An audited hand, event by event: face up, or as one seat saw it. The page and the terminal draw from this."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile, zip_longest
+from typing import Final, Literal, NamedTuple, assert_never
+
+from referee.audit.gaps import PlayedUnplaced, TrickUnsettled
+from referee.audit.report import Fault, Finding, HandReport, Report
+from referee.engine.cards import NO_CARDS, Card, Cards
+from referee.engine.check import legal_moves
+from referee.engine.contract import Ranking
+from referee.engine.events import (
+    AuctionWon,
+    BidMade,
+    CardPlayed,
+    Dealt,
+    Declared,
+    Discarded,
+    Event,
+    GameCreated,
+    GameEnded,
+    HandScored,
+    HandThrownIn,
+    JokerSetAside,
+    KittySported,
+    KittyTaken,
+    PlayStarted,
+    TrickWon,
+)
+from referee.engine.evolve import evolve
+from referee.engine.moves import Discards, Move
+from referee.engine.scoring import count_books
+from referee.engine.seats import Seat, Tally
+from referee.engine.state import State
+from referee.engine.tricks import led_suit
+from referee.engine.visibility import visible
+from referee.records.record import UNKNOWN
+
+OPEN: Final = "open"
+Viewer = Seat | Literal["open"] | None
+"""`OPEN` sees every card. None, as in the engine, sees what anyone may."""
+
+_TO_DO = {"bidding": "bid", "declaring": "declare", "discarding": "discard", "playing": "play"}
+
+
+class Moment(NamedTuple):
+    """An event and the state after it, both as the viewer knows them."""
+
+    event: Event
+    state: State
+
+
+class HandReplay(NamedTuple):
+    """A hand in its place in the file."""
+
+    hand: HandReport
+    seqs: Sequence[int]
+    """A number for each event: a log's own, or else counted from the top of the file."""
+    score_before: Tally
+
+    def moments(self, viewer: Viewer) -> list[Moment]:
+        state, moments = _as_seen(self.hand.before, viewer), []
+        for event, following in zip_longest(self.hand.events, self.hand.events[1:]):
+            event = event if viewer == OPEN else visible(event, viewer)
+            state = evolve(state, event)
+            if isinstance(following, PlayedUnplaced):
+                state = state._replace(turn=None)  # the order of that trick is unknown
+            moments.append(Moment(event, state))
+        return moments
+
+    def score_at(self, step: int) -> Tally:
+        """After rulings, which the states know nothing of."""
+        scored = any(isinstance(event, HandScored) for event in self.hand.events[max(step - 1, 0) : step + 1])
+        return self.hand.score if scored or step == len(self.seqs) - 1 else self.score_before
+
+    def step_of(self, finding: Finding) -> int:
+        """The event that shows the finding best."""
+        events, last = self.hand.events, len(self.seqs) - 1
+        if finding.seq is not None:
+            return max(sum(seq <= finding.seq for seq in self.seqs) - 1, 0)
+        if finding.trick is not None:
+            plays = [at for at, event in enumerate(events) if isinstance(event, CardPlayed)]
+            trick = plays[4 * finding.trick - 4 : 4 * finding.trick] or [last]
+            return next((at for at in trick if getattr(events[at], "seat", None) is finding.seat), trick[-1])
+        if finding.reason in (Fault.WRONG_BOOKS, Fault.WRONG_POINTS):
+            return last
+        kind = _EVENT_UNDER.get(finding.rule.partition("-")[0])
+        steps = (
+            at
+            for at, each in enumerate(events)
+            if kind and isinstance(each, kind) and each.seat is finding.seat
+        )
+        return next(steps, 0)
+
+
+_EVENT_UNDER: dict[str, type[BidMade | Declared | Discarded]] = {
+    "BID": BidMade,
+    "TURN": BidMade,
+    "CONTRACT": Declared,
+    "KITTY": Discarded,
+}
+
+
+def replays(report: Report) -> Iterator[HandReplay]:
+    """The hands that have anything to draw."""
+    count, score = 0, None
+    for hand in report.hands:
+        if hand.events:
+            seqs = hand.seqs or range(count + 1, count + 1 + len(hand.events))
+            yield HandReplay(hand, seqs, hand.before.sheet.score if score is None else score)
+        count, score = count + len(hand.events), hand.score
+
+
+def _as_seen(state: State, viewer: Viewer) -> State:
+    """A record may start at its first lead, so what it knows is put to `visible` as the events it came by."""
+    hand = state.hand
+    if viewer == OPEN:
+        return state
+    dealt = visible(Dealt(hand.number, hand.dealer or Seat.N, state.holdings, hand.kitty), viewer)
+    assert isinstance(dealt, Dealt)
+    kitty, discards = dealt.kitty, hand.discards
+    if hand.won and state.rules.takes_kitty:
+        kitty = _cards_seen(KittyTaken(hand.won.seat, hand.kitty), viewer)
+        discards = None if discards is None else _cards_seen(Discarded(hand.won.seat, discards), viewer)
+    if hand.sported:
+        kitty = _cards_seen(KittySported(hand.kitty), viewer)
+    swaps = tuple(seen for swap in hand.set_aside if isinstance(seen := visible(swap, viewer), JokerSetAside))
+    hand = hand._replace(kitty=kitty, discards=discards, set_aside=swaps, draw_order=dealt.draw_order)
+    return state._replace(holdings=dealt.hands, hand=hand)
+
+
+def _cards_seen(event: KittyTaken | Discarded | KittySported, viewer: Seat | None) -> Cards:
+    seen = visible(event, viewer)
+    assert isinstance(seen, KittyTaken | Discarded | KittySported)
+    return seen.cards
+
+
+def ranking_in(state: State) -> Ranking | None:
+    return state.hand.contract.ranking if state.hand.contract else None
+
+
+def spread(cards: Cards | None, ranking: Ranking | None) -> tuple[Card, ...]:
+    """As a player holds them, with `UNKNOWN` for each card that the viewer does not know."""
+    cards = NO_CARDS if cards is None else cards
+    known = ranking.sort(cards) if ranking else tuple(cards)
+    return known + (UNKNOWN,) * cards.unknown
+
+
+def books_so_far(state: State) -> Tally | None:
+    """None once a trick has gone to nobody known."""
+    contract = state.hand.contract
+    winners = [trick.winner for trick in state.tricks]
+    return count_books(state.rules, contract.bidder, winners) if contract and all(winners) else None
+
+
+def turn_text(state: State) -> str:
+    if state.turn is None:
+        return ""
+    leads = state.phase == "playing" and not state.trick
+    return f"{state.turn.word} to {'lead' if leads else _TO_DO[state.phase]}"
+
+
+def moves_open_to(state: State, viewer: Viewer) -> Sequence[Move] | None:
+    """The viewer's legal moves; face up, those of the seat on turn. None where a `?` hides what was led."""
+    if state.turn is None or viewer not in (OPEN, state.turn):
+        return ()
+    if (ranking := ranking_in(state)) and any(play.card is UNKNOWN for play in state.trick):
+        known = tuple(takewhile(lambda play: play.card is not UNKNOWN, state.trick))
+        if led_suit(ranking, known) is None:
+            return None
+    return legal_moves(state)
+
+
+def moves_text(state: State, moves: Sequence[Move] | None) -> str:
+    if moves is None:
+        return "not known, since nobody recalls the card that was led"
+    if state.turn is None:
+        return ""
+    if isinstance(moves, Discards):
+        return f"any {moves.size} of the {state.holdings[state.turn].count} cards"
+    if state.phase != "playing":
+        return ", ".join(map(str, moves))
+    holding = state.holdings[state.turn]
+    cards = " ".join(card for card in spread(holding, ranking_in(state)) if card in moves)
+    if not holding.unknown:
+        return cards
+    return f"{cards}, as far as the known cards tell" if cards else "not known, since the cards are not"
+
+
+def event_text(event: Event) -> str:
+    match event:
+        case PlayedUnplaced():
+            return f"{event.seat.word} plays to a trick whose leader is unknown."
+        case TrickUnsettled():
+            return f"Nothing tells who wins trick {event.trick}."
+        case CardPlayed():
+            card = "a card that nobody recalls" if event.card is UNKNOWN else f"the {event.card.words}"
+            return f"{event.seat.word} plays {card}."
+        case TrickWon():
+            return f"{event.seat.word} wins trick {event.trick}."
+        case Dealt():
+            return f"{event.dealer.word} deals."
+        case BidMade():
+            return f"{event.seat.word} {'passes' if event.bid.is_pass else f'bids {event.bid}'}."
+        case AuctionWon():
+            return f"{event.seat.word} wins the auction with {event.bid}."
+        case HandThrownIn():
+            return "All four passed, so the hand is thrown in."
+        case KittyTaken():
+            return f"{event.seat.word} takes up the kitty."
+        case Discarded():
+            return f"{event.seat.word} discards {event.cards.count} cards."
+        case Declared():
+            return f"{event.seat.word} declares {event.declaration}."
+        case KittySported():
+            return "The kitty is shown to all."
+        case JokerSetAside():
+            drawn = (
+                f"the {event.replacement.words}" if event.replacement and event.replacement.suit else "a card"
+            )
+            return f"{event.seat.word} sets the {event.joker.words} aside and draws {drawn}."
+        case PlayStarted():
+            return "Play starts."
+        case HandScored():
+            result = ("made" if event.made else "set") + ", with a Boston" * bool(event.boston)
+            return f"As played, the contract is {result}. Books {event.books}. Points {event.points}."
+        case GameEnded():
+            winner = f"{event.winner} winning" if event.winner else "no winner"
+            return f"The table ends the game ({event.reason}), with {winner}."
+        case GameCreated():
+            return "The game is created."
+        case _:
+            assert_never(event)

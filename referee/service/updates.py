@@ -1,0 +1,98 @@
+"""A game as one viewer is told of it. All that leaves the service about an open game is made here."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from operator import attrgetter
+
+import attrs
+
+from referee.engine.check import legal_moves
+from referee.engine.events import GameEnded, HandScored, HandThrownIn
+from referee.engine.seats import Seat
+from referee.engine.state import OVER
+from referee.engine.view import View, view_of
+from referee.log.entries import Entry
+from referee.log.files import log_text
+from referee.log.order import awaited
+from referee.log.seal import Receipt, Signer
+from referee.log.table import Table
+from referee.protocol import READY, GameView, Prompt, TableMove, Update
+from referee.service.clocks import Clock, deadline
+from referee.service.history import History
+from referee.service.listings import players
+
+_SIGNED = frozenset((HandScored, HandThrownIn, GameEnded))
+_PIECE = 250
+_VIEW_NAMES = tuple(attrs.fields_dict(View))
+_view_values = attrgetter(*_VIEW_NAMES)
+
+
+class Updates:
+    def __init__(self, signer: Signer, clock: Clock) -> None:
+        self._signer, self._clock = signer, clock
+        self._public: tuple[object, Update] | None = None
+
+    def update(self, history: History, viewer: Seat | None, after: int, until: int, view: bool) -> Update:
+        """Entries up to `until`, with the view there if one is wanted, or else the prompt if that is the head."""
+        if view or viewer in awaited(history.table):
+            return self._update(history, viewer, after, until, view)
+        # A table's streams wake one after another. Those not on turn share an update that hides nothing.
+        key = history, after, until, len(history.entries), self._clock.recovered
+        if self._public is not None and self._public[0] == key:
+            return self._public[1]
+        update = self._update(history, viewer, after, until, view)
+        if all(entry.line for entry in update.entries):
+            self._public = key, update
+        return update
+
+    def _update(self, history: History, viewer: Seat | None, after: int, until: int, view: bool) -> Update:
+        entries = history.shown_to(viewer, after, until)
+        receipts = tuple([self._receipt(history, each) for each in entries if type(each.event) in _SIGNED])
+        if view:
+            seen = self.view(history, viewer, until)
+            return Update(entries, receipts, seen.prompt, seen)
+        prompt = (
+            self._prompt(history, history.table, viewer, until) if until == len(history.entries) else None
+        )
+        return Update(entries, receipts, prompt, None)
+
+    def _receipt(self, history: History, entry: Entry) -> Receipt:
+        if entry.seq not in history.receipts:
+            history.receipts[entry.seq] = self._signer.receipt(history.table.opening.game_id, entry)
+        return history.receipts[entry.seq]
+
+    def _prompt(self, history: History, table: Table, viewer: Seat | None, seq: int) -> Prompt:
+        game = table.game
+        moves: Sequence[TableMove] = ()
+        if game.turn is None:
+            moves = (READY,) if viewer in awaited(table) else ()
+        elif game.turn is viewer:
+            moves = legal_moves(game)
+        due = deadline(
+            table, history.entries, seq, self._clock.recovered if seq == len(history.entries) else 0
+        )
+        return Prompt(seq, game.phase, game.turn, due, moves)
+
+    def view(self, history: History, viewer: Seat | None, seq: int) -> GameView:
+        table = history.table_seen_by(viewer, seq)
+        opening = table.opening
+        return GameView(
+            **dict(zip(_VIEW_NAMES, _view_values(view_of(table.game, viewer)), strict=True)),
+            game_id=opening.game_id,
+            prompt=self._prompt(history, table, viewer, seq),
+            server_time=self._clock.now(),
+            players=players(table, history.private),
+            clock=opening.clock,
+            pause=opening.pause,
+            hosted=opening.hosted,
+            given_deals=opening.given_deals,
+            replaced=table.replaced,
+        )
+
+    def export(self, history: History) -> Iterator[str]:
+        """The log as of now, in pieces made on demand, so that a slow reader holds no copy of it."""
+        entries, table, count = history.entries, history.table, history.exportable()
+        over = table.game.phase is OVER
+        seal = self._signer.seal(table.opening.game_id, entries[count - 1], entries[-1], over)
+        pieces = (entries[start : min(start + _PIECE, count)] for start in range(0, count, _PIECE))
+        return chain((log_text(entry.line for entry in piece) for piece in pieces), [log_text([seal.line])])

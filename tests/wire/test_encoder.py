@@ -1,0 +1,80 @@
+"""Responses are joined from remembered parts. Whatever is remembered or forgotten, they must read back whole."""
+
+import asyncio
+import gc
+import random
+from contextlib import AsyncExitStack
+
+import attrs
+import pytest
+
+from referee import Rules, Seat
+from referee.log.events import TurnClock, shown
+from referee.service import Caller
+from referee.store import MemoryStore
+from referee.v1 import referee_pb2 as pb
+from referee.wire import encoder
+from referee.wire.decoder import update_from_wire, view_from_wire
+from tests.service.hosting import hosted, play_until, referee_on
+
+
+def test_the_responses_that_share_bytes_share_field_numbers():
+    for kind, names in (
+        (pb.PlayResponse, ("events", "receipts", "prompt", "view")),
+        (pb.MakeMoveResponse, ("events", "receipts")),
+    ):
+        for name in names:
+            expected = pb.WatchGameResponse.DESCRIPTOR.fields_by_name[name].number
+            assert kind.DESCRIPTOR.fields_by_name[name].number == expected
+
+
+def assert_reads_back(update):
+    read = update_from_wire(pb.PlayResponse.FromString(encoder.stream_bytes(update)))
+    assert list(read.entries) == list(update.entries)
+    assert list(read.receipts) == list(update.receipts)
+    assert attrs.evolve(read.prompt, legal_moves=()) == attrs.evolve(update.prompt, legal_moves=())
+    assert read.prompt.legal_moves[:3] == update.prompt.legal_moves[:3]
+    assert len(read.prompt.legal_moves) == len(update.prompt.legal_moves)
+
+
+@pytest.mark.parametrize(("preset", "room"), [("standard", 4096), ("classic", 3)])
+async def test_every_viewer_gets_its_own_updates_and_views(preset, room, monkeypatch):
+    monkeypatch.setattr(encoder, "_MOST_REMEMBERED", room)
+    rng, rules = random.Random(preset), Rules.preset(preset, target=0, max_hands=2)
+    async with referee_on(MemoryStore()) as referee, AsyncExitStack() as stack:
+        game_id = await hosted(referee, rules=rules, pause=True, clock=TurnClock(3_600_000))
+        callers = [Caller.spectator(game_id), *(Caller.player(game_id, seat) for seat in Seat)]
+        watches = [await stack.enter_async_context(referee.watch_game(caller)) for caller in callers]
+        while True:
+            choices = []
+            for caller, watch in rng.sample(list(zip(callers, watches, strict=True)), len(callers)):
+                update, view = await anext(watch), await referee.get_game(caller)
+                assert_reads_back(update)
+                assert update.prompt == view.prompt
+                assert all(shown(entry.event, caller.seat) == entry.event for entry in update.entries)
+                data = encoder.game_bytes(view)
+                if view.turn is None or rng.random() < 0.1:  # reading is slow
+                    read = view_from_wire(pb.GetGameResponse.FromString(data).view)
+                    assert (read, read.server_time) == (view, view.server_time)
+                if view.prompt.legal_moves:
+                    choices.append((caller, rng.choice(view.prompt.legal_moves)))
+            if not choices:
+                break
+            await referee.make_move(*choices[0])
+        assert view.phase == "over" and view.results
+
+
+async def test_the_bytes_of_a_score_sheet_go_when_its_game_does():
+    async def scored():
+        async with referee_on(MemoryStore()) as referee:
+            game_id = await hosted(referee, rules=Rules(target=0, max_hands=1))
+            await play_until(referee, game_id)
+            view = await referee.get_game(Caller.host(game_id))
+            encoder.game_bytes(view)
+            assert id(view.results[0]) in encoder._RESULTS
+            return id(view.results[0])
+
+    key = await scored()
+    await asyncio.sleep(0)
+    gc.collect()
+    assert key not in encoder._RESULTS
