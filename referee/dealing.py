@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hmac
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
 from itertools import chain, count
@@ -128,15 +129,12 @@ def mix_entropy(entropy: Mapping[Seat, bytes]) -> bytes:
 
 NO_ENTROPY = mix_entropy({})
 
-_INNER_PAD, _OUTER_PAD = (bytes(byte ^ pad for byte in range(256)) for pad in (0x36, 0x5C))
-
 
 def _random_bytes(secret: bytes, label: bytes, entropy: bytes) -> Iterator[int]:
-    # HMAC (RFC 2104), spelt out because OpenSSL 3 takes far longer to set one up than to hash.
-    key = secret.ljust(64, b"\0") if len(secret) <= 64 else sha256(secret).digest() + bytes(32)
-    inner, outer = key.translate(_INNER_PAD) + label + b"\0" + entropy, key.translate(_OUTER_PAD)
-    blocks = (sha256(outer + sha256(inner + block.to_bytes(4)).digest()).digest() for block in count())
-    return chain.from_iterable(blocks)
+    message = label + b"\0" + entropy
+    return chain.from_iterable(
+        hmac.digest(secret, message + block.to_bytes(4), "sha256") for block in count()
+    )
 
 
 def shuffled(items: Sequence[T], secret: bytes, label: bytes, entropy: bytes) -> list[T]:
