@@ -23,7 +23,7 @@ from referee.engine.notation import (
     parse_move,
     parse_seat,
 )
-from referee.engine.outcome import consequence, decide, outcome
+from referee.engine.outcome import carry_on, consequence, decide, outcome
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.rules import PRESETS, Rules
 from referee.engine.scoring import early_end
@@ -116,17 +116,17 @@ class Game:
         self._carry_on()
 
     def _carry_on(self) -> None:
-        while self._state.turn is None and self._state.phase is not OVER:
-            self._record(consequence(self._state) or self._deal())
+        self._state = carry_on(self._state, self._due, evolve, self._events)
 
-    def _deal(self) -> Dealt:
+    def _due(self, state: State) -> Event | None:
+        if state.turn is not None or state.phase is OVER:
+            return None
+        return consequence(state) or self._deal(state)
+
+    def _deal(self, state: State) -> Dealt:
         given, self._deals = self._deals[:1], self._deals[1:]
-        secret = sha256(b"%d:%b" % (self._state.hand.number + 1, self._seed)).digest()
-        return next_deal(self._state, secret, NO_ENTROPY, *given)
-
-    def _record(self, event: Event) -> None:
-        self._state, self._listed = evolve(self._state, event), ()
-        self._events.append(event)
+        secret = sha256(b"%d:%b" % (state.hand.number + 1, self._seed)).digest()
+        return next_deal(state, secret, NO_ENTROPY, *given)
 
     @property
     def rules(self) -> Rules:
@@ -245,7 +245,9 @@ class Game:
         """Any seat may, at any time. Its team loses and the score stands."""
         if self.over:
             raise wrong_phase(self._state, "resign")
-        self._record(early_end(self.score, Ending.RESIGNED, _seat(seat)))
+        ended = early_end(self.score, Ending.RESIGNED, _seat(seat))
+        self._state, self._listed = evolve(self._state, ended), ()
+        self._events.append(ended)
 
     def copy(self) -> Game:
         """An independent game at the same point, with the same deals to come."""

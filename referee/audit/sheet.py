@@ -6,7 +6,7 @@ from typing import NamedTuple
 from referee.engine.contract import Contract
 from referee.engine.reneges import Penalty, Renege, Ruling, rule_on
 from referee.engine.rules import Rules
-from referee.engine.scoring import boston, count_books, game_end, hand_points, is_made
+from referee.engine.scoring import count_books, game_end, is_made, settle_hand
 from referee.engine.seats import Seat, Tally, Team
 
 
@@ -24,8 +24,7 @@ def hand_result(
     if len(winners) < rules.hand_size:
         return Result(ruling=rule_on(rules, contract, reneges, None))
     books = count_books(rules, contract.bidder, winners)
-    points = hand_points(rules, contract, books, boston(rules, books))
-    return Result(books, points, rule_on(rules, contract, reneges, books))
+    return Result(books, settle_hand(rules, contract, books).points, rule_on(rules, contract, reneges, books))
 
 
 class ScoreSheet:

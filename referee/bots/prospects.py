@@ -7,7 +7,7 @@ from typing import NamedTuple
 from referee.engine.bids import Declaration, Direction, Trump
 from referee.engine.contract import Contract
 from referee.engine.rules import Rules
-from referee.engine.scoring import boston, game_end, hand_points, is_made
+from referee.engine.scoring import game_end, settle_hand
 from referee.engine.seats import Seat, Tally, Team
 from referee.engine.view import View
 
@@ -63,5 +63,6 @@ def _outcomes(rules: Rules, team: Team, level: int, no_trump: bool) -> tuple[tup
     fewest = {}
     for taken in range(rules.books_in_hand, -1, -1):
         books = Tally.of(team, taken, rules.books_in_hand - taken)
-        fewest[is_made(contract, books), hand_points(rules, contract, books, boston(rules, books))] = taken
+        settled = settle_hand(rules, contract, books)
+        fewest[settled.made, settled.points] = taken
     return tuple((taken, made, points) for (made, points), taken in fewest.items())

@@ -1,6 +1,7 @@
 """What comes of a move: its own event, then the referee's, until a seat is on turn again."""
 
-from typing import assert_never
+from collections.abc import Callable
+from typing import TypeVar, assert_never
 
 from referee.engine.auction import standing_bid
 from referee.engine.bids import Bid, Declaration
@@ -24,10 +25,13 @@ from referee.engine.events import (
 from referee.engine.evolve import evolve
 from referee.engine.kitty import is_sported, next_joker_aside
 from referee.engine.moves import Discard, Move
-from referee.engine.scoring import boston, count_books, game_end, hand_points, is_made
+from referee.engine.scoring import count_books, game_end, settle_hand
 from referee.engine.seats import SEATS, Seat
 from referee.engine.state import BETWEEN_HANDS, BIDDING, DECLARING, DISCARDING, PLAYING, State
 from referee.engine.tricks import trick_winner
+
+S = TypeVar("S")
+E = TypeVar("E")
 
 # Nearly all of a game's events are among these few, so they are made once.
 _PLAYED = {seat: {card: CardPlayed(seat, card) for card in ALL_CARDS} for seat in SEATS}
@@ -47,10 +51,18 @@ def outcome(state: State, seat: Seat, move: Move) -> tuple[list[Event], State]:
     event = _PLAYED[seat][move] if type(move) is Card else move_event(seat, move)
     events = [event]
     state = evolve(state, event)
-    while state.turn is None and (following := consequence(state)) is not None:
-        events.append(following)
-        state = evolve(state, following)
-    return events, state
+    return events, state if state.turn is not None else carry_on(state, consequence, evolve, events)
+
+
+def carry_on(state: S, due: Callable[[S], E | None], apply: Callable[[S, E], S], events: list[E]) -> S:
+    """Adds the referee's own events to `events` until none is due, and gives the state after them.
+
+    The engine stops where a deal is due. Whoever holds the deck gives a `due` that deals.
+    """
+    while (event := due(state)) is not None:
+        events.append(event)
+        state = apply(state, event)
+    return state
 
 
 def move_event(seat: Seat, move: Move) -> Event:
@@ -115,18 +127,9 @@ def _score(state: State) -> HandScored:
     rules, hand, contract = state.rules, state.hand, state.hand.contract
     assert contract is not None
     books = count_books(rules, contract.bidder, [trick.winner for trick in state.tricks])
-    swept = boston(rules, books)
-    points = hand_points(rules, contract, books, swept)
-    return HandScored(
-        hand.number,
-        books,
-        points,
-        is_made(contract, books),
-        swept,
-        state.sheet.score + points,
-        hand.kitty,
-        NO_CARDS if hand.discards is None else hand.discards,
-    )
+    settled = settle_hand(rules, contract, books)
+    discards = NO_CARDS if hand.discards is None else hand.discards
+    return HandScored(hand.number, *settled, state.sheet.score + settled.points, hand.kitty, discards)
 
 
 def _end(state: State) -> GameEnded | None:

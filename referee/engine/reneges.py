@@ -10,7 +10,7 @@ from referee.engine.cards import Suit
 from referee.engine.contract import Contract
 from referee.engine.refusals import Reason
 from referee.engine.rules import Rules
-from referee.engine.scoring import boston, hand_points
+from referee.engine.scoring import settle_hand
 from referee.engine.seats import Seat, Tally, Team
 
 
@@ -67,5 +67,6 @@ def rule_on(
         return Ruling(penalty, offenders, count, books, Tally())
     moved = min(count[offenders] * rules.renege_books, books[offenders])  # RENEGE-3
     ruled = books + Tally.of(offenders, -moved, moved)
-    swept = None if moved else boston(rules, books)
-    return Ruling(penalty, offenders, count, ruled, hand_points(rules, contract, ruled, swept))
+    return Ruling(
+        penalty, offenders, count, ruled, settle_hand(rules, contract, ruled, penalized=moved > 0).points
+    )

@@ -1,6 +1,7 @@
-"""Books, points and the end of the game, as plain functions that a ruling can call again."""
+"""Books, points and the end of the game, for live play and audits alike."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from referee.engine.contract import Contract
 from referee.engine.events import Ending, GameEnded
@@ -23,13 +24,28 @@ def is_made(contract: Contract, books: Tally) -> bool:
     return books[contract.bidder.team] >= contract.books_needed
 
 
+class Settlement(NamedTuple):
+    books: Tally
+    points: Tally
+    made: bool
+    boston: Team | None
+
+
+def settle_hand(rules: Rules, contract: Contract, books: Tally, *, penalized: bool = False) -> Settlement:
+    """What a hand's books are worth, however they were reached: played out, claimed, written down or ruled.
+
+    `penalized` says that a penalty moved some of them, and such books make no Boston.
+    """
+    swept = None if penalized else boston(rules, books)
+    return Settlement(books, _points(rules, contract, books, swept), is_made(contract, books), swept)
+
+
 def boston(rules: Rules, books: Tally) -> Team | None:
     """SCORE-4. The team, if any, that took every book."""
     return books.leader if rules.books_in_hand in (books.ns, books.ew) else None
 
 
-def hand_points(rules: Rules, contract: Contract, books: Tally, boston: Team | None) -> Tally:
-    """`boston` is passed in, not worked out, because penalty books make none."""
+def _points(rules: Rules, contract: Contract, books: Tally, boston: Team | None) -> Tally:
     team = contract.bidder.team
     bidders = defenders = 0
     if not is_made(contract, books):  # SCORE-2

@@ -9,9 +9,9 @@ import attrs
 from referee.bots import choose
 from referee.dealing import mix_entropy, next_deal
 from referee.engine.check import check, legal_moves, wrong_phase
-from referee.engine.events import Ending
+from referee.engine.events import Dealt, Ending
 from referee.engine.moves import Move
-from referee.engine.outcome import move_event
+from referee.engine.outcome import carry_on, move_event
 from referee.engine.refusals import Refused
 from referee.engine.scoring import early_end
 from referee.engine.seats import Seat
@@ -45,24 +45,23 @@ class Draft:
 
     def carry_on(self) -> None:
         """The referee's own events, until the table waits for a player again."""
-        while (step := next_step(self.table)) is not None:
-            if step is Due.DEAL:
-                self._deal()
-            elif step is Due.SECRET:
-                self._reveal()
-            else:
-                self.add(step)
+        self.table = carry_on(self.table, self._due, advance, self.events)
 
-    def _deal(self) -> None:
-        game = self.table.game
-        secret = self.private.chain.secret(game.hand.number + 1)
-        given = self.private.deals[game.hand.number : game.hand.number + 1]
-        self.deals.append((len(self.history.entries) + len(self.events), self.table))
-        self.add(next_deal(game, secret, mix_entropy(self.table.entropy), *given))
+    def _due(self, table: Table) -> LogEvent | None:
+        step = next_step(table)
+        if step is Due.DEAL:
+            return self._deal(table)
+        return self._secret(table) if step is Due.SECRET else step
 
-    def _reveal(self) -> None:
-        hand = self.table.game.hand.number
-        self.add(SecretRevealed(hand, self.private.chain.secret(hand)))
+    def _deal(self, table: Table) -> Dealt:
+        dealt = table.game.hand.number
+        given = self.private.deals[dealt : dealt + 1]
+        self.deals.append((len(self.history.entries) + len(self.events), table))
+        return next_deal(table.game, self.private.chain.secret(dealt + 1), mix_entropy(table.entropy), *given)
+
+    def _secret(self, table: Table) -> SecretRevealed:
+        hand = table.game.hand.number
+        return SecretRevealed(hand, self.private.chain.secret(hand))
 
     def move(self, seat: Seat, move: TableMove) -> None:
         if isinstance(move, Resign):
@@ -79,7 +78,7 @@ class Draft:
     def end(self, reason: Ending, verb: str, seat: Seat | None = None) -> None:
         self._still_open(verb)
         if self.table.secret_due:
-            self._reveal()
+            self.add(self._secret(self.table))
         self.add(early_end(self.table.game.sheet.score, reason, seat))
 
     def _still_open(self, verb: str) -> None:

@@ -3,7 +3,7 @@ import pytest
 from referee import Contract, Rules, Seat, Tally, Team
 from referee.engine.events import Ending, GameEnded
 from referee.engine.notation import parse_declaration
-from referee.engine.scoring import boston, count_books, early_end, game_end, hand_points
+from referee.engine.scoring import boston, count_books, early_end, game_end, settle_hand
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_points_for_bidders_and_defenders(preset, options, level, trump, books, 
     rules = Rules.preset(preset, **options)
     contract = Contract.under(rules, bidder, level, parse_declaration(f"uptown {trump}"))
     taken = Tally.of(bidder.team, books, rules.books_in_hand - books)
-    assert hand_points(rules, contract, taken, boston(rules, taken)) == Tally.of(bidder.team, *points)
+    assert settle_hand(rules, contract, taken).points == Tally.of(bidder.team, *points)
 
 
 @pytest.mark.parametrize(
