@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args, get_type_hints
 import attrs
 from attrs import field, frozen
 
+from referee.engine.fields import stated
 from referee.engine.refusals import Malformed, quoted
 
 MAX_DEALS = 500
@@ -23,11 +24,7 @@ def _between(default: int, lowest: int, highest: int) -> Any:
 
 @frozen(kw_only=True, cache_hash=True, repr=False)
 class Rules:
-    """Every option's value.
-
-    The defaults are the `standard` preset. They never change, and a new option's default is the behaviour
-    from before it existed: that is what its absence from an old log means.
-    """
+    """Every option's value. The defaults are the `standard` preset, and never change."""
 
     jokers: int = _between(2, 0, 2)
     kitty: bool = True
@@ -95,6 +92,10 @@ class Rules:
 
     def options(self) -> dict[str, Value]:
         return {name: getattr(self, name) for name in OPTIONS}
+
+    def stated(self) -> dict[str, Value]:
+        """The options that are logged and sent: later ones are left out at their defaults."""
+        return stated(self)
 
     def differences(self, base: Rules) -> dict[str, Value]:
         return {name: value for name, value in self.options().items() if value != getattr(base, name)}

@@ -1,17 +1,17 @@
 """Events to and from their JSON. The names here are the stored format, so they never change."""
 
 import re
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar, get_args
 
 import attrs
 from cattrs import Converter
-from cattrs.errors import ForbiddenExtraKeysError
 
 from referee.dealing import MAX_ENTROPY_BYTES
 from referee.engine import events as game
 from referee.engine.bids import Bid, Declaration
 from referee.engine.cards import Card, Cards
+from referee.engine.fields import stated
 from referee.engine.notation import parse_bid, parse_declaration
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.rules import OPTIONS, Rules
@@ -44,7 +44,7 @@ TYPES: dict[str, type[LogEvent]] = {
     "game_ended": game.GameEnded,
 }
 TYPE_NAMES = {kind: name for name, kind in TYPES.items()}
-_FIELDS = {name: attrs.fields_dict(kind).keys() for name, kind in TYPES.items()}
+_RECORDS: dict[type, str] = {**TYPE_NAMES, table.TurnClock: "the clock"}
 
 
 class NewerFormat(Malformed):
@@ -54,6 +54,12 @@ class NewerFormat(Malformed):
 def _exactly(kind: type[T], value: object) -> T:
     if type(value) is not kind:
         raise Malformed(f"expected {kind.__name__}, not {type(value).__name__}")
+    return value
+
+
+def _known(noun: str, value: T, known: Collection[object]) -> T:
+    if value not in known:
+        raise NewerFormat(f"the {noun} {quoted(value)} is unknown to this release")
     return value
 
 
@@ -78,11 +84,21 @@ def _tally(value: object) -> Tally:
     return Tally(_exactly(int, numbers["NS"]), _exactly(int, numbers["EW"]))
 
 
-def _rules(value: object) -> Rules:
-    options = _exactly(dict, value)
-    for name in options.keys() - OPTIONS.keys():
-        raise NewerFormat(f"the option {quoted(name)} is unknown to this release")
-    return Rules(**options)
+def _rules(value: Any) -> Rules:
+    for name, setting in _exactly(dict, value).items():
+        allowed = OPTIONS[_known("option", name, OPTIONS)]
+        _known(f"{name} value", _exactly(type(allowed[0]), setting), allowed)
+    return Rules(**value)
+
+
+def _record(value: Any, kind: type) -> object:
+    fields: dict[str, Any] = attrs.fields_dict(kind)
+    for key in _exactly(dict, value):
+        _known("field", key, fields)
+    for key, field in fields.items():
+        if key not in value and "later" not in field.metadata:
+            raise Malformed(f"{_RECORDS[kind]} lacks its {quoted(key)}")
+    return kind(**{key: _converter.structure(value[key], fields[key].type) for key in value})
 
 
 def _in_notation(parse: Callable[[str], T], text: object) -> T:
@@ -92,9 +108,7 @@ def _in_notation(parse: Callable[[str], T], text: object) -> T:
     return value
 
 
-_converter = Converter(
-    forbid_extra_keys=True, detailed_validation=False, unstruct_collection_overrides={tuple: list}
-)
+_converter = Converter(detailed_validation=False, unstruct_collection_overrides={tuple: list})
 _READ: dict[type, Callable[[Any], object]] = {
     int: lambda value: _exactly(int, value),
     bool: lambda value: _exactly(bool, value),
@@ -104,6 +118,7 @@ _READ: dict[type, Callable[[Any], object]] = {
     Cards: _cards,
     Tally: _tally,
     Rules: _rules,
+    game.Ending: lambda text: game.Ending(_known("ending", _exactly(str, text), list(game.Ending))),
     Bid: lambda text: _in_notation(parse_bid, text),
     Declaration: lambda text: _in_notation(parse_declaration, text),
 }
@@ -112,9 +127,10 @@ _WRITE: dict[type, Callable[[Any], object]] = {
     Card: str,
     Cards: lambda cards: [*map(str, cards), *[None] * cards.unknown],
     Tally: dict,
-    Rules: Rules.options,
+    Rules: Rules.stated,
     Bid: str,
     Declaration: str,
+    **dict.fromkeys(_RECORDS, lambda record: _converter.unstructure(stated(record))),
 }
 
 
@@ -127,6 +143,11 @@ def _register(kind: type, read: Callable[[Any], object]) -> None:
 
 for _kind, _read in _READ.items():
     _register(_kind, _read)
+_converter.register_structure_hook_func(_RECORDS.__contains__, _record)
+_converter.register_structure_hook_func(
+    lambda kind: kind == table.OnTimeout,
+    lambda text, kind: _known("value", _exactly(str, text), get_args(kind)),
+)
 for _kind, _write in _WRITE.items():
     _converter.register_unstructure_hook(_kind, _write)
 
@@ -140,25 +161,16 @@ def event_from_json(value: object) -> LogEvent:
     """Raises `Malformed` with a clause that names the cause."""
     fields = dict(_exactly(dict, value))
     name = fields.pop("type", None)
-    if not isinstance(name, str) or name not in TYPES:
+    if not isinstance(name, str):
         raise Malformed(f"{quoted(name)} is not a type of event")
     if name == "game_created":
         _check_versions(fields)
     try:
-        event = _converter.structure(fields, TYPES[name])
+        event = _converter.structure(fields, TYPES[_known("event", name, TYPES)])
     except Malformed:
         raise
-    except KeyError as error:
-        raise Malformed(f"{name} lacks its {quoted(error.args[0])}") from None
-    except ForbiddenExtraKeysError as error:
-        raise Malformed(f"{name} has the unknown key {quoted(min(error.extra_fields))}") from None
     except Exception:  # cattrs raises several kinds for a wrong shape, and their text may quote a card
         raise Malformed(f"{name} holds a value of the wrong kind") from None
-    # cattrs fills in defaults, but a log leaves no field out.
-    if missing := _FIELDS[name] - fields.keys():
-        raise Malformed(f"{name} lacks its {quoted(min(missing))}")
-    if isinstance(event, table.Opening) and event.clock and "on_timeout" not in fields["clock"]:
-        raise Malformed("the clock lacks its 'on_timeout'")
     if isinstance(event, game.Dealt):
         _exactly(list, fields["draw_order"])
         if event.hands.keys() != set(SEATS):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import lru_cache
 from hashlib import sha256
+from typing import Any
 
 from attrs import field, frozen
 
@@ -104,7 +105,8 @@ def read_entry(line: str, seq: int, previous_hash: str | None) -> Entry:
         raise BadEntry(seq, str(error)) from None
 
 
-def _read_any_entry(line: str, seq: int, previous_hash: str | None) -> Entry:
+def read_link(line: str, seq: int, previous_hash: str | None) -> tuple[str, dict[str, Any], str]:
+    """LOG-2, which holds in every format. The entry's hash, its other keys, and those as they are hashed."""
     fields = read_object(line)
     digest = fields.pop("hash", None)
     if not isinstance(digest, str) or not {"event", "seq", "time"} <= fields.keys():
@@ -114,6 +116,11 @@ def _read_any_entry(line: str, seq: int, previous_hash: str | None) -> Entry:
     unhashed = canonical(fields)
     if previous_hash is not None and _hash(previous_hash, unhashed) != digest:
         raise BadEntry(seq, "its hash does not match its content and the entry before", broken_chain=True)
+    return digest, fields, unhashed
+
+
+def _read_any_entry(line: str, seq: int, previous_hash: str | None) -> Entry:
+    digest, fields, unhashed = read_link(line, seq, previous_hash)
     event = event_from_json(fields["event"])
     if fields.keys() - {"event", "seq", "time"} != ({"salt"} if hides_something(event) else set()):
         raise Malformed("it lacks its salt, or has a key that does not belong")

@@ -11,12 +11,13 @@ from referee.engine.visibility import visible
 
 FORMAT = 1
 RULES_VERSION = 1
+OnTimeout = Literal["bot", "forfeit"]
 
 
 @frozen
 class TurnClock:
     millis: int
-    on_timeout: Literal["bot", "forfeit"] = "bot"
+    on_timeout: OnTimeout = "bot"
 
 
 @frozen(kw_only=True)

@@ -8,9 +8,9 @@ import attrs
 
 from referee.engine.bids import Bid, Declaration
 from referee.engine.cards import Cards
+from referee.engine.fields import stated
 from referee.engine.moves import Discard, Discards
 from referee.engine.refusals import Malformed
-from referee.engine.rules import Rules
 from referee.log.codec import TYPE_NAMES, event_to_json
 from referee.log.entries import Entry
 from referee.protocol.replies import Prompt
@@ -41,14 +41,12 @@ def _plain(value: Any) -> Any:
         return value.isoformat(timespec="milliseconds").replace("+00:00", "Z")
     if isinstance(value, Cards):
         return _plain(list(value))
-    if isinstance(value, Rules):
-        return value.options()
     if isinstance(value, Entry):
         return _plain({"seq": value.seq, "time": value.time, "hash": value.hash}) | {
             "event": event_to_json(value.event)
         }
     if isinstance(value, Prompt):
-        fields = attrs.asdict(value, recurse=False) | {"discard": None}
+        fields = stated(value) | {"discard": None}
         if isinstance(legal := value.legal_moves, Discards):
             fields |= {"legal_moves": (), "discard": {"count": legal.size, "cards": legal.cards}}
         return _plain(fields)
@@ -59,5 +57,4 @@ def _plain(value: Any) -> Any:
     if not attrs.has(type(value)):
         raise Malformed(f"to_json takes updates, views, events and their parts, not {type(value).__name__}.")
     # A contract's ranking follows from the rest of it.
-    names = [field.name for field in attrs.fields(type(value)) if field.name != "ranking"]
-    return {name: _plain(getattr(value, name)) for name in names}
+    return {name: _plain(each) for name, each in stated(value).items() if name != "ranking"}

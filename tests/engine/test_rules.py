@@ -28,7 +28,7 @@ def written(options):
 
 
 def test_the_presets():
-    assert written(Rules.preset().options()) == STANDARD.split()
+    assert written(Rules.preset().stated()) == STANDARD.split()
     assert list(PRESETS) == list(DIFFERENCES)
     for name, differences in DIFFERENCES.items():
         assert written(Rules.preset(name).differences(Rules())) == differences.split()

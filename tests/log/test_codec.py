@@ -42,7 +42,7 @@ def test_a_hidden_card_is_written_as_null_and_never_read():
 @pytest.mark.parametrize("name", SAMPLES)
 def test_no_field_may_be_missing_added_or_of_another_kind(name):
     event = SAMPLES[name]
-    assert complaint(event_from_json, {**event, "more": 1}) == f"{name} has the unknown key 'more'"
+    assert complaint(event_from_json, {**event, "more": 1}) == "the field 'more' is unknown to this release"
     for key in event.keys() - {"type"}:
         assert key in complaint(event_from_json, {other: event[other] for other in event.keys() - {key}})
         for value in (1, True, "x", [1], {"x": 1}):
@@ -53,7 +53,7 @@ def test_no_field_may_be_missing_added_or_of_another_kind(name):
 @pytest.mark.parametrize(
     ("name", "change", "cause"),
     [
-        ("bid_made", {"type": "bid"}, "'bid' is not a type of event"),
+        ("bid_made", {"type": 5}, "5 is not a type of event"),
         ("bid_made", {"bid": "4 Uptown"}, "'4 Uptown' is written '4 uptown' in a log"),
         ("bid_made", {"seat": "north"}, "bid_made holds a value of the wrong kind"),
         ("discarded", {"cards": ["2C", "AS"]}, "cards are listed once each, in deck order"),
@@ -64,7 +64,7 @@ def test_no_field_may_be_missing_added_or_of_another_kind(name):
         ("player_joined", {"entropy": "00" * 65}, "entropy is at most 64 bytes"),
         ("game_ended", {"score": {"NS": 1}}, "expected a number for NS and one for EW"),
         ("game_created", {"clock": {"millis": 5}}, "the clock lacks its 'on_timeout'"),
-        ("game_created", {"rules": {"jokers": 3}}, "jokers cannot be 3. Allowed: 0 to 2."),
+        ("game_created", {"rules": {"jokers": True}}, "expected int, not bool"),
     ],
 )
 def test_a_bad_value_is_refused_with_its_cause(name, change, cause):
@@ -81,6 +81,11 @@ def test_an_option_that_an_old_log_lacks_has_its_standard_value():
         ({"format": 2, "more": 1}, "it is in log format 2, and this release reads up to 1"),
         ({"rules_version": 2}, "it is in rules version 2, and this release reads up to 1"),
         ({"rules": {"misere": True}}, "the option 'misere' is unknown to this release"),
+        ({"rules": {"jokers": 3}}, "the jokers value 3 is unknown"),
+        ({"rules": {"sport": "twice"}}, "the sport value 'twice' is unknown"),
+        ({"type": "chatted"}, "the event 'chatted' is unknown"),
+        ({"clock": {"millis": 500, "on_timeout": "bot", "delay": 1}}, "the field 'delay' is unknown"),
+        ({"clock": {"millis": 500, "on_timeout": "skip"}}, "the value 'skip' is unknown"),
     ],
 )
 def test_a_newer_log_is_refused_by_name(change, cause):

@@ -14,7 +14,7 @@ from referee.engine.seats import SEATS
 from referee.engine.state import OVER
 from referee.log.canonical import MAX_LINE_CHARS, read_object
 from referee.log.codec import NewerFormat
-from referee.log.entries import GENESIS, BadEntry, read_entry
+from referee.log.entries import GENESIS, BadEntry, read_entry, read_link
 from referee.log.files import is_seal, log_lines
 from referee.log.seal import Seal
 from referee.records.record import Unreadable
@@ -37,8 +37,13 @@ def audit_log(text: str, keys: Sequence[str], receipts: Sequence[Receipted]) -> 
         lines = lines[1:-1]  # pasted into a message
     _check_frame(lines)
     seal_line = lines.pop() if is_seal(lines[-1][1]) else None
-    judge, hashes, broken = _follow_chain(lines)
-    if judge is None:
+    judge, hashes, broken, newer = _follow_chain(lines)
+    if newer and not broken:
+        sealed = seal_line and _read_seal(*seal_line, keys, None, hashes)
+        if not isinstance(sealed, Finding):
+            raise newer
+        broken = sealed
+    if judge is None or newer:
         found = broken or Finding(Fault.BAD_SEAL, "LOG-3", "The file holds a seal and no entries.")
         return Report(kind="log", verdict=verdict_on([found], all_checked=False), findings=(found,))
     judge.finish()
@@ -85,30 +90,46 @@ def _check_frame(lines: Lines) -> None:
             break
 
 
-def _follow_chain(lines: Lines) -> tuple[LogJudge | None, list[str], Finding | None]:
-    """The judge, the hash of each sound entry, and what is wrong with the first that is not."""
-    judge, digest = None, GENESIS
+def _follow_chain(lines: Lines) -> tuple[LogJudge | None, list[str], Finding | None, Unreadable | None]:
+    """The judge, the hash of each sound entry, and what is wrong with the first that is not.
+
+    From an entry that only a newer release can read, the chain alone is followed.
+    """
+    judge, newer, digest = None, None, GENESIS
     hashes: list[str] = []
     for seq, (number, line) in enumerate(lines, 1):
         try:
-            entry = read_entry(line, seq, digest)
+            if newer:
+                digest = read_link(line, seq, digest)[0]
+            else:
+                entry = read_entry(line, seq, digest)
+                digest = entry.hash
+                if judge is None:
+                    judge = LogJudge(entry)
+                else:
+                    judge.take(entry)
         except NewerFormat as error:
-            raise Unreadable(number, f"The log needs a newer release: {error}.") from None
-        except BadEntry as error:
-            reason, rule = (Fault.BROKEN_CHAIN, "LOG-2") if error.broken_chain else (Fault.BAD_ENTRY, "LOG-1")
-            cause = "a seal stands in its place." if is_seal(line) else str(error).partition(": ")[2]
+            newer = Unreadable(number, f"The log needs a newer release: {error}.")
+            digest = read_link(line, seq, digest)[0]
+        except Malformed as error:
+            bad = error if isinstance(error, BadEntry) else BadEntry(seq, str(error))
+            reason, rule = (Fault.BROKEN_CHAIN, "LOG-2") if bad.broken_chain else (Fault.BAD_ENTRY, "LOG-1")
+            cause = "a seal stands in its place." if is_seal(line) else str(bad).partition(": ")[2]
             message = f"Entry {seq} is the first bad one: {cause}"
-            return judge, hashes, Finding(reason, rule, message, seq=seq, line=number)
-        if judge is not None:
-            judge.take(entry)
-        else:
-            try:
-                judge = LogJudge(entry)
-            except Malformed as error:
-                return None, hashes, Finding(Fault.BAD_ENTRY, "LOG-1", str(error), seq=seq, line=number)
-        digest = entry.hash
+            return judge, hashes, Finding(reason, rule, message, seq=seq, line=number), newer
         hashes.append(digest)
-    return judge, hashes, None
+    return judge, hashes, None, newer
+
+
+def _read_seal(
+    number: int, line: str, keys: Sequence[str], judge: LogJudge | None, hashes: Sequence[str]
+) -> Seal | Finding:
+    try:
+        seal = Seal.from_json(read_object(line))
+        fault = false_seal(seal, keys, judge, hashes)
+    except Malformed as error:
+        fault = f"The seal is damaged: {error}."
+    return seal if fault is None else Finding(Fault.BAD_SEAL, "LOG-3", fault, line=number)
 
 
 class _LogAudit:
@@ -135,14 +156,9 @@ class _LogAudit:
                     "Origin is unchecked: no server kept this game, and anyone can write such a log."
                 )
             return
-        number, line = seal_line
-        try:
-            seal = Seal.from_json(read_object(line))
-            fault = false_seal(seal, keys, self.judge, self.hashes)
-        except Malformed as error:
-            fault = f"The seal is damaged: {error}."
-        if fault is not None:
-            self.findings.append(Finding(Fault.BAD_SEAL, "LOG-3", fault, line=number))
+        seal = _read_seal(*seal_line, keys, self.judge, self.hashes)
+        if isinstance(seal, Finding):
+            self.findings.append(seal)
             return
         self.seal = seal
         if keys:

@@ -27,26 +27,26 @@ def parse_receipt(text: str) -> Receipted:
     return int(match[1]), match[2]
 
 
-def false_seal(seal: Seal, keys: Sequence[str], judge: LogJudge, hashes: Sequence[str]) -> str | None:
-    """`hashes` are those of all the entries."""
-    table = judge.table
+def false_seal(seal: Seal, keys: Sequence[str], judge: LogJudge | None, hashes: Sequence[str]) -> str | None:
+    """`hashes` are those of all the entries. A log of a newer release has no judge."""
     if not is_signed(seal):
         return "The seal's signature does not match the seal."
     if keys and seal.key not in keys:
         return f"The log is sealed with the key {seal.key}, which is not among those given."
-    if seal.game_id != table.opening.game_id:
+    if judge and seal.game_id != judge.table.opening.game_id:
         return "The seal belongs to another game."
     if seal.seq != len(hashes):
         return f"The seal covers {seal.seq} entries, but the log has {len(hashes)}."
     if seal.hash != hashes[-1]:
         return "The entries are not those that were sealed: the chain was computed anew."
-    if table.opening.commitment is None:
+    if judge and judge.table.opening.commitment is None:
         return "The log is sealed, but entry 1 lacks a server's commitment to the deals."
     at_head = seal.head_seq == seal.seq
     if seal.head_seq < seal.seq or (at_head and seal.head_hash != seal.hash):
         return "The seal's head does not fit its last entry."
-    if judge.lost_at is not None:
+    if judge is None or judge.lost_at is not None:
         return None
+    table = judge.table
     over = table.game.phase is OVER
     if seal.over != over or (over and not at_head):
         return "The seal and the log disagree on whether the game is over."
