@@ -32,20 +32,22 @@ from referee.log.table import Table, advance
 
 
 class DealCheck:
-    """Follows only the joins, deals and secrets, so events of unknown kinds cannot mislead it."""
+    """A later release may deal or move cards in new ways. That leaves a hand unproved, and is no cheat."""
 
     def __init__(self, game_id: str, seat: Seat | None, ticket: Ticket | None) -> None:
         self._game_id, self._seat, self._ticket = game_id, seat, ticket
         self._table: Table | None = None
         self._deal: tuple[State, Dealt] | None = None
         self._seen: list[LogEvent] = []
-        self._joins = 0
+        self._joins = self._seq = 0
+        self._newer_terms = self._skipped = False
         self.hands = 0
         """The shuffles that have been repeated and found true."""
         self.entropy_counted = False
 
     def take(self, entry: Entry) -> None:
         event, table = entry.event, self._table
+        self._skipped, self._seq = self._skipped or entry.seq > self._seq + 1, entry.seq
         if table is None:
             self._table = advance(None, self._opening(entry))
             return
@@ -58,14 +60,14 @@ class DealCheck:
                 self._check_nothing_withheld(table)
                 if len(table.entropy) < len(SEATS):
                     raise CheckFailed("The cards were dealt before every seat's entropy was fixed.")
-                self._deal, self._seen = (table.game, event), []
+                self._deal, self._seen, self._skipped = (table.game, event), [], False
             case SecretRevealed():
                 self._check_secret(table, event)
             case GameEnded():
                 self._check_nothing_withheld(table)
                 return
             case _:
-                self._seen.append(event)
+                self._seen += [] if self._skipped else [event]
                 return
         self._table = advance(table, event)
 
@@ -92,11 +94,9 @@ class DealCheck:
                 logged = read_entry(entry.line, 1, GENESIS).event
                 same = isinstance(logged, Opening) and attrs.evolve(logged, preset=told.preset) == told
             except NewerFormat:  # its hash held, but it has terms that this release does not know
-                terms = stored["event"]
-                same = (terms.get("commitment"), terms.get("given_deals")) == (
-                    told.commitment.hex(),
-                    told.given_deals,
-                )
+                terms, self._newer_terms = stored["event"], True
+                announced = told.commitment.hex(), told.given_deals
+                same = (terms.get("commitment"), terms.get("given_deals")) == announced
         except Malformed as error:
             raise CheckFailed(f"Entry 1 is not as it was written. {error}") from None
         if promised and stored["hash"] != promised:
@@ -116,15 +116,16 @@ class DealCheck:
             raise CheckFailed(fault)
         (before, dealt), self._deal = self._deal, None
         fair = next_deal(before, revealed.secret, mix_entropy(table.entropy))
+        given = dealt.hand <= table.opening.given_deals
         if (fair.hand, fair.dealer) != (dealt.hand, dealt.dealer):
-            raise CheckFailed(f"Hand {fair.hand} was {fair.dealer.word}'s to deal.")
-        if dealt.hand <= table.opening.given_deals:
-            return
-        if visible(fair, self._seat) != dealt or not _bears_out(fair, self._seen):
-            raise CheckFailed(
+            fault = f"Hand {fair.hand} was {fair.dealer.word}'s to deal."
+        elif not given and (visible(fair, self._seat) != dealt or not _bears_out(fair, self._seen)):
+            fault = (
                 f"The cards of hand {dealt.hand} are not those that its secret and the players' entropy give."
             )
-        self.hands += 1
+        if fault and not self._newer_terms:
+            raise CheckFailed(fault)
+        self.hands += not (given or fault)
 
 
 def _bears_out(fair: Dealt, seen: Sequence[LogEvent]) -> bool:

@@ -32,7 +32,7 @@ class Trump(_Word):
 
     @property
     def suit(self) -> Suit | None:
-        return None if self == "no trump" else Suit(self)
+        return Suit.__members__.get(self.name)
 
 
 class Aces(_Word):

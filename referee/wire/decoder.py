@@ -1,24 +1,19 @@
 """Updates and views from their messages, for clients."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import datetime
 
 from referee.engine.cards import Card
 from referee.engine.moves import Discards
+from referee.engine.refusals import Malformed
 from referee.engine.rules import Rules
 from referee.engine.seats import Seat
-from referee.engine.state import Phase
 from referee.log.codec import TYPES
-from referee.protocol import Entry, GameView, Opening, Prompt, Receipt, Update
-from referee.v1 import events_pb2, view_pb2
+from referee.protocol import Entry, GameView, Opening, Prompt, Receipt, TableMove, Update
+from referee.v1 import events_pb2, game_pb2, view_pb2
 from referee.v1 import referee_pb2 as pb
-from referee.wire.values import (
-    fields_from_wire,
-    from_wire,
-    member,
-    move_from_wire,
-    optional_member,
-    players_from_wire,
-)
+from referee.wire.values import fields_from_wire, from_wire, member, move_from_wire, players_from_wire
 
 
 def entry_from_wire(message: events_pb2.Event) -> Entry | None:
@@ -34,16 +29,16 @@ def entry_from_wire(message: events_pb2.Event) -> Entry | None:
     return Entry(message.seq, time, from_wire(kind, body), message.hash)
 
 
+def _known_moves(moves: Iterable[game_pb2.Move]) -> Iterator[TableMove]:
+    for move in moves:
+        with suppress(Malformed):
+            yield move_from_wire(move)
+
+
 def prompt_from_wire(message: view_pb2.Prompt) -> Prompt:
-    return Prompt(
-        message.seq,
-        member(Phase, message.phase),
-        optional_member(Seat, message.turn),
-        from_wire(datetime, message.deadline) if message.HasField("deadline") else None,
-        Discards(tuple(map(Card, message.discard.cards)), message.discard.count)
-        if message.HasField("discard")
-        else tuple(map(move_from_wire, message.legal_moves)),
-    )
+    discards = Discards(tuple(map(Card, message.discard.cards)), message.discard.count)
+    moves = discards if message.HasField("discard") else tuple(_known_moves(message.legal_moves))
+    return Prompt(**fields_from_wire(Prompt, message, skip=("legal_moves",)), legal_moves=moves)
 
 
 def view_from_wire(message: view_pb2.View) -> GameView:

@@ -1,20 +1,18 @@
 """A game's terms, its tokens and its listing, to and from their messages."""
 
-from datetime import datetime
 from itertools import chain, islice
-from typing import get_args
+from typing import Any, get_args
 
 from referee.dealing import Deal
 from referee.engine.cards import ALL_CARDS, Card
-from referee.engine.events import GameEnded
 from referee.engine.refusals import Malformed
 from referee.engine.rules import MAX_DEALS, OPTIONS, Rules
 from referee.engine.seats import Seat, Tally
 from referee.protocol import Created, GameSummary, Setup, TurnClock
 from referee.protocol.replies import GameState
-from referee.v1 import game_pb2
 from referee.v1 import referee_pb2 as pb
 from referee.wire.values import (
+    fields_from_wire,
     from_wire,
     member,
     option_texts,
@@ -25,21 +23,16 @@ from referee.wire.values import (
 )
 
 _MOST_NAME_CHARS = 100
-_STATES: dict[int, GameState] = {
-    pb.GameState.Value(f"GAME_STATE_{s.upper()}"): s for s in get_args(GameState)
-}
+_STATES: dict[int, Any] = {pb.GameState.Value(f"GAME_STATE_{s.upper()}"): s for s in get_args(GameState)}
 
 
 def setup_to_wire(setup: Setup, request_id: str = "") -> pb.CreateGameRequest:
-    deals = [
-        pb.Deal(
-            hands=[
-                game_pb2.Holding(seat=to_wire(s), cards=game_pb2.Cards(known=c))
-                for s, c in deal.hands.items()
-            ],
-            kitty=deal.kitty,
-            draw_order=deal.draw_order,
-        )
+    deals: Any = [
+        {
+            "hands": [{"seat": to_wire(s), "cards": {"known": cards}} for s, cards in deal.hands.items()],
+            "kitty": deal.kitty,
+            "draw_order": deal.draw_order,
+        }
         for deal in setup.deals
     ]
     return pb.CreateGameRequest(
@@ -126,12 +119,8 @@ def summary_to_wire(game: GameSummary) -> pb.GameSummary:
 
 def summary_from_wire(game: pb.GameSummary) -> GameSummary:
     return GameSummary(
-        game_id=game.game_id,
-        state=_STATES[game.state],
-        created=from_wire(datetime, game.created),
-        seq=game.seq,
+        **fields_from_wire(GameSummary, game, skip=("state", "labels", "players")),
+        state=_STATES.get(game.state, "unknown"),
         labels=dict(game.labels),
-        end=from_wire(GameEnded, game.end) if game.HasField("end") else None,
         players=players_from_wire(game.players),
-        acknowledged=game.acknowledged,
     )

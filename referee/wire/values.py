@@ -1,28 +1,30 @@
 """The game's values to and from their messages.
 
-A class and its message have the same field names, so one pair of functions serves them all.
+A class and its message have the same field names, so one pair of functions serves them all. `from_wire` goes on
+past what a later server has added. `member` and `move_from_wire` read requests, and refuse it.
 """
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from types import NoneType, UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from google.protobuf.message import Message
 
 from referee.engine.bids import PASS, Aces, Bid, Declaration, Direction, Trump
-from referee.engine.cards import Card, Cards
+from referee.engine.cards import ALL_CARDS, Card, Cards
 from referee.engine.contract import Contract
 from referee.engine.events import Ending
 from referee.engine.moves import Discard
 from referee.engine.refusals import Malformed
-from referee.engine.rules import OPTIONS, Rules, value_text
+from referee.engine.rules import Rules, value_text
 from referee.engine.seats import Seat, Team
 from referee.engine.state import Phase
 from referee.log.events import TurnClock
-from referee.protocol import READY, RESIGN, Player, Ready, Resign, TableMove
+from referee.protocol import READY, RESIGN, Player, TableMove
 from referee.v1 import events_pb2, game_pb2
 
 T = TypeVar("T")
@@ -31,20 +33,13 @@ E = TypeVar("E", bound=StrEnum)
 _EPOCH, _MICRO = datetime.fromtimestamp(0, UTC), timedelta(microseconds=1)
 
 
-def _numbers(kind: type[E], wire: Any) -> dict[E, int]:
-    names = {member: member.word if isinstance(member, Seat) else member.name for member in kind}
-    return {member: wire.Value(f"{kind.__name__}_{name}".upper()) for member, name in names.items()}
+def _number(value: StrEnum) -> int:
+    name = f"{type(value).__name__}_{value.word if isinstance(value, Seat) else value.name}".upper()
+    return cast("int", getattr(events_pb2 if isinstance(value, Ending) else game_pb2, name))
 
 
-_NUMBER: dict[type, dict[Any, int]] = {
-    Seat: _numbers(Seat, game_pb2.Seat),
-    Team: _numbers(Team, game_pb2.Team),
-    Direction: _numbers(Direction, game_pb2.Direction),
-    Trump: _numbers(Trump, game_pb2.Trump),
-    Aces: _numbers(Aces, game_pb2.Aces),
-    Phase: _numbers(Phase, game_pb2.Phase),
-    Ending: _numbers(Ending, events_pb2.Ending),
-}
+_ENUMS: tuple[type[StrEnum], ...] = (Seat, Team, Direction, Trump, Aces, Phase, Ending)
+_NUMBER = {kind: {value: _number(value) for value in kind} for kind in _ENUMS}
 _MEMBER = {kind: {number: member for member, number in numbers.items()} for kind, numbers in _NUMBER.items()}
 
 
@@ -59,6 +54,14 @@ def member(kind: type[E], number: int) -> E:
     if found is None:
         raise Malformed(f"A {kind.__name__.lower()} is missing.")
     return found
+
+
+@cache
+def _unknown(kind: type[E]) -> E:
+    """Stands for any value from a later server. It is of the enum's type, but is none of its members."""
+    stand_in = str.__new__(kind, "unknown")
+    stand_in._name_, stand_in._value_ = "UNKNOWN", "unknown"
+    return stand_in
 
 
 def _timestamp(moment: datetime) -> dict[str, int]:
@@ -106,15 +109,7 @@ def players_to_wire(players: Mapping[Any, Player]) -> Any:
 
 
 def move_to_wire(move: TableMove) -> game_pb2.Move:
-    kinds = {
-        Card: "card",
-        Bid: "bid",
-        Declaration: "declaration",
-        Discard: "discard",
-        Ready: "ready",
-        Resign: "resign",
-    }
-    return game_pb2.Move(**{kinds[type(move)]: to_wire(move)})
+    return game_pb2.Move(**{type(move).__name__.lower(): to_wire(move)})
 
 
 def _bid(bid: game_pb2.Bid) -> Bid:
@@ -126,23 +121,28 @@ def _bid(bid: game_pb2.Bid) -> Bid:
     return named
 
 
-def _clock(clock: game_pb2.TurnClock) -> TurnClock:
-    if clock.on_timeout not in game_pb2.OnTimeout.values():
-        raise Malformed(f"{clock.on_timeout} is not a value of the enum OnTimeout.")
-    return TurnClock(clock.millis, "forfeit" if clock.on_timeout == game_pb2.ON_TIMEOUT_FORFEIT else "bot")
+@lru_cache(256)
+def _rules(options: frozenset[tuple[str, str]]) -> Rules:
+    """What this release cannot read stays at its default: a client judges nothing by it."""
+    rules = Rules()
+    for name, text in sorted(options) * 2:  # one option may need another first
+        with suppress(Malformed):
+            rules = rules.amended({name: text})
+    return rules
 
 
+_ON_TIMEOUT: dict[int, Any] = {
+    0: "bot",
+    game_pb2.ON_TIMEOUT_BOT: "bot",
+    game_pb2.ON_TIMEOUT_FORFEIT: "forfeit",
+}
 _READ: dict[type, Callable[[Any], Any]] = {
     **dict.fromkeys((int, bool, str, bytes), lambda value: value),
     Card: Card,
     datetime: lambda stamp: _EPOCH + timedelta(seconds=stamp.seconds, microseconds=stamp.nanos // 1000),
     Cards: lambda cards: Cards.of(cards.known, cards.unknown),
-    Bid: _bid,
-    # An option from a later server is skipped: a client judges nothing by it.
-    Rules: lambda rules: Rules().amended(
-        {name: text for name, text in rules.options.items() if name in OPTIONS}
-    ),
-    TurnClock: _clock,
+    Rules: lambda rules: _rules(frozenset(rules.options.items())),
+    TurnClock: lambda clock: TurnClock(clock.millis, _ON_TIMEOUT.get(clock.on_timeout, "unknown")),
 }
 
 
@@ -155,7 +155,7 @@ def _read(hint: Any, value: Any, rules: Rules | None) -> Any:
     if hint in _READ:
         return _READ[hint](value)
     if hint in _MEMBER:
-        return member(hint, value)
+        return _unknown(hint) if value and value not in _MEMBER[hint] else member(hint, value)
     if get_origin(hint) is tuple:
         return tuple(_read(get_args(hint)[0], each, rules) for each in value)
     if get_origin(hint) is Mapping:
@@ -191,9 +191,6 @@ def players_from_wire(players: Any) -> dict[str, Player]:
     return found
 
 
-_MOST_DISCARDS = 54
-
-
 def move_from_wire(move: game_pb2.Move) -> TableMove:
     match move.WhichOneof("kind"):
         case "card":
@@ -201,9 +198,11 @@ def move_from_wire(move: game_pb2.Move) -> TableMove:
         case "bid":
             return _bid(move.bid)
         case "declaration":
-            return from_wire(Declaration, move.declaration)
+            named = move.declaration
+            aces = optional_member(Aces, named.aces)
+            return Declaration(member(Direction, named.direction), member(Trump, named.trump), aces)
         case "discard":
-            if len(move.discard.cards) > _MOST_DISCARDS:
+            if len(move.discard.cards) > len(ALL_CARDS):
                 raise Malformed("The discard names more cards than a deck has.")
             return Discard(move.discard.cards)
         case "ready":
