@@ -6,6 +6,7 @@ import grpc
 import pytest
 
 from tests.postgres import postgres_cluster, postgres_url  # noqa: F401 (fixtures)
+from tests.release import first_release  # noqa: F401 (fixture)
 from tests.servers import Server
 
 

@@ -1,0 +1,61 @@
+"""The first release beside this one: either's client on the other's server, its auditor, and its databases."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from referee import Rules
+from referee.audit import audit
+from referee.client import Client
+from referee.protocol import Player, Setup, TurnClock
+from referee.v1 import referee_pb2 as pb
+from tests.client.faces import bot_move
+from tests.clients.programs import run
+from tests.servers import Server
+
+pytestmark = pytest.mark.slow
+PLAYER = Path(__file__).with_name("player.py")
+
+
+def test_its_client_plays_here_and_its_auditor_finds_the_log_clean(first_release, server, tmp_path):
+    log = tmp_path / "game.jsonl"
+    log.write_text(run(*first_release.python, PLAYER, server.address))
+    report = run(first_release.referee, "audit", log, "--json", "--public-key", server.keys.public_keys[0])
+    assert json.loads(report)["verdict"] == "clean"
+
+
+def test_this_client_plays_on_its_server_which_sends_the_same_rules(first_release, server, tmp_path):
+    with first_release.server(tmp_path) as old:
+        log = run(sys.executable, PLAYER, old.address)
+        assert audit(log, public_key=old.keys.public_keys[0]).verdict == "clean"
+        assert old.stub.ListPresets(pb.ListPresetsRequest()) == server.stub.ListPresets(
+            pb.ListPresetsRequest()
+        )
+
+
+@pytest.mark.parametrize("store", ["sqlite", "postgresql"])
+def test_its_database_goes_on_from_mid_hand(store, first_release, tmp_path, request):
+    flags = ["--database", request.getfixturevalue("postgres_url")] if store == "postgresql" else []
+    run(first_release.referee, "keys", "--new", "--data", tmp_path)
+    setup = Setup(Rules(max_hands=2, target=0), bots="ESW", clock=TurnClock(3_600_000, "forfeit"))
+    with first_release.server(tmp_path, *flags) as old, Client(old.address) as client:
+        waiting = client.create_game(Setup(bots="ESW"))
+        ticket = client.join_game(client.create_game(setup).invites["N"], Player("id-N", "North"))
+        with client.play(ticket) as table:
+            for before in table.turns():
+                if len(before.tricks) == 5:
+                    break
+                table.move(bot_move(before))
+
+    with Server(tmp_path, *flags) as new, Client(new.address) as client:
+        after = client.get_game(ticket)
+        assert (after.hand, after.tricks, after.players) == (before.hand, before.tricks, before.players)
+        assert (after.prompt.seq, after.prompt.legal_moves) == (before.prompt.seq, before.prompt.legal_moves)
+        with client.play(ticket, after=table.cursor) as table:
+            for view in table.turns():
+                table.move(bot_move(view))
+        assert table.hands_checked == 2
+        assert audit(client.export_log(ticket), public_key=old.keys.public_keys[0]).verdict == "clean"
+        assert client.join_game(waiting.invites["N"]).seat == "N"
