@@ -7,6 +7,7 @@ from referee.audit.report import Finding, HandReport, Report, Verdict
 from referee.engine.events import TrickWon
 from referee.engine.reneges import Penalty, Ruling
 from referee.engine.scoring import is_made
+from referee.narration import printable
 
 _ENDINGS = {
     "max-sets": " (the other team was set too often)",
@@ -22,7 +23,7 @@ _ENDINGS = {
 
 
 def report_text(report: Report) -> str:
-    return "\n".join(line if line.isprintable() else repr(line)[1:-1] for line in _lines(report))
+    return "\n".join(map(printable, _lines(report)))
 
 
 def _lines(report: Report) -> Iterator[str]:

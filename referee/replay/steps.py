@@ -2,30 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile, zip_longest
-from typing import Final, Literal, NamedTuple, assert_never
+from typing import Final, Literal, NamedTuple
 
-from referee.audit.gaps import PlayedUnplaced, TrickUnsettled
+from referee.audit.gaps import PlayedUnplaced
 from referee.audit.report import Fault, Finding, HandReport, Report
 from referee.engine.cards import NO_CARDS, Card, Cards
 from referee.engine.check import legal_moves
 from referee.engine.contract import Ranking
 from referee.engine.events import (
-    AuctionWon,
     BidMade,
     CardPlayed,
     Dealt,
     Declared,
     Discarded,
     Event,
-    GameCreated,
     GameEnded,
     HandScored,
-    HandThrownIn,
     JokerSetAside,
     KittySported,
     KittyTaken,
-    PlayStarted,
-    TrickWon,
 )
 from referee.engine.evolve import evolve
 from referee.engine.moves import Discards, Move
@@ -34,6 +29,7 @@ from referee.engine.seats import Seat, Tally
 from referee.engine.state import State
 from referee.engine.tricks import led_suit
 from referee.engine.visibility import visible
+from referee.narration import Names, called, narrate
 from referee.records.record import UNKNOWN
 
 OPEN: Final = "open"
@@ -187,47 +183,9 @@ def moves_text(state: State, moves: Sequence[Move] | None) -> str:
     return f"{cards}, as far as the known cards tell" if cards else "not known, since the cards are not"
 
 
-def event_text(event: Event) -> str:
-    match event:
-        case PlayedUnplaced():
-            return f"{event.seat.word} plays to a trick whose leader is unknown."
-        case TrickUnsettled():
-            return f"Nothing tells who wins trick {event.trick}."
-        case CardPlayed():
-            card = "a card that nobody recalls" if event.card is UNKNOWN else f"the {event.card.words}"
-            return f"{event.seat.word} plays {card}."
-        case TrickWon():
-            return f"{event.seat.word} wins trick {event.trick}."
-        case Dealt():
-            return f"{event.dealer.word} deals."
-        case BidMade():
-            return f"{event.seat.word} {'passes' if event.bid.is_pass else f'bids {event.bid}'}."
-        case AuctionWon():
-            return f"{event.seat.word} wins the auction with {event.bid}."
-        case HandThrownIn():
-            return "All four passed, so the hand is thrown in."
-        case KittyTaken():
-            return f"{event.seat.word} takes up the kitty."
-        case Discarded():
-            return f"{event.seat.word} discards {event.cards.count} cards."
-        case Declared():
-            return f"{event.seat.word} declares {event.declaration}."
-        case KittySported():
-            return "The kitty is shown to all."
-        case JokerSetAside():
-            drawn = (
-                f"the {event.replacement.words}" if event.replacement and event.replacement.suit else "a card"
-            )
-            return f"{event.seat.word} sets the {event.joker.words} aside and draws {drawn}."
-        case PlayStarted():
-            return "Play starts."
-        case HandScored():
-            result = ("made" if event.made else "set") + ", with a Boston" * bool(event.boston)
-            return f"As played, the contract is {result}. Books {event.books}. Points {event.points}."
-        case GameEnded():
-            winner = f"{event.winner} winning" if event.winner else "no winner"
-            return f"The table ends the game ({event.reason}), with {winner}."
-        case GameCreated():
-            return "The game is created."
-        case _:
-            assert_never(event)
+def event_text(moment: Moment, names: Names = None) -> str:
+    event, state = moment
+    if isinstance(event, PlayedUnplaced):
+        return f"{called(event.seat, names)} plays to a trick whose leader is unknown."
+    # A ruling may change the result afterwards.
+    return "As played: " * isinstance(event, HandScored | GameEnded) + narrate(event, state, names)

@@ -29,10 +29,10 @@ def table_lines(
 ) -> Iterator[str]:
     """With no seat, every card is face up. A seat is shown no finding, since its proof is a hidden card."""
     hand, moments = replayed.hand, replayed.moments(seat or OPEN)[: step + 1]
-    event, state = moments[-1]
+    state = moments[-1].state
     view = f"as {seat.word} saw it" if seat else "face up"
     yield f"Hand {hand.number} (events {replayed.seqs[0]} to {replayed.seqs[-1]}), {view}"
-    yield f"Event {replayed.seqs[step]}: {event_text(event)}"
+    yield f"Event {replayed.seqs[step]}: {event_text(moments[-1])}"
     yield ""
     yield from _terms(state.hand, hand.dealer)
     yield ""

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from referee.cli.narration import cards_text
+from referee.cli.story import cards_text
 from referee.engine.events import Dealt
 from referee.log.files import read_log
 from tests.cli.commands import REFEREE, complaint, environment, run, run_apart

@@ -99,7 +99,7 @@ def test_a_hand_at_a_real_terminal(server, client, tmp_path):
         terminal.see("Your turn")
         assert hand(terminal).replace("^", "") == "BJ A♥ 2♥ 3♥ A♠ 2♠ 3♠ K♠ 2♦ 3♦ 4♦ 2♣"
         terminal.enter("c")
-        terminal.see("North leads 2♣")
+        terminal.see("North plays 2♣")
         for seat, card in (("E", "AC"), ("S", "9C"), ("W", "6C"), ("E", "QS"), ("S", "9S"), ("W", "6S")):
             client.make_move(others[seat], card)
         terminal.see("West plays 6♠")
@@ -122,7 +122,7 @@ def test_a_hand_at_a_real_terminal(server, client, tmp_path):
         terminal.press("\x15" + RIGHT + "\t")
         terminal.see("> 2S")
         terminal.enter()
-        terminal.see("North takes trick 2")
+        terminal.see("North wins trick 2")
 
         for page, words in (
             ("tricks", "2  E Q♠"),

@@ -2,13 +2,14 @@ import pytest
 
 from referee import Game, Rules
 from referee.bots import choose
-from referee.cli.narration import Narrator, cards_text, ending_text
+from referee.cli.story import Story, cards_text
 from referee.client import Client
 from referee.engine.events import Ending, GameEnded
 from referee.engine.rules import PRESETS
 from referee.engine.seats import Seat, Tally
 from referee.log.events import shown
 from referee.log.files import read_log
+from referee.narration import ending_text
 from referee.protocol import Player, Setup
 from tests.cli.commands import complaint, run
 
@@ -56,8 +57,8 @@ def test_every_card_and_score_is_told_under_every_preset(preset, tmp_path):
     while not game.over:
         game.move(game.turn, choose(game.view(game.turn), game.legal_moves()))
     game.save(tmp_path / "log")
-    narrator = Narrator(by_trick=True)
-    told = [line.plain for e in read_log(tmp_path / "log") for line in narrator.tell(shown(e.event, None))]
+    story = Story(by_trick=True)
+    told = [line.plain for e in read_log(tmp_path / "log") for line in story.tell(shown(e.event, None))]
     winners = [line.split()[-1][0] for line in told if "  to " in line]
     assert winners == [seat for result in game.results for seat in result.trick_winners]
     assert told[-1].endswith(f"{game.winner} win. Final score: {game.score}.")

@@ -105,7 +105,7 @@ def test_buttons_and_keys_step_and_jump(show):
         ("trickNext", "Shift+ArrowRight", "West wins trick 4."),
         ("trickBack", "Shift+ArrowLeft", "South wins trick 3."),
         ("start", "Home", "North deals."),
-        ("end", "End", "As played, the contract is made. Books NS 3, EW 10. Points NS 0, EW 4."),
+        ("end", "End", "As played: EW make 4 uptown diamonds, with 10 books."),
     ]:
         assert said(page, "f", key) == there
         assert click(page, ".findings button") == "West plays the 3 of diamonds."

@@ -14,10 +14,11 @@ from referee.audit import Report, Verdict, audit_file
 from referee.audit import audit as audit_data
 from referee.audit.log.origin import parse_keys, parse_receipt
 from referee.cli.progress import with_progress
-from referee.cli.terminal import console, printable
+from referee.cli.terminal import console
 from referee.engine.refusals import Malformed
 from referee.house import load_rules, parse_settings
 from referee.log.files import MAX_FILE_BYTES, read_text, write_text
+from referee.narration import printable
 
 _STATUS = {Verdict.UNREADABLE: 2, Verdict.TAMPERED: 1, Verdict.IRREGULAR: 1, Verdict.UNPROVED: 3}
 _COLOUR = {Verdict.CLEAN: "green", Verdict.UNPROVED: "yellow"}

@@ -8,10 +8,10 @@ import typer
 from referee.bots import choose
 from referee.cli.client import PATIENCE, Patience, connect, player_token, token_argument
 from referee.cli.flags import DEFAULT_SERVER, Ca, OperatorKey, Server, Tls
-from referee.cli.narration import ending_text
 from referee.cli.seats import State, take_seat
 from referee.client import Watch
 from referee.engine.refusals import Reason, Refused
+from referee.narration import ending_text
 from referee.protocol import CallReason, Update
 
 

@@ -9,13 +9,13 @@ import typer
 
 from referee.cli.flags import Ca, OperatorKey, Tls
 from referee.cli.progress import with_progress
-from referee.cli.terminal import printable
 from referee.client.calls import tls_credentials
 from referee.conformance.facts import Json
 from referee.conformance.local import local_table
 from referee.conformance.remote import RemoteDriver
 from referee.conformance.runner import Driver, Failure, load_cases, run_case
 from referee.engine.refusals import Malformed, quoted
+from referee.narration import printable
 
 
 def conform(

@@ -12,10 +12,10 @@ import typer
 
 from referee.cli.client import RuleSettings, RulesName, connect
 from referee.cli.flags import DEFAULT_SERVER, Ca, OperatorKey, Server, Tls
-from referee.cli.terminal import printable
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.seats import Seat
 from referee.house import load_rules
+from referee.narration import printable
 from referee.protocol import Setup, TurnClock
 
 

@@ -14,15 +14,16 @@ import typer
 from referee.audit import Verdict, audit
 from referee.cli.client import RuleSettings, RulesName, connect
 from referee.cli.commands.bot import answer
-from referee.cli.local import local_server
-from referee.cli.narration import Narrator, hand_line, show
-from referee.cli.terminal import Failed, printable
+from referee.cli.local_server import local_server
+from referee.cli.story import Story, hand_line, show
+from referee.cli.terminal import Failed
 from referee.client import Watch
 from referee.engine.cards import Cards
 from referee.engine.events import Dealt
 from referee.engine.seats import SEATS, Seat
 from referee.house import load_rules
 from referee.log.files import write_text
+from referee.narration import printable
 from referee.protocol import Player, Setup
 
 
@@ -95,10 +96,10 @@ def _play(watch: Watch, seat: Seat, hands: SimpleQueue[Cards], delay: float, spe
 
 def _narrate(spectator: Watch, hands: Mapping[Seat, SimpleQueue[Cards]]) -> None:
     """A spectator sees no hand, so each client shows its own."""
-    narrator = Narrator(by_trick=True)
+    story = Story(by_trick=True)
     for update in spectator:
         for entry in update.entries:
-            lines = narrator.tell(entry.event)
+            lines = story.tell(entry.event)
             if isinstance(entry.event, Dealt):
                 show("", *lines, *(hand_line(seat, hands[seat].get()) for seat in SEATS))
             else:

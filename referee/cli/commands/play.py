@@ -20,20 +20,21 @@ from referee.cli.client import (
     token_argument,
 )
 from referee.cli.flags import DEFAULT_SERVER, Ca, OperatorKey, Server, Tls
-from referee.cli.narration import ending_text, show
 from referee.cli.seats import State, default_state, private_folder, take_seat, write_private
+from referee.cli.story import show
 from referee.cli.table import terminal
 from referee.cli.table.lines import play_by_lines
 from referee.cli.table.pages import score_page
 from referee.cli.table.screen import Screen
-from referee.cli.table.session import Sitting
-from referee.cli.terminal import Failed, printable
+from referee.cli.table.sitting import Sitting
+from referee.cli.terminal import Failed
 from referee.client import Client, Hosted, Ticket
 from referee.engine.refusals import Malformed, Refused
 from referee.engine.rules import Rules
 from referee.engine.state import OVER
 from referee.house import load_rules
 from referee.log.files import read_text
+from referee.narration import ending_text, printable
 from referee.protocol import Setup
 
 Sit = Callable[[Client, Ticket | str], bool]
@@ -120,7 +121,7 @@ def _save_log(client: Client, who: Ticket | Hosted | str, game_id: str, state: P
 
 def _play_locally(state: Path, asked: Rules | None, new: bool, name: str, sit: Sit) -> bool:
     """The same game as with an invite, on a server of our own whose folder outlasts it."""
-    from referee.cli.local import local_server  # a player with an invite need not load a server
+    from referee.cli.local_server import local_server  # a player with an invite need not load a server
 
     folder = private_folder(state, "local")
     saved = folder / "invite"

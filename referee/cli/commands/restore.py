@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from referee.cli.data import DEFAULT_DATA, KEYS_FILE, Data, Database
-from referee.cli.terminal import printable
 from referee.cli.transfer import copy, database_in, games
+from referee.narration import printable
 from referee.service.restore import end_restored_games
 from referee.store import Store, transfer
 

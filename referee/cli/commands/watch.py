@@ -6,7 +6,7 @@ import typer
 
 from referee.cli.client import PATIENCE, Patience, connect, token_argument, viewer
 from referee.cli.flags import DEFAULT_SERVER, Ca, OperatorKey, Server, Tls
-from referee.cli.narration import Narrator, hand_line, show
+from referee.cli.story import Story, hand_line, show
 from referee.engine.events import Dealt
 
 
@@ -20,13 +20,13 @@ def watch(
     operator_key: OperatorKey = None,
 ) -> None:
     """Tell a game from its start, then live until it ends."""
-    who, narrator = viewer(token), Narrator(by_trick=by_trick)
+    who, story = viewer(token), Story(by_trick=by_trick)
     with connect(server, tls, ca, operator_key, patience) as client, client.watch_game(who) as updates:
         for update in updates:
             for entry in update.entries:
                 if isinstance(event := entry.event, Dealt):
                     hands = [hand_line(seat, cards) for seat, cards in event.hands.items() if len(cards)]
-                    show("", *narrator.tell(event), *hands)
+                    show("", *story.tell(event), *hands)
                 else:
-                    show(*narrator.tell(event))
+                    show(*story.tell(event))
     show(f"Receipt: {updates.receipt}")

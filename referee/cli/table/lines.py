@@ -4,8 +4,8 @@ import sys
 
 from rich.text import Text
 
-from referee.cli.narration import cards_text, show, trick_text
-from referee.cli.table.session import Sitting
+from referee.cli.story import cards_text, show, trick_text
+from referee.cli.table.sitting import Sitting
 from referee.engine.cards import Card
 from referee.engine.moves import Discards
 

@@ -2,9 +2,10 @@
 
 from rich.text import Text
 
-from referee.cli.narration import cards_text, signed, trick_text
+from referee.cli.story import dead_cards, trick_line
 from referee.engine.view import View
 from referee.house import rule_sheet
+from referee.narration import signed
 
 _HELP = """\
 Type a move and press Enter. Case does not matter.
@@ -53,10 +54,5 @@ def score_page(view: View) -> list[Text]:
 
 def tricks_page(view: View) -> list[Text]:
     bids = ", ".join(f"{call.seat} {call.bid}" for call in view.auction)
-    lines = [Text(f"Bids: {bids or 'none yet'}.")]
-    for name, cards in (("Kitty", view.kitty), ("Discards", view.discards)):
-        if cards:
-            lines.append(Text.assemble(f"{name}: ", cards_text(cards)))
-    for number, trick in enumerate(view.tricks, 1):
-        lines.append(Text.assemble(f"{number:>4}  ", trick_text(trick.plays), f"  to {trick.winner.word}"))
-    return lines
+    tricks = (trick_line(number, trick) for number, trick in enumerate(view.tricks, 1))
+    return [Text(f"Bids: {bids or 'none yet'}."), *dead_cards(view), *tricks]

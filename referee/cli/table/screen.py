@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from referee.cli.table.picture import HEIGHT, WIDTH, table_lines, wrapped
-from referee.cli.table.session import Reply, Sitting, command_in
+from referee.cli.table.drawing import HEIGHT, WIDTH, table_lines, wrapped
+from referee.cli.table.sitting import Reply, Sitting, command_in
 from referee.cli.table.terminal import Terminal
 from referee.engine.cards import Card
 from referee.engine.moves import Discards

@@ -11,7 +11,7 @@ from typing import Self
 
 from rich.text import Text
 
-from referee.cli.narration import fitted
+from referee.cli.story import fitted
 from referee.cli.terminal import console
 
 _KEY = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|O.)?|\r\n|.", re.DOTALL)

@@ -14,6 +14,7 @@ from referee.audit.report import Finding, Report, Verdict
 from referee.audit.text import ending_text, hand_text, ruling_text
 from referee.engine.scoring import is_made
 from referee.house import rule_sheet
+from referee.narration import printable
 from referee.replay.html.script import FACES, table_script
 from referee.replay.steps import HandReplay, replays
 
@@ -73,9 +74,7 @@ def _hash(source: str) -> str:
 
 def _spelt_out(value: object) -> object:
     """Escaping stops markup, but not a character that turns the text around it or that UTF-8 cannot hold."""
-    if not isinstance(value, str) or isinstance(value, Markup) or value.isprintable():
-        return value
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in value)
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
 def _place(finding: Finding, hands: Sequence[HandReplay]) -> _Place | None:

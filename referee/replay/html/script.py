@@ -121,7 +121,7 @@ def _public(replayed: HandReplay, step: int, state: State) -> tuple[str, ...]:
 
 def _private(moment: Moment, viewer: Viewer) -> tuple[str, ...]:
     """In the order of PRIVATE in page.js."""
-    event, state = moment
+    state = moment.state
     hand, ranking = state.hand, ranking_in(state)
     moves = moves_open_to(state, viewer)
     playable = (
@@ -138,7 +138,7 @@ def _private(moment: Moment, viewer: Viewer) -> tuple[str, ...]:
         "".join(
             swap.seat + _LETTER[swap.joker] + _drawn(swap.replacement, viewer) for swap in hand.set_aside
         ),
-        event_text(event),
+        event_text(moment),
         "".join(playable),
         moves_text(state, moves) if in_words else "",
     )

@@ -6,14 +6,14 @@ from itertools import groupby
 from rich.console import Console
 from rich.text import Text
 
-from referee.cli.narration import cards_text, colour, face, trick_text
-from referee.cli.table.session import Reply, Sitting
-from referee.cli.terminal import printable
+from referee.cli.story import cards_text, colour, face, trick_text
+from referee.cli.table.sitting import Reply, Sitting
 from referee.engine.cards import RANKS, Card
 from referee.engine.moves import Discards
 from referee.engine.seats import Seat
 from referee.engine.state import BIDDING, PLAYING
 from referee.engine.view import View
+from referee.narration import printable
 
 WIDTH, HEIGHT = 80, 24
 _FELT, _SIDE = 45, 31

@@ -11,10 +11,9 @@ from typing import NamedTuple, cast
 from rich.text import Text
 
 from referee.bots import advise
-from referee.cli.narration import Narrator
+from referee.cli.story import Story
 from referee.cli.table import pages
 from referee.cli.table.typed_moves import question, read
-from referee.cli.terminal import printable
 from referee.client import Client, Ticket
 from referee.engine.events import BidMade, CardPlayed, Declared, HandScored, HandThrownIn, TrickWon
 from referee.engine.moves import Discards, Move
@@ -23,6 +22,7 @@ from referee.engine.refusals import Malformed, Reason, Refused
 from referee.engine.state import BETWEEN_HANDS, OVER, WAITING
 from referee.engine.view import View, view_of
 from referee.log.events import LogEvent
+from referee.narration import printable
 from referee.protocol import READY, RESIGN, CallReason, GameView, TableMove, Update
 
 _PAGES = {
@@ -66,7 +66,7 @@ class Sitting:
         self.watch = client.watch_game(who, views=True)
         self.story: deque[Text] = deque(maxlen=200)
         self.resigning = self.left = False
-        self._narrator = Narrator()
+        self._narrator = Story()
         self._backlog: deque[LogEvent | GameView] = deque()
         self._news: SimpleQueue[Update | Exception] = SimpleQueue()
         self._answered, self._skew = 0, timedelta()

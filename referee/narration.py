@@ -1,0 +1,120 @@
+"""A game's events in words, for every screen and report."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from typing import assert_never
+
+from referee.engine import events
+from referee.engine.cards import Card
+from referee.engine.events import Ending
+from referee.engine.refusals import in_series
+from referee.engine.seats import Seat, Tally
+from referee.engine.state import State
+from referee.log import events as table
+
+Names = Mapping[Seat, str] | None
+
+_WHY = {
+    Ending.TARGET: "",
+    Ending.MAX_SETS: "A team has been set too often. ",
+    Ending.MAX_HANDS: "That was the last hand. ",
+    Ending.MAX_DEALS: "That was the last deal that a game can have. ",
+    Ending.RESIGNED: "{} resigned. ",
+    Ending.FORFEIT: "{} ran out of time. ",
+    Ending.ABANDONED: "The host called the game off. ",
+    Ending.EXPIRED: "The game stood still for too long. ",
+    Ending.RESTORED: "The server was restored from a backup. ",
+}
+
+
+def printable(text: str) -> str:
+    """A stranger's text on one line, with whatever could drive a terminal or turn the text around spelt out."""
+    if text.isprintable():
+        return text
+    spaced = (" " if unicodedata.category(each) == "Zs" else each for each in text)
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in spaced)
+
+
+def called(seat: Seat, names: Names = None) -> str:
+    return printable((names or {}).get(seat) or seat.word)
+
+
+def in_words(cards: Iterable[Card]) -> str:
+    return in_series(
+        [f"the {card.words}" if card.bit else "a card that nobody recalls" for card in cards], "and"
+    )
+
+
+def signed(points: Tally) -> str:
+    return ", ".join(f"{team} {points[team]:+}" for team in points if points[team]) or "none"
+
+
+def ending_text(end: events.GameEnded, names: Names = None) -> str:
+    why = _WHY.get(end.reason, "").format(called(end.seat, names) if end.seat else "A player")
+    return f"{why}{f'{end.winner} win' if end.winner else 'Nobody wins'}. Final score: {end.score}."
+
+
+def narrate(
+    event: table.LogEvent,
+    state: State,
+    names: Names = None,
+    spell: Callable[[Iterable[Card]], str] = in_words,
+) -> str:
+    """`state` is the one after the event. Only cards that the event shows are named, each as `spell` has it."""
+    seat: Seat | None = getattr(event, "seat", None)
+    who, contract = called(seat, names) if seat else "", state.hand.contract
+
+    def naming(said: str, cards: Iterable[Card]) -> str:
+        return f"{said}: {spell(known)}." if (known := [card for card in cards if card.bit]) else f"{said}."
+
+    match event:
+        case events.CardPlayed():
+            return f"{who} plays {spell([event.card])}."
+        case events.TrickWon():
+            return (
+                f"{who} wins trick {event.trick}." if who else f"Nothing tells who wins trick {event.trick}."
+            )
+        case events.Dealt():
+            return f"{called(event.dealer, names)} deals."
+        case events.BidMade():
+            return f"{who} {'passes' if event.bid.is_pass else f'bids {event.bid}'}."
+        case events.AuctionWon():
+            return f"{who} wins the bid with {event.bid}."
+        case events.HandThrownIn():
+            return "All four pass. The hand is thrown in."
+        case events.KittyTaken():
+            return naming(f"{who} takes the kitty", event.cards)
+        case events.Discarded():
+            return naming(f"{who} discards", event.cards)
+        case events.Declared():
+            assert contract is not None
+            return f"{who} plays {contract}, and needs {contract.books_needed} books."
+        case events.KittySported():
+            return naming("The kitty is turned up", event.cards)
+        case events.JokerSetAside():
+            drawn = [event.replacement] if event.replacement else []
+            return naming(f"{who} sets the {event.joker.words} aside and draws a card", drawn)
+        case events.PlayStarted():
+            return f"{called(event.leader, names)} has the first lead."
+        case events.HandScored():
+            assert contract is not None
+            team, boston = contract.bidder.team, f" A Boston for {event.boston}!" if event.boston else ""
+            outcome = f"{team} {'make' if event.made else 'are set in'} {contract}"
+            return f"{outcome}, with {event.books[team]} books.{boston}"
+        case events.GameEnded():
+            return ending_text(event, names)
+        case table.Opening():
+            given = f" The host laid out {event.given_deals} of the deals." if event.given_deals else ""
+            return f"Game {printable(event.game_id)}. Rules: {event.rules}.{given}"
+        case table.PlayerJoined():
+            return f"{'A bot' if event.bot else printable(event.player_id) or 'A player'} sits {event.seat.word}."
+        case table.SeatReplaced():
+            return f"The host empties {event.seat.word}'s seat."
+        case table.PlayerReady():
+            return f"{who} is ready."
+        case table.TimedOut():
+            return f"{who}'s time is up."
+        case events.GameCreated() | table.SecretRevealed():
+            return ""
+        case _:
+            assert_never(event)
