@@ -4,7 +4,7 @@ RUNTIME := .venv/.runtime
 DEV := .venv/.dev
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: serve demo test test-slow test-lowest test-newest promises lint format stubs check-stubs cases mutation fuzz bots crashes bench
+.PHONY: serve demo test test-slow test-lowest test-newest promises pages check-pages lint format stubs check-stubs cases mutation fuzz bots crashes bench
 
 serve: $(RUNTIME) ## Start the referee on SQLite
 	$(BIN)/referee serve $(ARGS)
@@ -34,6 +34,15 @@ promises: $(DEV) ## Add what is new in the public surface to what must keep work
 	$(BIN)/buf breaking --against tests/promises/released.binpb
 	$(BIN)/buf build --exclude-source-info --output tests/promises/released.binpb
 	$(BIN)/python -m tests.promises.surface
+
+WEB := clients/web
+pages: $(WEB)/node_modules/.ready ## Rebuild the committed pages from clients/web
+	cd $(WEB) && npm run --silent build
+
+check-pages: pages ## Check the pages' types and style, and that the committed build is current
+	cd $(WEB) && npm run --silent lint
+	@! git status --porcelain referee/server/pages referee/replay/html | grep '^.[^ ]' \
+		|| { echo 'The built pages were out of date. Commit them.'; exit 1; }
 
 lint: $(DEV)
 	$(BIN)/ruff check
@@ -79,8 +88,8 @@ bench: .venv-bench/.ready $(PEER)/node_modules/.ready ## Speed beside the peers;
 	.venv-bench/bin/python -m pip install --quiet --editable '.[postgres,uvloop]' -r tests/benchmarks/requirements.txt
 	touch $@
 
-$(PEER)/node_modules/.ready: $(PEER)/package-lock.json
-	cd $(PEER) && npm ci --no-audit --no-fund --loglevel=error
+%/node_modules/.ready: %/package-lock.json
+	cd $* && npm ci --no-audit --no-fund --loglevel=error
 	touch $@
 
 $(BIN)/python:

@@ -1,0 +1,69 @@
+import "./hand.css";
+import { classes } from "../ui/classes";
+import { Card, type CardProps } from "./Card";
+
+export interface HandCard extends CardProps {
+  /** Whether it can be picked, in a hand that has `onPick`. */
+  enabled?: boolean;
+  /** Whether it stands out of the fan. Give it for every card of a hand in which cards are toggled. */
+  raised?: boolean;
+}
+
+export interface HandProps {
+  /** For a screen reader: "Your cards". */
+  label: string;
+  cards: readonly HandCard[];
+  /** So many more, face down. */
+  hidden?: number;
+  onPick?: (card: string, event: MouseEvent) => void;
+}
+
+/** A fan as wide as its parent. It breaks into rows of `--per-row` cards. */
+export function Hand({ label, cards, hidden = 0, onPick }: HandProps) {
+  const count = cards.length + hidden;
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: a fieldset is for forms, and most hands are only looked at
+    <div
+      class={classes("hand", cards.length === 0 && "closed")}
+      role="group"
+      aria-label={hidden ? `${label}: ${hidden} face down` : label}
+    >
+      <div class="fan" style={{ "--count": count || 1, "--half": Math.ceil(count / 2) || 1 }}>
+        {cards.map(({ enabled, raised, ...face }, place) => {
+          const { card } = face;
+          return onPick && card ? (
+            <button
+              key={card}
+              type="button"
+              class={classes("slot", raised && "raised")}
+              disabled={!enabled}
+              aria-pressed={raised}
+              onClick={(event) => onPick(card, event)}
+              onKeyDown={moveFocus}
+            >
+              <Card {...face} />
+            </button>
+          ) : (
+            <span key={`${card} ${place}`} class={classes("slot", raised && "raised")}>
+              <Card {...face} />
+            </span>
+          );
+        })}
+        {Array.from({ length: hidden }, (_, place) => (
+          <span key={place} class="slot" aria-hidden="true">
+            <Card />
+          </span>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function moveFocus(event: KeyboardEvent) {
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!step) return;
+  const from = event.currentTarget as HTMLElement;
+  const choices = [...(from.parentElement?.querySelectorAll<HTMLElement>("button:enabled") ?? [])];
+  choices.at((choices.indexOf(from) + step) % choices.length)?.focus();
+  event.preventDefault();
+}

@@ -1,0 +1,5 @@
+import "./ui/theme.css";
+import { render } from "preact";
+import { Desk } from "./desk/Desk";
+
+render(<Desk />, document.body);
