@@ -1,9 +1,9 @@
 """Files as people save them, and logs as files."""
 
-import codecs
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from referee.engine.refusals import Malformed
@@ -11,29 +11,20 @@ from referee.log.entries import Entry, read_entries
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
 """The longest possible game, 500 hands, exports to about 8 MB."""
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 StrPath = str | os.PathLike[str]
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a BOM, or else Windows-1252. Line ends become LF."""
+    """Line ends become LF."""
+    import chardet  # slow to load, and most programs read no file
+
     if len(data) > MAX_FILE_BYTES:
         raise Malformed(f"The file is larger than {MAX_FILE_BYTES >> 20} MiB.")
-    zeros = data[0:200:2].count(0), data[1:200:2].count(0)
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif max(zeros) > len(data[:200]) // 4:
-        encodings = ["utf-16-be" if zeros[0] > zeros[1] else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
+    found = chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := data.decode(found or "utf-8")):
             return text.replace("\r\n", "\n").replace("\r", "\n")
     raise Malformed("The file is not text. Save it as plain text (UTF-8).")
 

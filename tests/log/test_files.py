@@ -18,6 +18,15 @@ def test_a_log_that_was_saved_anew_is_the_same_log(tmp_path, encoding, line_end)
     assert read_log(path) == read_entries(LINES)
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["N: A♠", "MZ's table", "# coding: cp1252\n♥", "a" * 300_000 + " Zoë"],
+    ids=["suits", "like a program", "like a declaration", "late accent"],
+)
+def test_utf_8_is_never_taken_for_anything_else(text):
+    assert decode(text.encode()) == text
+
+
 def test_only_a_line_feed_ends_a_line():
     assert log_lines("a\u2028b\n\n c\x85d \n") == [(1, "a\u2028b"), (3, "c\x85d")]
     assert log_text(["a", "b"]) == "a\nb\n"
