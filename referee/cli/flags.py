@@ -1,4 +1,4 @@
-"""The flags of every command that talks to a server."""
+"""The flags that commands share."""
 
 from pathlib import Path
 from typing import Annotated
@@ -20,4 +20,15 @@ OperatorKey = Annotated[
     typer.Option(
         envvar="REFEREE_OPERATOR_KEY", metavar="KEY", help="Needed to create games on a closed server."
     ),
+]
+RulesName = Annotated[
+    str | None,
+    typer.Option("--rules", metavar="NAME|FILE", help="A preset or a house rules file. [default: standard]"),
+]
+RecordRules = Annotated[
+    str | None,
+    typer.Option("--rules", metavar="NAME|FILE", help="Judge records by these rules, not their own."),
+]
+RuleSettings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="OPTION=VALUE", help="Change an option. Repeatable.")
 ]

@@ -3,8 +3,6 @@
 import json
 import os
 import sys
-import tempfile
-from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Annotated
@@ -19,7 +17,7 @@ from referee.cli.terminal import Failed
 from referee.client import Client, Ticket
 from referee.client.calls import ENTROPY_BYTES
 from referee.engine.refusals import Refused
-from referee.log.files import read_text
+from referee.log.files import read_text, write_text
 from referee.protocol import CallReason, Player
 from referee.protocol.tokens import Role, Token
 
@@ -38,25 +36,6 @@ def private_folder(state: Path, name: str) -> Path:
     state.mkdir(mode=0o700, parents=True, exist_ok=True)
     (state / name).mkdir(mode=0o700, exist_ok=True)
     return state / name
-
-
-def write_private(path: Path, text: str) -> None:
-    """In one step, durably, and for its owner's eyes alone."""
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".")
-    try:
-        with open(handle, "w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(handle)
-        os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
-    with suppress(OSError):  # not every system can sync a folder
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
 
 
 @frozen(repr=False)
@@ -109,4 +88,4 @@ def _read(path: Path) -> _Join:
 
 
 def _write(path: Path, join: _Join) -> None:
-    write_private(path, json.dumps(attrs.asdict(join), indent=2) + "\n")
+    write_text(path, json.dumps(attrs.asdict(join), indent=2) + "\n", private=True)

@@ -51,16 +51,17 @@ def read_log(path: StrPath) -> list[Entry]:
     return read_entries(lines)
 
 
-def write_text(path: StrPath, text: str) -> None:
-    """Replaces the file in one step, so a failed write leaves the old one whole."""
+def write_text(path: StrPath, text: str, *, private: bool = False) -> None:
+    """Replaces the file durably and in one step, so a failed write leaves the old one whole."""
     if Path(path).exists() and not Path(path).is_file():  # such as /dev/stdout
         Path(path).write_bytes(text.encode())
         return
     target = Path(path).resolve()
     draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}")
     try:
-        with open(draft, "xb") as file:
-            if target.exists():
+        draft.touch(0o600 if private else 0o666, exist_ok=False)
+        with open(draft, "wb") as file:
+            if target.exists() and not private:
                 os.chmod(draft, target.stat().st_mode)
             file.write(text.encode())
             file.flush()
@@ -70,6 +71,17 @@ def write_text(path: StrPath, text: str) -> None:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None  # not the draft's name
     finally:
         draft.unlink(missing_ok=True)
+    sync_folder(target.parent)
+
+
+def sync_folder(path: Path) -> None:
+    """So that a new name in it outlasts a power cut."""
+    with suppress(OSError):  # not every system can
+        folder = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def log_text(lines: Iterable[str]) -> str:

@@ -13,6 +13,7 @@ from rich.text import Text
 from referee.audit import Report, Verdict, audit_file
 from referee.audit import audit as audit_data
 from referee.audit.log.origin import parse_keys, parse_receipt
+from referee.cli.flags import RecordRules, RuleSettings
 from referee.cli.progress import with_progress
 from referee.cli.terminal import console
 from referee.engine.refusals import Malformed
@@ -36,12 +37,8 @@ def audit(
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a page that steps through the hands.")
     ] = None,
-    rules: Annotated[
-        str | None, typer.Option(metavar="NAME|FILE", help="Judge records by these rules, not their own.")
-    ] = None,
-    settings: Annotated[
-        list[str] | None, typer.Option("--set", metavar="OPTION=VALUE", help="Amend a record's rules.")
-    ] = None,
+    rules: RecordRules = None,
+    settings: RuleSettings = None,
     public_keys: Annotated[
         list[str] | None,
         typer.Option(

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from referee.bots import choose
-from referee.cli.client import PATIENCE, Patience, connect, player_token, token_argument
+from referee.cli.connection import PATIENCE, Patience, connect, player_token, token_argument
 from referee.cli.flags import DEFAULT_SERVER, Ca, OperatorKey, Server, Tls
 from referee.cli.seats import State, take_seat
 from referee.client import Watch

@@ -10,8 +10,16 @@ from typing import Annotated
 
 import typer
 
-from referee.cli.client import RuleSettings, RulesName, connect
-from referee.cli.flags import DEFAULT_SERVER, Ca, OperatorKey, Server, Tls
+from referee.cli.connection import connect
+from referee.cli.flags import (
+    DEFAULT_SERVER,
+    Ca,
+    OperatorKey,
+    RuleSettings,
+    RulesName,
+    Server,
+    Tls,
+)
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.seats import Seat
 from referee.house import load_rules

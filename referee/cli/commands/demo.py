@@ -12,8 +12,9 @@ from typing import Annotated
 import typer
 
 from referee.audit import Verdict, audit
-from referee.cli.client import RuleSettings, RulesName, connect
 from referee.cli.commands.bot import answer
+from referee.cli.connection import connect
+from referee.cli.flags import RuleSettings, RulesName
 from referee.cli.local_server import local_server
 from referee.cli.story import Story, hand_line, show
 from referee.cli.terminal import Failed

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from referee.cli.client import connect, token_argument, viewer
+from referee.cli.connection import connect, token_argument, viewer
 from referee.cli.flags import DEFAULT_SERVER, Ca, OperatorKey, Server, Tls
 from referee.log.files import write_text
 

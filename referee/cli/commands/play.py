@@ -10,19 +10,19 @@ from typing import Annotated
 
 import typer
 
-from referee.cli.client import (
-    PATIENCE,
-    Patience,
+from referee.cli.connection import PATIENCE, Patience, connect, player_token, token_argument
+from referee.cli.flags import (
+    DEFAULT_SERVER,
+    Ca,
+    OperatorKey,
     RuleSettings,
     RulesName,
-    connect,
-    player_token,
-    token_argument,
+    Server,
+    Tls,
 )
-from referee.cli.flags import DEFAULT_SERVER, Ca, OperatorKey, Server, Tls
-from referee.cli.seats import State, default_state, private_folder, take_seat, write_private
+from referee.cli.seats import State, default_state, private_folder, take_seat
 from referee.cli.story import show
-from referee.cli.table import terminal
+from referee.cli.table import tty
 from referee.cli.table.lines import play_by_lines
 from referee.cli.table.pages import score_page
 from referee.cli.table.screen import Screen
@@ -33,7 +33,7 @@ from referee.engine.refusals import Malformed, Refused
 from referee.engine.rules import Rules
 from referee.engine.state import OVER
 from referee.house import load_rules
-from referee.log.files import read_text
+from referee.log.files import read_text, write_text
 from referee.narration import ending_text, printable
 from referee.protocol import Setup
 
@@ -87,10 +87,10 @@ def _sit(client: Client, who: Ticket | str, *, state: Path, pace: float, plain: 
     """Whether the game was played to its end."""
     sitting = Sitting(client, who)
     with sitting.watch as watch, suppress(KeyboardInterrupt):
-        if plain or not terminal.is_usable():
+        if plain or not tty.is_usable():
             play_by_lines(sitting)
         else:
-            with terminal.Terminal() as taken:
+            with tty.Terminal() as taken:
                 Screen(sitting, taken, pace).run()
     if watch.end is None:
         return False
@@ -115,7 +115,7 @@ def _sit(client: Client, who: Ticket | str, *, state: Path, pace: float, plain: 
 def _save_log(client: Client, who: Ticket | Hosted | str, game_id: str, state: Path) -> Path:
     # The id is the server's word, so it must not be able to name another file.
     path = private_folder(state, "logs") / f"{''.join(filter(str.isalnum, game_id))}.jsonl"
-    write_private(path, client.export_log(who))
+    write_text(path, client.export_log(who), private=True)
     return path
 
 
@@ -135,7 +135,7 @@ def _play_locally(state: Path, asked: Rules | None, new: bool, name: str, sit: S
                 _clear_away(client, old.game_id, saved)
         if new or not saved.exists():
             created = client.create_game(Setup(asked or Rules(), bots="NEW", pause=True))
-            write_private(saved, "".join(created.invites.values()))
+            write_text(saved, "".join(created.invites.values()), private=True)
         try:
             invite = player_token(read_text(saved))
             seat = take_seat(client, invite, name, folder)

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from referee.audit import Report, Verdict, audit, audit_file
+from referee.cli.flags import RecordRules, RuleSettings
 from referee.cli.terminal import complain
 from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed
@@ -31,12 +32,8 @@ def replay(
     record: Annotated[
         bool, typer.Option("--record", help="Write the log's hands as a typed record instead.")
     ] = False,
-    rules: Annotated[
-        str | None, typer.Option(metavar="NAME|FILE", help="Replay a record by these rules, not its own.")
-    ] = None,
-    settings: Annotated[
-        list[str] | None, typer.Option("--set", metavar="OPTION=VALUE", help="Amend a record's rules.")
-    ] = None,
+    rules: RecordRules = None,
+    settings: RuleSettings = None,
 ) -> None:
     """Show the table at any hand or event, face up or as one seat saw it, with the legal moves.
 

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from referee.cli.flags import RuleSettings
 from referee.engine.rules import PRESETS
 from referee.house import load_rules, rule_sheet
 
@@ -13,9 +14,7 @@ def rules(
         str,
         typer.Argument(metavar="[NAME|FILE]", help=f"A house rules file, or one of: {', '.join(PRESETS)}."),
     ] = "standard",
-    settings: Annotated[
-        list[str] | None, typer.Option("--set", metavar="OPTION=VALUE", help="Change an option. Repeatable.")
-    ] = None,
+    settings: RuleSettings = None,
 ) -> None:
     """Print the rules on one page, for a table to agree on before play."""
     print(rule_sheet(load_rules(name_or_file, settings or ())), end="")

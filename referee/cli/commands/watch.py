@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from referee.cli.client import PATIENCE, Patience, connect, token_argument, viewer
+from referee.cli.connection import PATIENCE, Patience, connect, token_argument, viewer
 from referee.cli.flags import DEFAULT_SERVER, Ca, OperatorKey, Server, Tls
 from referee.cli.story import Story, hand_line, show
 from referee.engine.events import Dealt

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from referee.cli.table.drawing import HEIGHT, WIDTH, table_lines, wrapped
 from referee.cli.table.sitting import Reply, Sitting, command_in
-from referee.cli.table.terminal import Terminal
+from referee.cli.table.tty import Terminal
 from referee.engine.cards import Card
 from referee.engine.moves import Discards
 from referee.engine.notation import parse_cards

@@ -36,7 +36,7 @@ def read(text: str, phase: Phase, legal: Sequence[TableMove]) -> TableMove:
     if len(fitting) == 1 and phase is not BIDDING:
         return fitting[0]
     named = [str(move) for move in fitting[:_MOST_NAMED]] + ["more"] * (len(fitting) > _MOST_NAMED)
-    raise Malformed(f"{quoted(words)} could be {_either(named)}. Say it in full.")
+    raise Malformed(f"{quoted(words)} could be {in_series(named, 'or')}. Say it in full.")
 
 
 def _fitting(words: str, phase: Phase, legal: Sequence[TableMove]) -> list[TableMove]:
@@ -71,10 +71,6 @@ def _names(words: str, card: Card) -> bool:
     return False
 
 
-def _either(names: Sequence[str]) -> str:
-    return in_series(names, "or")
-
-
 def question(legal: Sequence[TableMove]) -> str:
     """What the player is asked."""
     if isinstance(legal, Discards):
@@ -103,7 +99,7 @@ def _bids(bids: Sequence[Bid]) -> str:
     spans = [
         f"{min(each)}{f'-{max(each)}' * (len(each) > 1)} {form}".strip() for form, each in levels.items()
     ]
-    said = _either(["pass"] * any(bid.is_pass for bid in bids) + spans)
+    said = in_series(["pass"] * any(bid.is_pass for bid in bids) + spans, "or")
     return said + "; you may add a suit or no trump" * suits
 
 
@@ -111,4 +107,4 @@ def _declarations(declarations: Sequence[Declaration]) -> str:
     directions = dict.fromkeys(each.direction for each in declarations)
     trumps = dict.fromkeys(each.trump for each in declarations)
     aces = "; downtown, add aces high or aces low" * any(each.aces for each in declarations)
-    return f"{_either(list(directions))}, in {_either(list(trumps))}{aces}"
+    return f"{in_series(list(directions), 'or')}, in {in_series(list(trumps), 'or')}{aces}"

@@ -13,13 +13,6 @@ from referee.client import CheckFailed, Client, Hosted, Unreachable
 from referee.engine.refusals import Malformed
 from referee.protocol.tokens import GAME_ID, OPERATOR_PREFIX, Role, Token, parse_token
 
-RulesName = Annotated[
-    str | None,
-    typer.Option("--rules", metavar="NAME|FILE", help="A preset or a house rules file. [default: standard]"),
-]
-RuleSettings = Annotated[
-    list[str] | None, typer.Option("--set", metavar="OPTION=VALUE", help="Change an option. Repeatable.")
-]
 Patience = Annotated[
     float,
     typer.Option(envvar="REFEREE_PATIENCE", metavar="SECONDS", min=0, help="Ride out an outage this long."),
