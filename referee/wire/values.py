@@ -70,7 +70,7 @@ def _timestamp(moment: datetime) -> dict[str, int]:
 
 
 def option_texts(rules: Rules) -> dict[str, str]:
-    return {name: value_text(value) for name, value in rules.options().items()}
+    return {name: value_text(value) for name, value in rules.stated().items()}
 
 
 _WRITE: dict[type, Callable[[Any], Any]] = {

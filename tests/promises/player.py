@@ -1,6 +1,7 @@
 """A program written against the first release: `player.py SERVER`. It plays a game, and prints the log."""
 
 import sys
+from pathlib import Path
 
 from referee import Rules
 from referee.bots import choose
@@ -17,5 +18,7 @@ with Client(sys.argv[1]) as client:
             table.move(choose(view, view.prompt.legal_moves))
     assert table.hands_checked == 1 and table.entropy_counted
     log = client.export_log(ticket)
-    assert client.audit_record(log, rules=rules).verdict == "clean"
+    assert client.audit_record(log).verdict == "clean"
+    record = (Path(__file__).parent / "v1" / "renege.txt").read_bytes()
+    assert client.audit_record(record, rules=rules).report["findings"][0]["reason"] == "MUST_FOLLOW_SUIT"
 print(log, end="")
