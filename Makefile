@@ -66,8 +66,12 @@ check-stubs: $(DEV) .venv-protoc/.ready
 cases: $(DEV) ## Regenerate the conformance cases from spec/
 	$(BIN)/python -m tests.spec.generate
 
-mutation: $(DEV) ## How many planted faults in the engine do the tests catch?
-	$(BIN)/python -m tests.mutation $(ARGS)
+mutation: $(DEV) ## How many planted faults in the engine do the tests catch? ARGS='referee.engine.tricks.*' for a part
+	$(BIN)/uv pip install --quiet --python $(BIN)/python 'mutmut>=3.10'
+	set -f; $(BIN)/mutmut run $(ARGS)
+	-$(BIN)/mutmut results | grep -v 'not checked'
+	$(BIN)/mutmut export-cicd-stats
+	$(BIN)/python -m tests.mutation
 
 fuzz: $(DEV) ## A long run of the file readers on damaged input
 	$(BIN)/pytest -m long tests/records tests/audit
