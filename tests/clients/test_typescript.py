@@ -41,11 +41,13 @@ def test_tls_needs_a_certificate_that_is_trusted(typescript, tmp_path):
         game = json.loads(run("referee", "create", "--bots", "ESW", "--set", "max_hands=1", "--json", *flags))
         bot = (*typescript("src/bin/bot"), game["invites"]["N"])
         assert "SELF_SIGNED_CERT" in run(*bot, "--server", server.address, "--tls", status=1)
+        assert "Does it need TLS?" in run(*bot, "--server", server.address, status=1)
         assert "Game over" in run(*bot, *flags)
 
 
 def test_the_lock_file_names_no_registry():
-    assert "://" not in (TYPESCRIPT / "package-lock.json").read_text()
+    lock = (TYPESCRIPT / "package-lock.json").read_text()
+    assert "://" not in re.sub(r'"funding": \{[^}]*\}', "", lock)  # where an author asks for gifts
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ const SUITS: Partial<Record<Trump, string>> = {
 export function choose(view: View): MoveInit {
   const { legalMoves, discard } = view.prompt!;
   if (discard) {
-    const cards = discard.cards.toSorted((a, b) => keep(view, a) - keep(view, b)).slice(0, discard.count);
+    const cards = [...discard.cards].sort((a, b) => keep(view, a) - keep(view, b)).slice(0, discard.count);
     return { kind: { case: "discard", value: { cards } } };
   }
   return legalMoves.reduce((best, move) => (appeal(view, move) > appeal(view, best) ? move : best));
@@ -28,6 +28,8 @@ function appeal(view: View, { kind }: Move): number {
       return strength(view.hand, kind.value);
     case "card":
       return cardAppeal(view, kind.value);
+    case undefined: // a move of a later release
+      return -Infinity;
     default:
       return 0;
   }

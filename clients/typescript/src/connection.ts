@@ -1,79 +1,95 @@
 // One connection to a referee, with deadlines, retries and a watch for silence.
 
-import { setTimeout as sleep } from "node:timers/promises";
 import { type CallOptions, type Client, Code, ConnectError, createClient } from "@connectrpc/connect";
-import { createGrpcTransport, Http2SessionManager } from "@connectrpc/connect-node";
+import { onWaking } from "#platform";
+import { type Channel, channelTo, type Security } from "./channel.js";
 import { connectFailure, explain, isTransient, Refused, Unreachable } from "./errors.js";
 import { RefereeService } from "./gen/referee/v1/referee_pb.js";
 
 export type Rpc = Client<typeof RefereeService>;
+export type StreamOptions = CallOptions & { signal: AbortSignal };
 
-export interface ConnectionOptions {
-  /** Use TLS, trusting the system's authorities. */
-  tls?: boolean;
-  /** Use TLS, trusting this PEM certificate. */
-  ca?: string | Buffer;
+type Work = "call" | "stream" | "wait";
+
+export interface ConnectionOptions extends Security {
   /** The deadline of one try at a call. 10 seconds. */
   deadlineMillis?: number;
   /** How often a stream must show life. After three silences it is opened anew. 5 seconds. */
   heartbeatMillis?: number;
   /** How long to ride out an outage. 5 minutes. */
   patienceMillis?: number;
+  /** Told `false` when the referee stops answering, and `true` when it answers again. */
+  onConnection?: (connected: boolean) => void;
 }
+
+/** For a server that has never answered. They take a second or two, unless they time out. */
+const FIRST_TRIES = 6;
+const WOKE = "the page woke up";
 
 export class Connection {
   readonly heartbeatMillis: number;
+  readonly channel: Channel;
   private readonly deadlineMillis: number;
   private readonly patienceMillis: number;
-  private readonly session: Http2SessionManager;
+  private readonly onConnection?: (connected: boolean) => void;
   private readonly rpc: Rpc;
   private readonly closing = new AbortController();
+  /** What is under way. Closing ends it all; waking from sleep ends the streams and the waits. */
+  private readonly running = new Map<AbortController, Work>();
+  private wokeAt = 0;
   private contacted = false;
+  private connected = true;
 
   constructor(
     private readonly address: string,
-    { tls, ca, deadlineMillis = 10_000, heartbeatMillis = 5_000, patienceMillis = 300_000 }: ConnectionOptions,
+    options: ConnectionOptions,
   ) {
-    const baseUrl = `${tls || ca ? "https" : "http"}://${address}`;
-    if (!/^[^/@]+:\d+$/.test(address) || !URL.canParse(baseUrl)) {
-      throw new TypeError(`A server's address is HOST:PORT, not "${address}".`);
-    }
-    this.heartbeatMillis = heartbeatMillis;
-    this.deadlineMillis = deadlineMillis;
-    this.patienceMillis = patienceMillis;
-    this.session = new Http2SessionManager(baseUrl, {}, { ca });
-    this.rpc = createClient(RefereeService, createGrpcTransport({ baseUrl, sessionManager: this.session }));
+    this.heartbeatMillis = options.heartbeatMillis ?? 5_000;
+    this.deadlineMillis = options.deadlineMillis ?? 10_000;
+    this.patienceMillis = options.patienceMillis ?? 300_000;
+    this.onConnection = options.onConnection;
+    this.channel = channelTo(address, options);
+    this.rpc = createClient(RefereeService, this.channel.transport);
+    onWaking(() => this.wake(), this.closing.signal);
   }
 
   /** Repeats `attempt` until it is answered, so it must send the same request each time. */
-  async call<T>(credential: string, attempt: (rpc: Rpc, options: CallOptions) => Promise<T>): Promise<T> {
+  async call<T>(credential: string, attempt: (rpc: Rpc, options: StreamOptions) => Promise<T>): Promise<T> {
     const outage = this.outage();
     for (;;) {
-      this.closing.signal.throwIfAborted();
+      const headers = bearer(credential);
+      const cancel = this.begin("call");
       try {
-        const reply = await attempt(this.rpc, { headers: bearer(credential), timeoutMs: this.deadlineMillis });
-        this.contacted = true;
+        const reply = await attempt(this.rpc, { headers, timeoutMs: this.deadlineMillis, signal: cancel.signal });
+        this.heard();
         return reply;
       } catch (error) {
         await outage(error);
+      } finally {
+        this.running.delete(cancel);
       }
     }
   }
 
-  /** The responses of a stream that is opened again whenever it ends, until the caller stops reading. */
-  async *stream<T>(credential: string, open: (rpc: Rpc, options: CallOptions) => AsyncIterable<T>): AsyncGenerator<T> {
+  /** The responses of a stream that is opened again whenever it ends, until the caller stops reading or `stop`s it. */
+  async *stream<T>(
+    credential: string,
+    open: (rpc: Rpc, options: StreamOptions) => AsyncIterable<T>,
+    stop?: AbortSignal,
+  ): AsyncGenerator<T> {
     let outage = this.outage();
-    for (;;) {
-      this.closing.signal.throwIfAborted();
-      const cancel = new AbortController();
+    while (!stop?.aborted) {
+      const cancel = this.begin("stream");
       const silent = () => cancel.abort(new ConnectError("three heartbeats were missed", Code.DeadlineExceeded));
+      stop?.addEventListener("abort", silent, { signal: cancel.signal });
       let watchdog = setTimeout(silent, Math.max(this.deadlineMillis, 3 * this.heartbeatMillis));
       let failure: unknown = new ConnectError("the stream ended before the game", Code.Unavailable);
       try {
         for await (const response of open(this.rpc, { headers: bearer(credential), signal: cancel.signal })) {
           // The time that the caller takes is no silence of the server's.
           clearTimeout(watchdog);
-          this.contacted = true;
+          if (stop?.aborted) return;
+          this.heard();
           outage = this.outage();
           yield response;
           watchdog = setTimeout(silent, 3 * this.heartbeatMillis);
@@ -83,41 +99,85 @@ export class Connection {
       } finally {
         clearTimeout(watchdog);
         cancel.abort();
+        this.running.delete(cancel);
       }
-      await outage(failure);
+      if (!stop?.aborted) await outage(failure);
     }
   }
 
   /** A function to give each failure of a run: it waits a growing, jittered time, or throws if it is time to stop. */
   outage(): (failure: unknown) => Promise<void> {
     let since: number | undefined;
-    let wait = 50;
+    let failures = 0;
     return async (failure) => {
       this.closing.signal.throwIfAborted();
+      if (failure instanceof ConnectError && failure.rawMessage === WOKE) return;
       const error = explain(failure);
+      if (error instanceof Refused && error.code !== Code.Unavailable) this.heard();
       if (!isTransient(error)) throw error;
       since ??= performance.now();
-      const spent = performance.now() - since >= this.patienceMillis;
+      failures += 1;
+      // Time spent asleep was not spent trying.
+      const spent = performance.now() - Math.max(since, this.wokeAt) >= this.patienceMillis;
       if (error instanceof Refused) {
+        this.contacted = true;
         if (spent) throw error;
       } else {
         // A server that was never there is a wrong address, and waiting would only hide that.
-        const why = connectFailure(error);
-        if (spent || (why && !this.contacted)) {
-          throw new Unreachable(`No referee answers at ${this.address}: ${why ?? error.rawMessage}.`, { cause: error });
-        }
+        const absent = !this.contacted && failures >= (connectFailure(error) && failures === 1 ? 1 : FIRST_TRIES);
+        if (spent || absent) throw this.unreachable(error);
         // A dead connection can look open for many minutes.
-        if (error.code === Code.DeadlineExceeded) this.session.abort();
+        if (error.code === Code.DeadlineExceeded) this.channel.drop();
       }
-      this.contacted = true;
-      await sleep(wait * (0.5 + Math.random()));
-      wait = Math.min(2 * wait, 2_000);
+      if (error.code !== Code.ResourceExhausted) this.report(false);
+      await this.sleep(Math.min(25 * 2 ** failures, 2_000) * (0.5 + Math.random()));
     };
   }
 
   close(): void {
     this.closing.abort(new Error("The client is closed."));
-    this.session.abort();
+    for (const each of this.running.keys()) each.abort();
+    this.channel.drop();
+  }
+
+  private begin(work: Work): AbortController {
+    this.closing.signal.throwIfAborted();
+    const cancel = new AbortController();
+    this.running.set(cancel, work);
+    return cancel;
+  }
+
+  private async sleep(millis: number): Promise<void> {
+    const cancel = this.begin("wait");
+    const timer = setTimeout(() => cancel.abort(), millis);
+    await new Promise((resolve) => cancel.signal.addEventListener("abort", resolve));
+    clearTimeout(timer);
+    this.running.delete(cancel);
+  }
+
+  private wake(): void {
+    this.wokeAt = performance.now();
+    for (const [each, work] of this.running) if (work !== "call") each.abort(new ConnectError(WOKE, Code.Canceled));
+  }
+
+  private heard(): void {
+    this.contacted = true;
+    this.report(true);
+  }
+
+  private report(connected: boolean): void {
+    if (connected === this.connected) return;
+    this.connected = connected;
+    this.onConnection?.(connected);
+  }
+
+  private unreachable(error: ConnectError): Unreachable {
+    const why = connectFailure(error);
+    const hungUp = !why && error.code !== Code.DeadlineExceeded;
+    const hint = hungUp && !this.contacted && this.channel.duplex && !this.channel.secure ? " Does it need TLS?" : "";
+    return new Unreachable(`No referee answers at ${this.address}: ${why ?? error.rawMessage}.${hint}`, {
+      cause: error,
+    });
   }
 }
 

@@ -24,7 +24,7 @@ export class Unreachable extends Error {
   override name = "Unreachable";
 }
 
-/** The Refused that a gRPC error carries, or else the error itself. */
+/** The Refused that a call's error carries, or else the error itself. */
 export function explain(error: unknown): unknown {
   if (!(error instanceof ConnectError)) return error;
   const info = error.findDetails(ErrorInfoSchema).find(({ domain }) => domain === "bid-whist-referee");

@@ -8,3 +8,4 @@ export { BadLog, NewerLog } from "./log/read.js";
 export { type Trust, type Verified, verifyLog } from "./log/verify.js";
 export { type JoinOptions, Referee, type RefereeOptions } from "./referee.js";
 export type { Chooser, MoveInit, Table, Update } from "./table.js";
+export type { Ticket } from "./witness.js";

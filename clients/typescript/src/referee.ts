@@ -1,13 +1,13 @@
 // The way in: a referee, and the tables that its invites and tokens open.
 
-import { randomBytes, randomUUID } from "node:crypto";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { CallOptions } from "@connectrpc/connect";
 import { Connection, type ConnectionOptions, type Rpc } from "./connection.js";
+import { freshId, randomBytes, toHex } from "./crypto.js";
 import type { Seat } from "./gen/referee/v1/game_pb.js";
 import type * as pb from "./gen/referee/v1/referee_pb.js";
 import { Table } from "./table.js";
-import { Witness } from "./witness.js";
+import { joiningOf, type Ticket, Witness } from "./witness.js";
 
 export interface RefereeOptions extends ConnectionOptions {
   /** Needed for hosted games and listing, and to create games on a server that is not open. */
@@ -26,7 +26,7 @@ export class Referee {
   private readonly connection: Connection;
   private readonly operatorKey: string;
 
-  /** `address` is HOST:PORT. */
+  /** `address` is HOST:PORT for gRPC, which needs Node, or the URL of the server's `--web` address. */
   constructor(address: string, options: RefereeOptions = {}) {
     this.connection = new Connection(address, options);
     this.operatorKey = options.operatorKey ?? "";
@@ -42,21 +42,22 @@ export class Referee {
   }
 
   createGame(terms: MessageInitShape<typeof pb.CreateGameRequestSchema> = {}): Promise<pb.CreateGameResponse> {
-    const request = { ...terms, requestId: terms.requestId || randomUUID() };
+    const request = { ...terms, requestId: terms.requestId || freshId() };
     return this.call((rpc, options) => rpc.createGame(request, options));
   }
 
   /** Takes the seat. The table's streams then check each deal against the invite and the entropy. */
   async join(invite: string, player: JoinOptions = {}): Promise<Table> {
-    const { name, playerId, requestId = randomUUID(), entropy = randomBytes(32) } = player;
+    const { name, playerId, requestId = freshId(), entropy = randomBytes(32) } = player;
     const request = { name, playerId, requestId, entropy };
     const { token } = await this.call((rpc, options) => rpc.joinGame(request, options), invite);
-    return new Table(this.connection, token, {}, new Witness({ invite, entropy }));
+    return this.table({ token, invite: invite.trim(), entropy: toHex(entropy) });
   }
 
-  /** The game of a seat, host or spectator token. */
-  table(token: string): Table {
-    return new Table(this.connection, token);
+  /** The game of a seat, host or spectator token. With a table's `ticket`, the deals are checked as after `join`. */
+  table(who: string | Ticket): Table {
+    if (typeof who === "string") return new Table(this.connection, who, {}, new Witness());
+    return new Table(this.connection, who.token, {}, new Witness(joiningOf(who)), who);
   }
 
   /** A game by the operator key: as its host or, if it is a hosted game, for one of its seats. */

@@ -1,10 +1,10 @@
 // One game, as one caller sees it.
 
-import { randomUUID } from "node:crypto";
-import { PassThrough } from "node:stream";
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { type CallOptions, Code, ConnectError } from "@connectrpc/connect";
-import type { Connection, Rpc } from "./connection.js";
+import { Code, ConnectError } from "@connectrpc/connect";
+import { type Bytes, joinBytes } from "#platform";
+import type { Connection, Rpc, StreamOptions } from "./connection.js";
+import { freshId } from "./crypto.js";
 import { Refused } from "./errors.js";
 import type { GameEnded, Receipt } from "./gen/referee/v1/events_pb.js";
 import { type MoveSchema, Phase, type Seat } from "./gen/referee/v1/game_pb.js";
@@ -12,7 +12,8 @@ import type * as pb from "./gen/referee/v1/referee_pb.js";
 import type { View } from "./gen/referee/v1/view_pb.js";
 import { BadLog } from "./log/read.js";
 import { isSigned } from "./log/seal.js";
-import type { Witness } from "./witness.js";
+import { Outbox } from "./outbox.js";
+import type { Ticket, Witness } from "./witness.js";
 
 export type MoveInit = MessageInitShape<typeof MoveSchema>;
 export type Chooser = (view: View) => MoveInit | Promise<MoveInit>;
@@ -26,14 +27,27 @@ export class Table {
   cursor = 0;
   /** The latest signed receipt. Keep it: an export must agree with it. */
   receipt?: Receipt;
+  private witnessed = 0;
 
   constructor(
     private readonly connection: Connection,
     /** Keep it, to come back to the seat. */
     readonly token: string,
     private readonly target: { gameId?: string; seat?: Seat } = {},
-    private readonly witness?: Witness,
+    private witness?: Witness,
+    /** Set after a join. Keep it, to come back to the seat with all the checks. */
+    readonly ticket?: Ticket,
   ) {}
+
+  /** The hands whose shuffle has been repeated from their secret, and found true. */
+  get handsChecked(): number {
+    return this.witness?.handsChecked ?? 0;
+  }
+
+  /** Whether this player's own entropy is known to go into the shuffles. */
+  get entropyCounted(): boolean {
+    return this.witness?.entropyCounted ?? false;
+  }
 
   async view(atSeq?: number): Promise<View> {
     const request = { ...this.target, atSeq };
@@ -41,62 +55,91 @@ export class Table {
   }
 
   /** Makes the move once, however often it has to be sent. `expectedSeq` is the `seq` of the prompt that it answers. */
-  move(move: MoveInit, expectedSeq?: number, requestId: string = randomUUID()): Promise<pb.MakeMoveResponse> {
+  move(move: MoveInit, expectedSeq?: number, requestId: string = freshId()): Promise<pb.MakeMoveResponse> {
     const request = { ...this.target, move, expectedSeq, requestId };
     return this.connection.call(this.token, (rpc, options) => rpc.makeMove(request, options));
   }
 
   /** The sealed log, through the last finished hand. */
-  exportLog(): Promise<Buffer> {
+  exportLog(): Promise<Bytes> {
     const request = { gameId: this.target.gameId };
-    return this.connection.call(this.token, async (rpc, { headers, timeoutMs }) => {
+    return this.connection.call(this.token, async (rpc, { headers, timeoutMs, signal }) => {
       // A log can be megabytes, so the deadline is on each piece and not on the whole.
       const cancel = new AbortController();
-      const watchdog = setTimeout(
-        () => cancel.abort(new ConnectError("the log stalled", Code.DeadlineExceeded)),
-        timeoutMs,
-      );
+      signal.addEventListener("abort", () => cancel.abort(signal.reason));
+      const stalled = () => cancel.abort(new ConnectError("the log stalled", Code.DeadlineExceeded));
+      let watchdog = setTimeout(stalled, timeoutMs);
       const chunks = [];
       try {
         for await (const { chunk } of rpc.exportLog(request, { headers, signal: cancel.signal })) {
           chunks.push(chunk);
-          watchdog.refresh();
+          clearTimeout(watchdog);
+          watchdog = setTimeout(stalled, timeoutMs);
         }
       } finally {
         clearTimeout(watchdog);
       }
-      return Buffer.concat(chunks);
+      return joinBytes(chunks);
     });
   }
 
-  /** Every event after the cursor, once and in order, across any disconnect, until the game ends. */
-  async *watch(): AsyncGenerator<Update> {
-    let first = true;
-    for await (const update of this.follow((rpc, start, options) => rpc.watchGame(start, options))) {
-      if (first || update.events.length > 0) yield update;
-      first = false;
+  /** Every event after the cursor, once and in order, across any disconnect, until the game ends or `stop` aborts. */
+  async *watch(stop?: AbortSignal): AsyncGenerator<Update> {
+    let last: string | undefined;
+    for await (const update of this.follow((rpc, start, options) => rpc.watchGame(start, options), stop)) {
+      // A heartbeat is news only if an outage has moved the deadline.
+      const deadline = `${update.prompt?.deadline?.seconds}.${update.prompt?.deadline?.nanos}`;
+      if (update.events.length > 0 || deadline !== last) yield update;
+      last = deadline;
     }
   }
 
   /**
-   * Plays the seat to the end of the game over the Play stream, asking `choose` once for each turn.
+   * Plays the seat to the end of the game, asking `choose` once for each turn.
    * An illegal move throws Refused; call `play` again to go on.
    */
   async play(choose: Chooser, onUpdate: (update: Update) => unknown = () => {}): Promise<GameEnded> {
-    let outbox!: PassThrough;
+    const view = await (this.connection.channel.duplex ? this.playOnStream : this.playByCalls).call(
+      this,
+      choose,
+      onUpdate,
+    );
+    return (view?.end ? view : await this.view()).end!;
+  }
+
+  /** `WatchGame` and `MakeMove`, since fetch cannot stream requests. */
+  private async playByCalls(choose: Chooser, onUpdate: (update: Update) => unknown): Promise<View | undefined> {
+    let view: View | undefined;
+    let answered = 0;
+    for await (const update of this.watch()) {
+      view = update.view ?? view;
+      if (update.events.length > 0) await onUpdate(update);
+      if (!this.isDue(view, answered)) continue;
+      answered = this.cursor;
+      const move = await choose(view);
+      try {
+        answered = (await this.move(move, answered)).events.at(-1)!.seq - 1;
+      } catch (error) {
+        if (!(error instanceof Refused) || (error.reason !== "STALE_SEQ" && !(await this.view()).end)) throw error;
+      }
+    }
+    return view;
+  }
+
+  private async playOnStream(choose: Chooser, onUpdate: (update: Update) => unknown): Promise<View | undefined> {
+    let outbox!: Outbox<MessageInitShape<typeof pb.PlayRequestSchema>>;
     let pending: MessageInitShape<typeof pb.MakeMoveRequestSchema> | undefined;
     let outage = this.connection.outage();
     let view: View | undefined;
     let answered = 0;
-    const send = () => pending && outbox.write({ kind: { case: "move", value: pending } });
+    const send = () => pending && outbox.send({ kind: { case: "move", value: pending } });
 
     const updates = this.follow((rpc, start, options) => {
-      const box = (outbox = new PassThrough({ objectMode: true }));
-      options.signal?.addEventListener("abort", () => box.end());
-      box.write({ kind: { case: "start", value: start } });
+      outbox = new Outbox(options.signal);
+      outbox.send({ kind: { case: "start", value: start } });
       // The last stream may have died before or after the move counted. Its request id makes either safe.
       send();
-      return rpc.play(drain(box), options);
+      return rpc.play(outbox, options);
     });
     for await (const update of updates) {
       view = update.view ?? view;
@@ -110,24 +153,29 @@ export class Table {
         pending = undefined;
         outage = this.connection.outage();
       }
-
-      const prompt = view?.prompt;
-      const due = prompt && (prompt.legalMoves.length > 0 || prompt.discard);
-      if (due && !pending && prompt.seq === this.cursor && prompt.seq > answered) {
-        answered = prompt.seq;
-        pending = { move: await choose(view!), expectedSeq: prompt.seq, requestId: randomUUID() };
+      if (!pending && this.isDue(view, answered)) {
+        answered = this.cursor;
+        pending = { move: await choose(view), expectedSeq: answered, requestId: freshId() };
         send();
       }
     }
-    return (view?.end ? view : await this.view()).end!;
+    return view;
+  }
+
+  private isDue(view: View | undefined, answered: number): view is View {
+    const prompt = view?.prompt;
+    return prompt?.seq === this.cursor && prompt.seq > answered && (prompt.legalMoves.length > 0 || !!prompt.discard);
   }
 
   private async *follow<T extends Update>(
-    open: (rpc: Rpc, start: Start, options: CallOptions) => AsyncIterable<T>,
+    open: (rpc: Rpc, start: Start, options: StreamOptions) => AsyncIterable<T>,
+    stop?: AbortSignal,
   ): AsyncGenerator<T> {
+    // The checks need every event once, so they end if the caller sets the cursor.
+    if (this.cursor !== this.witnessed) this.witness = undefined;
     const start = { ...this.target, views: true, heartbeatMillis: this.connection.heartbeatMillis };
-    const resume = (rpc: Rpc, options: CallOptions) => open(rpc, { ...start, afterSeq: this.cursor }, options);
-    for await (const update of this.connection.stream(this.token, resume)) {
+    const resume = (rpc: Rpc, options: StreamOptions) => open(rpc, { ...start, afterSeq: this.cursor }, options);
+    for await (const update of this.connection.stream(this.token, resume, stop)) {
       this.take(update);
       yield update;
       // A cursor that is at the end already gets the phase alone.
@@ -140,7 +188,7 @@ export class Table {
       if (event.seq !== this.cursor + 1)
         throw new BadLog("LOG-1", `entry ${event.seq}`, `it came after ${this.cursor}`);
       this.witness?.see(event);
-      this.cursor = event.seq;
+      this.cursor = this.witnessed = event.seq;
     }
     if (prompt) this.witness?.caughtUp();
     for (const receipt of receipts) {
@@ -152,10 +200,4 @@ export class Table {
       this.receipt = receipt;
     }
   }
-}
-
-// The library throws into its source when a call fails, which must not become an error of the Node stream.
-async function* drain(box: PassThrough): AsyncGenerator<MessageInitShape<typeof pb.PlayRequestSchema>> {
-  box.on("error", () => {});
-  yield* box;
 }

@@ -1,10 +1,11 @@
-// A player's own check of the deal while it plays (spec/protocol.md, "Checking the deal").
+// A viewer's own check of the deal while it plays (spec/protocol.md, "Checking the deal").
 
-import { isDeepStrictEqual as same } from "node:util";
+import { fromHex, sha256, toHex } from "./crypto.js";
 import type { Event } from "./gen/referee/v1/events_pb.js";
-import { Draws, inDeckOrder, joinEntropy, SEATS, type SeatLetter, sha256 } from "./log/deal.js";
-import type { Entry, LogEvent } from "./log/form.js";
-import { canonical, parse } from "./log/json.js";
+import type { Seat } from "./gen/referee/v1/game_pb.js";
+import { Draws, inDeckOrder, joinEntropy, type Layout, SEATS, type SeatLetter } from "./log/deal.js";
+import { type Entry, type LogEvent, novelty } from "./log/form.js";
+import { canonical, parse, same } from "./log/json.js";
 import { BadLog, NO_HASH } from "./log/read.js";
 
 /** What a player knew before the server could answer. */
@@ -13,24 +14,41 @@ export interface Joining {
   entropy: Uint8Array;
 }
 
+/** A seat's token with what its player needs to check the deals. It is plain JSON, to store over a reload. */
+export interface Ticket {
+  token: string;
+  invite: string;
+  /** In hex. */
+  entropy: string;
+}
+
+export const joiningOf = ({ invite, entropy }: Ticket): Joining => ({ invite, entropy: fromHex(entropy) });
+
+const letter = (seat: Seat) => SEATS[seat - 1]!;
+
 /** Must be shown every event from the first. Throws BadLog if the server breaks its word. */
 export class Witness {
+  /** The hands whose shuffle was repeated and found true. */
+  handsChecked = 0;
+  /** Whether the player's own entropy goes into the shuffles. A replacement's does not. */
+  entropyCounted = false;
+
   private terms?: LogEvent<"game_created">;
   private secret = "";
   private readonly entropy = new Map<SeatLetter, Uint8Array>();
-  private readonly seat: SeatLetter;
-  private readonly firstHash: string;
+  private readonly seat?: string;
+  private readonly firstHash?: string;
   private seated = false;
   private hands = 0;
-  private held?: string[];
+  /** The open hand's events, from its deal on. */
+  private seen?: Event["kind"][];
 
-  constructor(private readonly joining: Joining) {
-    const [seat, hash] = joining.invite.split("_").slice(2);
-    this.seat = seat as SeatLetter;
-    this.firstHash = hash ?? "";
+  /** A host or spectator, or a player with only a token, has no `joining`. */
+  constructor(private readonly joining?: Joining) {
+    if (joining) [this.seat, this.firstHash = ""] = joining.invite.split("_").slice(2);
   }
 
-  see({ seq, kind }: Event): void {
+  see({ seq, hash, kind }: Event): void {
     const require = (holds: boolean, rule: string, fault: string) => {
       if (!holds) throw new BadLog(rule, `entry ${seq}`, fault);
     };
@@ -38,34 +56,66 @@ export class Witness {
     if (kind.case === "gameCreated") {
       // Its form is not checked, so that an option of a later release does not stop the player.
       const { hash: _, ...covered } = parse(kind.value.entry) as unknown as Entry;
-      require(sha256(NO_HASH + canonical(covered)) === this.firstHash, "LOG-5", "it is not the one in the invite");
+      const promised = sha256(NO_HASH + canonical(covered)) === (this.firstHash ?? hash);
+      require(promised, "LOG-5", this.joining ? "it is not the one in the invite" : "its hash does not match");
       this.terms = covered.event as LogEvent<"game_created">;
       this.secret = this.terms.commitment ?? "";
     } else if (kind.case === "playerJoined") {
-      const seat = SEATS[kind.value.seat - 1]!;
+      const seat = letter(kind.value.seat);
       const replaces = this.entropy.has(seat);
       if (!replaces) this.entropy.set(seat, kind.value.entropy);
-      if (seat === this.seat) this.seated = replaces || Buffer.compare(kind.value.entropy, this.joining.entropy) === 0;
+      if (seat === this.seat) {
+        this.entropyCounted = toHex(this.entropy.get(seat)!) === toHex(this.joining!.entropy);
+        this.seated = replaces || this.entropyCounted;
+      }
     } else if (kind.case === "dealt") {
-      require(!this.held, "LOG-5", "the last hand's secret was not revealed");
+      require(!this.seen, "LOG-5", "the last hand's secret was not revealed");
+      require(this.entropy.size === SEATS.length, "LOG-7", "the deal comes before the table is full");
       this.hands += 1;
-      this.held = kind.value.hands.find(({ seat }) => SEATS[seat - 1] === this.seat)?.cards?.known ?? [];
+      this.seen = [kind];
     } else if (kind.case === "secretRevealed") {
       const { secret } = kind.value;
-      require(!!this.held && sha256(secret) === this.secret, "LOG-5", "the secret is not the one committed to");
+      require(!!this.seen && sha256(secret) === this.secret, "LOG-5", "the secret is not the one committed to");
       if (this.hands > this.terms!.given_deals) {
-        const { hands } = new Draws(secret, joinEntropy(this.entropy)).layout(this.terms!.rules);
-        require(same(hands[this.seat], inDeckOrder(this.held!)), "LOG-6", "the secret does not give the cards dealt");
+        const fair = bearsOut(new Draws(secret, joinEntropy(this.entropy)).layout(this.terms!.rules), this.seen!);
+        // A later release may deal in a new way. That leaves the hand unproved, and is no cheat.
+        require(fair || !!novelty(this.terms!), "LOG-6", "the secret does not give the cards dealt");
+        if (fair) this.handsChecked += 1;
       }
-      this.secret = Buffer.from(secret).toString("hex");
-      this.held = undefined;
+      this.secret = toHex(secret);
+      this.seen = undefined;
     } else if (kind.case === "gameEnded") {
-      require(!this.held, "LOG-5", "the last hand's secret was not revealed");
+      require(!this.seen, "LOG-5", "the last hand's secret was not revealed");
+    } else {
+      this.seen?.push(kind);
     }
   }
 
   /** Only with the whole log so far can a player tell that its entropy was dropped, and not that it replaced another. */
   caughtUp(): void {
-    if (!this.seated) throw new BadLog("LOG-6", `seat ${this.seat}`, "the log does not hold this player's entropy");
+    if (this.joining && !this.seated) {
+      throw new BadLog("LOG-6", `seat ${this.seat}`, "the log does not hold this player's entropy");
+    }
   }
+}
+
+/** Whether the cards that the viewer was shown can have come from this deal. */
+function bearsOut({ hands, kitty }: Layout, seen: Event["kind"][]): boolean {
+  const are = (cards: string[], shown: string[] = []) => shown.length === 0 || same(cards, inDeckOrder(shown));
+  const drew = new Set<Seat>();
+  let taker: Seat | undefined;
+  for (const { case: kind, value } of seen) {
+    if (kind === undefined) return true; // An event of a later release may have moved cards.
+    if (kind === "dealt" && !value.hands.every(({ seat, cards }) => are(hands[letter(seat)], cards?.known)))
+      return false;
+    if ((kind === "kittyTaken" || kind === "kittySported") && !are(kitty, value.cards?.known)) return false;
+    if ((kind === "handScored" || kind === "handThrownIn") && !are(kitty, value.kitty?.known)) return false;
+    if (kind === "kittyTaken") taker = value.seat;
+    if (kind === "jokerSetAside") drew.add(value.seat);
+    if (kind === "cardPlayed" && !hands[letter(value.seat)].includes(value.card)) {
+      // A joker's replacement is a card of the kitty, or one that the bidder laid away.
+      if (!drew.has(value.seat) && !(value.seat === taker && kitty.includes(value.card))) return false;
+    }
+  }
+  return true;
 }

@@ -2,7 +2,7 @@
 
 import { createPrivateKey, sign } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { sha256 } from "../src/log/deal.js";
+import { sha256 } from "../src/crypto.js";
 import { canonical } from "../src/log/json.js";
 
 export function spec(page: string): string {

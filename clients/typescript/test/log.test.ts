@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { deck, Draws, inDeckOrder, SEATS, sha256 } from "../src/log/deal.js";
+import { sha256 } from "../src/crypto.js";
+import { deck, Draws, inDeckOrder, SEATS } from "../src/log/deal.js";
 import { entryMisfit, OPTIONS } from "../src/log/form.js";
 import { canonical, parse } from "../src/log/json.js";
 import { BadLog, NewerLog } from "../src/log/read.js";
@@ -130,13 +131,13 @@ const given = (entries: any[]) => (entries[0].event.given_deals = 1);
 
 const FORGERIES: [string, (entries: any[]) => unknown, RegExp][] = [
   ["an unknown key", (e) => (e[6].note = ""), /entry 7: the key "note" is unknown/],
-  ["an unknown type", (e) => (e[6].event.type = "constructor"), /entry 7: the event type/],
+  ["a type that is no text", (e) => (e[6].event.type = 7), /entry 7: the event type/],
   ["a missing field", (e) => delete e[6].event.bid, /entry 7: "bid" is missing/],
   ["no salt", (e) => delete e[5].salt, /entry 6: "salt" is missing/],
   ["a needless salt", (e) => (e[6].salt = e[5].salt), /entry 7: the key "salt"/],
   ["a day that never was", (e) => (e[6].time = "2026-02-30T00:00:00.000Z"), /entry 7: "time"/],
   ["cards out of order", (e) => e[5].event.kitty.reverse(), /entry 6: "kitty"/],
-  ["three jokers", (e) => (e[0].event.rules.jokers = 3), /entry 1: "rules"/],
+  ["jokers in words", (e) => (e[0].event.rules.jokers = "two"), /entry 1: "rules"/],
   ["no commitment", (e) => (e[0].event.commitment = null), /no commitment/],
   ["another commitment", (e) => (e[0].event.commitment = OTHER), /entry 12.*LOG-5/],
   ["another secret", (e) => (e[14].event.secret = OTHER), /entry 15.*LOG-5/],
@@ -195,8 +196,29 @@ test("receipts", () => {
   fails(LOG, /the game ends before it/, { receipts: [{ seq: 17, hash: OTHER }] });
 });
 
-test("a later format is called newer, not damaged", () => {
-  for (const news of [{ format: 2, colour: "red" }, { rules_version: 2 }, { rules: { wild_deuces: true } }]) {
-    assert.throws(() => verifyLog(forge((entries) => Object.assign(entries[0].event, news))), NewerLog);
-  }
-});
+const NEWS: [(entries: any[]) => unknown, RegExp][] = [
+  [(e) => Object.assign(e[0].event, { format: 2, colour: "red" }), /format 2/],
+  [(e) => (e[0].event.rules_version = 2), /rules_version 2/],
+  [(e) => (e[0].event.rules.wild_deuces = true), /option "wild_deuces"/],
+  [(e) => (e[0].event.rules.jokers = 3), /jokers = 3/],
+  [(e) => (e[0].event.rules.sport = "sometimes"), /sport = sometimes/],
+  [(e) => (e[0].event.clock = { millis: 500, on_timeout: "nag" }), /on_timeout = nag/],
+  [(e) => (e[0].event.clock = { millis: 500, on_timeout: "bot", tock: 1 }), /field "tock"/],
+  [(e) => (e[6].event.type = "constructor"), /event type "constructor"/],
+  [(e) => (e[6].event.wink = true), /field "wink"/],
+  [(e) => (e[15].event.reason = "rained-off"), /ending "rained-off"/],
+];
+for (const [change, message] of NEWS) {
+  test(`a log with ${message.source} is called newer, unless its chain or seal is broken`, () => {
+    const log = forge(change);
+    assert.throws(
+      () => verifyLog(log, TRUST),
+      (error) => error instanceof NewerLog && message.test(error.message),
+    );
+    fails(log.replace("p-17", "p-18"), /entry 3: its hash/);
+    fails(write(lines(log).toSpliced(14, 1)), /entry 15/);
+    fails(write(lines(log).with(-1, lines().at(-1))), /another history/);
+    fails(log, /another key/, { publicKeys: [OTHER] });
+    fails(log, /another hash/, { receipts: [{ seq: 3, hash: OTHER }] });
+  });
+}

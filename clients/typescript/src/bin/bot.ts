@@ -44,7 +44,7 @@ try {
 
   const end = await table.play((view) => sleep(1000 * delay, choose(view)), report);
   console.log(
-    `Game over (${Ending[end.reason]}): ${totals(end.score)}. Winner: ${end.winner ? Team[end.winner] : "none"}`,
+    `Game over (${Ending[end.reason] ?? "UNKNOWN"}): ${totals(end.score)}. Winner: ${end.winner ? Team[end.winner] : "none"}`,
   );
   console.log(printable(`Receipt: ${table.receipt?.seq}:${table.receipt?.hash}`));
   referee.close();

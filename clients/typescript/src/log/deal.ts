@@ -1,6 +1,6 @@
 // The fair deal (LOG-5 and LOG-6).
 
-import { createHash, createHmac } from "node:crypto";
+import { hmacSha256, utf8 } from "../crypto.js";
 
 export const SEATS = ["N", "E", "S", "W"] as const;
 export type SeatLetter = (typeof SEATS)[number];
@@ -19,12 +19,8 @@ export interface Layout {
   kitty: string[];
 }
 
-export function sha256(bytes: Uint8Array | string): string {
-  return createHash("sha256").update(bytes).digest("hex");
-}
-
 export function inDeckOrder(cards: readonly string[]): string[] {
-  return cards.toSorted((a, b) => DECK.indexOf(a) - DECK.indexOf(b));
+  return [...cards].sort((a, b) => DECK.indexOf(a) - DECK.indexOf(b));
 }
 
 export function deck({ jokers = 2 }: DealRules): string[] {
@@ -40,9 +36,9 @@ export function hasDrawOrder(rules: DealRules): boolean {
 }
 
 /** The players' entropy as one string, from each seat's first `player_joined`. */
-export function joinEntropy(bySeat: ReadonlyMap<SeatLetter, Uint8Array>): Buffer {
-  const parts = SEATS.map((seat) => bySeat.get(seat) ?? Buffer.of());
-  return Buffer.concat(parts.flatMap((part) => [Buffer.of(part.length), part]));
+export function joinEntropy(bySeat: ReadonlyMap<SeatLetter, Uint8Array>): Uint8Array {
+  const parts = SEATS.map((seat) => bySeat.get(seat) ?? []);
+  return Uint8Array.from(parts.flatMap((part) => [part.length, ...part]));
 }
 
 /** All the draws of one hand. */
@@ -69,7 +65,7 @@ export class Draws {
   shuffle<T>(label: string, items: readonly T[]): T[] {
     const list = [...items];
     const bytes = this.bytes(label);
-    for (let size = list.length; size > 1;) {
+    for (let size = list.length; size > 1; ) {
       const byte = bytes.next().value;
       if (byte >= 256 - (256 % size)) continue;
       const place = byte % size;
@@ -80,10 +76,10 @@ export class Draws {
   }
 
   *bytes(label: string): Generator<number, never> {
-    const counter = Buffer.alloc(4);
+    const counter = new Uint8Array(4);
     for (let block = 0; ; block++) {
-      counter.writeUInt32BE(block);
-      yield* createHmac("sha256", this.secret).update(`${label}\0`).update(this.entropy).update(counter).digest();
+      new DataView(counter.buffer).setUint32(0, block);
+      yield* hmacSha256(this.secret, utf8(`${label}\0`), this.entropy, counter);
     }
   }
 }

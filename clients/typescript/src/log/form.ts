@@ -4,19 +4,22 @@ import { DECK, SEATS } from "./deal.js";
 import { isObject } from "./json.js";
 
 type Check<T> = (value: unknown) => value is T;
+/** A check of a setting. A later release may allow more values of its `kind`. */
+type Choice<T> = Check<T> & { kind: string };
 type Fields = Record<string, Check<unknown>>;
 type Checked<F> = { [K in keyof F]: F[K] extends Check<infer T> ? T : never };
 
 const text = (value: unknown): value is string => typeof value === "string";
-const flag = (value: unknown): value is boolean => typeof value === "boolean";
+const flag = oneOf(true, false);
 const integer = (value: unknown): value is number => Number.isInteger(value);
 
-function range(least: number, most = Infinity): Check<number> {
-  return (value): value is number => integer(value) && least <= value && value <= most;
+function range(least: number, most = Infinity): Choice<number> {
+  const check = (value: unknown): value is number => integer(value) && least <= value && value <= most;
+  return Object.assign(check, { kind: "number" });
 }
 
-function oneOf<const T>(...values: readonly T[]): Check<T> {
-  return (value): value is T => values.includes(value as T);
+function oneOf<const T>(...values: readonly T[]): Choice<T> {
+  return Object.assign((value: unknown): value is T => values.includes(value as T), { kind: typeof values[0] });
 }
 
 function matching(pattern: string): Check<string> {
@@ -80,6 +83,8 @@ export const OPTIONS = {
 const rules = (value: unknown): value is Partial<Checked<typeof OPTIONS>> =>
   isObject(value) && Object.entries(OPTIONS).every(([name, check]) => !(name in value) || check(value[name]));
 
+const CLOCK = { millis: ordinal, on_timeout: oneOf("bot", "forfeit") };
+
 const EVENTS = {
   game_created: {
     format: oneOf(1),
@@ -92,7 +97,7 @@ const EVENTS = {
     commitment: nullable(hex(32)),
     given_deals: range(0, 500),
     hosted: flag,
-    clock: nullable(object({ millis: ordinal, on_timeout: oneOf("bot", "forfeit") })),
+    clock: nullable(object(CLOCK)),
     pause: flag,
   },
   player_joined: { seat, player_id: text, entropy: matching("(?:[0-9a-f]{2}){0,64}"), bot: flag },
@@ -165,17 +170,46 @@ export function entryMisfit(value: unknown): string | undefined {
   );
 }
 
+/** Why the value is not an entry of any format, if it is not. */
+export function linkMisfit(value: unknown): string | undefined {
+  const missing = Object.keys(ENTRY).find((key) => !isObject(value) || !(key in value));
+  return missing ? `"${missing}" is missing` : isObject((value as Entry).event) ? undefined : "it has no event";
+}
+
 /** Why the value is not a seal, if it is not. */
 export function sealMisfit(value: unknown): string | undefined {
   return misfit(value, SEAL);
 }
 
-/** What a first entry holds that only a later release can read, if anything. */
-export function novelty(event: Record<string, unknown>): string | undefined {
+/** What an event holds that only a later release can read, if anything ("How the format grows" in spec/log.md). */
+export function novelty({ type, ...event }: Record<string, unknown>): string | undefined {
+  if (!text(type)) return undefined;
+  if (!Object.hasOwn(EVENTS, type)) return `the event type "${type}"`;
+  if (type === "game_ended" && text(event.reason) && !EVENTS.game_ended.reason(event.reason)) {
+    return `the ending "${event.reason}"`;
+  }
+  const field = unknownKey("field", event, EVENTS[type as EventType]);
+  if (type !== "game_created") return field;
   const version = ["format", "rules_version"].find((key) => range(2)(event[key]));
   if (version) return `${version} ${event[version]}`;
-  const option = Object.keys(isObject(event.rules) ? event.rules : {}).find((name) => !Object.hasOwn(OPTIONS, name));
-  return option === undefined ? undefined : `the option "${option}"`;
+  return (
+    field ??
+    unknownKey("option", event.rules, OPTIONS) ??
+    unknownValue(event.rules, OPTIONS) ??
+    unknownKey("field", event.clock, CLOCK) ??
+    unknownValue(event.clock, { on_timeout: CLOCK.on_timeout })
+  );
+}
+
+function unknownKey(what: string, value: unknown, fields: Fields): string | undefined {
+  const key = Object.keys(isObject(value) ? value : {}).find((each) => !Object.hasOwn(fields, each));
+  return key === undefined ? undefined : `the ${what} "${key}"`;
+}
+
+function unknownValue(value: unknown, fields: Record<string, Choice<unknown>>): string | undefined {
+  if (!isObject(value)) return undefined;
+  const found = Object.entries(fields).find(([key, check]) => typeof value[key] === check.kind && !check(value[key]));
+  return found && `${found[0]} = ${value[found[0]]}`;
 }
 
 function misfit(value: unknown, fields: Fields): string | undefined {

@@ -28,7 +28,7 @@ export function parse(line: string): Json {
       keys.add(text);
     } else if (token.startsWith('"')) {
       text = JSON.parse(token);
-      if (!text.isWellFormed()) throw new SyntaxError("a string holds a lone surrogate");
+      if (/\p{Surrogate}/u.test(text)) throw new SyntaxError("a string holds a lone surrogate");
     } else if (token !== "true" && token !== "false" && !(INTEGER.test(token) && token.length <= 15)) {
       throw new SyntaxError(`${token} is not an integer of at most 15 characters`);
     }
@@ -42,6 +42,10 @@ export function canonical(value: unknown): string {
   if (!isObject(value)) return JSON.stringify(value);
   const keys = Object.keys(value).sort();
   return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`).join(",")}}`;
+}
+
+export function same(one: unknown, other: unknown): boolean {
+  return canonical(one) === canonical(other);
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {

@@ -1,6 +1,6 @@
 // Seals and receipts (LOG-3 and LOG-4).
 
-import { createPublicKey, verify } from "node:crypto";
+import { signedBy } from "../crypto.js";
 import type { Seal, SignedReceipt } from "./form.js";
 import { canonical } from "./json.js";
 import { BadLog, type Log } from "./read.js";
@@ -12,14 +12,10 @@ export interface Checkpoint {
 
 /** Whether the signature is good under the key that the seal or receipt itself names. */
 export function isSigned(label: "seal" | "receipt", { signature, ...covered }: Seal | SignedReceipt): boolean {
-  const x = Buffer.from(covered.key, "hex");
-  if (x.length !== 32) return false;
-  const key = createPublicKey({ format: "jwk", key: { kty: "OKP", crv: "Ed25519", x: x.toString("base64url") } });
-  const message = `bid-whist-referee ${label} v1\n${canonical(covered)}`;
-  return verify(null, Buffer.from(message), key, Buffer.from(signature, "hex"));
+  return signedBy(covered.key, signature, `bid-whist-referee ${label} v1\n${canonical(covered)}`);
 }
 
-export function checkSeal({ terms, entries, seal }: Log, trusted?: readonly string[]): void {
+export function checkSeal({ terms, entries, seal, news }: Log, trusted?: readonly string[]): void {
   if (!seal) {
     if (trusted) throw new BadLog("LOG-3", "the file", "it has no seal");
     return;
@@ -30,11 +26,12 @@ export function checkSeal({ terms, entries, seal }: Log, trusted?: readonly stri
   };
   require(isSigned("seal", seal), "its signature is bad");
   require(trusted?.some((key) => key.toLowerCase() === seal.key) ?? true, `it was made by another key, ${seal.key}`);
-  require(seal.game_id === terms.game_id, "it is for another game");
   require(seal.seq === last.seq, `it is for entry ${seal.seq}, but the log ends at entry ${last.seq}`);
   require(seal.hash === last.hash, "it is for another history");
   require(seal.head_seq >= seal.seq, "its head lies before the last entry");
   require(seal.head_seq > seal.seq || seal.head_hash === seal.hash, "it gives the last entry two hashes");
+  if (news) return; // The rest depends on what the events mean.
+  require(seal.game_id === terms.game_id, "it is for another game");
   require(seal.over === (last.event.type === "game_ended"), "it is wrong about whether the game is over");
   require(!seal.over || seal.head_seq === seal.seq, "it names entries after the end of the game");
   // Or else an operator could escape every check of its deals.

@@ -1,10 +1,11 @@
 // Steps 1 to 5 of "Verifying a log" in spec/log.md: all that needs no rules of play.
 
-import { isDeepStrictEqual as same } from "node:util";
-import { deck, Draws, handSize, hasDrawOrder, inDeckOrder, joinEntropy, SEATS, sha256 } from "./deal.js";
+import { fromHex, sha256 } from "../crypto.js";
+import { deck, Draws, handSize, hasDrawOrder, inDeckOrder, joinEntropy, SEATS } from "./deal.js";
 import type { DealRules, SeatLetter } from "./deal.js";
 import type { LogEvent } from "./form.js";
-import { BadLog, type Log, readLog } from "./read.js";
+import { same } from "./json.js";
+import { BadLog, type Log, NewerLog, readLog } from "./read.js";
 import { type Checkpoint, checkReceipt, checkSeal } from "./seal.js";
 
 export interface Trust {
@@ -32,6 +33,7 @@ export function verifyLog(file: Uint8Array | string, { publicKeys, receipts = []
   const log = readLog(file);
   checkSeal(log, publicKeys);
   for (const receipt of receipts) checkReceipt(log, receipt);
+  if (log.news) throw new NewerLog(`the log needs a newer release of this verifier: it has ${log.news}`);
   checkEnds(log);
 
   const { terms, entries, seal } = log;
@@ -67,7 +69,7 @@ function checkDeals({ terms, entries }: Log, commitment: string): void {
   for (const { seq, event } of entries) {
     const place = `entry ${seq}`;
     if (event.type === "player_joined" && !entropy.has(event.seat)) {
-      entropy.set(event.seat, Buffer.from(event.entropy, "hex"));
+      entropy.set(event.seat, fromHex(event.entropy));
     } else if (event.type === "dealt") {
       requireRevealed();
       if (entropy.size < SEATS.length) throw new BadLog("LOG-7", place, "the deal comes before the table is full");
@@ -75,7 +77,7 @@ function checkDeals({ terms, entries }: Log, commitment: string): void {
       open = { place, dealt: event };
     } else if (event.type === "secret_revealed") {
       if (open?.dealt.hand !== event.hand) throw new BadLog("LOG-5", place, `no secret of hand ${event.hand} is due`);
-      const secret = Buffer.from(event.secret, "hex");
+      const secret = fromHex(event.secret);
       if (sha256(secret) !== before.secret) throw new BadLog("LOG-5", place, "the secret is not the one committed to");
 
       const draws = new Draws(secret, joinEntropy(entropy));
