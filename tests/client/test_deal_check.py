@@ -195,6 +195,30 @@ def test_a_later_releases_option_in_entry_one_is_no_cheat(game):
             next(client.watch_game(ticket))
 
 
+def test_a_deal_that_a_later_option_may_have_changed_is_unproved_but_its_secret_must_hold(game):
+    ticket, whole = game
+    ticket = attrs.evolve(ticket, first_hash=rewrite_entry_one(whole, rules={"strip_deuces": True}))
+    swap_a_card(whole)
+    with replaying(whole) as address, Client(address) as client:
+        watch = client.watch_game(ticket)
+        list(watch)
+        assert watch.hands_checked == len(events(whole, "dealt")) - 1
+        first(whole, "secret_revealed").secret = bytes(32)
+        with pytest.raises(CheckFailed, match="committed to"):
+            next(client.watch_game(ticket))
+
+
+def test_a_later_releases_event_may_move_cards_in_its_own_hand_only(game):
+    ticket, whole = game
+    another_seat_plays_my_card(whole)
+    events(whole, "play_started")[1].ClearField("kind")
+    with replaying(whole) as address, Client(address) as client:
+        with pytest.raises(CheckFailed, match="cards of hand 1"):
+            next(client.watch_game(ticket))
+        events(whole, "play_started")[0].ClearField("kind")
+        assert next(client.watch_game(ticket)).entries
+
+
 def test_given_deals_and_jokers_set_aside_are_no_cheat(server):
     rules = Rules(max_hands=2, target=0, no_trump_jokers="set-aside", sport="always", bidding="level-only")
     dealt = Game(rules, seed=1).events[1]

@@ -5,13 +5,13 @@ import { EventSchema } from "../src/index.js";
 import { SEATS } from "../src/log/deal.js";
 import { canonical } from "../src/log/json.js";
 import { Witness } from "../src/witness.js";
-import { lines } from "./example.js";
+import { forge, lines } from "./example.js";
 
 const bytes = (hex: string) => Buffer.from(hex, "hex");
 
 /** As much of an entry as South's witness reads. */
 function kind(entry: any): MessageInitShape<typeof EventSchema>["kind"] {
-  const { type, seat, entropy, hands, secret } = entry.event;
+  const { type, seat, entropy, hands, secret, kitty, card } = entry.event;
   switch (type) {
     case "game_created":
       return { case: "gameCreated", value: { entry: canonical(entry) } };
@@ -21,6 +21,12 @@ function kind(entry: any): MessageInitShape<typeof EventSchema>["kind"] {
       return { case: "dealt", value: { hands: [{ seat: 3, cards: { known: hands.S } }] } };
     case "secret_revealed":
       return { case: "secretRevealed", value: { secret: bytes(secret) } };
+    case "hand_thrown_in":
+      return { case: "handThrownIn", value: { kitty: { known: kitty } } };
+    case "card_played":
+      return { case: "cardPlayed", value: { seat: SEATS.indexOf(seat) + 1, card } };
+    case "bid_made":
+      return { case: "bidMade", value: {} };
     case "game_ended":
       return { case: "gameEnded", value: {} };
     default:
@@ -28,25 +34,48 @@ function kind(entry: any): MessageInitShape<typeof EventSchema>["kind"] {
   }
 }
 
-function witness(change: (entries: any[]) => unknown, entropy = "c0ffee") {
-  const entries = lines().slice(0, -1);
-  const south = new Witness({ invite: `invite_game_S_${entries[0].hash}_secret`, entropy: bytes(entropy) });
-  change(entries);
-  for (const entry of entries) south.see(create(EventSchema, { seq: entry.seq, kind: kind(entry) }));
-  south.caughtUp();
+function shown(viewer: Witness, entries: any[]): Witness {
+  for (const entry of entries) viewer.see(create(EventSchema, { seq: entry.seq, hash: entry.hash, kind: kind(entry) }));
+  viewer.caughtUp();
+  return viewer;
 }
 
+function witness(change: (entries: any[]) => unknown, entropy = "c0ffee", log?: string) {
+  const entries = lines(log).slice(0, -1);
+  const south = new Witness({ invite: `invite_game_S_${entries[0].hash}_secret`, entropy: bytes(entropy) });
+  change(entries);
+  return shown(south, entries);
+}
+
+const otherCards = (e: any[]) => (e[12].event.hands.S = e[12].event.hands.N);
+const eastPlaysSouths = (e: any[]) => (e[7].event = { type: "card_played", seat: "E", card: e[5].event.hands.S[0] });
+
 test("a player accepts the example, but not with its entropy dropped, unless it is a replacement", () => {
-  witness(() => {});
+  const { handsChecked, entropyCounted } = witness(() => {});
+  assert.deepEqual([handsChecked, entropyCounted], [2, true]);
   assert.throws(() => witness(() => {}, "aa"), /does not hold this player's entropy/);
-  witness((e) => e.splice(7, 0, { event: { ...e[2].event, entropy: "" } }), "aa");
+  assert.ok(!witness((e) => e.splice(7, 0, { event: { ...e[2].event, entropy: "" } }), "aa").entropyCounted);
+});
+
+test("a viewer with no invite checks the rest", () => {
+  const entries = lines().slice(0, -1);
+  assert.equal(shown(new Witness(), entries).handsChecked, 2);
+  entries[10].event.kitty = entries[5].event.hands.N.slice(0, 6);
+  assert.throws(() => shown(new Witness(), entries), /entry 12.*cards dealt/);
+});
+
+test("what a later release may have dealt or moved in a new way is no cheat", () => {
+  const newer = forge((e) => (e[0].event.rules.strip_deuces = true));
+  assert.equal(witness(otherCards, "c0ffee", newer).handsChecked, 1);
+  assert.equal(witness((e) => eastPlaysSouths(e) && (e[6].event.type = "cards_passed")).handsChecked, 2);
 });
 
 const LIES: [string, (entries: any[]) => unknown, RegExp][] = [
   ["another commitment", (e) => (e[0].event.commitment = "ab".repeat(32)), /not the one in the invite/],
   ["a deal called given", (e) => (e[0].event.given_deals = 1), /not the one in the invite/],
   ["another secret", (e) => (e[14].event.secret = "ab".repeat(32)), /entry 15.*committed/],
-  ["other cards", (e) => (e[12].event.hands.S = e[12].event.hands.N), /entry 15.*cards dealt/],
+  ["other cards", otherCards, /entry 15.*cards dealt/],
+  ["its own card played by another", eastPlaysSouths, /entry 12.*cards dealt/],
   ["a secret held back", (e) => e.splice(11, 1), /entry 13.*not revealed/],
   ["the last secret held back", (e) => e.splice(14, 1), /entry 16.*not revealed/],
 ];
