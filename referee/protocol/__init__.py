@@ -13,12 +13,23 @@ from referee.log.events import (
 from referee.log.seal import Receipt
 from referee.protocol.json_values import to_json
 from referee.protocol.reasons import CallReason
-from referee.protocol.replies import Audited, Created, GamePage, GameSummary, GameView, Joined, Prompt, Update
+from referee.protocol.replies import (
+    Answer,
+    Audited,
+    Created,
+    GamePage,
+    GameSummary,
+    GameView,
+    Joined,
+    Prompt,
+    Update,
+)
 from referee.protocol.setup import READY, RESIGN, Player, Ready, Resign, Setup, TableMove
 
 __all__ = [
     "READY",
     "RESIGN",
+    "Answer",
     "Audited",
     "CallReason",
     "Created",

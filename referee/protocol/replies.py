@@ -7,6 +7,7 @@ from typing import Any, Literal
 from attrs import field, frozen
 
 from referee.engine.events import GameEnded
+from referee.engine.refusals import Refused
 from referee.engine.seats import Seat
 from referee.engine.state import Phase
 from referee.engine.view import View
@@ -66,6 +67,16 @@ class GameView(View):
 
 
 @frozen(weakref_slot=False)
+class Answer:
+    """What became of a move that was made on a stream."""
+
+    request_id: str
+    seq: int
+    """The last entry that the move wrote; 0 if it was refused."""
+    refusal: Refused | None = None
+
+
+@frozen(weakref_slot=False)
 class Update:
     """News of a game for one viewer. A heartbeat has no entries."""
 
@@ -75,6 +86,8 @@ class Update:
     prompt: Prompt | None
     """None while a stream is still catching up."""
     view: GameView | None
+    answers: Sequence[Answer] = ()
+    """To the moves made on this stream, in order."""
 
 
 @frozen(kw_only=True)

@@ -1,22 +1,22 @@
-"""From a call's metadata to its `Caller`, within the limit on requests."""
+"""From a call's credential to its `Caller`, within the limit on requests."""
 
 import time
-from collections import Counter
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
-from typing import Any
-
-import grpc
+from collections.abc import Callable, Hashable
+from typing import NamedTuple
 
 from referee.engine.refusals import Refused
 from referee.protocol import CallReason
-from referee.protocol.tokens import Role
-from referee.service import Caller, Referee
-from referee.service.limits import check_streams
-
-Context = grpc.aio.ServicerContext[Any, Any]
+from referee.service import Caller, Referee, Role
 
 _BURST_SECONDS = 2
+
+
+class Credential(NamedTuple):
+    """All that a transport tells of a caller."""
+
+    authorization: str | None
+    address: Callable[[], str]
+    """Without the port. It is asked for only where there is no good token."""
 
 
 class Rates:
@@ -46,16 +46,13 @@ class Gate:
         self._referee = referee
         self._stranger = Caller(Role.CREATOR if open else Role.ANYONE)
         self._rates = Rates(referee.limits.requests_per_second)
-        self._exports: Counter[Caller] = Counter()
 
-    async def caller(self, context: Context) -> Caller:
-        header = next(
-            (value for key, value in context.invocation_metadata() or () if key == "authorization"), None
-        )
+    async def caller(self, credential: Credential) -> Caller:
+        header = credential.authorization
         if header is None:
-            self.spend_address(context)
+            self.spend_address(credential)
             return self._stranger
-        scheme, _, token = str(header).strip().partition(" ")
+        scheme, _, token = header.strip().partition(" ")
         try:
             if scheme.lower() != "bearer":
                 raise Refused(CallReason.BAD_TOKEN, "Write the metadata as 'authorization: Bearer TOKEN'.")
@@ -63,7 +60,7 @@ class Gate:
         except Refused as refusal:
             # Only now, so that a flood from one address does not shut out the players behind the same proxy.
             if refusal.reason != CallReason.STORE_UNAVAILABLE:
-                self.spend_address(context)
+                self.spend_address(credential)
             raise
         self.spend(caller)
         return caller
@@ -73,17 +70,5 @@ class Gate:
         if caller.role is not Role.OPERATOR:
             self._rates.spend(caller)
 
-    @contextmanager
-    def exporting(self, caller: Caller) -> Iterator[None]:
-        """An export that is not read keeps its game in memory, so exports are counted as streams are."""
-        check_streams(self._referee.limits, caller.role, self._exports[caller])
-        self._exports[caller] += 1
-        try:
-            yield
-        finally:
-            self._exports[caller] -= 1
-            if not self._exports[caller]:
-                del self._exports[caller]
-
-    def spend_address(self, context: Context, requests: float = 1) -> None:
-        self._rates.spend(context.peer().rpartition(":")[0], requests)
+    def spend_address(self, credential: Credential, requests: float = 1) -> None:
+        self._rates.spend(credential.address(), requests)

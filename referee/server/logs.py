@@ -6,7 +6,7 @@ import sys
 import threading
 from datetime import UTC, datetime
 
-from referee.service.faults import log, log_fault, where
+from referee.faults import log, log_fault, where
 
 
 class _JsonLines(logging.Formatter):

@@ -7,7 +7,7 @@ from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessColl
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from referee.server.mounting import Observer
+from referee.server.rpcs import Observer
 from referee.service import Referee
 
 _COUNTS = {
@@ -17,7 +17,9 @@ _COUNTS = {
     "timeouts": "Turn clocks that ran out.",
     "conflicts": "Appends that lost to another node's, or to one whose outcome was unknown.",
     "damaged_reads": "Loads that found a stored game damaged.",
+    "store_failures": "Store calls that failed.",
 }
+_GAUGES = {"streams": "Open streams of events.", "cached_games": "Games in memory."}
 _STREAMS = ("WatchGame", "Play")
 
 
@@ -28,12 +30,10 @@ class _Readings(Collector):
         self._referee = referee
 
     def collect(self) -> Iterator[Metric]:
-        games = self._referee._games
-        for name, meaning in _COUNTS.items():
-            yield CounterMetricFamily(f"referee_{name}", meaning, games.counts[name])
-        yield CounterMetricFamily("referee_store_failures", "Store calls that failed.", games.guard.failures)
-        yield GaugeMetricFamily("referee_streams", "Open streams of events.", games.counts["streams"])
-        yield GaugeMetricFamily("referee_cached_games", "Games in memory.", len(games))
+        counts = self._referee.statistics
+        for family, meanings in ((CounterMetricFamily, _COUNTS), (GaugeMetricFamily, _GAUGES)):
+            for name, meaning in meanings.items():
+                yield family(f"referee_{name}", meaning, counts.get(name, 0))
         yield GaugeMetricFamily("referee_healthy", "1 while the store answers.", self._referee.healthy)
 
 

@@ -9,7 +9,8 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from referee.server.addresses import Address, CannotServe
-from referee.server.mounting import SERVICE_NAME, Observer, handlers
+from referee.server.grpc import SERVICE_NAME, handlers
+from referee.server.rpcs import Observer, Rpcs
 from referee.service import Referee
 
 _GRACE_SECONDS = 3
@@ -32,7 +33,7 @@ async def serving(
     """Serves while the block runs. It gives the address, with the port that was chosen if that was 0."""
     address.check_free()
     server = grpc.aio.server(
-        handlers=[handlers(referee, open, observer)],
+        handlers=[handlers(Rpcs(referee, open, observer))],
         options=[
             *LEAN,
             ("grpc.so_reuseport", 0),  # else a second server binds a used port without a word

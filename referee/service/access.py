@@ -36,6 +36,27 @@ class Caller:
         """For a seat of a hosted game."""
         return cls(Role.SEAT, game_id, parse_seat(seat))
 
+    def naming(self, game_id: str, seat: Seat | None = None) -> Caller:
+        """The caller of a request that names this game and seat: the operator becomes its host, or that seat."""
+        if self.role is Role.OPERATOR:
+            if not game_id:
+                raise Malformed("With the operator key, name the game in game_id.")
+            return Caller(Role.SEAT if seat else Role.HOST, game_id, seat)
+        if self.game_id and (game_id not in ("", self.game_id) or seat not in (None, self.seat)):
+            raise Refused(CallReason.NOT_ALLOWED, "This token or stream is for another game or seat.")
+        return self
+
+    def require(self, *roles: Role) -> Caller:
+        """Raises `Refused` unless it has one of these roles. Each call checks its own; this refuses sooner."""
+        if self.role in roles:
+            return self
+        message = f"This call needs {_NEEDS.get(roles, 'another credential')}."
+        if self.role in (Role.ANYONE, Role.CREATOR):
+            raise Refused(
+                CallReason.BAD_TOKEN, f"{message} Send it as the metadata 'authorization: Bearer ...'."
+            )
+        raise Refused(CallReason.NOT_ALLOWED, message)
+
 
 @frozen(cache_hash=True)
 class Bearer(Caller):
@@ -47,38 +68,17 @@ class Bearer(Caller):
     """How often its seat had been replaced."""
 
 
-def naming(caller: Caller, game_id: str, seat: Seat | None) -> Caller:
-    """The caller of a request that names this game and seat: the operator becomes its host, or that seat."""
-    if caller.role is Role.OPERATOR:
-        if not game_id:
-            raise Malformed("With the operator key, name the game in game_id.")
-        return Caller(Role.SEAT if seat else Role.HOST, game_id, seat)
-    if caller.game_id and (game_id not in ("", caller.game_id) or seat not in (None, caller.seat)):
-        raise Refused(CallReason.NOT_ALLOWED, "This token or stream is for another game or seat.")
-    return caller
-
-
 CREATORS = (Role.CREATOR, Role.OPERATOR)
 VIEWERS = (Role.SEAT, Role.HOST, Role.SPECTATOR)
-SEATED, HOSTS, INVITED, OPERATORS = (Role.SEAT,), (Role.HOST,), (Role.INVITE,), (Role.OPERATOR,)
 
 _NEEDS: dict[tuple[Role, ...], str] = {
     CREATORS: "the operator key, or on an open server no token at all",
     VIEWERS: "the token of a seat, the host or a spectator",
-    SEATED: "a seat's token",
-    HOSTS: "the host's token",
-    INVITED: "an invite",
-    OPERATORS: "the operator key",
+    (Role.SEAT,): "a seat's token",
+    (Role.HOST,): "the host's token",
+    (Role.INVITE,): "an invite",
+    (Role.OPERATOR,): "the operator key",
 }
-
-
-def require(caller: Caller, roles: tuple[Role, ...]) -> None:
-    if caller.role in roles:
-        return
-    if caller.role in (Role.ANYONE, Role.CREATOR):
-        message = f"This call needs {_NEEDS[roles]}. Send it as the metadata 'authorization: Bearer ...'."
-        raise Refused(CallReason.BAD_TOKEN, message)
-    raise Refused(CallReason.NOT_ALLOWED, f"This call needs {_NEEDS[roles]}.")
 
 
 def bad_operator_key() -> Refused:

@@ -5,10 +5,11 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterable, AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 
 from referee.engine.refusals import Refused
+from referee.log.files import MAX_FILE_BYTES
 from referee.protocol import Audited, CallReason
 
 _AT_ONCE = 2
@@ -59,6 +60,15 @@ class Auditor:
         if "malformed" in found:
             raise Refused(CallReason.MALFORMED, found["malformed"])
         return Audited(found["report"], found["text"])
+
+
+async def received(pieces: AsyncIterable[bytes]) -> bytes:
+    data = bytearray()
+    async for piece in pieces:
+        data += piece
+        if len(data) > MAX_FILE_BYTES:
+            raise Refused(CallReason.TOO_LARGE, f"The file is larger than {MAX_FILE_BYTES >> 20} MiB.")
+    return bytes(data)
 
 
 def _start_worker() -> subprocess.Popen[bytes]:

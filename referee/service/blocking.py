@@ -13,10 +13,11 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from referee.engine.refusals import Refused
 from referee.protocol import GameSummary, Update
 from referee.service.access import Caller
+from referee.service.cursor import shutting_down
 from referee.service.keys import Keys
 from referee.service.limits import Limits
 from referee.service.referee import Referee
-from referee.service.watch import Watch, shutting_down
+from referee.service.watch import Watch
 from referee.store import Store
 
 P = ParamSpec("P")
@@ -127,6 +128,7 @@ class BlockingReferee:
     get_game = _blocking(Referee.get_game)
     export_log = _blocking(Referee.export_log)
     audit_game = _blocking(Referee.audit_game)
+    audit_record = _blocking(Referee.audit_record)
     replace_seat = _blocking(Referee.replace_seat)
     abandon_game = _blocking(Referee.abandon_game)
     list_games = _blocking(Referee.list_games)

@@ -9,12 +9,13 @@ from functools import partial
 from referee.engine.events import Ending
 from referee.engine.refusals import Refused
 from referee.engine.seats import SEATS
+from referee.faults import log, log_fault
 from referee.protocol import CallReason
 from referee.service.clocks import bot_is_on_turn, is_on_the_clock
 from referee.service.draft import Draft
-from referee.service.faults import log, log_fault, store_unavailable
 from referee.service.games import Games, LiveGame, draft_on
 from referee.service.history import History
+from referee.service.store_guard import store_unavailable
 from referee.store import Pulse
 
 _OUTAGE_TICKS = 4
@@ -165,7 +166,7 @@ class Caretaker:
 
     async def _poll(self) -> None:
         games = self._games
-        watched = [game for game in games.held() if game.watches and games.may_be_stale(game)]
+        watched = [game for game in games.held() if game.cursors and games.may_be_stale(game)]
         watched = [game for game in watched if game.history.entries]  # else its watches have been ended
         for start in range(0, len(watched), _MOST_POLLED):
             batch = watched[start : start + _MOST_POLLED]

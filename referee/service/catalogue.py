@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager
 
 from referee.engine.refusals import Malformed, Refused
 from referee.engine.state import OVER
+from referee.faults import log
 from referee.protocol import CallReason, GamePage, GameSummary
 from referee.protocol.replies import GameState
-from referee.service.faults import log
 from referee.service.games import Games, LiveGame, NewerGame, not_found
 from referee.service.limits import MAX_PAGE, check_labels
 from referee.service.listings import page_start, page_token, summary

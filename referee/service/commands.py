@@ -12,12 +12,12 @@ from referee.log.events import Opening, TableEvent
 from referee.log.table import advance
 from referee.protocol import CallReason, Player, Setup, TableMove
 from referee.protocol.setup import read_move
-from referee.protocol.tokens import Token
+from referee.protocol.tokens import Role, Token
 from referee.service.access import Caller
 from referee.service.draft import Draft
 from referee.service.games import draft_on
 from referee.service.history import History
-from referee.service.limits import Limits
+from referee.service.limits import Limits, check_request_id
 from referee.service.private import Private, Request, Span
 
 Decision = tuple[Draft, Request | None] | Span
@@ -101,8 +101,9 @@ def _terms(setup: Setup) -> str:
 
 
 def move(caller: Caller, made: TableMove | str, request_id: str, expected_seq: int | None) -> Decide:
-    seat = caller.seat
+    seat = caller.require(Role.SEAT).seat
     assert seat is not None
+    check_request_id(request_id)
 
     def act(draft: Draft) -> None:
         entries = draft.history.entries

@@ -15,21 +15,23 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from referee.engine.refusals import Refused
+from referee.faults import log, log_fault
 from referee.log.codec import NewerFormat
 from referee.log.entries import chain
 from referee.protocol import CallReason
 from referee.protocol.tokens import GAME_ID
+from referee.service.bell import Heartbeats
 from referee.service.clocks import Clock, alarm, millis
 from referee.service.draft import Draft
-from referee.service.faults import StoreGuard, log, log_fault
 from referee.service.history import History
 from referee.service.limits import Limits
 from referee.service.listings import result_of, state_of
 from referee.service.private import Request, Span
+from referee.service.store_guard import StoreGuard
 from referee.store import Append, Conflict, Damaged, Row, Store, StoredGame
 
 if TYPE_CHECKING:
-    from referee.service.watch import Watch
+    from referee.service.cursor import Cursor
 
 _MOST_ATTEMPTS = 20
 _DOUBT_SECONDS = 60
@@ -45,14 +47,14 @@ class NewerGame(Refused):
 
 
 class LiveGame:
-    __slots__ = ("doubted_at", "doubtful", "history", "holds", "id", "lock", "watches")
+    __slots__ = ("cursors", "doubted_at", "doubtful", "history", "holds", "id", "lock")
 
     def __init__(self, game_id: str) -> None:
         self.id = game_id
         self.history = History()
         """Empty until it is loaded, and for a game that does not exist."""
         self.lock = asyncio.Lock()
-        self.watches: dict[Watch, None] = {}
+        self.cursors: dict[Cursor, None] = {}
         self.holds = 0
         self.doubtful = False
         """A write's outcome is unknown. It may yet commit, so the head is confirmed until another does."""
@@ -63,14 +65,14 @@ class LiveGame:
 
     def forget(self, why: Refused) -> None:
         self.history = History()
-        for watch in self.watches:
-            watch._end(why)
+        for cursor in self.cursors:
+            cursor.end(why)
 
 
 class Games:
     def __init__(self, store: Store, limits: Limits) -> None:
         self.store, self.limits = store, limits
-        self.clock, self.guard = Clock(), StoreGuard()
+        self.clock, self.guard, self.heartbeats = Clock(), StoreGuard(), Heartbeats()
         self.counts: Counter[str] = Counter()
         self.on_fresh: Callable[[LiveGame], None] = lambda game: None
         """Called when this node has loaded or changed a game."""
@@ -89,7 +91,7 @@ class Games:
 
     def watched(self, game_id: str) -> LiveGame | None:
         game = self._held.get(game_id)
-        return game if game is not None and game.watches else None
+        return game if game is not None and game.cursors else None
 
     def hold(self, game_id: str) -> LiveGame:
         """Keeps the game in the cache until `release`."""
@@ -126,8 +128,8 @@ class Games:
 
     def end_watches(self, why: Refused) -> None:
         for game in self._held.values():
-            for watch in game.watches:
-                watch._end(why)
+            for cursor in game.cursors:
+                cursor.end(why)
 
     def may_be_stale(self, game: LiveGame) -> bool:
         return self._shared or game.doubtful
@@ -183,8 +185,8 @@ class Games:
                 message = f"The stored game cannot be read: {error}. Tell the operator."
                 raise NewerGame(CallReason.GAME_DAMAGED, message) from None
             raise Refused(CallReason.GAME_DAMAGED, "The stored game is damaged. Tell the operator.") from None
-        for watch in game.watches:
-            watch._wake()
+        for cursor in game.cursors:
+            cursor.wake()
         if not known:
             self.on_fresh(game)
 
@@ -269,8 +271,8 @@ class Games:
         if (end := table.game.sheet.end) is not None:
             self.counts["games_ended"] += 1
             log.info("game ended", extra={"fields": {"game": game.id, "reason": str(end.reason)}})
-        for watch in game.watches:
-            watch._wake()
+        for cursor in game.cursors:
+            cursor.wake()
         self.on_fresh(game)
         return span
 

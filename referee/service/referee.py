@@ -1,10 +1,11 @@
-"""The whole referee, in process. The gRPC server is a thin layer over this."""
+"""The whole referee, in process. Each transport is a thin layer over this."""
 
 from __future__ import annotations
 
 import hmac
 import os
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections import Counter
+from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Mapping, Sequence
 
 from referee.dealing import MAX_ENTROPY_BYTES
 from referee.engine.events import Ending
@@ -28,34 +29,18 @@ from referee.protocol import (
 from referee.protocol.replies import GameState
 from referee.protocol.tokens import OPERATOR_PREFIX, Role, Token, parse_token
 from referee.service import commands
-from referee.service.access import (
-    CREATORS,
-    HOSTS,
-    INVITED,
-    OPERATORS,
-    SEATED,
-    VIEWERS,
-    Bearer,
-    Caller,
-    bad_operator_key,
-    bad_token,
-    require,
-)
-from referee.service.auditor import Auditor
+from referee.service.access import CREATORS, VIEWERS, Bearer, Caller, bad_operator_key, bad_token
+from referee.service.auditor import Auditor, received
 from referee.service.caretaker import Caretaker
 from referee.service.catalogue import Catalogue
+from referee.service.cursor import shutting_down
 from referee.service.games import Games
 from referee.service.history import History
 from referee.service.keys import Keys, claim, derive
-from referee.service.limits import (
-    Limits,
-    check_player,
-    check_request_id,
-    check_setup,
-)
-from referee.service.private import Span, digest, token_slot
+from referee.service.limits import Limits, check_player, check_request_id, check_setup, check_streams
+from referee.service.private import digest, token_slot
 from referee.service.updates import Updates
-from referee.service.watch import Watch, shutting_down
+from referee.service.watch import Watch
 from referee.store import Store
 
 
@@ -74,6 +59,7 @@ class Referee:
         self._updates = Updates(Signer(bytes.fromhex(keys.signing_key)), self._games.clock)
         self._auditor = Auditor(self.limits.audits)
         self._catalogue = Catalogue(self._games)
+        self._exports: Counter[Caller] = Counter()
 
     async def __aenter__(self) -> Referee:
         """Raises `StoreError` or `WrongKeys`."""
@@ -102,6 +88,12 @@ class Referee:
         """Whether it is running and its store answers."""
         return self._caretaker.healthy and not self._games.stopping
 
+    @property
+    def statistics(self) -> Mapping[str, int]:
+        """Counts for monitoring, which any thread may read. One that is still 0 may be missing."""
+        games = self._games
+        return {**games.counts, "store_failures": games.guard.failures, "cached_games": len(games)}
+
     async def authenticate(self, token: str) -> Caller:
         """The caller that a token, an invite or the operator key stands for."""
         parsed = parse_token(token)
@@ -129,10 +121,10 @@ class Referee:
     async def create_game(
         self, caller: Caller, setup: Setup | None = None, *, request_id: str = ""
     ) -> Created:
-        require(caller, CREATORS)
+        caller.require(*CREATORS)
         setup = setup or Setup()
         if setup.players:
-            require(caller, OPERATORS)
+            caller.require(Role.OPERATOR)
         check_request_id(request_id, secret=not setup.players)
         check_setup(self.limits, setup)
         nonce = request_id or os.urandom(32).hex()
@@ -154,7 +146,7 @@ class Referee:
     async def join_game(
         self, caller: Caller, player: Player | None = None, *, entropy: bytes = b"", request_id: str = ""
     ) -> Joined:
-        require(caller, INVITED)
+        caller.require(Role.INVITE)
         assert isinstance(caller, Bearer) and caller.seat is not None  # only an invite gives this role
         player = player or Player()
         check_request_id(request_id, secret=True)
@@ -170,17 +162,9 @@ class Referee:
         self, caller: Caller, move: TableMove | str, *, request_id: str = "", expected_seq: int | None = None
     ) -> Update:
         """The move's own entries, and the view after them. `move` may be text, such as "4 uptown" or "ready"."""
-        history, span = await self._submit(caller, move, request_id, expected_seq)
+        decide = commands.move(caller, move, request_id, expected_seq)
+        history, span = await self._games.command(caller.game_id, decide)
         return self._updates.update(history, caller.seat, span.first - 1, span.last, view=True)
-
-    async def _submit(
-        self, caller: Caller, move: TableMove | str, request_id: str, expected_seq: int | None
-    ) -> tuple[History, Span]:
-        require(caller, SEATED)
-        check_request_id(request_id)
-        return await self._games.command(
-            caller.game_id, commands.move(caller, move, request_id, expected_seq)
-        )
 
     async def get_game(self, caller: Caller, *, at_seq: int | None = None) -> GameView:
         history = await self._read(caller)
@@ -192,7 +176,7 @@ class Referee:
         return self._updates.view(history, caller.seat, at_seq)
 
     async def _read(self, caller: Caller) -> History:
-        require(caller, VIEWERS)
+        caller.require(*VIEWERS)
         history = await self._games.read(caller.game_id)
         history.admit(caller)
         return history
@@ -201,23 +185,48 @@ class Referee:
         self, caller: Caller, *, after: int = 0, views: bool = False, heartbeat: float | None = None
     ) -> Watch:
         """The entries after `after`, then live. With `heartbeat`, no silence lasts more seconds than that."""
-        require(caller, VIEWERS)
+        caller.require(*VIEWERS)
         if after < 0 or (heartbeat is not None and not heartbeat > 0):
             raise Malformed("A cursor cannot be negative, and a heartbeat needs a time above zero.")
         return Watch(self._games, self._updates, caller, after, views, heartbeat)
 
     async def export_log(self, caller: Caller) -> str:
         """The sealed log through the last finished hand, or all of it once the game is over."""
-        return "".join(await self._export(caller))
+        return "".join(self._updates.export(await self._read(caller)))
 
-    async def _export(self, caller: Caller) -> Iterator[str]:
-        return self._updates.export(await self._read(caller))
+    async def export_pieces(self, caller: Caller) -> AsyncGenerator[str]:
+        """`export_log` for a slow reader. It keeps its game in memory, so these are counted as streams are."""
+        check_streams(self.limits, caller.role, self._exports[caller])
+        self._exports[caller] += 1
+        try:
+            for piece in self._updates.export(await self._read(caller)):
+                yield piece
+        finally:
+            self._exports -= Counter([caller])
 
     async def audit_game(self, caller: Caller) -> Audited:
-        require(caller, VIEWERS)
+        caller.require(*VIEWERS)
         async with self._auditor.place():
             log = await self.export_log(caller)
             return await self._auditor.audit(log.encode(), public_key=self.keys.public_keys[0])
+
+    async def audit_record(
+        self,
+        caller: Caller,
+        file: bytes | AsyncIterable[bytes],
+        *,
+        preset: str = "",
+        options: Mapping[str, str] | None = None,
+        public_key: str = "",
+        receipts: Sequence[str] = (),
+    ) -> Audited:
+        """The audit of a log or a record, whole or in pieces, made in a process of its own."""
+        caller.require(*CREATORS)
+        async with self._auditor.place():
+            data = file if isinstance(file, bytes) else await received(file)
+            return await self._auditor.audit(
+                data, preset=preset, options=options, public_key=public_key, receipts=receipts
+            )
 
     async def replace_seat(
         self,
@@ -229,7 +238,7 @@ class Referee:
         request_id: str = "",
     ) -> str:
         """Gives the seat to a bot, or in a hosted game to `player`. With neither, returns a new invite."""
-        require(caller, HOSTS)
+        caller.require(Role.HOST)
         check_request_id(request_id)
         if player is not None:
             check_player(self.limits, player)
@@ -244,7 +253,7 @@ class Referee:
         return _invite(invite, history) if player is None else ""
 
     async def abandon_game(self, caller: Caller, *, request_id: str = "") -> None:
-        require(caller, HOSTS)
+        caller.require(Role.HOST)
         check_request_id(request_id)
         decide = commands.once(
             caller, request_id, "abandon", lambda draft: draft.end(Ending.ABANDONED, "abandon it")
@@ -262,21 +271,21 @@ class Referee:
         page_token: str = "",
     ) -> GamePage:
         """Oldest first. An ended game is `unacknowledged` until `acknowledge_game`, whatever restarts."""
-        require(caller, OPERATORS)
+        caller.require(Role.OPERATOR)
         return await self._catalogue.page(state, unacknowledged, dict(labels or {}), page_size, page_token)
 
     def finished_games(self, caller: Caller, *, poll: float = 1) -> AsyncIterator[GameSummary]:
         """Each ended game, again every `poll` seconds until it is acknowledged. It ends when the referee stops."""
-        require(caller, OPERATORS)
+        caller.require(Role.OPERATOR)
         return self._catalogue.unacknowledged(poll)
 
     async def acknowledge_game(self, caller: Caller, game_id: str) -> None:
-        require(caller, OPERATORS)
+        caller.require(Role.OPERATOR)
         await self._catalogue.acknowledge(game_id)
 
     async def delete_game(self, caller: Caller, game_id: str) -> None:
         """Only a game that has ended, or is damaged."""
-        require(caller, OPERATORS)
+        caller.require(Role.OPERATOR)
         await self._catalogue.delete(game_id)
 
 

@@ -17,9 +17,10 @@ from referee.engine.seats import Seat, Tally
 from referee.engine.state import HandResult, Phase, Trick
 from referee.log.codec import TYPE_NAMES
 from referee.log.events import LogEvent
-from referee.protocol import Entry, GameView, Opening, Player, Prompt, TableMove, Update
+from referee.protocol import Answer, Entry, GameView, Opening, Player, Prompt, TableMove, Update
 from referee.v1 import events_pb2, view_pb2
 from referee.v1 import referee_pb2 as pb
+from referee.wire.errors import refusal_to_wire
 from referee.wire.values import fields_to_wire, move_to_wire, players_to_wire, to_wire
 
 _MOST_REMEMBERED = 4096
@@ -58,9 +59,16 @@ def stream_bytes(update: Update) -> bytes:
         data += _PROMPT + _varint(len(prompt)) + prompt
         if update.view is not None:
             data += _view(_VIEW, update.view)
-        elif not update.prompt.legal_moves:
+        elif not (update.prompt.legal_moves or update.answers):
             _last_shared = update, data
+    if update.answers:
+        data += pb.PlayResponse(answers=map(_answer, update.answers)).SerializeToString()
     return data
+
+
+def _answer(answer: Answer) -> pb.Answer:
+    refusal = None if answer.refusal is None else refusal_to_wire(answer.refusal)
+    return pb.Answer(request_id=answer.request_id, seq=answer.seq, refusal=refusal)
 
 
 def move_bytes(update: Update) -> bytes:

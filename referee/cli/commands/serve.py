@@ -17,12 +17,12 @@ from referee.cli.commands.keys import KEYS_VARIABLE, keys_given, keys_in
 from referee.cli.data import DEFAULT_DATA, KEYS_FILE, Data, Database, store_in
 from referee.cli.terminal import Failed
 from referee.engine.refusals import Malformed, quoted
+from referee.faults import log
 from referee.server.addresses import Address, CannotServe
 from referee.server.logs import log_as_json
-from referee.server.mounting import Observer
+from referee.server.rpcs import Observer
 from referee.server.serving import serving
 from referee.service import Limits, Referee, WrongKeys
-from referee.service.faults import log
 from referee.store import StoreError
 
 

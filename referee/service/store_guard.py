@@ -1,24 +1,11 @@
-"""Logging what went wrong without saying what it held: an exception's text may quote a card or a key."""
+"""A store's failures, as refusals for callers and as outages for the clocks."""
 
-import logging
-import traceback
-from pathlib import PurePath
 from types import TracebackType
 
 from referee.engine.refusals import Refused
+from referee.faults import log, log_fault
 from referee.protocol import CallReason
 from referee.store import Conflict, StoreError
-
-log = logging.getLogger("referee")
-
-
-def where(error: BaseException) -> list[str]:
-    frames = traceback.extract_tb(error.__traceback__)
-    return [f"{PurePath(frame.filename).name}:{frame.lineno} {frame.name}" for frame in frames]
-
-
-def log_fault(message: str, error: BaseException, **fields: object) -> None:
-    log.error("%s (%s)", message, type(error).__name__, extra={"fields": {**fields, "where": where(error)}})
 
 
 def store_unavailable() -> Refused:

@@ -1,0 +1,272 @@
+"""Each RPC once: from a credential and a request to the response, with no transport in it."""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
+from contextlib import aclosing, contextmanager
+from importlib.metadata import version
+from typing import Any
+
+import attrs
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import DecodeError
+
+from referee.engine.refusals import Malformed
+from referee.engine.rules import PRESETS
+from referee.engine.seats import Seat
+from referee.faults import refusal_for
+from referee.protocol import Player
+from referee.server.gate import Credential, Gate
+from referee.service import Caller, Referee, Role, Watch
+from referee.v1 import referee_pb2 as pb
+from referee.wire.encoder import game_bytes, move_bytes, stream_bytes
+from referee.wire.games import created_to_wire, setup_from_wire, state_from_wire, summary_to_wire
+from referee.wire.reports import report_to_wire
+from referee.wire.values import from_wire, member, move_from_wire, optional_member, to_wire
+
+SERVICE = pb.DESCRIPTOR.services_by_name["RefereeService"]
+Observer = Callable[[str, str, float], None]
+"""Told of each finished call: the RPC, "OK" or the refusal's reason, and the seconds that it took."""
+
+_BYTES_A_REQUEST = 1000
+"""Reading deals takes time, so a stranger's large game counts as several requests."""
+_START_SECONDS, _UPLOAD_SECONDS = 10, 60
+
+
+def parse(method: MethodDescriptor) -> Callable[[bytes], Any]:
+    """A reader of this RPC's requests. It returns its error, which a transport's library would put in its own words."""
+    kind = getattr(pb, method.input_type.name)
+
+    def read(data: bytes) -> Any:
+        try:
+            return kind.FromString(data)
+        except (DecodeError, UnicodeDecodeError):
+            return Malformed("The request is not a protobuf message of the type that this RPC takes.")
+
+    return read
+
+
+class Rpcs:
+    """The methods have the names of the RPCs. Roles are checked before a request is read any further.
+
+    A response is a message, or its bytes. A stream of them is a generator, which the transport must close.
+    """
+
+    def __init__(self, referee: Referee, open: bool, observer: Observer | None = None) -> None:
+        self._referee, self._open, self._observer = referee, open, observer
+        self._gate = Gate(referee, open)
+        self._version = version("bid-whist-referee")
+
+    @contextmanager
+    def call(self, rpc: str) -> Iterator[None]:
+        """A transport puts this around each call. Only `Refused` comes out, so no exception's text is sent."""
+        started, outcome = time.monotonic(), "CANCELLED"
+        try:
+            yield
+            outcome = "OK"
+        except Exception as error:
+            refusal = refusal_for(error, rpc)
+            outcome = refusal.reason
+            raise refusal from None
+        finally:
+            if self._observer is not None:
+                self._observer(rpc, outcome, time.monotonic() - started)
+
+    async def _caller(self, credential: Credential, game_id: str, seat: int = 0) -> Caller:
+        return (await self._gate.caller(credential)).naming(game_id, optional_member(Seat, seat))
+
+    async def ListPresets(
+        self, credential: Credential, request: pb.ListPresetsRequest
+    ) -> pb.ListPresetsResponse:
+        self._gate.spend_address(credential)
+        return pb.ListPresetsResponse(presets=[to_wire(rules) for rules in PRESETS.values()])
+
+    async def GetServerInfo(
+        self, credential: Credential, request: pb.GetServerInfoRequest
+    ) -> pb.GetServerInfoResponse:
+        self._gate.spend_address(credential)
+        return pb.GetServerInfoResponse(
+            version=self._version,
+            public_keys=self._referee.keys.public_keys,
+            limits=attrs.asdict(self._referee.limits),
+            open=self._open,
+        )
+
+    async def CreateGame(
+        self, credential: Credential, request: pb.CreateGameRequest
+    ) -> pb.CreateGameResponse:
+        caller = (await self._gate.caller(credential)).require(Role.CREATOR, Role.OPERATOR)
+        if caller.role is Role.CREATOR and (size := request.ByteSize()) > _BYTES_A_REQUEST:
+            self._gate.spend_address(credential, size / _BYTES_A_REQUEST)
+        setup = setup_from_wire(request, self._referee.limits.labels)
+        return created_to_wire(await self._referee.create_game(caller, setup, request_id=request.request_id))
+
+    async def JoinGame(self, credential: Credential, request: pb.JoinGameRequest) -> pb.JoinGameResponse:
+        joined = await self._referee.join_game(
+            await self._gate.caller(credential),
+            Player(request.player_id, request.name),
+            entropy=request.entropy,
+            request_id=request.request_id,
+        )
+        return pb.JoinGameResponse(token=joined.token, game_id=joined.game_id, seat=to_wire(joined.seat))
+
+    async def MakeMove(self, credential: Credential, request: pb.MakeMoveRequest) -> bytes:
+        caller = (await self._caller(credential, request.game_id, request.seat)).require(Role.SEAT)
+        update = await self._referee.make_move(
+            caller,
+            move_from_wire(request.move),
+            request_id=request.request_id,
+            expected_seq=request.expected_seq if request.HasField("expected_seq") else None,
+        )
+        return move_bytes(update)
+
+    async def GetGame(self, credential: Credential, request: pb.GetGameRequest) -> bytes:
+        caller = await self._caller(credential, request.game_id, request.seat)
+        at_seq = request.at_seq if request.HasField("at_seq") else None
+        return game_bytes(await self._referee.get_game(caller, at_seq=at_seq))
+
+    def _watch(self, caller: Caller, request: pb.WatchGameRequest) -> Watch:
+        heartbeat = request.heartbeat_millis or 10_000
+        if not 100 <= heartbeat <= 60_000:
+            raise Malformed("heartbeat_millis is 100 to 60,000, or 0 for 10,000.")
+        return self._referee.watch_game(
+            caller, after=request.after_seq, views=request.views, heartbeat=heartbeat / 1000
+        )
+
+    async def WatchGame(self, credential: Credential, request: pb.WatchGameRequest) -> AsyncGenerator[bytes]:
+        async with self._watch(
+            await self._caller(credential, request.game_id, request.seat), request
+        ) as watch:
+            async for update in watch:
+                yield stream_bytes(update)
+
+    async def Play(
+        self, credential: Credential, requests: AsyncIterator[pb.PlayRequest]
+    ) -> AsyncGenerator[bytes]:
+        bearer = await self._gate.caller(credential)
+        if bearer.role is not Role.OPERATOR:
+            bearer.require(Role.SEAT)
+        try:
+            first = await asyncio.wait_for(anext(requests, None), _START_SECONDS)
+        except TimeoutError:
+            first = None
+        if first is None or not first.HasField("start"):
+            raise Malformed(f"Send `start` first on a Play stream, within {_START_SECONDS} seconds.")
+        caller = bearer.naming(first.start.game_id, optional_member(Seat, first.start.seat)).require(
+            Role.SEAT
+        )
+        async with self._watch(caller, first.start) as watch:
+            reader = asyncio.create_task(self._read_moves(bearer, caller, watch, requests))
+            try:
+                async for update in watch:
+                    yield stream_bytes(update)
+            finally:
+                reader.cancel()
+
+    async def _read_moves(
+        self, bearer: Caller, caller: Caller, watch: Watch, requests: AsyncIterator[pb.PlayRequest]
+    ) -> None:
+        try:
+            async for request in requests:
+                move = request.move
+                try:
+                    self._gate.spend(bearer)
+                    if not request.HasField("move"):
+                        raise Malformed("After `start`, every message on a Play stream is a `move`.")
+                    if move.game_id or move.seat:
+                        caller.naming(move.game_id, optional_member(Seat, move.seat))
+                    made = move_from_wire(move.move)
+                except Exception as error:
+                    await watch.refuse(move.request_id, refusal_for(error, "Play"))
+                else:
+                    expected_seq = move.expected_seq if move.HasField("expected_seq") else None
+                    await watch.make_move(made, request_id=move.request_id, expected_seq=expected_seq)
+        except Exception as error:
+            watch.end(refusal_for(error, "Play"))
+
+    async def ExportLog(
+        self, credential: Credential, request: pb.ExportLogRequest
+    ) -> AsyncGenerator[pb.ExportLogResponse]:
+        async with aclosing(
+            self._referee.export_pieces(await self._caller(credential, request.game_id))
+        ) as pieces:
+            async for piece in pieces:
+                yield pb.ExportLogResponse(chunk=piece.encode())
+
+    async def AuditGame(self, credential: Credential, request: pb.AuditGameRequest) -> pb.AuditGameResponse:
+        audited = await self._referee.audit_game(await self._caller(credential, request.game_id))
+        return pb.AuditGameResponse(report=report_to_wire(audited))
+
+    async def AuditRecord(
+        self, credential: Credential, requests: AsyncIterator[pb.AuditRecordRequest]
+    ) -> pb.AuditRecordResponse:
+        caller = (await self._gate.caller(credential)).require(Role.CREATOR, Role.OPERATOR)
+        deadline = time.monotonic() + _UPLOAD_SECONDS
+
+        async def read() -> pb.AuditRecordRequest | None:
+            try:
+                return await asyncio.wait_for(anext(requests, None), deadline - time.monotonic())
+            except TimeoutError:
+                raise Malformed(f"The upload did not end within {_UPLOAD_SECONDS} seconds.") from None
+
+        async def pieces() -> AsyncIterator[bytes]:
+            yield first.chunk
+            while (request := await read()) is not None:
+                yield request.chunk
+
+        first = await read() or pb.AuditRecordRequest()
+        audited = await self._referee.audit_record(
+            caller,
+            pieces(),
+            preset=first.preset,
+            options=first.options,
+            public_key=first.public_key,
+            receipts=first.receipts,
+        )
+        return pb.AuditRecordResponse(report=report_to_wire(audited))
+
+    async def ReplaceSeat(
+        self, credential: Credential, request: pb.ReplaceSeatRequest
+    ) -> pb.ReplaceSeatResponse:
+        caller = (await self._caller(credential, request.game_id)).require(Role.HOST)
+        invite = await self._referee.replace_seat(
+            caller,
+            member(Seat, request.seat),
+            bot=request.bot,
+            player=from_wire(Player, request.player) if request.HasField("player") else None,
+            request_id=request.request_id,
+        )
+        return pb.ReplaceSeatResponse(invite=invite)
+
+    async def AbandonGame(
+        self, credential: Credential, request: pb.AbandonGameRequest
+    ) -> pb.AbandonGameResponse:
+        await self._referee.abandon_game(
+            await self._caller(credential, request.game_id), request_id=request.request_id
+        )
+        return pb.AbandonGameResponse()
+
+    async def ListGames(self, credential: Credential, request: pb.ListGamesRequest) -> pb.ListGamesResponse:
+        page = await self._referee.list_games(
+            await self._gate.caller(credential),
+            state=state_from_wire(request.state),
+            unacknowledged=request.unacknowledged,
+            labels=request.labels,
+            page_size=request.page_size or 100,
+            page_token=request.page_token,
+        )
+        return pb.ListGamesResponse(
+            games=map(summary_to_wire, page.games), next_page_token=page.next_page_token
+        )
+
+    async def AcknowledgeGame(
+        self, credential: Credential, request: pb.AcknowledgeGameRequest
+    ) -> pb.AcknowledgeGameResponse:
+        await self._referee.acknowledge_game(await self._gate.caller(credential), request.game_id)
+        return pb.AcknowledgeGameResponse()
+
+    async def DeleteGame(
+        self, credential: Credential, request: pb.DeleteGameRequest
+    ) -> pb.DeleteGameResponse:
+        await self._referee.delete_game(await self._gate.caller(credential), request.game_id)
+        return pb.DeleteGameResponse()

@@ -1,0 +1,45 @@
+"""Where the reader of some cursors sleeps, until there is news or a heartbeat is due."""
+
+import asyncio
+import time
+
+
+class Bell:
+    __slots__ = ("_sleeper", "heard_at", "interval")
+
+    def __init__(self, interval: float | None) -> None:
+        self.interval, self.heard_at = interval, time.monotonic()
+        self._sleeper: asyncio.Future[None] | None = None
+
+    def wait(self) -> asyncio.Future[None]:
+        self.heard_at = time.monotonic()
+        self._sleeper = asyncio.get_running_loop().create_future()
+        return self._sleeper
+
+    def ring(self, _cause: object = None) -> None:
+        if self._sleeper is not None and not self._sleeper.done():
+            self._sleeper.set_result(None)
+
+
+class Heartbeats:
+    """Bells that are due at about the same time share a timer, and a message costs none."""
+
+    def __init__(self) -> None:
+        self._slots: dict[float, list[Bell]] = {}
+
+    def keep(self, bell: Bell) -> None:
+        """Rings it after each silence, until its interval is None."""
+        if bell.interval is None:
+            return
+        now, grain = time.monotonic(), bell.interval / 16
+        if now - bell.heard_at >= bell.interval - 2 * grain:
+            bell.heard_at = now
+            bell.ring()
+        slot = (bell.heard_at + bell.interval) // grain * grain
+        if slot not in self._slots:
+            asyncio.get_running_loop().call_later(slot - now, self._beat, slot)
+        self._slots.setdefault(slot, []).append(bell)
+
+    def _beat(self, slot: float) -> None:
+        for bell in self._slots.pop(slot):
+            self.keep(bell)

@@ -1,0 +1,30 @@
+"""An audit's report as its message."""
+
+import json
+
+from referee.engine.seats import Seat
+from referee.protocol import Audited
+from referee.v1 import referee_pb2 as pb
+from referee.wire.values import to_wire
+
+
+def report_to_wire(audited: Audited) -> pb.AuditReport:
+    findings = [
+        pb.Finding(
+            **{name: found[name] for name in ("reason", "rule", "message")},
+            # A file or a receipt may name any number. The JSON and the message still have it.
+            **{
+                name: found[name]
+                for name in ("hand", "trick", "seq", "line")
+                if 0 < (found.get(name) or 0) < 2**32
+            },
+            seat=to_wire(Seat(found["seat"]) if found.get("seat") else None),
+        )
+        for found in audited.report["findings"]
+    ]
+    return pb.AuditReport(
+        verdict=audited.verdict,
+        findings=findings,
+        text=audited.text,
+        json=json.dumps(audited.report),
+    )
