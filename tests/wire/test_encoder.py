@@ -7,15 +7,21 @@ from contextlib import AsyncExitStack
 
 import attrs
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from referee import Rules, Seat
+from referee import Discards, Rules, Seat
+from referee.log.codec import TYPE_NAMES
 from referee.log.events import TurnClock, shown
 from referee.service import Caller
 from referee.store import MemoryStore
 from referee.v1 import referee_pb2 as pb
+from referee.v1.view_pb2 import View
 from referee.wire import encoder
 from referee.wire.decoder import update_from_wire, view_from_wire
+from referee.wire.values import move_to_wire, players_to_wire, to_wire
 from tests.service.hosting import hosted, play_until, referee_on
+from tests.strategies import rule_sets
 
 
 def test_the_responses_that_share_bytes_share_field_numbers():
@@ -62,6 +68,72 @@ async def test_every_viewer_gets_its_own_updates_and_views(preset, room, monkeyp
                 break
             await referee.make_move(*choices[0])
         assert view.phase == "over" and view.results
+
+
+def by_protobuf(update, kind):
+    """The same response, built whole by protobuf's own constructors."""
+
+    def prompt(given):
+        moves = given.legal_moves
+        fields = {name: to_wire(getattr(given, name)) for name in ("seq", "phase", "turn", "deadline")}
+        if isinstance(moves, Discards):
+            return fields | {"discard": {"count": moves.size, "cards": moves.cards}}
+        return fields | {"legal_moves": map(move_to_wire, moves)}
+
+    def event(entry):
+        body = to_wire(entry.event) | ({"entry": entry.line} if entry.seq == 1 else {})
+        return {
+            "seq": entry.seq,
+            "time": to_wire(entry.time),
+            "hash": entry.hash,
+            TYPE_NAMES[type(entry.event)]: body,
+        }
+
+    view = update.view
+    apart = {
+        "prompt": prompt(view.prompt),
+        "players": players_to_wire(view.players),
+        "card_counts": [{"seat": to_wire(seat), "count": count} for seat, count in view.card_counts.items()],
+    }
+    whole = {
+        name: apart[name] if name in apart else to_wire(getattr(view, name))
+        for name in View.DESCRIPTOR.fields_by_name
+    }
+    fields = {"events": map(event, update.entries), "receipts": to_wire(update.receipts), "view": whole}
+    return kind(**fields) if kind is pb.MakeMoveResponse else kind(**fields, prompt=prompt(update.prompt))
+
+
+@settings(max_examples=12, deadline=None)
+@given(
+    rule_sets,
+    st.randoms(use_true_random=True),
+    st.booleans(),
+    st.sampled_from([None, TurnClock(3_600_000)]),
+)
+def test_the_joined_bytes_are_the_message_that_protobuf_builds(rules, rng, pause, clock):
+    async def play():
+        async with referee_on(MemoryStore()) as referee:
+            game_id = await hosted(referee, rules=rules, pause=pause, clock=clock)
+            callers = [Caller.spectator(game_id), *(Caller.player(game_id, seat) for seat in Seat)]
+            for _ in range(70):
+                views = [await referee.get_game(caller) for caller in callers]
+                if rng.random() < 0.15:
+                    after = rng.choice([0, views[0].prompt.seq - 1])
+                    async with referee.watch_game(rng.choice(callers), after=after, views=True) as watch:
+                        update = await anext(watch)
+                    read = pb.WatchGameResponse.FromString(encoder.stream_bytes(update))
+                    assert read == by_protobuf(update, pb.WatchGameResponse)
+                if views[0].end:
+                    return
+                caller, seen = next(
+                    each for each in zip(callers, views, strict=True) if each[1].prompt.legal_moves
+                )
+                update = await referee.make_move(caller, rng.choice(seen.prompt.legal_moves))
+                assert pb.MakeMoveResponse.FromString(encoder.move_bytes(update)) == by_protobuf(
+                    update, pb.MakeMoveResponse
+                )
+
+    asyncio.run(play())
 
 
 async def test_the_bytes_of_a_score_sheet_go_when_its_game_does():
