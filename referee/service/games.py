@@ -179,11 +179,13 @@ class Games:
                 )
                 await self._catch_up(game)
                 return
+            if isinstance(error, NewerFormat):
+                log_fault("a stored game needs a newer release", error, game=game.id)
+                raise NewerGame(
+                    CallReason.GAME_DAMAGED, f"The stored game needs a newer release: {error}."
+                ) from None
             log_fault("a stored game is damaged", error, game=game.id)
             self.counts["damaged_reads"] += 1
-            if isinstance(error, NewerFormat):
-                message = f"The stored game cannot be read: {error}. Tell the operator."
-                raise NewerGame(CallReason.GAME_DAMAGED, message) from None
             raise Refused(CallReason.GAME_DAMAGED, "The stored game is damaged. Tell the operator.") from None
         for cursor in game.cursors:
             cursor.wake()

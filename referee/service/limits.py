@@ -2,13 +2,13 @@
 
 import math
 import re
+from collections.abc import Mapping
 
 import attrs
 from attrs import frozen
 
 from referee.dealing import check_deals
 from referee.engine.refusals import Malformed, Refused
-from referee.engine.rules import Rules
 from referee.engine.seats import SEATS
 from referee.protocol import CallReason, Player, Setup
 from referee.protocol.setup import expect_player
@@ -77,7 +77,7 @@ def check_player(limits: Limits, player: Player) -> None:
         raise Malformed("A player cannot be marked as a bot. Ask for a bot in that seat instead.")
 
 
-def check_labels(limits: Limits, labels: dict[str, str]) -> None:
+def check_labels(limits: Limits, labels: Mapping[str, str]) -> None:
     if len(labels) > limits.labels:
         raise Refused(CallReason.TOO_LARGE, f"A game may have at most {limits.labels} labels.")
     for name, value in labels.items():
@@ -86,10 +86,9 @@ def check_labels(limits: Limits, labels: dict[str, str]) -> None:
 
 
 def check_setup(limits: Limits, setup: Setup) -> None:
-    if not isinstance(setup.rules, Rules) or type(setup.pause) is not bool:
-        raise Malformed("A setup's rules are a Rules, such as Rules.preset('classic'), and its pause a bool.")
+    """What a referee adds to the checks of types that a `Setup` makes of itself."""
     check_deals(setup.rules, setup.deals)
-    check_labels(limits, dict(setup.labels))
+    check_labels(limits, setup.labels)
     if len(setup.bots) == len(SEATS):
         raise Malformed("At most three seats may be bots.")
     if setup.players and sorted([*setup.players, *setup.bots]) != sorted(SEATS):
@@ -97,7 +96,7 @@ def check_setup(limits: Limits, setup: Setup) -> None:
     for player in setup.players.values():
         check_player(limits, player)
     if (clock := setup.clock) is not None:
-        if type(clock.millis) is not int or not MIN_TURN_MILLIS <= clock.millis <= MAX_TURN_MILLIS:
+        if not MIN_TURN_MILLIS <= clock.millis <= MAX_TURN_MILLIS:
             raise Malformed(f"A turn clock allows from {MIN_TURN_MILLIS} milliseconds to 30 days.")
         if clock.on_timeout not in ("bot", "forfeit"):
             raise Malformed("A timeout leads to 'bot' or 'forfeit'.")

@@ -43,3 +43,21 @@ async def test_streams_that_wake_together_get_only_their_own_cards_and_moves(pau
                 break
             await referee.make_move(awaited[0], rng.choice(live[awaited[0]].prompt.legal_moves))
     assert alone.view.end and shared > 100
+
+
+async def test_a_move_on_a_watch_is_answered_in_order_and_never_before_its_entries():
+    async with referee_on(MemoryStore()) as referee:
+        game_id = await hosted(referee, dealer="W")
+        async with referee.watch_game(Caller.player(game_id, "N")) as watch:
+            await anext(watch)
+            for request_id, move in (("a", "AS"), ("b", "pass"), ("c", "nonsense"), ("b", "pass")):
+                await watch.make_move(move, request_id=request_id)
+            update = await anext(watch)
+    (entry,) = update.entries
+    told = [(each.request_id, each.seq, each.refusal and each.refusal.reason) for each in update.answers]
+    assert told == [
+        ("a", 0, "WRONG_PHASE"),
+        ("b", entry.seq, None),
+        ("c", 0, "MALFORMED"),
+        ("b", entry.seq, None),
+    ]
