@@ -1,5 +1,6 @@
 import asyncio
 import os
+import sqlite3
 import subprocess
 import sys
 import threading
@@ -121,6 +122,35 @@ async def test_appends_to_one_game_in_one_batch_keep_their_order(store):
     changes.append(change("a", 3, "4", state="ended"))
     assert await together(*map(store.append, changes)) == [True, False, True, False, True]
     assert (await lines(store, "a"), await listed(store, state="ended")) == (list("1234"), ["a"])
+
+
+async def test_a_batch_fits_the_999_values_that_an_old_sqlite_binds(store):
+    await store._writer.run(lambda connection: connection.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, 999))
+    games, labels = [f"game{number}" for number in range(250)], {"site": "ours", "room": "7"}
+    assert all(await together(*(store.append(change(game_id, 0, labels=labels)) for game_id in games)))
+    assert all(await together(*(store.append(change(game_id, 1)) for game_id in games)))
+    assert await store.heads(games) == dict.fromkeys(games, 2)
+
+
+async def test_a_sqlite_that_is_too_old_is_named(path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
+    assert "needs SQLite 3.24 or later" in await refusal(SqliteStore(path))
+    assert not path.exists()
+
+
+@pytest.mark.parametrize("suffix", ["", "-wal"])
+@pytest.mark.parametrize("replaced", [False, True])
+async def test_nothing_is_acknowledged_while_a_file_is_gone(store, path, suffix, replaced):
+    await store.append(change("a", 0))
+    file = path.with_name(path.name + suffix)
+    aside = file.rename(path.with_name("aside"))
+    if replaced:
+        file.touch()
+    for call in (store.append(change("a", 1)), store.read("a"), store.pulse(1), store.acknowledge("a")):
+        with pytest.raises(StoreError, match=f"db{suffix} was deleted, moved or replaced"):
+            await call
+    aside.replace(file)
+    await store.append(change("b", 0))
 
 
 async def test_a_full_database_fails_the_batch_and_then_recovers(store):

@@ -18,7 +18,7 @@ from referee.store.tables import label_key
 
 _CONFLICT = "not the head"
 _COLUMNS = 10
-_MOST_VALUES = _COLUMNS * 400
+_MOST_ROWS = 400
 
 # Both live in the connection, not in the file. `state` is null on all but an append's last row, and is set
 # only when it changes: setting a column rewrites the pages of its indexes.
@@ -83,7 +83,7 @@ def _commit(connection: sqlite3.Connection, changes: Sequence[Append]) -> None:
             change.private,
             change.result,
         )
-    if not new_games and len(values) <= _MOST_VALUES:
+    if not new_games and len(values) <= _most_values(connection, _COLUMNS):
         _insert(connection, "INSERT INTO appending", _COLUMNS, values)
         return
     connection.execute("BEGIN IMMEDIATE")
@@ -106,8 +106,13 @@ def _create(connection: sqlite3.Connection, changes: Sequence[Append]) -> None:
 
 
 def _insert(connection: sqlite3.Connection, start: str, columns: int, values: list[object]) -> None:
-    step = _MOST_VALUES - _MOST_VALUES % columns
+    step = _most_values(connection, columns)
     row = f"({','.join('?' * columns)})"
     for index in range(0, len(values), step):
         part = values[index : index + step]
         connection.execute(f"{start} VALUES {','.join([row] * (len(part) // columns))}", part)
+
+
+def _most_values(connection: sqlite3.Connection, columns: int) -> int:
+    """In one statement. Before 3.32, SQLite binds only 999."""
+    return columns * min(_MOST_ROWS, connection.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER) // columns)

@@ -10,6 +10,8 @@ from referee.store.protocol import Damaged, StoreError
 from referee.store.tables import check_version
 
 APPLICATION_ID = int.from_bytes(b"BidW")
+LEAST_VERSION = (3, 24)
+"""The first with ON CONFLICT DO UPDATE."""
 
 # Step N takes the schema to version N. A released step never changes.
 STEPS = (
@@ -57,6 +59,29 @@ STEPS = (
 
 class Held(StoreError):
     """Another store has the file open."""
+
+
+class Anchor:
+    """The files of an open database. SQLite goes on writing to deleted ones, and those commits die with it."""
+
+    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
+        schema_version(connection, path)  # a connection opens the write-ahead log at its first read
+        real = path.resolve()
+        self._files = {name: os.stat(name) for name in (str(real), f"{real}-wal")}
+
+    def loss(self) -> StoreError | None:
+        for name, opened in self._files.items():
+            try:
+                if os.path.samestat(os.stat(name), opened):
+                    continue
+            except FileNotFoundError:
+                pass
+            except OSError as error:
+                return failure(Path(name), error)
+            return StoreError(
+                f"{name} was deleted, moved or replaced while in use. Put it back, or stop the server."
+            )
+        return None
 
 
 def failure(path: Path, error: Exception) -> StoreError:
@@ -167,8 +192,20 @@ def create_private(path: Path) -> None:
 
 
 def _connect(path: Path, mode: str, timeout: float = 5) -> sqlite3.Connection:
+    _check_library()
     connection = sqlite3.connect(
         f"{path.as_uri()}?mode={mode}", uri=True, timeout=timeout, isolation_level=None, cached_statements=64
     )
     connection.text_factory = lambda text: text.decode(errors="replace")  # damage is the service's to report
     return connection
+
+
+def _check_library() -> None:
+    with suppress(sqlite3.OperationalError), closing(sqlite3.connect(":memory:")) as probe:
+        probe.execute("SELECT json_array()")  # before 3.38, a build could leave these functions out
+        if sqlite3.sqlite_version_info >= LEAST_VERSION:
+            return
+    raise StoreError(
+        f"The store needs SQLite {'.'.join(map(str, LEAST_VERSION))} or later, with its JSON functions. "
+        f"This Python has {sqlite3.sqlite_version}. Use a newer Python, or PostgreSQL."
+    )

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from referee.store.group_commit import GroupCommit, Outcomes, closed, refused
+from referee.store.group_commit import GroupCommit, Outcomes, closed, failures, refused
 from referee.store.memory import now
 from referee.store.protocol import Append, Pulse, StoredGame, StoreError
 from referee.store.sqlite import appends as sqlite_appends
@@ -162,6 +162,7 @@ class _Session:
     """A connection, and the thread that it lives on."""
 
     _connection: sqlite3.Connection
+    _anchor: sqlite_file.Anchor
 
     def __init__(self, path: Path, name: str) -> None:
         self._path = path
@@ -171,6 +172,7 @@ class _Session:
     async def open(self, connect: Callable[[Path], AbstractContextManager[sqlite3.Connection]]) -> None:
         with sqlite_file.explained(self._path):
             self._connection = await self._worker.call(lambda: self._stack.enter_context(connect(self._path)))
+            self._anchor = await self._worker.call(lambda: sqlite_file.Anchor(self._connection, self._path))
 
     async def close(self) -> None:
         closing = self._worker.call(self._stack.close)
@@ -180,10 +182,19 @@ class _Session:
 
     async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
         with sqlite_file.explained(self._path):
-            return await self._worker.call(lambda: work(self._connection))
+            result = await self._worker.call(lambda: work(self._connection))
+        if loss := self._anchor.loss():  # for reads too, or a repeated move would be found and acknowledged
+            raise loss
+        return result
 
     def write(self, changes: Sequence[Append], done: Callable[[Outcomes], None]) -> None:
-        self._worker.start(partial(sqlite_appends.write, self._connection, self._path, changes), done)
+        def check(
+            outcomes: Outcomes,
+        ) -> None:  # on the loop: the writer would wait for the GIL after each look
+            loss = self._anchor.loss()
+            done(failures(loss, changes) if loss else outcomes)
+
+        self._worker.start(partial(sqlite_appends.write, self._connection, self._path, changes), check)
 
 
 def _opened(session: _Session | None) -> _Session:
