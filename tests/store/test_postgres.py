@@ -152,6 +152,29 @@ async def test_errors_quote_neither_data_nor_the_password(store, postgres_url):
         assert (cause in message, "hunter2" in message, "\n" in message) == (True, False, False)
 
 
+async def test_a_silent_first_host_is_passed_over_and_then_tried_last(postgres_url):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = postgres_url.replace("@", f"@127.0.0.1:{silent.getsockname()[1]},")
+        async with opened(PostgresStore(url, timeout=3)) as store:
+            await store.append(change("a", 0))
+            assert await store.heads(["a"]) == {"a": 1}
+        silent.setblocking(False)
+        silent.accept()[0].close()
+        with pytest.raises(BlockingIOError):
+            silent.accept()
+
+
+async def test_each_host_that_failed_is_named_with_its_cause():
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        first, second = f"127.0.0.1:{silent.getsockname()[1]}", f"127.0.0.1:{free_port()}"
+        store = PostgresStore(f"postgresql://referee@{first},{second}/whist", timeout=0.5)
+        assert await refusal(store) == (
+            f"Cannot connect to PostgreSQL at {first}: no answer in 0.5 seconds; at {second}: Connection refused."
+        )
+    named = PostgresStore("postgresql://one,[::1]:6432/whist")._database.name
+    assert named == "PostgreSQL at one:5432, [::1]:6432"
+
+
 async def test_nodes_that_start_together_migrate_once_and_a_newer_schema_is_refused(
     postgres_url, monkeypatch
 ):
@@ -218,6 +241,14 @@ def pgbouncer_port(postgres_cluster):
             yield port
         finally:
             bouncer.kill()
+
+
+@pytest.mark.slow
+async def test_no_pooled_session_is_left_listening(postgres_cluster, postgres_url, pgbouncer_port):
+    url = postgres_url.replace(f":{postgres_cluster.port}/", f":{pgbouncer_port}/")
+    async with opened(PostgresStore(url)) as store:
+        await store.append(change("a", 0))
+        assert [execute(url, "SELECT pg_listening_channels()") for _ in range(6)] == [[]] * 6
 
 
 @pytest.mark.slow

@@ -9,10 +9,11 @@ import socket
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from copy import copy
+from itertools import cycle
 from typing import Any, TypeVar
 
 import psycopg
-from psycopg.conninfo import conninfo_to_dict
+from psycopg.conninfo import conninfo_attempts_async, conninfo_to_dict
 
 from referee.store.group_commit import closed
 from referee.store.protocol import Damaged, StoreError
@@ -25,6 +26,8 @@ _SAFE_TO_QUOTE = ("08", "25", "28", "3D", "3F", "40", "42", "53", "55", "57", "5
 _BAD_DATA = ("22", "23", "54")
 _LISTEN_AGAIN = 0.5
 _LISTENER_CHECK = 10
+_SHUNNED_SECONDS = 60
+"""For so long, an address that did not answer is tried last."""
 
 
 class BadData(StoreError):
@@ -35,20 +38,36 @@ class Database:
     def __init__(self, url: str, timeout: float) -> None:
         self.timeout = timeout
         self._options = _options(url)
-        self.name = "PostgreSQL"
-        if host := self._options.get("host"):
-            self.name += f" at {host}:{self._options.get('port') or 5432}"
+        self.name = f"PostgreSQL{_place(self._options)}"
+        self._shunned: dict[tuple[str, str], float] = {}
 
-    async def connect(self, deadline: float) -> Connection:
+    async def connect(self, deadline: float) -> tuple[Connection, float]:
+        """Also gives the deadline that is left: each address after the first has a timeout of its own."""
+        loop, causes = asyncio.get_running_loop(), {}
+        attempts: list[dict[str, Any]] = []
         try:
             async with asyncio.timeout_at(deadline):
-                # No prepared statements: behind PgBouncer the next statement may reach another session.
-                return await Connection.connect(autocommit=True, prepare_threshold=None, **self._options)
-        except TimeoutError:
-            cause = f"no answer in {self.timeout:g} seconds"
+                attempts = await conninfo_attempts_async(self._options)
         except (psycopg.Error, OSError, UnicodeError) as error:
-            cause = _cause(error).rpartition("failed: ")[2]
-        raise StoreError(f"Cannot connect to {self.name}: {cause}.")
+            causes[_place(self._options)] = self._unreached(error)
+        attempts.sort(key=lambda attempt: self._shunned.get(_address(attempt), 0) > loop.time())
+        for attempt in attempts:
+            try:
+                async with asyncio.timeout_at(deadline):
+                    # No prepared statements: behind PgBouncer the next statement may reach another session.
+                    connection = await Connection.connect(autocommit=True, prepare_threshold=None, **attempt)
+                return connection, deadline
+            except (psycopg.Error, OSError, UnicodeError) as error:
+                if isinstance(error, TimeoutError | psycopg.errors.ConnectionTimeout):
+                    self._shunned[_address(attempt)] = loop.time() + _SHUNNED_SECONDS
+                causes[_place(attempt)], deadline = self._unreached(error), self.deadline()
+        told = ";".join(f"{place}: {cause}" for place, cause in causes.items())
+        raise StoreError(f"Cannot connect to PostgreSQL{told}.")
+
+    def _unreached(self, error: Exception) -> str:
+        if isinstance(error, TimeoutError):
+            return f"no answer in {self.timeout:g} seconds"
+        return _cause(error).rpartition("failed: ")[2]
 
     @contextmanager
     def limited(self, connection: Connection, deadline: float) -> Iterator[None]:
@@ -76,11 +95,19 @@ class Database:
         return StoreError(f"{self.name} did not answer in {self.timeout:g} seconds.")
 
     async def listen(self, channel: str, heard: Callable[[str], None], tried: asyncio.Event) -> None:
-        """Runs until cancelled. Notifications are hints, so those sent while it reconnects may be lost."""
+        """Notifications are hints, so those sent while it reconnects may be lost.
+
+        It runs until cancelled, but not behind a pooler, where LISTEN would stay on a session that others get.
+        """
         while True:
             with suppress(StoreError, psycopg.Error):
-                connection = await self.connect(self.deadline())
+                connection, deadline = await self.connect(self.deadline())
                 try:
+                    with self.limited(connection, deadline):
+                        session = await (await connection.execute("SELECT pg_backend_pid()")).fetchone()
+                    if session != (connection.info.backend_pid,):  # a pooler greets with a number of its own
+                        tried.set()
+                        return
                     while True:  # each LISTEN after the first finds out whether the server is still there
                         with self.limited(connection, self.deadline()):
                             await connection.execute(f"LISTEN {channel}")
@@ -148,7 +175,7 @@ class Pool:
         except TimeoutError:
             return self._database.silent()
         try:
-            connection = await self._take(deadline)
+            connection, deadline = await self._take(deadline)
             try:
                 with self._database.limited(connection, deadline):
                     result = await work(connection)
@@ -166,7 +193,7 @@ class Pool:
         finally:
             self._free.release()
 
-    async def _take(self, deadline: float) -> Connection:
+    async def _take(self, deadline: float) -> tuple[Connection, float]:
         while self._idle:
             connection = self._idle.pop()
             try:
@@ -176,12 +203,12 @@ class Pool:
             except psycopg.Error:
                 await connection.close()
             else:
-                return connection
+                return connection, deadline
         if not self._reconnects:
             raise StoreError(f"The transaction on {self._database.name} was lost.")
-        connection = await self._database.connect(deadline)
+        connection, deadline = await self._database.connect(deadline)
         connection.add_notify_handler(lambda _: None)  # PgBouncer passes on strays, which would pile up
-        return connection
+        return connection, deadline
 
     async def _drop_idle(self) -> None:
         while self._idle:
@@ -199,6 +226,22 @@ def _options(url: str) -> dict[str, Any]:
         "The PostgreSQL URL cannot be read. Its form is postgresql://USER:PASSWORD@HOST:PORT/DATABASE; "
         "in a password, write @ as %40, / as %2F and % as %25."
     )
+
+
+def _place(options: dict[str, Any]) -> str:
+    """Such as " at one:5432, [::1]:6432". Empty for libpq's default host."""
+    hosts = str(options.get("host") or options.get("hostaddr") or "").split(",")
+    ports = cycle(str(options.get("port", "")).split(","))
+    places = [
+        f"{f'[{host}]' if ':' in host else host}:{port or 5432}"
+        for host, port in zip(hosts, ports, strict=False)
+        if host
+    ]
+    return f" at {', '.join(places)}" if places else ""
+
+
+def _address(attempt: dict[str, Any]) -> tuple[str, str]:
+    return _place(attempt), attempt.get("hostaddr", "")
 
 
 def _cause(error: Exception) -> str:

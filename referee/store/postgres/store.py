@@ -193,7 +193,7 @@ class PostgresStore(Tables):
 
     async def _migrate(self) -> None:
         database = self._database
-        connection = await database.connect(deadline := database.deadline())
+        connection, deadline = await database.connect(database.deadline())
         try:
             with database.limited(connection, deadline):
                 if await self._version(connection) == len(schema.STEPS):
