@@ -2,7 +2,9 @@
 
 import socket
 import threading
-from contextlib import suppress
+import time
+from contextlib import contextmanager, suppress
+from queue import SimpleQueue
 
 _HTTP2_PREFACE, _FRAME_HEADER, _DATA = 24, 9, 0
 
@@ -20,13 +22,37 @@ class _Pipe:
                 end.shutdown(socket.SHUT_RDWR)
 
 
+@contextmanager
+def _sender(sink, delay):
+    """A function that sends to `sink`. What it is given arrives `delay` seconds later, and holds up nothing."""
+    if not delay:
+        yield sink.sendall
+        return
+    under_way = SimpleQueue()
+
+    def deliver():
+        with suppress(OSError):
+            for due, data in iter(under_way.get, None):
+                time.sleep(max(0, due - time.monotonic()))
+                sink.sendall(data)
+
+    courier = threading.Thread(target=deliver, daemon=True)
+    courier.start()
+    try:
+        yield lambda data: under_way.put((time.monotonic() + delay, data))
+    finally:
+        under_way.put(None)
+        courier.join()
+
+
 class Proxy:
     """`with Proxy(server.address) as proxy`, then dial `proxy.address`.
 
     It reads HTTP/2 frame headers to tell a message from a ping, so it does not carry TLS.
     """
 
-    def __init__(self, target):
+    def __init__(self, target, round_trip=0):
+        self._delay = round_trip / 2
         host, port = target.rsplit(":", 1)
         assert host == "127.0.0.1", "the proxy is for a test's own server"
         self._target = (host, int(port))
@@ -100,15 +126,15 @@ class Proxy:
                 self._pipes.remove(pipe)
 
     def _pump(self, pipe, source, sink, kind):
-        with suppress(OSError), source.makefile("rb") as reader:
+        with suppress(OSError), source.makefile("rb") as reader, _sender(sink, self._delay) as send:
             if kind == "request":
-                sink.sendall(reader.read(_HTTP2_PREFACE))
+                send(reader.read(_HTTP2_PREFACE))
             while len(header := reader.read(_FRAME_HEADER)) == _FRAME_HEADER:
                 body = reader.read(int.from_bytes(header[:3]))
                 if header[3] == _DATA and body and not pipe.stalled:
                     self._strike(pipe, kind)
                 if not pipe.stalled:
-                    sink.sendall(header + body)
+                    send(header + body)
         if kind == "request" or not pipe.stalled:  # a stalled client hears nothing, not even of a close
             pipe.cut()
 
