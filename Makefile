@@ -6,8 +6,8 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: serve demo test test-slow test-lowest test-newest promises pages check-pages lint format stubs check-stubs cases mutation fuzz bots crashes bench
 
-serve: $(RUNTIME) ## Start the referee on SQLite
-	$(BIN)/referee serve $(ARGS)
+serve: $(RUNTIME) ## Start the referee on SQLite, with its pages
+	$(BIN)/referee serve --web localhost:8080 $(ARGS)
 
 demo: $(RUNTIME) ## Show a whole game over gRPC
 	$(BIN)/referee demo $(ARGS)
@@ -22,7 +22,7 @@ test-lowest: $(DEV) ## The tests, at the lowest version of each dependency that 
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest
 	$(BIN)/uv pip install --quiet --python .venv-lowest --editable '.[dev]'
 	$(BIN)/uv pip install --quiet --python .venv-lowest --upgrade --resolution lowest-direct \
-		--requirements pyproject.toml --extra postgres --extra metrics --extra uvloop
+		--requirements pyproject.toml --extra web --extra postgres --extra metrics --extra uvloop
 	PATH="$(CURDIR)/.venv-lowest/bin:$$PATH" .venv-lowest/bin/pytest -n 3 --dist worksteal $(ARGS)
 
 test-newest: $(DEV) ## The tests on another Python, with the newest dependencies: NEWEST=python3.15
@@ -83,13 +83,13 @@ crashes: $(DEV) ## 100 kills under load, on each store
 	$(BIN)/pytest -s -m long tests/operations
 
 PEER := tests/benchmarks/boardgame
-bench: .venv-bench/.ready $(PEER)/node_modules/.ready ## Speed beside the peers; ONLY=engine|audit|service|scale|memory|postgres runs one
+bench: .venv-bench/.ready $(PEER)/node_modules/.ready ## Speed beside the peers; ONLY=engine|audit|service|scale|fairness|memory|postgres runs one
 	@.venv-bench/bin/python -m tests.benchmarks $(ONLY) $(ARGS)
 
 # The peers are installed only for the benchmarks.
 .venv-bench/.ready: pyproject.toml tests/benchmarks/requirements.txt
 	$(PYTHON) -m venv .venv-bench
-	.venv-bench/bin/python -m pip install --quiet --editable '.[postgres,uvloop]' -r tests/benchmarks/requirements.txt
+	.venv-bench/bin/python -m pip install --quiet --editable '.[web,postgres,uvloop]' -r tests/benchmarks/requirements.txt
 	touch $@
 
 %/node_modules/.ready: %/package-lock.json
@@ -100,7 +100,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 $(RUNTIME): pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet --prefer-binary --editable '.[web]'
 	touch $@
 
 $(DEV): pyproject.toml | $(BIN)/python

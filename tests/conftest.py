@@ -7,7 +7,7 @@ import pytest
 
 from tests.postgres import postgres_cluster, postgres_url  # noqa: F401 (fixtures)
 from tests.release import first_release  # noqa: F401 (fixture)
-from tests.servers import Server
+from tests.servers import WEB, Server
 
 
 def pytest_configure():
@@ -22,5 +22,12 @@ def pytest_configure():
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """One open server on SQLite, shared by the tests that neither stop nor configure it."""
-    with Server(tmp_path_factory.mktemp("server")) as running:
+    with Server(tmp_path_factory.mktemp("server"), *WEB) as running:
         yield running
+
+
+@pytest.fixture(
+    params=["grpc", "connect", *(pytest.param(name, marks=pytest.mark.slow) for name in ("json", "grpc-web"))]
+)
+def transport(request):
+    return request.param

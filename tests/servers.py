@@ -8,29 +8,32 @@ import select
 import signal
 import subprocess
 import sys
+from copy import copy
 from pathlib import Path
 
 import grpc
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519
 
 from referee.service import Keys
 from referee.v1.referee_pb2_grpc import RefereeServiceStub
+from tests.web_channel import WebChannel
 
 # Tests play far faster than people, and all from one address.
 UNHURRIED = ("--limit", "requests_per_second=1000000")
+WEB = ("--web", "127.0.0.1:0")
 
 
 class Server:
-    """`referee serve` on a free port. It keeps that port and its folder over restarts."""
+    """`referee serve` on a free port. With `WEB` it has a `url`. It keeps its ports and folder over restarts."""
 
     def __init__(self, data, *flags, env=None, program=(sys.executable, "-m", "referee")):
         self.data, self.flags, self.program = Path(data), [str(flag) for flag in flags], program
         self.env = {name: value for name, value in os.environ.items() if not name.startswith("REFEREE_")}
         self.env |= env or {}
         self.address, self.process = "127.0.0.1:0", None
-        self._channels = []
+        self.url, self._transport, self._channels = None, "grpc", []
         self.data.mkdir(parents=True, exist_ok=True)
         self.log_path = self.data / f"server-{id(self)}.log"
 
@@ -51,6 +54,9 @@ class Server:
             )
         with self.process.stdout as out:
             line = out.readline() if select.select([out], [], [], 120)[0] else ""
+            if line and "--web" in self.flags:
+                self.url = out.readline().split()[-1]
+                self.flags[self.flags.index("--web") + 1] = self.url.split("/")[2]
         if not line.startswith("Listening on "):
             self.kill()
             raise RuntimeError(f"the server did not start:\n{self.log}")
@@ -85,8 +91,16 @@ class Server:
         options = [*quick, ("grpc.use_local_subchannel_pool", 1)]
         self._channels.append(grpc.insecure_channel(self.address, options))
 
+    def over(self, transport):
+        """The same server, whose `channel` and `stub` use "grpc", "connect", "json" or "grpc-web"."""
+        same = copy(self)
+        same._transport = transport
+        return same
+
     @property
     def channel(self):
+        if self._transport != "grpc":
+            return WebChannel(self.url, self._transport)
         if not self._channels:
             self._connect()
         return self._channels[-1]
@@ -110,13 +124,14 @@ class Server:
         return [line for line in lines if line["message"] == message]
 
 
-def certificate(folder, name, encryption=None):
+def certificate(folder, name, encryption=None, key=None, days=1):
     """A self-signed one for 127.0.0.1, and its key."""
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
+    key, now = key or ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
     subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, name)])
     day, names = datetime.timedelta(days=1), [x509.IPAddress(ipaddress.ip_address("127.0.0.1"))]
-    builder = x509.CertificateBuilder(subject, subject, key.public_key(), 1, now - day, now + day)
-    signed = builder.add_extension(x509.SubjectAlternativeName(names), False).sign(key, hashes.SHA256())
+    builder = x509.CertificateBuilder(subject, subject, key.public_key(), 1, now - day, now + days * day)
+    digest = None if isinstance(key, ed25519.Ed25519PrivateKey | ed448.Ed448PrivateKey) else hashes.SHA256()
+    signed = builder.add_extension(x509.SubjectAlternativeName(names), False).sign(key, digest)
     pem, paths = serialization.Encoding.PEM, (folder / f"{name}.crt", folder / f"{name}.key")
     paths[0].write_bytes(signed.public_bytes(pem))
     paths[1].write_bytes(

@@ -10,10 +10,11 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from pathlib import Path
 
-from referee.cli.data import KEYS_FILE, store_in
+from referee.cli.commands.keys import keys_in
+from referee.cli.data import store_in
 from referee.cli.terminal import Failed
 from referee.server.addresses import Address, CannotServe
-from referee.server.serving import serving
+from referee.server.node import serving
 from referee.service import Keys, Limits, Referee, WrongKeys
 from referee.store import StoreError
 from referee.store.sqlite.file import Held
@@ -25,7 +26,7 @@ _LIMITS = Limits(idle_seconds=2**31 - 1, unstarted_seconds=2**31 - 1, requests_p
 @contextmanager
 def local_server(data: Path) -> Iterator[tuple[str, Keys]]:
     """Its address and keys. It is closed: others on the machine cannot create games on it."""
-    keys = Keys.load(data / KEYS_FILE, create=True)
+    keys = keys_in(data)
     address: Future[str] = Future()
     stop: Future[None] = Future()
 

@@ -31,7 +31,8 @@ def copy(work: Callable[[transfer.Summary], Coroutine[Any, Any, None]]) -> trans
     try:
         if progress.console.is_terminal:
             progress.start()
-        asyncio.run(work(summary))
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:  # psycopg needs it on Windows
+            runner.run(work(summary))
     except StoreError as error:
         raise Failed(str(error)) from None
     finally:

@@ -96,6 +96,7 @@ class Client(Settings):
     join_game = _blocking(AsyncClient.join_game)
     make_move = _blocking(AsyncClient.make_move)
     get_game = _blocking(AsyncClient.get_game)
+    get_hint = _blocking(AsyncClient.get_hint)
     watch_game = _watching(AsyncClient.watch_game)
     play = _watching(AsyncClient.play)
     export_log = _blocking(AsyncClient.export_log)

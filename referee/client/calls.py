@@ -31,6 +31,7 @@ from referee.protocol import (
     Created,
     GamePage,
     GameView,
+    Hint,
     Player,
     Receipt,
     Setup,
@@ -45,7 +46,7 @@ from referee.v1 import referee_pb2 as pb
 from referee.wire.decoder import update_from_wire, view_from_wire
 from referee.wire.errors import refusal_in
 from referee.wire.games import created_from_wire, setup_to_wire, state_to_wire, summary_from_wire
-from referee.wire.values import from_wire, member, move_to_wire, option_texts, to_wire
+from referee.wire.values import from_wire, member, move_from_wire, move_to_wire, option_texts, to_wire
 
 ENTROPY_BYTES = 32
 _AUDIT_SECONDS = 200  # a server allows 60 for the upload and 120 for the audit
@@ -199,6 +200,11 @@ class AsyncClient(Settings):
 
     async def get_game(self, who: Who, *, at_seq: int | None = None) -> GameView:
         return view_from_wire((await self._as(who, "GetGame", at_seq=_seq(at_seq))).view)
+
+    async def get_hint(self, who: Who) -> Hint:
+        """What the bot would do, and why. Only for the seat on turn."""
+        hint = await self._as(who, "GetHint")
+        return Hint(move_from_wire(hint.move), hint.reason, hint.seq)
 
     def watch_game(self, who: Who, *, after: int = 0, views: bool = False, verify: bool = True) -> AsyncWatch:
         """The entries after `after`, then live. With `verify`, deals and receipts are checked from entry 1."""

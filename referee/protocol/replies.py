@@ -51,6 +51,15 @@ class Prompt:
         return f"<Prompt at {self.seq}: {self.phase}, turn {self.turn}>"
 
 
+@frozen
+class Hint:
+    """The bot's answer to the prompt at `seq`, and one sentence on why. Both tell of the seat's cards."""
+
+    move: TableMove = field(repr=False)
+    reason: str = field(repr=False)
+    seq: int
+
+
 @frozen(kw_only=True)
 class GameView(View):
     """A `View`, with what only a served game has."""

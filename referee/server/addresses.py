@@ -48,5 +48,27 @@ class Address(NamedTuple):
                         f"Cannot listen on {self}: the port is in use by another program."
                     ) from None
 
+    def listen(self) -> list[socket.socket]:
+        """On each address of the name that this machine has, all with one port."""
+        self.check_free()
+        sockets: list[socket.socket] = []
+        for family, ip in dict.fromkeys(self._resolved()):
+            port = sockets[0].getsockname()[1] if sockets else self.port
+            try:
+                sockets.append(socket.create_server((ip, port), family=family, dualstack_ipv6=ip == "::"))
+            except (OSError, ValueError):  # as for localhost's ::1 where IPv6 is off
+                continue
+        if not sockets:
+            raise self.unusable()
+        return sockets
+
+    def to_dial(self) -> "Address":
+        """No browser opens 0.0.0.0, and links made under localhost would work for nobody else."""
+        return self._replace(host=socket.gethostname()) if self.host in ("0.0.0.0", "::") else self
+
+    def unusable(self) -> CannotServe:
+        causes = "the port is taken or not allowed, or the address is not this machine's"
+        return CannotServe(f"Cannot listen on {self}: {causes}.")
+
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"

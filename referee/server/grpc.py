@@ -10,9 +10,9 @@ from google.protobuf.descriptor import MethodDescriptor
 
 from referee.engine.refusals import Refused
 from referee.server.gate import Credential
-from referee.server.rpcs import SERVICE, Rpcs, parse
+from referee.server.rpcs import FILE_RPC, SERVICE, Rpcs, serialize
 from referee.service import Referee
-from referee.wire.errors import CODES, DETAILS_KEY, status_details
+from referee.wire.errors import DETAILS_KEY, OVERSIZED, code_of, status_details
 
 SERVICE_NAME: str = SERVICE.full_name
 Context = grpc.aio.ServicerContext[Any, Any]
@@ -36,21 +36,18 @@ def mount(server: grpc.aio.Server, referee: Referee, *, open: bool = False) -> N
 
 def handlers(rpcs: Rpcs) -> grpc.GenericRpcHandler:
     methods = {
-        method.name: _KINDS[method.client_streaming, method.server_streaming](
-            _handler(rpcs, method), request_deserializer=parse(method), response_serializer=_serialize
+        # On the wire one request is a stream of one. As a stream, a file is not read until it is asked for.
+        method.name: _KINDS[method.client_streaming or method.name == FILE_RPC, method.server_streaming](
+            _handler(rpcs, method), response_serializer=serialize
         )
         for method in SERVICE.methods
     }
     return grpc.method_handlers_generic_handler(SERVICE_NAME, methods)
 
 
-def _serialize(response: Any) -> Any:
-    return response if type(response) is bytes else response.SerializeToString()
-
-
 def _handler(rpcs: Rpcs, method: MethodDescriptor) -> Callable[[Any, Context], Awaitable[Any]]:
     name, reads, writes = method.name, method.client_streaming, method.server_streaming
-    rpc = getattr(rpcs, name)
+    rpc, read = getattr(rpcs, name), rpcs.reader(name)
 
     async def handle(request: Any, context: Context) -> Any:
         metadata = context.invocation_metadata() or ()
@@ -58,7 +55,10 @@ def _handler(rpcs: Rpcs, method: MethodDescriptor) -> Callable[[Any, Context], A
         credential = Credential(header, lambda: context.peer().rpartition(":")[0])
         try:
             with rpcs.call(name):
-                answer = rpc(credential, _requests(context) if reads else _readable(request))
+                if name == FILE_RPC:
+                    async with rpcs.upload(credential):
+                        request = await anext(_requests(context, bytes), b"")
+                answer = rpc(credential, _requests(context, read) if reads else read(request))
                 if not writes:
                     return await answer
                 try:
@@ -69,19 +69,14 @@ def _handler(rpcs: Rpcs, method: MethodDescriptor) -> Callable[[Any, Context], A
                     raise asyncio.CancelledError from None
                 return None
         except Refused as refusal:
-            status = CODES[refusal.reason], refusal.message, ((DETAILS_KEY, status_details(refusal)),)
+            details = () if refusal.reason == OVERSIZED else ((DETAILS_KEY, status_details(refusal)),)
+            status = code_of(refusal), refusal.message, details
         return await context.abort(*status)
 
     return handle
 
 
-def _readable(request: Any) -> Any:
-    if isinstance(request, Exception):
-        raise request
-    return request
-
-
-async def _requests(context: Context) -> AsyncIterator[Any]:
+async def _requests(context: Context, read: Callable[[bytes], Any]) -> AsyncIterator[Any]:
     with suppress(*_CALLER_GONE):
-        while (request := await context.read()) is not grpc.aio.EOF:
-            yield _readable(request)
+        while (data := await context.read()) is not grpc.aio.EOF:
+            yield read(data)

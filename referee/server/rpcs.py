@@ -2,48 +2,43 @@
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
-from contextlib import aclosing, contextmanager
+from contextlib import aclosing, asynccontextmanager, contextmanager
 from importlib.metadata import version
 from typing import Any
 
 import attrs
-from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError
 
-from referee.engine.refusals import Malformed
+from referee.engine.refusals import Malformed, Refused
 from referee.engine.rules import PRESETS
 from referee.engine.seats import Seat
 from referee.faults import refusal_for
-from referee.protocol import Player
+from referee.log.files import MAX_FILE_BYTES
+from referee.protocol import CallReason, Player
 from referee.server.gate import Credential, Gate
 from referee.service import Caller, Referee, Role, Watch
 from referee.v1 import referee_pb2 as pb
 from referee.wire.encoder import game_bytes, move_bytes, stream_bytes
+from referee.wire.errors import oversized
 from referee.wire.games import created_to_wire, setup_from_wire, state_from_wire, summary_to_wire
 from referee.wire.reports import report_to_wire
-from referee.wire.values import from_wire, member, move_from_wire, optional_member, to_wire
+from referee.wire.values import from_wire, member, move_from_wire, move_to_wire, optional_member, to_wire
 
 SERVICE = pb.DESCRIPTOR.services_by_name["RefereeService"]
 Observer = Callable[[str, str, float], None]
 """Told of each finished call: the RPC, "OK" or the refusal's reason, and the seconds that it took."""
+FILE_RPC = "AuditFile"
+"""Its one request holds a whole file, so a transport reads it inside `Rpcs.upload`."""
 
 _BYTES_A_REQUEST = 1000
 """Reading deals takes time, so a stranger's large game counts as several requests."""
 _START_SECONDS, _UPLOAD_SECONDS = 10, 60
 
 
-def parse(method: MethodDescriptor) -> Callable[[bytes], Any]:
-    """A reader of this RPC's requests. It returns its error, which a transport's library would put in its own words."""
-    kind = getattr(pb, method.input_type.name)
-
-    def read(data: bytes) -> Any:
-        try:
-            return kind.FromString(data)
-        except (DecodeError, UnicodeDecodeError):
-            return Malformed("The request is not a protobuf message of the type that this RPC takes.")
-
-    return read
+def serialize(response: Any) -> Any:
+    return response if type(response) is bytes else response.SerializeToString()
 
 
 class Rpcs:
@@ -56,6 +51,41 @@ class Rpcs:
         self._referee, self._open, self._observer = referee, open, observer
         self._gate = Gate(referee, open)
         self._version = version("bid-whist-referee")
+        self._uploads: Counter[Role] = Counter()
+
+    def most_bytes(self, rpc: str) -> int:
+        """Of one request."""
+        return min(self._referee.limits.message_bytes + MAX_FILE_BYTES * (rpc == FILE_RPC), 2**31 - 1)
+
+    def reader(self, rpc: str) -> Callable[[bytes], Any]:
+        """Of this RPC's requests."""
+        kind, most = getattr(pb, SERVICE.methods_by_name[rpc].input_type.name), self.most_bytes(rpc)
+
+        def read(data: bytes) -> Any:
+            if len(data) > most:
+                raise oversized(most)
+            try:
+                return kind.FromString(data)
+            except (DecodeError, UnicodeDecodeError):
+                message = "The request is not a protobuf message of the type that this RPC takes."
+                raise Malformed(message) from None
+
+        return read
+
+    @asynccontextmanager
+    async def upload(self, credential: Credential) -> AsyncIterator[None]:
+        """Bounds who may send a file, how many at once, and for how long. The operator has room of its own."""
+        role = (await self._gate.caller(credential)).require(Role.CREATOR, Role.OPERATOR).role
+        if self._uploads[role] >= self._referee.limits.audits:
+            raise Refused(CallReason.RATE_LIMITED, "Too many files are on their way. Try again shortly.")
+        self._uploads[role] += 1
+        try:
+            async with asyncio.timeout(_UPLOAD_SECONDS):
+                yield
+        except TimeoutError:
+            raise _slow_upload() from None
+        finally:
+            self._uploads[role] -= 1
 
     @contextmanager
     def call(self, rpc: str) -> Iterator[None]:
@@ -124,6 +154,10 @@ class Rpcs:
         caller = await self._caller(credential, request.game_id, request.seat)
         at_seq = request.at_seq if request.HasField("at_seq") else None
         return game_bytes(await self._referee.get_game(caller, at_seq=at_seq))
+
+    async def GetHint(self, credential: Credential, request: pb.GetHintRequest) -> pb.GetHintResponse:
+        hint = await self._referee.get_hint(await self._caller(credential, request.game_id, request.seat))
+        return pb.GetHintResponse(move=move_to_wire(hint.move), reason=hint.reason, seq=hint.seq)
 
     def _watch(self, caller: Caller, request: pb.WatchGameRequest) -> Watch:
         heartbeat = request.heartbeat_millis or 10_000
@@ -207,7 +241,7 @@ class Rpcs:
             try:
                 return await asyncio.wait_for(anext(requests, None), deadline - time.monotonic())
             except TimeoutError:
-                raise Malformed(f"The upload did not end within {_UPLOAD_SECONDS} seconds.") from None
+                raise _slow_upload() from None
 
         async def pieces() -> AsyncIterator[bytes]:
             yield first.chunk
@@ -270,3 +304,7 @@ class Rpcs:
     ) -> pb.DeleteGameResponse:
         await self._referee.delete_game(await self._gate.caller(credential), request.game_id)
         return pb.DeleteGameResponse()
+
+
+def _slow_upload() -> Malformed:
+    return Malformed(f"The upload did not end within {_UPLOAD_SECONDS} seconds.")

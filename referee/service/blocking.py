@@ -34,7 +34,7 @@ class _Loop:
         if self._started:  # it would take moves, but its bots and clocks would stand still
             raise RuntimeError("A BlockingReferee starts only once. Make a new one on the same store.")
         self._started = True
-        loop = self._loop = asyncio.new_event_loop()
+        loop = self._loop = asyncio.SelectorEventLoop()  # psycopg cannot use Windows' usual one
         self._thread = threading.Thread(target=loop.run_forever, name="referee", daemon=True)
         self._thread.start()
 
@@ -126,6 +126,7 @@ class BlockingReferee:
     join_game = _blocking(Referee.join_game)
     make_move = _blocking(Referee.make_move)
     get_game = _blocking(Referee.get_game)
+    get_hint = _blocking(Referee.get_hint)
     export_log = _blocking(Referee.export_log)
     audit_game = _blocking(Referee.audit_game)
     audit_record = _blocking(Referee.audit_record)

@@ -6,6 +6,7 @@ import hmac
 import json
 import os
 import re
+import time
 from hashlib import sha256
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from referee.protocol.tokens import OPERATOR_PREFIX
 from referee.store import Store
 
 _FORMAT = 1
+_WRITING_SECONDS = 5
 _KEY = attrs.validators.matches_re("[0-9a-f]{64}")
 
 
@@ -80,7 +82,7 @@ class Keys:
     @classmethod
     def load(cls, path: StrPath, *, create: bool = False) -> Keys:
         """With `create`, a missing file and its folder are first made, with new keys that only the owner can read."""
-        if create and not os.path.exists(path):
+        if create:
             _write_once(Path(path), cls().to_json())
         try:
             return cls.from_json(read_text(path))
@@ -96,23 +98,21 @@ def _not_keys(cause: str) -> Malformed:
 
 
 def _write_once(path: Path, text: str) -> None:
-    """By a link, which fails if the file exists, so two nodes that start together agree on one set."""
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
+    """The node that makes the empty file fills it, so two that start together agree on one set."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    draft.touch(0o600)
     try:
-        write_text(draft, text)
-        os.link(draft, path)
+        path.touch(0o600, exist_ok=False)
     except FileExistsError:
-        pass
-    finally:
-        draft.unlink()
-    if os.name == "posix":  # a database that outlived its keys would never open again
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        found = path.stat()
+        while not found.st_size and abs(time.time() - found.st_mtime) < _WRITING_SECONDS:
+            time.sleep(0.01)
+            found = path.stat()
+        return
+    try:
+        write_text(path, text, private=True)
+    except BaseException:
+        path.unlink()
+        raise
 
 
 def derive(keys: Keys, *parts: str) -> str:
@@ -128,8 +128,32 @@ async def claim(store: Store, keys: Keys) -> None:
     if stored != mine and any(str(stored).startswith(f"{family} {old} ") for old in keys.retired):
         stored = await store.swap("keys", stored, mine)
     if stored != mine:
-        theirs = re.search(" ([0-9a-f]{64}) ", str(stored))
-        raise WrongKeys(
-            f"This database belongs to other keys (public key {theirs[1] if theirs else 'unknown'}). "
-            "Start with the keys that its other nodes have, or that it was last served with."
-        )
+        raise _wrong_keys(str(stored))
+
+
+async def keys_for(store: Store, path: Path) -> Keys:
+    """Those in the file. A missing file is made only for a store that has no keys yet. The store is not open."""
+    if path.exists():
+        return Keys.load(path, create=True)  # another node may be writing it
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    await store.open(lambda game_id: None)
+    try:
+        if (stored := await store.swap("keys", "", "")) and not path.exists():
+            raise _wrong_keys(stored)
+        keys = Keys.load(path, create=True)
+        try:
+            await claim(store, keys)
+        except WrongKeys:  # a node with another folder came first
+            path.unlink(missing_ok=True)
+            raise
+        return keys
+    finally:
+        await store.close()
+
+
+def _wrong_keys(stored: str) -> WrongKeys:
+    theirs = re.search(" ([0-9a-f]{64}) ", stored)
+    return WrongKeys(
+        f"This database belongs to other keys (public key {theirs[1] if theirs else 'unknown'}). "
+        "Start with the keys that its other nodes have, or that it was last served with."
+    )

@@ -20,6 +20,7 @@ from referee.protocol import (
     GamePage,
     GameSummary,
     GameView,
+    Hint,
     Joined,
     Player,
     Setup,
@@ -35,6 +36,7 @@ from referee.service.caretaker import Caretaker
 from referee.service.catalogue import Catalogue
 from referee.service.cursor import shutting_down
 from referee.service.games import Games
+from referee.service.hints import hint_for
 from referee.service.history import History
 from referee.service.keys import Keys, claim, derive
 from referee.service.limits import Limits, check_player, check_request_id, check_setup, check_streams
@@ -174,6 +176,10 @@ class Referee:
             raise Malformed("Entries are numbered from 1.")
         history.check_cursor(at_seq)
         return self._updates.view(history, caller.seat, at_seq)
+
+    async def get_hint(self, caller: Caller) -> Hint:
+        """What the bot would do, and why. Only for the seat on turn."""
+        return hint_for(await self.get_game(caller.require(Role.SEAT)))
 
     async def _read(self, caller: Caller) -> History:
         caller.require(*VIEWERS)

@@ -586,6 +586,64 @@ class GetGameResponse(_message.Message):
 Global___GetGameResponse: _TypeAlias = GetGameResponse  # noqa: Y015
 
 @_typing.final
+class GetHintRequest(_message.Message):
+    """Asks for advice. A seat that is not on turn is refused as its move would be."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """With the operator key: the game. A token names its own."""
+    seat: _game_pb2.Seat.ValueType
+    """With the operator key: the seat to act for, in a hosted game. A token names its own."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        seat: _game_pb2.Seat.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetHintRequest: _TypeAlias = GetHintRequest  # noqa: Y015
+
+@_typing.final
+class GetHintResponse(_message.Message):
+    """The bot's advice, from the seat's own view alone. It tells of the seat's cards."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MOVE_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    SEQ_FIELD_NUMBER: _builtins.int
+    reason: _builtins.str
+    """Why, in one sentence."""
+    seq: _builtins.int
+    """The `seq` of the prompt that it answers. It serves as `expected_seq`."""
+    @_builtins.property
+    def move(self) -> _game_pb2.Move:
+        """A legal move, to send in MakeMove as it is."""
+
+    def __init__(
+        self,
+        *,
+        move: _game_pb2.Move | None = ...,
+        reason: _builtins.str = ...,
+        seq: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "reason", b"reason", "seq", b"seq"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetHintResponse: _TypeAlias = GetHintResponse  # noqa: Y015
+
+@_typing.final
 class WatchGameRequest(_message.Message):
     """Where to start a stream of events."""
 

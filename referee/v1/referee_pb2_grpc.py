@@ -68,6 +68,11 @@ class RefereeServiceStub(object):
                 request_serializer=referee_dot_v1_dot_referee__pb2.GetGameRequest.SerializeToString,
                 response_deserializer=referee_dot_v1_dot_referee__pb2.GetGameResponse.FromString,
                 _registered_method=True)
+        self.GetHint = channel.unary_unary(
+                '/referee.v1.RefereeService/GetHint',
+                request_serializer=referee_dot_v1_dot_referee__pb2.GetHintRequest.SerializeToString,
+                response_deserializer=referee_dot_v1_dot_referee__pb2.GetHintResponse.FromString,
+                _registered_method=True)
         self.WatchGame = channel.unary_stream(
                 '/referee.v1.RefereeService/WatchGame',
                 request_serializer=referee_dot_v1_dot_referee__pb2.WatchGameRequest.SerializeToString,
@@ -164,6 +169,13 @@ class RefereeServiceServicer(object):
 
     def GetGame(self, request, context):
         """The caller's view. For a seat, the host or a spectator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetHint(self, request, context):
+        """What the bot would do, and why. For the seat on turn. It changes nothing, and nobody else learns of it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -271,6 +283,11 @@ def add_RefereeServiceServicer_to_server(servicer, server):
                     servicer.GetGame,
                     request_deserializer=referee_dot_v1_dot_referee__pb2.GetGameRequest.FromString,
                     response_serializer=referee_dot_v1_dot_referee__pb2.GetGameResponse.SerializeToString,
+            ),
+            'GetHint': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetHint,
+                    request_deserializer=referee_dot_v1_dot_referee__pb2.GetHintRequest.FromString,
+                    response_serializer=referee_dot_v1_dot_referee__pb2.GetHintResponse.SerializeToString,
             ),
             'WatchGame': grpc.unary_stream_rpc_method_handler(
                     servicer.WatchGame,
@@ -489,6 +506,33 @@ class RefereeService(object):
             '/referee.v1.RefereeService/GetGame',
             referee_dot_v1_dot_referee__pb2.GetGameRequest.SerializeToString,
             referee_dot_v1_dot_referee__pb2.GetGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetHint(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/referee.v1.RefereeService/GetHint',
+            referee_dot_v1_dot_referee__pb2.GetHintRequest.SerializeToString,
+            referee_dot_v1_dot_referee__pb2.GetHintResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -49,6 +49,8 @@ class RefereeServiceStub:
     """Makes one move. For a seat."""
     GetGame: _grpc.UnaryUnaryMultiCallable[_referee_pb2.GetGameRequest, _referee_pb2.GetGameResponse]
     """The caller's view. For a seat, the host or a spectator."""
+    GetHint: _grpc.UnaryUnaryMultiCallable[_referee_pb2.GetHintRequest, _referee_pb2.GetHintResponse]
+    """What the bot would do, and why. For the seat on turn. It changes nothing, and nobody else learns of it."""
     WatchGame: _grpc.UnaryStreamMultiCallable[_referee_pb2.WatchGameRequest, _referee_pb2.WatchGameResponse]
     """The events after a cursor, then live, until the last. For a seat, the host or a spectator."""
     Play: _grpc.StreamStreamMultiCallable[_referee_pb2.PlayRequest, _referee_pb2.PlayResponse]
@@ -91,6 +93,8 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     """Makes one move. For a seat."""
     GetGame: _aio.UnaryUnaryMultiCallable[_referee_pb2.GetGameRequest, _referee_pb2.GetGameResponse]  # type: ignore[assignment]
     """The caller's view. For a seat, the host or a spectator."""
+    GetHint: _aio.UnaryUnaryMultiCallable[_referee_pb2.GetHintRequest, _referee_pb2.GetHintResponse]  # type: ignore[assignment]
+    """What the bot would do, and why. For the seat on turn. It changes nothing, and nobody else learns of it."""
     WatchGame: _aio.UnaryStreamMultiCallable[_referee_pb2.WatchGameRequest, _referee_pb2.WatchGameResponse]  # type: ignore[assignment]
     """The events after a cursor, then live, until the last. For a seat, the host or a spectator."""
     Play: _aio.StreamStreamMultiCallable[_referee_pb2.PlayRequest, _referee_pb2.PlayResponse]  # type: ignore[assignment]
@@ -166,6 +170,14 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.GetGameResponse, _abc.Awaitable[_referee_pb2.GetGameResponse]]:
         """The caller's view. For a seat, the host or a spectator."""
+
+    @_abc_1.abstractmethod
+    def GetHint(
+        self,
+        request: _referee_pb2.GetHintRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.GetHintResponse, _abc.Awaitable[_referee_pb2.GetHintResponse]]:
+        """What the bot would do, and why. For the seat on turn. It changes nothing, and nobody else learns of it."""
 
     @_abc_1.abstractmethod
     def WatchGame(

@@ -38,6 +38,17 @@ CODES: dict[str, grpc.StatusCode] = {
 }
 _REASONS: dict[str, str] = {reason: reason for reason in CODES}
 
+OVERSIZED = "RESOURCE_EXHAUSTED"
+"""The reason for a request over its limit. It is sent as a bare status, since gRPC itself may send that first."""
+
+
+def oversized(most: int) -> Refused:
+    return Refused(OVERSIZED, f"The request is larger than {most} bytes.")
+
+
+def code_of(refusal: Refused) -> grpc.StatusCode:
+    return _Code.RESOURCE_EXHAUSTED if refusal.reason == OVERSIZED else CODES[refusal.reason]
+
 
 def refusal_to_wire(refusal: Refused) -> pb.Refusal:
     code = CODES[refusal.reason].value[0]
@@ -48,13 +59,16 @@ def refusal_from_wire(refusal: pb.Refusal) -> Refused:
     return Refused(_REASONS.get(refusal.reason, refusal.reason), refusal.message, refusal.rule)
 
 
-def status_details(refusal: Refused) -> bytes:
-    """The trailing metadata under `DETAILS_KEY`."""
-    info = error_details_pb2.ErrorInfo(
+def error_info(refusal: Refused) -> Any:
+    return error_details_pb2.ErrorInfo(
         reason=refusal.reason, domain=DOMAIN, metadata={"rule": refusal.rule} if refusal.rule else {}
     )
+
+
+def status_details(refusal: Refused) -> bytes:
+    """The trailing metadata under `DETAILS_KEY`."""
     detail = any_pb2.Any()
-    detail.Pack(info)
+    detail.Pack(error_info(refusal))
     status = status_pb2.Status(code=CODES[refusal.reason].value[0], message=refusal.message, details=[detail])
     return bytes(status.SerializeToString())
 

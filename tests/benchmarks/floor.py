@@ -21,7 +21,7 @@ from referee import Rules
 from referee.cli.commands.serve import _settle_memory
 from referee.engine.seats import SEATS
 from referee.protocol import Player, Setup
-from referee.server.serving import LEAN
+from referee.server.node import LEAN
 from referee.service import Caller, Keys, Referee
 from referee.store import Append, MemoryStore, Row
 from referee.store.group_commit import GroupCommit

@@ -1,5 +1,6 @@
 import os
 import socket
+import sys
 
 import grpc
 import pytest
@@ -17,7 +18,7 @@ from tests.cli.moving import refusal
 from tests.needs import ROOT
 from tests.operations.probes import complaints, outcome
 from tests.server.tables import Table, refused
-from tests.servers import Server, certificate
+from tests.servers import WEB, Server, certificate
 
 ANY_PORT = ("--listen", "127.0.0.1:0")
 
@@ -47,6 +48,9 @@ def turned_down(tmp_path, monkeypatch):
         (["--listen", "50051"], "Write HOST:PORT"),
         (["--listen", "localhost:65536"], "Write HOST:PORT"),
         (["--metrics", "9090"], "Write HOST:PORT"),
+        (["--web", "8080"], "Write HOST:PORT"),
+        (["--allow-origin", "https://club.example"], "needs --web"),
+        ([*WEB, "--allow-origin", "*"], "is not an origin"),
         (["--open", "--closed"], "not both"),
         (["--keepalive", "0"], "1 to 86,400"),
         (["--keepalive", "nan"], "1 to 86,400"),
@@ -68,8 +72,15 @@ def test_an_address_that_is_not_loopback_needs_tls(turned_down):
         assert "needs --tls-cert and --tls-key, or --insecure" in turned_down(
             "--listen", "192.0.2.1:0", *flags
         )
+    assert "192.0.2.1:0 can be reached from other machines" in turned_down("--web", "192.0.2.1:0")
     local = {"127.0.0.1": True, "[::1]": True, "localhost": True, "0.0.0.0": False, "[::]": False, "0": False}
     assert {host: Address.parse(f"{host}:1").is_loopback for host in local} == local
+
+
+def test_web_without_its_extra_says_what_to_install(turned_down, monkeypatch):
+    monkeypatch.delitem(sys.modules, "referee.server.listener", raising=False)
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    assert "pip install 'bid-whist-referee[web]'" in turned_down(*WEB)
 
 
 def test_a_certificate_that_cannot_serve_is_refused(turned_down, tmp_path):
@@ -138,6 +149,7 @@ def test_a_second_server_on_the_same_port_or_file_says_why_it_stops(server, turn
     table, port = Table(server), server.address.rpartition(":")[2]
     for address in (server.address, f"localhost:{port}"):
         assert "the port is in use" in turned_down("--listen", address)
+        assert "the port is in use" in turned_down("--web", address)
     assert "Another server holds" in refusal("serve", *ANY_PORT, "--data", server.data)
     table.move(*table.next_move())
 
@@ -156,10 +168,11 @@ def test_a_taken_metrics_port_is_explained_and_leaves_the_store_free(tmp_path):
 def test_a_node_with_the_wrong_keys_refuses_to_start(tmp_path, postgres_url):
     with Server(tmp_path / "first", "--database", postgres_url) as first:
         command = ("serve", *ANY_PORT, "--data", tmp_path / "second", "--database", postgres_url)
-        for source in ("are new, as", "are from"):
+        for source in ("are missing:", "are from"):
             said = refusal(*command)
             assert f"belongs to other keys (public key {first.keys.public_keys[0]})" in said
             assert f"{source} {tmp_path / 'second' / 'keys.json'}" in said
+            Keys.load(tmp_path / "second" / "keys.json", create=True)
         table, env = Table(first), {"REFEREE_KEYS": first.keys.to_json()}
         with Server(tmp_path / "second", "--database", postgres_url, env=env) as table.server:
             table.move(*table.next_move())

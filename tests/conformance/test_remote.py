@@ -1,4 +1,4 @@
-"""The same cases over gRPC, and `referee conform`."""
+"""The same cases over each transport, and `referee conform`."""
 
 import socket
 import subprocess
@@ -33,8 +33,15 @@ def command(*flags):
 
 
 @pytest.mark.parametrize("name", SAMPLE.split())
-def test_a_case_passes(server, name):
-    assert run_case(RemoteDriver(server.channel), CASES[name]) is None
+def test_a_case_passes(server, transport, name):
+    assert run_case(RemoteDriver(server.over(transport).channel), CASES[name]) is None
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(1200)
+def test_every_case_passes_over_connect(server):
+    driver = RemoteDriver(server.over("connect").channel)
+    assert {name: fault for name, case in CASES.items() if (fault := run_case(driver, case))} == {}
 
 
 @pytest.mark.slow

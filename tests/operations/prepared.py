@@ -12,8 +12,10 @@ from tests.service.hosting import hosted
 
 
 def _prepare(data, work):
+    keys = keys_in(data)
+
     async def run():
-        async with Referee(store_in(data, None), keys_in(data)) as referee:
+        async with Referee(store_in(data, None), keys) as referee:
             return await work(referee)
 
     return asyncio.run(run())

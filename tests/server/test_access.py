@@ -6,7 +6,7 @@ from referee.protocol import Setup
 from referee.protocol.tokens import parse_token
 from referee.v1 import referee_pb2 as pb
 from tests.server.tables import Table, refused
-from tests.servers import Server, bearer
+from tests.servers import WEB, Server, bearer
 
 METHODS = pb.DESCRIPTOR.services_by_name["RefereeService"].methods_by_name
 FOR_ANYONE = {"ListPresets", "GetServerInfo"}
@@ -17,6 +17,7 @@ ALLOWED = {
     "JoinGame": {"invite"},
     "MakeMove": {"N"},
     "Play": {"N"},
+    "GetHint": {"N"},
     "GetGame": VIEWERS,
     "WatchGame": VIEWERS,
     "ExportLog": VIEWERS,
@@ -30,13 +31,23 @@ ALLOWED = {
 
 
 @pytest.fixture(scope="module")
-def closed(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("closed"), "--closed") as running:
+def closed_server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("closed"), "--closed", *WEB) as running:
         yield running
 
 
+@pytest.fixture
+def closed(closed_server, transport):
+    return closed_server.over(transport)
+
+
+@pytest.fixture
+def server(server, transport):
+    return server.over(transport)
+
+
 def seated(server):
-    table = Table(server, Setup(), join=False, key=server.keys.operator_key)
+    table = Table(server, Setup(dealer="W"), join=False, key=server.keys.operator_key)
     table.join("N")
     table.tokens |= {"invite": table.created.invites["E"], "operator": server.keys.operator_key}
     return table
@@ -98,6 +109,9 @@ def test_the_right_roles_are_let_in(closed, rpc):
         table = seated(closed)
         if rpc in ("AcknowledgeGame", "DeleteGame"):
             table.call("AbandonGame", "host", pb.AbandonGameRequest())
+        if rpc == "GetHint":
+            for seat in "ESW":
+                table.join(seat)
         answer = call(closed, rpc, bearer(table.tokens[role]), table.created.game_id)
         assert answer.DESCRIPTOR.name == f"{rpc}Response"
 
@@ -108,6 +122,8 @@ def test_nobody_gets_another_seats_view_by_naming_it(closed, who):
     named = {"game_id": table.created.game_id, "seat": 2}
     with refused("NOT_ALLOWED"):
         table.view(who, **named)
+    with refused("NOT_ALLOWED"):
+        table.call("GetHint", who, pb.GetHintRequest(**named))
     with refused("NOT_ALLOWED"):
         next(table.call("WatchGame", who, pb.WatchGameRequest(**named)))
     with refused("NOT_ALLOWED"):

@@ -38,6 +38,11 @@ CASES = [
 ]
 
 
+@pytest.fixture
+def server(server, transport):
+    return server.over(transport)
+
+
 def random_hand(rules, length, rng):
     """A game cut off after so many moves. Where no trump is on offer at the top level, it is bid."""
     game, moves = Game(rules, dealer="W", seed=rng.getrandbits(32)), []
@@ -126,6 +131,7 @@ def all_that_is_seen(server, game, deal, moves, who):
             note("MakeMove", pb.MakeMoveRequest(move=move_to_wire(probe)))
     note("WatchGame", pb.WatchGameRequest(views=True))
     note("Play", iter([pb.PlayRequest(start={"views": True})]))
+    note("GetHint", pb.GetHintRequest())
     note("ExportLog", pb.ExportLogRequest())
     note("JoinGame", pb.JoinGameRequest())
     note("ListGames", pb.ListGamesRequest())

@@ -1,16 +1,19 @@
 """`referee keys`"""
 
+import asyncio
 import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from referee.cli.data import DEFAULT_DATA, KEYS_FILE, Data
+from referee.cli.data import DATABASE_FILE, DEFAULT_DATA, KEYS_FILE, Data, store_in
 from referee.cli.terminal import Failed
 from referee.engine.refusals import Malformed
 from referee.log.files import write_text
-from referee.service import Keys
+from referee.service import Keys, WrongKeys
+from referee.service.keys import keys_for
+from referee.store import StoreError
 
 KEYS_VARIABLE = "REFEREE_KEYS"
 
@@ -38,7 +41,7 @@ def keys(
     if not (found or new or path.exists()):
         raise Failed(
             f"There is no {path}. Name the server's folder with --data. "
-            "For a new server, `referee serve` or `referee keys --new` makes it."
+            "If it is lost, put your copy there. For a new server, `referee serve` or `referee keys --new` makes it."
         )
     found = found or keys_in(data)
     if rotate:
@@ -59,5 +62,13 @@ def keys_given() -> Keys | None:
 
 
 def keys_in(data: Path) -> Keys:
-    """The folder and its keys are made if they are missing."""
-    return Keys.load(data / KEYS_FILE, create=True)
+    """The folder and its keys are made if they are missing, unless it has a database that others belong to."""
+    path = data / KEYS_FILE
+    if path.exists() or not (data / DATABASE_FILE).exists():
+        return Keys.load(path, create=True)
+    try:
+        return asyncio.run(keys_for(store_in(data, None), path))
+    except WrongKeys as error:
+        raise Failed(f"{error} Put them in {path}.") from None
+    except StoreError as error:
+        raise Failed(str(error)) from None

@@ -1,29 +1,33 @@
 """`referee serve`"""
 
 import asyncio
-import gc
-import signal
-import ssl
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import AsyncExitStack
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 
-import grpc
 import typer
 
-from referee.cli.commands.keys import KEYS_VARIABLE, keys_given, keys_in
+from referee.cli.commands.keys import KEYS_VARIABLE, keys_given
 from referee.cli.data import DEFAULT_DATA, KEYS_FILE, Data, Database, store_in
 from referee.cli.terminal import Failed
 from referee.engine.refusals import Malformed, quoted
 from referee.faults import log
+from referee.server import NEEDS_WEB
 from referee.server.addresses import Address, CannotServe
 from referee.server.logs import log_as_json
+from referee.server.node import serving
+from referee.server.origins import Origins
+from referee.server.process import heed_signals, loop_for, settle_memory
 from referee.server.rpcs import Observer
-from referee.server.serving import serving
+from referee.server.tls import Certificate
 from referee.service import Limits, Referee, WrongKeys
-from referee.store import StoreError
+from referee.service.keys import keys_for
+from referee.store import Store, StoreError
+
+if TYPE_CHECKING:
+    from referee.server.listener import Listener
 
 
 class Level(StrEnum):
@@ -48,7 +52,8 @@ def serve(
     tls_cert: Annotated[Path | None, _option("tls-cert", "The certificate chain, in PEM.", "FILE")] = None,
     tls_key: Annotated[Path | None, _option("tls-key", "Its private key, in PEM.", "FILE")] = None,
     insecure: Annotated[
-        bool, _option("insecure", "No TLS: a proxy in front does it. Implies --closed.")
+        bool,
+        _option("insecure", "No TLS: behind a proxy, or on a network that you trust. Closed unless --open."),
     ] = False,
     limit: Annotated[
         list[str] | None, _option("limit", "Change a limit. May be repeated.", "NAME=VALUE")
@@ -58,54 +63,68 @@ def serve(
         float, _option("keepalive", "Ping a silent connection after this long.", "SECONDS")
     ] = 30,
     log_level: Annotated[Level, _option("log-level", "The least that is logged.")] = Level.INFO,
+    web: Annotated[
+        str | None, _option("web", "Also serve the pages, Connect and gRPC-Web here.", "HOST:PORT")
+    ] = None,
+    allow_origin: Annotated[
+        list[str] | None, _option("allow-origin", "Let this site's pages call. May be repeated.", "ORIGIN")
+    ] = None,
 ) -> None:
-    """Run the referee as a gRPC server, until SIGTERM or Ctrl-C."""
+    """Run the referee as a gRPC server, and with --web for browsers too, until SIGTERM or Ctrl-C."""
     address, limits = Address.parse(listen), _limits(limit or ())
-    metrics_address = Address.parse(metrics) if metrics else None
-    tls = _tls(tls_cert, tls_key)
+    metrics_address, web_address = (Address.parse(each) if each else None for each in (metrics, web))
+    origins = Origins(allow_origin or (), [str(web_address)] if web_address else ())
+    tls = _certificate(tls_cert, tls_key)
     if open and closed:
         raise Malformed("Give --open or --closed, not both.")
+    if allow_origin and not web:
+        raise Malformed("--allow-origin needs --web.")
     if not 1 <= keepalive <= 86_400:
         raise Malformed("--keepalive is 1 to 86,400 seconds.")
+    given, path = keys_given(), data / KEYS_FILE
 
-    async def run(referee: Referee, anyone: bool) -> None:
-        stop = asyncio.Event()
-        loop = asyncio.get_running_loop()
-        for number in (signal.SIGTERM, signal.SIGINT):
-            try:
-                loop.add_signal_handler(number, stop.set)
-            except NotImplementedError:  # Windows
-                signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    async def run(store: Store, anyone: bool, pages: "Listener | None") -> None:
+        stop = heed_signals(tls)
         async with AsyncExitStack() as stack:
+            referee = Referee(store, given or await keys_for(store, path), limits=limits)
             await stack.enter_async_context(referee)
             observer, metrics_at = _metrics(stack, referee, metrics_address)
-            server = serving(referee, address, open=anyone, tls=tls, keepalive=keepalive, observer=observer)
-            bound = await stack.enter_async_context(server)
-            _settle_memory()
-            fields = {"address": str(bound), "metrics": metrics_at, "open": anyone, "tls": tls is not None}
-            log.info("serving", extra={"fields": {**fields, "public_key": referee.keys.public_keys[0]}})
-            print(f"Listening on {bound}", flush=True)
+            bound = await stack.enter_async_context(
+                serving(
+                    referee, address, open=anyone, tls=tls, keepalive=keepalive, observer=observer, web=pages
+                )
+            )
+            settle_memory()
+            places = {"address": str(bound), "web": pages and pages.url, "metrics": metrics_at}
+            terms = {"open": anyone, "tls": tls is not None, "public_key": referee.keys.public_keys[0]}
+            log.info("serving", extra={"fields": places | terms})
+            if tls:
+                tls.warn_if_out_of_date()
+            # In one write: a program may close the pipe once it has the first line.
+            print(f"Listening on {bound}\n" + (f"Play at {pages.url}\n" if pages else ""), end="", flush=True)
             await stop.wait()
             log.info("stopping")
 
-    given, path = keys_given(), data / KEYS_FILE
-    source = f"are from {KEYS_VARIABLE if given else path}"
-    if not (given or path.exists()):
-        source = f"are new, as {path} was missing; replace that file"
     try:
-        local = address.is_loopback
-        if not (local or tls or insecure):
+        exposed = [each for each in (address, web_address) if each and not each.is_loopback]
+        if exposed and not (tls or insecure):
             raise CannotServe(
-                f"{address} can be reached from other machines, so it needs --tls-cert and --tls-key, "
-                "or --insecure if a proxy in front does TLS."
+                f"{exposed[0]} can be reached from other machines, so it needs --tls-cert and --tls-key, "
+                "or --insecure if a proxy in front does TLS or you trust the network."
             )
         address.check_free()
+        pages = _listener(web_address, origins, tls, keepalive) if web_address else None
         log_as_json(log_level)
-        referee = Referee(store_in(data, database), given or keys_in(data), limits=limits)
-        with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
+        store = store_in(data, database)
+        with asyncio.Runner(loop_factory=loop_for(store)) as runner:
             # Behind a proxy every stranger comes from loopback.
-            runner.run(run(referee, open or (local and not insecure and not closed)))
+            runner.run(run(store, open or not (exposed or insecure or closed), pages))
     except WrongKeys as error:
+        source = (
+            f"are from {KEYS_VARIABLE if given else path}"
+            if given or path.exists()
+            else f"are missing: {path}"
+        )
         raise Failed(f"{error} This node's keys {source}.") from None
     except (CannotServe, StoreError) as error:
         raise Failed(str(error)) from None
@@ -127,17 +146,20 @@ def _limits(settings: Iterable[str]) -> Limits:
     return Limits(**changes)
 
 
-def _tls(cert: Path | None, key: Path | None) -> grpc.ServerCredentials | None:
+def _certificate(cert: Path | None, key: Path | None) -> Certificate | None:
     if cert is None and key is None:
         return None
     if cert is None or key is None:
         raise Malformed("Give both --tls-cert and --tls-key.")
-    pair = key.read_bytes(), cert.read_bytes()
-    try:  # gRPC would only fail to bind, and not say why
-        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(cert, key, password="")
-    except ssl.SSLError:
-        raise Malformed(f"{cert} and {key} are not a PEM certificate and its unencrypted key.") from None
-    return grpc.ssl_server_credentials([pair])
+    return Certificate(cert, key)
+
+
+def _listener(address: Address, origins: Origins, tls: Certificate | None, keepalive: float) -> "Listener":
+    try:
+        from referee.server.listener import Listener
+    except ModuleNotFoundError:
+        raise CannotServe(f"--web {NEEDS_WEB}") from None
+    return Listener(address, origins, tls, keepalive)
 
 
 def _metrics(
@@ -154,21 +176,3 @@ def _metrics(
     except OSError as error:
         raise CannotServe(f"Cannot serve metrics on {address}: {error.strerror}.") from None
     return observer, str(Address(address.host, port))
-
-
-def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop] | None:
-    try:
-        import uvloop
-    except ImportError:
-        return None
-    return uvloop.new_event_loop
-
-
-def _settle_memory() -> None:
-    """Cached games are many small objects with no cycles, so the old are seldom scanned.
-
-    The young are scanned in small batches, since every table waits for each.
-    """
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(1000, 1, 10_000)

@@ -1,23 +1,30 @@
-"""A whole gRPC server around a referee: TLS, health, reflection, keepalive, and a graceful stop."""
+"""A whole server around a referee: its ports, TLS, health, reflection, keepalive, and a graceful stop."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from referee.server.addresses import Address, CannotServe
+from referee.server.addresses import Address
 from referee.server.grpc import SERVICE_NAME, handlers
-from referee.server.rpcs import Observer, Rpcs
+from referee.server.rpcs import FILE_RPC, Observer, Rpcs
+from referee.server.tls import Certificate
 from referee.service import Referee
+
+if TYPE_CHECKING:
+    from referee.server.listener import Listener
 
 _GRACE_SECONDS = 3
 _HEALTH_SECONDS = 0.2
 _Status = health_pb2.HealthCheckResponse
 # Channel statistics that nothing reads, and pings that size windows for bulk data, cost a seventh of a move.
 LEAN = [("grpc.enable_channelz", 0), ("grpc.http2.bdp_probe", 0)]
+_WINDOW_BYTES = 1 << 20
+"""Without those pings a window keeps its first size, and an upload gets one window for each round trip."""
 
 
 @asynccontextmanager
@@ -26,18 +33,22 @@ async def serving(
     address: Address,
     *,
     open: bool,
-    tls: grpc.ServerCredentials | None = None,
+    tls: Certificate | None = None,
     keepalive: float = 30,
     observer: Observer | None = None,
+    web: "Listener | None" = None,
 ) -> AsyncIterator[Address]:
     """Serves while the block runs. It gives the address, with the port that was chosen if that was 0."""
     address.check_free()
+    rpcs = Rpcs(referee, open, observer)
     server = grpc.aio.server(
-        handlers=[handlers(Rpcs(referee, open, observer))],
+        handlers=[handlers(rpcs)],
         options=[
             *LEAN,
             ("grpc.so_reuseport", 0),  # else a second server binds a used port without a word
-            ("grpc.max_receive_message_length", referee.limits.message_bytes),
+            ("grpc.http2.lookahead_bytes", _WINDOW_BYTES),
+            # gRPC has one limit for all RPCs. Each one's own is checked as its requests are read.
+            ("grpc.max_receive_message_length", rpcs.most_bytes(FILE_RPC)),
             # Pings find the connections whose other end is gone, which frees their streams.
             ("grpc.keepalive_time_ms", int(keepalive * 1000)),
             ("grpc.keepalive_timeout_ms", int(min(keepalive, 20) * 1000)),
@@ -51,10 +62,10 @@ async def serving(
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
     reflection.enable_server_reflection([SERVICE_NAME, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
     try:
-        port = server.add_secure_port(str(address), tls) if tls else server.add_insecure_port(str(address))
+        where = str(address)
+        port = server.add_secure_port(where, tls.for_grpc()) if tls else server.add_insecure_port(where)
     except RuntimeError:
-        causes = "the port is taken or not allowed, or the address is not this machine's"
-        raise CannotServe(f"Cannot listen on {address}: {causes}.") from None
+        raise address.unusable() from None
 
     async def tell(healthy: bool) -> None:
         for name in ("", SERVICE_NAME):
@@ -68,6 +79,8 @@ async def serving(
 
     await tell(True)
     await server.start()
+    if web:
+        web.start(rpcs, open)
     follower = asyncio.create_task(follow(True))
     try:
         yield Address(address.host, port)
@@ -75,4 +88,4 @@ async def serving(
         follower.cancel()
         await checks.enter_graceful_shutdown()
         referee.end_watches()
-        await server.stop(_GRACE_SECONDS)
+        await asyncio.gather(*(each.stop(_GRACE_SECONDS) for each in (server, web) if each))

@@ -1,0 +1,187 @@
+"""The RPCs over Connect and gRPC-Web, on connectrpc."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping, MutableMapping
+from contextlib import aclosing
+from typing import Any
+
+from connectrpc.code import Code
+from connectrpc.errors import ConnectError, ErrorDetail
+from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
+from connectrpc.request import RequestContext
+from connectrpc.server import ConnectASGIApplication, Endpoint
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.json_format import MessageToDict
+from protobuf import wkt
+
+from referee.engine.refusals import Malformed, Refused
+from referee.server.codecs import Binary, Json, Unread
+from referee.server.gate import Credential
+from referee.server.rpcs import FILE_RPC, SERVICE, Rpcs
+from referee.v1 import referee_pb2 as pb
+from referee.wire.errors import OVERSIZED, code_of, error_info, oversized
+
+Message = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+Headers = Mapping[bytes, bytes]
+Context = RequestContext[Any, Any]
+
+_KINDS: dict[tuple[bool, bool], tuple[StreamType, Any]] = {
+    (False, False): (StreamType.UNARY, Endpoint.unary),
+    (False, True): (StreamType.SERVER_STREAM, Endpoint.server_stream),
+    (True, False): (StreamType.CLIENT_STREAM, Endpoint.client_stream),
+    (True, True): (StreamType.BIDI_STREAM, Endpoint.bidi_stream),
+}
+_GRPC_WEB = ("application/grpc-web", "application/grpc-web+proto", "application/grpc-web+json")
+# No accept-encoding is among them: most responses are too small to gain from it, and each would pay.
+_HEEDED = (
+    b"authorization",
+    b"connect-protocol-version",
+    b"connect-timeout-ms",
+    b"grpc-timeout",
+    b"content-encoding",
+    b"connect-content-encoding",
+    b"grpc-encoding",
+)
+
+
+def routes(rpcs: Rpcs) -> dict[str, "Route"]:
+    turn = asyncio.Lock()
+    return {route.path: route for route in (Route(rpcs, method, turn) for method in SERVICE.methods)}
+
+
+class Route(ConnectASGIApplication[None]):
+    """One RPC. Each is an app of its own, since connectrpc sets codecs and the limit on size for a whole app."""
+
+    def __init__(self, rpcs: Rpcs, method: MethodDescriptor, turn: asyncio.Lock) -> None:
+        self._rpcs, self._name, self._rpc = rpcs, method.name, getattr(rpcs, method.name)
+        self._reads = method.client_streaming
+        stream_type, endpoint = _KINDS[method.client_streaming, method.server_streaming]
+        framing = "application/" if stream_type is StreamType.UNARY else "application/connect+"
+        self.content_types = (f"{framing}json", f"{framing}proto", *_GRPC_WEB)
+        # JSON spells a file in base64.
+        self._most = rpcs.most_bytes(self._name) * (4 if self._name == FILE_RPC else 3) // 3
+        info = MethodInfo(
+            name=self._name,
+            service_name=SERVICE.full_name,
+            input=getattr(pb, method.input_type.name),
+            output=getattr(pb, method.output_type.name),
+            idempotency_level=IdempotencyLevel.UNKNOWN,
+            stream_type=stream_type,
+        )
+        handler = self._stream if method.server_streaming else self._answer
+        super().__init__(
+            service=None,
+            endpoints=lambda _: {"": endpoint(info, handler)},
+            read_max_bytes=self._most,
+            codecs=(Binary(rpcs.reader(self._name)), Json(method, turn)),
+        )
+
+    @property
+    def path(self) -> str:
+        return f"/{SERVICE.full_name}/{self._name}"
+
+    def call(
+        self, scope: Message, kind: str, headers: Headers, receive: Receive, send: Send
+    ) -> Awaitable[None]:
+        # connectrpc takes headers for UTF-8, and fails on one that is not.
+        heeded = [(name, headers[name].decode("latin-1").encode()) for name in _HEEDED if name in headers]
+        heeded.append((b"content-type", kind.encode()))
+        plain: Any = {
+            "type": "http",
+            "method": "POST",
+            "path": "",
+            "headers": heeded,
+            "client": scope.get("client"),
+        }
+        if self._name == FILE_RPC:
+            header, address = headers.get(b"authorization"), (scope.get("client") or [""])[0]
+            credential = Credential(None if header is None else header.decode("latin-1"), lambda: address)
+            receive = self._admitting(credential, receive)
+        return self(plain, receive, send)
+
+    async def _answer(self, request: Any, context: Context) -> Any:
+        with _CONNECT_ERRORS, self._rpcs.call(self._name):
+            return await self._rpc(
+                _credential(context), self._each(request) if self._reads else await request()
+            )
+
+    async def _stream(self, request: Any, context: Context) -> AsyncGenerator[Any]:
+        context.response_headers["x-accel-buffering"] = "no"  # or nginx holds each event back
+        try:
+            with _CONNECT_ERRORS, self._rpcs.call(self._name):
+                stream = self._rpc(
+                    _credential(context), self._each(request) if self._reads else await request()
+                )
+                async with aclosing(stream):
+                    async for response in stream:
+                        yield response
+        finally:
+            if self._reads:  # connectrpc closes the requests next, so the task that reads them must end first
+                await asyncio.sleep(0)
+
+    async def _each(self, requests: AsyncIterator[Unread]) -> AsyncIterator[Any]:
+        try:
+            async for unread in requests:
+                yield await unread()
+        except ConnectError as error:
+            if error.code is Code.RESOURCE_EXHAUSTED:
+                raise oversized(self._most) from None
+            raise Malformed("The stream of requests is cut short, or wrongly framed.") from None
+
+    def _admitting(self, credential: Credential, receive: Receive) -> Receive:
+        """connectrpc reads a request before anyone looks at its token. A file is read only once that is done."""
+        admitted = False
+
+        async def gather() -> Message:
+            nonlocal admitted
+            if admitted:
+                return await receive()
+            admitted, body = True, bytearray()
+            try:
+                async with self._rpcs.upload(credential):
+                    while True:
+                        message = await receive()
+                        body += message.get("body", b"")
+                        if not message.get("more_body") or len(body) > self._most:
+                            return {**message, "body": body}
+            except Exception:
+                with _CONNECT_ERRORS, self._rpcs.call(self._name):
+                    raise
+
+        return gather
+
+
+def _credential(context: Context) -> Credential:
+    return Credential(
+        context.request_headers.get("authorization"),
+        lambda: (context.client_address or "").rpartition(":")[0],
+    )
+
+
+class _Reason(ErrorDetail):
+    """An ErrorInfo. In JSON it is also spelt out, under `debug`, for callers that have no protobuf library."""
+
+    def __init__(self, refusal: Refused) -> None:
+        info = self._info = error_info(refusal)
+        url = f"type.googleapis.com/{info.DESCRIPTOR.full_name}"
+        super().__init__(wkt.Any(type_url=url, value=info.SerializeToString()))
+
+    def value(self, *_: Any) -> Any:
+        return wkt.Struct.from_python(MessageToDict(self._info))
+
+
+class _ConnectErrors:
+    """Put around a call, it gives its refusal Connect's form."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, Refused):
+            details = [] if error.reason == OVERSIZED else [_Reason(error)]
+            raise ConnectError(Code[code_of(error).name], error.message, details) from None
+
+
+_CONNECT_ERRORS = _ConnectErrors()

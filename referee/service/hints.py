@@ -1,0 +1,20 @@
+"""The bot's advice to a player. It is made from the player's own view, so it can give nothing away."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from referee.bots import advise
+from referee.engine.moves import Move
+from referee.engine.refusals import Reason, Refused
+from referee.engine.state import OVER
+from referee.protocol import GameView, Hint
+
+
+def hint_for(view: GameView) -> Hint:
+    if view.turn is None:
+        rule = "END-6" if view.phase is OVER else "TURN-2"
+        raise Refused(Reason.WRONG_PHASE, "There is no hint now: nobody is on turn.", rule)
+    if view.turn != view.seat:
+        raise Refused(Reason.NOT_YOUR_TURN, f"There is no hint now: it is {view.turn.word}'s turn.", "TURN-1")
+    advice = advise(view, cast("Sequence[Move]", view.prompt.legal_moves))
+    return Hint(advice.move, advice.reason, view.prompt.seq)
