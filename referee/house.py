@@ -135,6 +135,15 @@ def _as_typed(text: str) -> Iterator[tuple[str, str]]:
 
 def rule_sheet(rules: Rules) -> str:
     """One page in plain words, for a table to agree on before play."""
+    page = textwrap.TextWrapper(80, subsequent_indent=" " * 10, break_on_hyphens=False)
+    lines = page.wrap(f"Bid Whist rules: {rules}")
+    for title, text in rule_sections(rules).items():
+        lines += ["", *page.wrap(f"{title:10}{text}")]
+    return "\n".join(lines) + "\n"
+
+
+def rule_sections(rules: Rules) -> dict[str, str]:
+    """The sheet's paragraphs, by title."""
     sections = {
         "Cards": _cards(rules),
         "Bidding": _bidding(rules),
@@ -147,12 +156,7 @@ def rule_sheet(rules: Rules) -> str:
         "Game": _end(rules),
         "Reneges": _reneges(rules),
     }
-    page = textwrap.TextWrapper(80, subsequent_indent=" " * 10, break_on_hyphens=False)
-    lines = page.wrap(f"Bid Whist rules: {rules}")
-    for title, sentences in sections.items():
-        if text := " ".join(sentences):
-            lines += ["", *page.wrap(f"{title:10}{text}")]
-    return "\n".join(lines) + "\n"
+    return {title: text for title, sentences in sections.items() if (text := " ".join(sentences))}
 
 
 def _count(number: int, noun: str) -> str:

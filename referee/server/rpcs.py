@@ -22,7 +22,8 @@ from referee.service import Caller, Referee, Role, Watch
 from referee.v1 import referee_pb2 as pb
 from referee.wire.encoder import game_bytes, move_bytes, stream_bytes
 from referee.wire.errors import oversized
-from referee.wire.games import created_to_wire, setup_from_wire, state_from_wire, summary_to_wire
+from referee.wire.games import asked_rules, created_to_wire, setup_from_wire, state_from_wire, summary_to_wire
+from referee.wire.questions import description_to_wire
 from referee.wire.reports import report_to_wire
 from referee.wire.values import from_wire, member, move_from_wire, move_to_wire, optional_member, to_wire
 
@@ -110,6 +111,12 @@ class Rpcs:
     ) -> pb.ListPresetsResponse:
         self._gate.spend_address(credential)
         return pb.ListPresetsResponse(presets=[to_wire(rules) for rules in PRESETS.values()])
+
+    async def DescribeRules(
+        self, credential: Credential, request: pb.DescribeRulesRequest
+    ) -> pb.DescribeRulesResponse:
+        self._gate.spend_address(credential)
+        return description_to_wire(asked_rules(request))
 
     async def GetServerInfo(
         self, credential: Credential, request: pb.GetServerInfoRequest

@@ -93,6 +93,230 @@ class ListPresetsResponse(_message.Message):
 Global___ListPresetsResponse: _TypeAlias = ListPresetsResponse  # noqa: Y015
 
 @_typing.final
+class DescribeRulesRequest(_message.Message):
+    """The rules to describe, as CreateGame takes them. What it would refuse is refused here too."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class OptionsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    PRESET_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    preset: _builtins.str
+    """The preset to start from. Empty means "standard"."""
+    @_builtins.property
+    def options(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Options to change, with values as text. Those of a view's `rules` will do."""
+
+    def __init__(
+        self,
+        *,
+        preset: _builtins.str = ...,
+        options: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["options", b"options", "preset", b"preset"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DescribeRulesRequest: _TypeAlias = DescribeRulesRequest  # noqa: Y015
+
+@_typing.final
+class DescribeRulesResponse(_message.Message):
+    """A rule set for people to read and change. The words are English, and may change with any release."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RULES_FIELD_NUMBER: _builtins.int
+    BOOKS_FIELD_NUMBER: _builtins.int
+    SHEET_FIELD_NUMBER: _builtins.int
+    PRESETS_FIELD_NUMBER: _builtins.int
+    QUESTIONS_FIELD_NUMBER: _builtins.int
+    books: _builtins.int
+    """How many books there are to take in a hand."""
+    @_builtins.property
+    def rules(self) -> _game_pb2.Rules:
+        """The rules that the request comes to."""
+
+    @_builtins.property
+    def sheet(self) -> _containers.RepeatedCompositeFieldContainer[Global___RuleSection]:
+        """The rule sheet that `referee rules` prints."""
+
+    @_builtins.property
+    def presets(self) -> _containers.RepeatedCompositeFieldContainer[Global___PresetWords]:
+        """Every preset. The first is the default."""
+
+    @_builtins.property
+    def questions(self) -> _containers.RepeatedCompositeFieldContainer[Global___OptionQuestion]:
+        """Every option, topic by topic."""
+
+    def __init__(
+        self,
+        *,
+        rules: _game_pb2.Rules | None = ...,
+        books: _builtins.int = ...,
+        sheet: _abc.Iterable[Global___RuleSection] | None = ...,
+        presets: _abc.Iterable[Global___PresetWords] | None = ...,
+        questions: _abc.Iterable[Global___OptionQuestion] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["books", b"books", "presets", b"presets", "questions", b"questions", "rules", b"rules", "sheet", b"sheet"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DescribeRulesResponse: _TypeAlias = DescribeRulesResponse  # noqa: Y015
+
+@_typing.final
+class RuleSection(_message.Message):
+    """A paragraph of the rule sheet."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TITLE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    title: _builtins.str
+    """Such as "Bidding"."""
+    text: _builtins.str
+    """Whole sentences."""
+    def __init__(
+        self,
+        *,
+        title: _builtins.str = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["text", b"text", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RuleSection: _TypeAlias = RuleSection  # noqa: Y015
+
+@_typing.final
+class PresetWords(_message.Message):
+    """A preset, for a person to choose."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """As `preset` takes it."""
+    title: _builtins.str
+    """Its name for people."""
+    text: _builtins.str
+    """What marks it."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        title: _builtins.str = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "text", b"text", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PresetWords: _TypeAlias = PresetWords  # noqa: Y015
+
+@_typing.final
+class OptionQuestion(_message.Message):
+    """An option, as one would put it to players."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OPTION_FIELD_NUMBER: _builtins.int
+    TOPIC_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    VALUE_FIELD_NUMBER: _builtins.int
+    ANSWERS_FIELD_NUMBER: _builtins.int
+    LOWEST_FIELD_NUMBER: _builtins.int
+    HIGHEST_FIELD_NUMBER: _builtins.int
+    option: _builtins.str
+    """Its key in `options`."""
+    topic: _builtins.str
+    """The heading that it goes under."""
+    text: _builtins.str
+    """The question."""
+    value: _builtins.str
+    """Its value in the rules described."""
+    lowest: _builtins.int
+    """For a number, the least."""
+    highest: _builtins.int
+    """For a number, the most."""
+    @_builtins.property
+    def answers(self) -> _containers.RepeatedCompositeFieldContainer[Global___OptionAnswer]:
+        """Every value that it may have. Empty for a plain number."""
+
+    def __init__(
+        self,
+        *,
+        option: _builtins.str = ...,
+        topic: _builtins.str = ...,
+        text: _builtins.str = ...,
+        value: _builtins.str = ...,
+        answers: _abc.Iterable[Global___OptionAnswer] | None = ...,
+        lowest: _builtins.int = ...,
+        highest: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "highest", b"highest", "lowest", b"lowest", "option", b"option", "text", b"text", "topic", b"topic", "value", b"value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OptionQuestion: _TypeAlias = OptionQuestion  # noqa: Y015
+
+@_typing.final
+class OptionAnswer(_message.Message):
+    """One value of an option."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VALUE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    value: _builtins.str
+    """As `options` takes it."""
+    text: _builtins.str
+    """In words."""
+    def __init__(
+        self,
+        *,
+        value: _builtins.str = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["text", b"text", "value", b"value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OptionAnswer: _TypeAlias = OptionAnswer  # noqa: Y015
+
+@_typing.final
 class GetServerInfoRequest(_message.Message):
     """Asks about the server."""
 

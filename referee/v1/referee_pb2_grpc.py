@@ -43,6 +43,11 @@ class RefereeServiceStub(object):
                 request_serializer=referee_dot_v1_dot_referee__pb2.ListPresetsRequest.SerializeToString,
                 response_deserializer=referee_dot_v1_dot_referee__pb2.ListPresetsResponse.FromString,
                 _registered_method=True)
+        self.DescribeRules = channel.unary_unary(
+                '/referee.v1.RefereeService/DescribeRules',
+                request_serializer=referee_dot_v1_dot_referee__pb2.DescribeRulesRequest.SerializeToString,
+                response_deserializer=referee_dot_v1_dot_referee__pb2.DescribeRulesResponse.FromString,
+                _registered_method=True)
         self.GetServerInfo = channel.unary_unary(
                 '/referee.v1.RefereeService/GetServerInfo',
                 request_serializer=referee_dot_v1_dot_referee__pb2.GetServerInfoRequest.SerializeToString,
@@ -134,6 +139,13 @@ class RefereeServiceServicer(object):
 
     def ListPresets(self, request, context):
         """The rule sets on offer. For anyone.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DescribeRules(self, request, context):
+        """A rule set in plain words, and all that a form needs to offer others. For anyone.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -259,6 +271,11 @@ def add_RefereeServiceServicer_to_server(servicer, server):
                     request_deserializer=referee_dot_v1_dot_referee__pb2.ListPresetsRequest.FromString,
                     response_serializer=referee_dot_v1_dot_referee__pb2.ListPresetsResponse.SerializeToString,
             ),
+            'DescribeRules': grpc.unary_unary_rpc_method_handler(
+                    servicer.DescribeRules,
+                    request_deserializer=referee_dot_v1_dot_referee__pb2.DescribeRulesRequest.FromString,
+                    response_serializer=referee_dot_v1_dot_referee__pb2.DescribeRulesResponse.SerializeToString,
+            ),
             'GetServerInfo': grpc.unary_unary_rpc_method_handler(
                     servicer.GetServerInfo,
                     request_deserializer=referee_dot_v1_dot_referee__pb2.GetServerInfoRequest.FromString,
@@ -371,6 +388,33 @@ class RefereeService(object):
             '/referee.v1.RefereeService/ListPresets',
             referee_dot_v1_dot_referee__pb2.ListPresetsRequest.SerializeToString,
             referee_dot_v1_dot_referee__pb2.ListPresetsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DescribeRules(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/referee.v1.RefereeService/DescribeRules',
+            referee_dot_v1_dot_referee__pb2.DescribeRulesRequest.SerializeToString,
+            referee_dot_v1_dot_referee__pb2.DescribeRulesResponse.FromString,
             options,
             channel_credentials,
             insecure,

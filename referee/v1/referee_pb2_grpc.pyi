@@ -39,6 +39,8 @@ class RefereeServiceStub:
     def __new__(cls, channel: _aio.Channel) -> RefereeServiceAsyncStub: ...
     ListPresets: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ListPresetsRequest, _referee_pb2.ListPresetsResponse]
     """The rule sets on offer. For anyone."""
+    DescribeRules: _grpc.UnaryUnaryMultiCallable[_referee_pb2.DescribeRulesRequest, _referee_pb2.DescribeRulesResponse]
+    """A rule set in plain words, and all that a form needs to offer others. For anyone."""
     GetServerInfo: _grpc.UnaryUnaryMultiCallable[_referee_pb2.GetServerInfoRequest, _referee_pb2.GetServerInfoResponse]
     """Version, public keys and limits. For anyone."""
     CreateGame: _grpc.UnaryUnaryMultiCallable[_referee_pb2.CreateGameRequest, _referee_pb2.CreateGameResponse]
@@ -83,6 +85,8 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     ListPresets: _aio.UnaryUnaryMultiCallable[_referee_pb2.ListPresetsRequest, _referee_pb2.ListPresetsResponse]  # type: ignore[assignment]
     """The rule sets on offer. For anyone."""
+    DescribeRules: _aio.UnaryUnaryMultiCallable[_referee_pb2.DescribeRulesRequest, _referee_pb2.DescribeRulesResponse]  # type: ignore[assignment]
+    """A rule set in plain words, and all that a form needs to offer others. For anyone."""
     GetServerInfo: _aio.UnaryUnaryMultiCallable[_referee_pb2.GetServerInfoRequest, _referee_pb2.GetServerInfoResponse]  # type: ignore[assignment]
     """Version, public keys and limits. For anyone."""
     CreateGame: _aio.UnaryUnaryMultiCallable[_referee_pb2.CreateGameRequest, _referee_pb2.CreateGameResponse]  # type: ignore[assignment]
@@ -130,6 +134,14 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.ListPresetsResponse, _abc.Awaitable[_referee_pb2.ListPresetsResponse]]:
         """The rule sets on offer. For anyone."""
+
+    @_abc_1.abstractmethod
+    def DescribeRules(
+        self,
+        request: _referee_pb2.DescribeRulesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.DescribeRulesResponse, _abc.Awaitable[_referee_pb2.DescribeRulesResponse]]:
+        """A rule set in plain words, and all that a form needs to offer others. For anyone."""
 
     @_abc_1.abstractmethod
     def GetServerInfo(

@@ -49,15 +49,20 @@ def setup_to_wire(setup: Setup, request_id: str = "") -> pb.CreateGameRequest:
     )
 
 
-def setup_from_wire(request: pb.CreateGameRequest, most_labels: int) -> Setup:
-    """Counts are checked first, so that a huge request is refused before it costs anything."""
+def asked_rules(request: pb.CreateGameRequest | pb.DescribeRulesRequest) -> Rules:
     texts = chain([request.preset], request.options, request.options.values())
     if len(request.options) > len(OPTIONS) or any(len(text) > _MOST_NAME_CHARS for text in texts):
         raise Malformed(f"There are {len(OPTIONS)} options, and no name or value is that long.")
+    return Rules.preset(request.preset or "standard").amended(request.options)
+
+
+def setup_from_wire(request: pb.CreateGameRequest, most_labels: int) -> Setup:
+    """Counts are checked first, so that a huge request is refused before it costs anything."""
+    rules = asked_rules(request)
     if len(request.deals) > MAX_DEALS or max(len(request.bots), len(request.players)) > len(Seat):
         raise Malformed(f"A game has at most {MAX_DEALS} deals, and four seats.")
     return Setup(
-        Rules.preset(request.preset or "standard").amended(request.options),
+        rules,
         dealer=optional_member(Seat, request.dealer),
         score=from_wire(Tally, request.score),
         deals=[_deal(deal) for deal in request.deals],

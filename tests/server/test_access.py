@@ -9,7 +9,7 @@ from tests.server.tables import Table, refused
 from tests.servers import WEB, Server, bearer
 
 METHODS = pb.DESCRIPTOR.services_by_name["RefereeService"].methods_by_name
-FOR_ANYONE = {"ListPresets", "GetServerInfo"}
+FOR_ANYONE = {"ListPresets", "DescribeRules", "GetServerInfo"}
 VIEWERS = {"N", "host", "spectator", "operator"}
 ALLOWED = {
     "CreateGame": {"operator"},

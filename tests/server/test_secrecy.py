@@ -141,7 +141,7 @@ def all_that_is_seen(server, game, deal, moves, who):
         note("AuditGame", pb.AuditGameRequest())
         note("ReplaceSeat", pb.ReplaceSeatRequest(seat=1))
         note("AbandonGame", pb.AbandonGameRequest())
-        about_no_game = {"ListPresets", "GetServerInfo", "CreateGame", "AuditRecord"}
+        about_no_game = {"ListPresets", "DescribeRules", "GetServerInfo", "CreateGame", "AuditRecord"}
         assert seen.keys() | about_no_game == set(
             pb.DESCRIPTOR.services_by_name["RefereeService"].methods_by_name
         )
