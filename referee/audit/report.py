@@ -5,18 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from itertools import accumulate
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from attrs import field, frozen
 
+from referee.audit.analysis import BestPlay
 from referee.engine.cards import Card
 from referee.engine.contract import Contract
-from referee.engine.events import Event
+from referee.engine.events import CardPlayed, Event
 from referee.engine.evolve import evolve
-from referee.engine.reneges import Ruling
+from referee.engine.reneges import Penalty, Ruling
 from referee.engine.rules import Rules
+from referee.engine.scoring import boston
 from referee.engine.seats import Seat, Tally, Team
 from referee.engine.state import State
+from referee.records.record import Noted, WrittenBid
 
 Kind = Literal["log", "typed", "trickster"]
 
@@ -95,6 +98,18 @@ class Finding:
         )
 
 
+class OpenPlay(NamedTuple):
+    """A card that the record shows neither to be legal nor to be a renege."""
+
+    hand: int
+    trick: int
+    seat: Seat
+    card: Card
+    line: int
+    message: str
+    """What would make it a renege, and what to enter."""
+
+
 @frozen(kw_only=True)
 class HandReport:
     """One hand: its result, and what is needed to draw it step by step.
@@ -104,12 +119,15 @@ class HandReport:
     `PlayStarted`: `before` then holds the auction and contract, and each holding as far as it is known, mostly
     from what was later played. A card that nobody recalls is played as `referee.records.record.UNKNOWN`,
     which no `Ranking` knows. A record's hand may have no dealer, and then has no `HandScored`. A trick
-    whose leader or winner is unknown is drawn with the stand-ins of `referee.audit.gaps`.
+    whose leader or winner is unknown is drawn with the stand-ins of `referee.audit.gaps`. A score sheet's
+    hand has no events.
     """
 
     number: int
     dealer: Seat | None
     contract: Contract | None
+    written: WrittenBid | None = None
+    """In place of `contract`, where a score sheet gives less than a whole one."""
     thrown_in: bool = False
     """All four passed."""
     trick_winners: tuple[Seat, ...] = ()
@@ -123,6 +141,36 @@ class HandReport:
     events: tuple[Event, ...] = field(repr=False)
     seqs: tuple[int, ...] = field(default=(), repr=False)
     """For a log, each event's entry. Table events lie in the gaps."""
+    names: Mapping[Seat, str] = field(factory=dict, hash=False, repr=False)
+    best_play: BestPlay | None = field(default=None, repr=False)
+    """Only when solving was asked for, and all the cards are known."""
+
+    def who(self, seat: Seat) -> str:
+        """The seat in a sentence: its player's name, which is a stranger's text, or else `North`."""
+        return self.names.get(seat, seat.word)
+
+    @property
+    def bid(self) -> WrittenBid | None:
+        """What is known of the winning bid, from either `contract` or `written`."""
+        return WrittenBid.of(self.contract) if self.contract else self.written
+
+    @property
+    def made(self) -> bool | None:
+        """After any ruling. None for a hand that is not scored."""
+        ruling, bid = self.ruling, self.bid
+        books = self.books if ruling is None else ruling.books if ruling.penalty is Penalty.BOOKS else None
+        return None if bid is None or books is None else bid.is_made(books)
+
+    @property
+    def boston(self) -> Team | None:
+        """The team that took every book in play, unless it reneged (RENEGE-3)."""
+        team = None if self.books is None else boston(self.before.rules, self.books)
+        return None if team and self.ruling and self.ruling.reneges[team] else team
+
+    @property
+    def play_judged(self) -> bool:
+        """False where no card is recorded, so that the books are as written."""
+        return any(isinstance(event, CardPlayed) for event in self.events)
 
     @property
     def complete(self) -> bool:
@@ -132,18 +180,22 @@ class HandReport:
         return list(accumulate(self.events, evolve, initial=self.before))[1:]
 
     def to_json(self) -> dict[str, Any]:
-        contract, ruling = self.contract, self.ruling
+        bid, ruling = self.bid, self.ruling
         books, points = (Tally(), Tally()) if self.thrown_in else (self.books, self.points)
         return _given(
             hand=self.number,
             dealer=self.dealer,
-            bidder=contract and contract.bidder,
-            contract=contract and str(contract),
+            bidder=bid and bid.bidder,
+            bidders=bid and bid.team,
+            contract=bid and str(bid),
             complete=self.complete,
             thrown_in=self.thrown_in or None,
             trick_winners=[str(seat) for seat in self.trick_winners],
             books=books,
             points=points,
+            made=self.made,
+            boston=self.boston,
+            play_judged=self.play_judged,
             ruling=ruling
             and _given(
                 penalty=ruling.penalty,
@@ -153,6 +205,7 @@ class HandReport:
                 points=ruling.points,
             ),
             score=self.score,
+            best_play=self.best_play and self.best_play.to_json(),
         )
 
 
@@ -174,12 +227,20 @@ class Report:
     ending: str | None = None
     """Why the game ended: an `Ending`, or `renege`. None while it is open."""
     players: Mapping[Seat, str] = field(factory=dict, hash=False)
-    """For a log, the id of each seat's last player, where it has one. These are strangers' texts."""
+    """A record's names, or the id of each seat's last player in a log. These are strangers' texts."""
+    unread: tuple[Noted[str], ...] = ()
+    """The text that changed nothing, as written: remarks, notes, and an export's unknown rules."""
+    open_plays: tuple[OpenPlay, ...] = ()
+    """Each is a sentence of `unchecked` too."""
     proved: tuple[str, ...] = ()
     unchecked: tuple[str, ...] = ()
     """What the file cannot show, and what would settle it."""
     notes: tuple[str, ...] = ()
     """What was assumed, and what a reader should know, such as that the host gave the deals."""
+
+    def who(self, seat: Seat) -> str:
+        """As `HandReport.who`. A log's ids are no names."""
+        return seat.word if self.kind == "log" else self.players.get(seat, seat.word)
 
     @property
     def summary(self) -> str:
@@ -206,6 +267,8 @@ class Report:
             "winner": self.winner and str(self.winner),
             "ending": self.ending and str(self.ending),
             "players": {str(seat): player for seat, player in self.players.items()},
+            "unread": [{"line": each.line, "text": each.value} for each in self.unread],
+            "open_plays": [_given(**play._asdict()) for play in self.open_plays],
             "proved": list(self.proved),
             "unchecked": list(self.unchecked),
             "notes": list(self.notes),

@@ -8,12 +8,14 @@ from typing import Final, Generic, NamedTuple, TypeVar
 
 from attrs import Factory, define, frozen
 
-from referee.engine.bids import Bid
+from referee.engine.bids import Aces, Bid, Declaration, Direction, Trump
 from referee.engine.cards import Card
+from referee.engine.contract import Contract
 from referee.engine.notation import Terms
 from referee.engine.refusals import Malformed
 from referee.engine.rules import Rules
-from referee.engine.seats import Seat, Team
+from referee.engine.scoring import is_made
+from referee.engine.seats import Seat, Tally, Team
 
 T = TypeVar("T")
 
@@ -70,6 +72,36 @@ class Call(NamedTuple):
     seat: Seat | None
     bid: Bid
     line: int
+
+
+@frozen
+class WrittenBid:
+    """A winning bid as a score sheet has it: enough to score the hand."""
+
+    team: Team
+    level: int
+    direction: Direction | None = None
+    trump: Trump | None = None
+    """None for a suit that is not named."""
+    aces: Aces | None = None
+    bidder: Seat | None = None
+
+    @classmethod
+    def of(cls, contract: Contract) -> WrittenBid:
+        said, seat = contract.declaration, contract.bidder
+        return cls(seat.team, contract.level, said.direction, said.trump, said.aces, seat)
+
+    def as_contract(self, rules: Rules) -> Contract:
+        """One that scores the same: the partner who bid, the direction and the suit change no point."""
+        declaration = Declaration(self.direction or Direction.UPTOWN, self.trump or Trump.SPADES)
+        return Contract.under(rules, self.bidder or Seat(self.team[0]), self.level, declaration)
+
+    def is_made(self, books: Tally) -> bool:
+        return is_made(self.as_contract(Rules()), books)
+
+    def __str__(self) -> str:
+        words = (str(self.level), self.direction, self.trump, self.aces and f"aces {self.aces}")
+        return " ".join(filter(None, words))
 
 
 class NotedTrick(NamedTuple):
