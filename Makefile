@@ -36,7 +36,8 @@ promises: $(DEV) ## Add what is new in the public surface to what must keep work
 	$(BIN)/python -m tests.promises.surface
 
 WEB := clients/web
-pages: $(WEB)/node_modules/.ready ## Rebuild the committed pages from clients/web
+pages: clients/typescript/node_modules/.ready $(WEB)/node_modules/.ready ## Rebuild the committed pages
+	cd clients/typescript && npm run --silent build
 	cd $(WEB) && npm run --silent build
 
 check-pages: pages ## Check the pages' types and style, and that the committed build is current

@@ -31,10 +31,12 @@ export interface CardTableProps {
   winner?: Seat;
   /** Shown in the middle: the kitty, a choice, a result. */
   children?: ComponentChildren;
+  /** Controls, for a page whose grid has a place for them. */
+  tray?: ComponentChildren;
 }
 
 /** Four seats around the felt. It draws what it is given and knows no rules. */
-export function CardTable({ bottom, places, turn, trick = [], winner, children }: CardTableProps) {
+export function CardTable({ bottom, places, turn, trick = [], winner, children, tray }: CardTableProps) {
   return (
     <div class="felt">
       <div class="card-table">
@@ -65,6 +67,7 @@ export function CardTable({ bottom, places, turn, trick = [], winner, children }
           {trick.length > 0 && <Trick bottom={bottom} plays={trick} winner={winner} />}
           {children}
         </div>
+        {tray}
       </div>
     </div>
   );

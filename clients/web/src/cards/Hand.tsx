@@ -1,4 +1,5 @@
 import "./hand.css";
+import { useRef } from "preact/hooks";
 import { classes } from "../ui/classes";
 import { Card, type CardProps } from "./Card";
 
@@ -15,11 +16,14 @@ export interface HandProps {
   cards: readonly HandCard[];
   /** So many more, face down. */
   hidden?: number;
-  onPick?: (card: string, event: MouseEvent) => void;
+  /** A dim card can still be tapped, so that the player can be told why not, but the keys pass over it. */
+  onPick?: (card: string, byTouch: boolean) => void;
 }
 
 /** A fan as wide as its parent. It breaks into rows of `--per-row` cards. */
 export function Hand({ label, cards, hidden = 0, onPick }: HandProps) {
+  // Safari reports a tap's click as a mouse's.
+  const touched = useRef(false);
   const count = cards.length + hidden;
   return (
     // biome-ignore lint/a11y/useSemanticElements: a fieldset is for forms, and most hands are only looked at
@@ -38,7 +42,12 @@ export function Hand({ label, cards, hidden = 0, onPick }: HandProps) {
               class={classes("slot", raised && "raised")}
               disabled={!enabled}
               aria-pressed={raised}
-              onClick={(event) => onPick(card, event)}
+              aria-disabled={face.dim || undefined}
+              tabIndex={face.dim ? -1 : undefined}
+              onPointerDown={(event) => {
+                touched.current = event.pointerType === "touch";
+              }}
+              onClick={(event) => onPick(card, touched.current && event.detail > 0)}
               onKeyDown={moveFocus}
             >
               <Card {...face} />
@@ -63,7 +72,7 @@ function moveFocus(event: KeyboardEvent) {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (!step) return;
   const from = event.currentTarget as HTMLElement;
-  const choices = [...(from.parentElement?.querySelectorAll<HTMLElement>("button:enabled") ?? [])];
+  const choices = [...(from.parentElement?.querySelectorAll<HTMLElement>("button:enabled:not([aria-disabled])") ?? [])];
   choices.at((choices.indexOf(from) + step) % choices.length)?.focus();
   event.preventDefault();
 }

@@ -1,0 +1,36 @@
+/** The referee that served this page. */
+import { Referee, Refused } from "bid-whist-client";
+import { useEffect, useState } from "preact/hooks";
+import { memory } from "./memory";
+
+const outageListeners = new Set<(down: boolean) => void>();
+
+export const referee = new Referee(new URL(".", location.href).href, {
+  // A page never gives up: it says that it is reconnecting, and the player may leave.
+  patienceMillis: Number.POSITIVE_INFINITY,
+  onConnection: (connected) => {
+    for (const listener of outageListeners) listener(!connected);
+  },
+});
+
+export function useOutage(): boolean {
+  const [down, setDown] = useState(false);
+  useEffect(() => {
+    outageListeners.add(setDown);
+    return () => void outageListeners.delete(setDown);
+  }, []);
+  return down;
+}
+
+/** A call for whoever may open tables: on a closed server, the operator. */
+export const asCreator: typeof referee.call = (attempt) => referee.call(attempt, memory.operatorKey.get());
+
+/** Whether `asCreator` failed for want of the right key. */
+export function needsKey(error: unknown): boolean {
+  return error instanceof Refused && ["BAD_TOKEN", "NOT_ALLOWED"].includes(error.reason);
+}
+
+export function randomHex(bytes: number): string {
+  const random = crypto.getRandomValues(new Uint8Array(bytes));
+  return Array.from(random, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

@@ -1,0 +1,33 @@
+import "./page.css";
+import type { ComponentChildren } from "preact";
+import { SuitSign } from "../cards/Suit";
+import { classes } from "./classes";
+import { useTitle } from "./hooks";
+
+export function Masthead() {
+  return (
+    <header class="masthead">
+      <a class="brand" href="./#">
+        <SuitSign suit="S" /> Bid Whist
+      </a>
+      <nav aria-label="Pages">
+        <a href="#new">Open a table</a>
+        <a href="#desk">Settle a hand</a>
+      </nav>
+    </header>
+  );
+}
+
+/** The frame of every page but the table. */
+export function Page({ title, wide, children }: { title: string; wide?: boolean; children?: ComponentChildren }) {
+  useTitle(title);
+  return (
+    <>
+      <Masthead />
+      <main class={classes("page", wide && "wide")}>
+        <h1>{title}</h1>
+        {children}
+      </main>
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import "./page.css";
+import type { ComponentChildren } from "preact";
+import { useId } from "preact/hooks";
+
+interface Props<T> {
+  label: string;
+  choices: readonly (readonly [T, ComponentChildren])[];
+  value: T;
+  onChange(value: T): void;
+}
+
+/** One choice of a few, all in sight. */
+export function Segments<T extends string | number>({ label, choices, value, onChange }: Props<T>) {
+  const name = useId();
+  return (
+    <fieldset class="segments" aria-label={label}>
+      {choices.map(([choice, words]) => (
+        <label key={choice} class="button">
+          <input type="radio" name={name} checked={choice === value} onChange={() => onChange(choice)} />
+          {words}
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
+/** One choice of many, under a label. */
+export function Select<T extends string | number>({ label, choices, value, onChange }: Props<T>) {
+  return (
+    <label class="field">
+      {label}
+      <select onChange={({ currentTarget }) => onChange(choices[currentTarget.selectedIndex]?.[0] ?? value)}>
+        {choices.map(([choice, words]) => (
+          <option key={choice} selected={choice === value}>
+            {words}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
