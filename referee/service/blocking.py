@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import os
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
 from concurrent.futures import CancelledError
@@ -13,10 +14,10 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from referee.engine.refusals import Refused
 from referee.protocol import GameSummary, Update
 from referee.service.access import Caller
-from referee.service.cursor import shutting_down
 from referee.service.keys import Keys
 from referee.service.limits import Limits
 from referee.service.referee import Referee
+from referee.service.store_guard import shutting_down
 from referee.service.watch import Watch
 from referee.store import Store
 
@@ -27,21 +28,28 @@ T = TypeVar("T")
 class _Loop:
     def __init__(self) -> None:
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._started = False
+        self._started, self._process = False, 0
         self._gate = threading.Lock()  # no call may be queued behind the stop, where nothing would answer it
 
     def start(self) -> None:
         if self._started:  # it would take moves, but its bots and clocks would stand still
             raise RuntimeError("A BlockingReferee starts only once. Make a new one on the same store.")
-        self._started = True
+        self._started, self._process = True, os.getpid()
         loop = self._loop = asyncio.SelectorEventLoop()  # psycopg cannot use Windows' usual one
         self._thread = threading.Thread(target=loop.run_forever, name="referee", daemon=True)
         self._thread.start()
+
+    @property
+    def forked(self) -> bool:
+        """A fork copies no threads, so nothing would answer a call."""
+        return self._started and self._process != os.getpid()
 
     def run(self, work: Callable[[], Awaitable[T]]) -> T:
         async def call() -> T:
             return await work()
 
+        if self.forked:
+            raise RuntimeError("This BlockingReferee was started before a fork. Start one in each process.")
         with self._gate:
             if not self._started:
                 raise RuntimeError("Start the referee first: `with BlockingReferee(store, keys) as referee`.")
@@ -112,6 +120,8 @@ class BlockingReferee:
         return self
 
     def __exit__(self, *error: object) -> None:
+        if self._loop.forked:  # it is the parent's to stop
+            return
         try:
             self._loop.run(self._referee.__aexit__)
         finally:
@@ -119,7 +129,7 @@ class BlockingReferee:
 
     @property
     def healthy(self) -> bool:
-        return self._referee.healthy
+        return self._referee.healthy and not self._loop.forked
 
     authenticate = _blocking(Referee.authenticate)
     create_game = _blocking(Referee.create_game)

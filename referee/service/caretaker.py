@@ -8,21 +8,21 @@ from functools import partial
 
 from referee.engine.events import Ending
 from referee.engine.refusals import Refused
-from referee.engine.seats import SEATS
 from referee.faults import log, log_fault
 from referee.protocol import CallReason
-from referee.service.clocks import bot_is_on_turn, is_on_the_clock
+from referee.service.bot_seats import BotSeats
+from referee.service.clocks import bot_is_on_turn, is_on_the_clock, millis
 from referee.service.draft import Draft
 from referee.service.games import Games, LiveGame, draft_on
 from referee.service.history import History
 from referee.service.store_guard import store_unavailable
+from referee.service.timekeeper import Timekeeper
 from referee.store import Pulse
 
 _OUTAGE_TICKS = 4
 """So many ticks with no pulse from any node are an outage."""
 _STALLED_SECONDS = 10
 """A store that leaves a pulse unanswered for this long is not healthy, though it has not failed."""
-_ALL_BOTS_SECONDS = 0.01
 _MOST_DUE = 500
 _MOST_POLLED = 1000
 _SHUNNED_TICKS = 1200
@@ -38,6 +38,9 @@ class Caretaker:
         self._behind: set[str] = set()
         # Games that cannot be read or moved. They stay due, and must not crowd out the others.
         self._shunned: set[str] = set()
+        # Games whose stored alarm is not their deadline. They stay in memory, and are rung from there.
+        self._kept: dict[str, LiveGame] = {}
+        self._bots, self._timekeeper = BotSeats(games), Timekeeper(games)
         self._quiet = False
         self._ticked_at = time.monotonic()
         games.on_fresh = self._take_up
@@ -47,7 +50,9 @@ class Caretaker:
         return self._quiet and time.monotonic() - self._ticked_at < self._tick + _STALLED_SECONDS
 
     async def start(self) -> None:
-        self._games.clock.set(await self._games.store.pulse(0))
+        await self._timekeeper.pulse(0, starting=True)
+        self._spawn("stuck games", "", self._timekeeper.keep_freeing_games)
+        self._spawn("watchdog", "", self._games.watchdog.keep_looking)
         self._failures, self._quiet, self._ticked_at = self._games.guard.failures, True, time.monotonic()
         self._spawn("ticks", "", self._keep_ticking)
 
@@ -102,8 +107,7 @@ class Caretaker:
         failures = games.guard.failures
         quiet = failures == self._failures
         with games.guard:
-            pulse = await games.store.pulse(int(1000 * self._outage_seconds) if quiet else 0)
-        games.clock.set(pulse)
+            pulse = await self._timekeeper.pulse(int(1000 * self._outage_seconds) if quiet else 0)
         # A full disk fails appends and not pulses, so health also needs a tick with no failure.
         self._failures, self._quiet = failures, quiet
         if quiet:
@@ -111,46 +115,64 @@ class Caretaker:
         return pulse
 
     async def _ring_alarms(self, pulse: Pulse) -> None:
-        with self._games.guard:
-            due = await self._games.store.due(pulse, _MOST_DUE + len(self._shunned))
+        games = self._games
+        with games.guard:
+            due = dict(await games.store.due(pulse, _MOST_DUE + len(self._shunned) + len(self._tasks)))
+        for game in list(self._kept.values()):
+            if (deadline := self._deadline(game.history)) is None:
+                games.release(self._kept.pop(game.id))
+            elif deadline <= pulse.now:
+                due.setdefault(game.id, len(game.history.entries))
         for game_id, head in due.items():
-            if game_id not in self._shunned:
-                self._spawn("alarm", game_id, partial(self._ring, game_id, head, self._failures))
+            if game_id not in self._shunned and ("bots", game_id) not in self._tasks:
+                self._spawn("alarm", game_id, partial(self._ring, game_id, head, pulse, self._failures))
 
-    async def _ring(self, game_id: str, head: int, failures: int) -> None:
-        done = ""
+    def _deadline(self, history: History) -> int | None:
+        head = len(history.entries)
+        due = history.deadline(self._games.clock, history.table, head) if head else None
+        return None if due is None else millis(due)
+
+    async def _ring(self, game_id: str, head: int, pulse: Pulse, failures: int) -> None:
+        games, timed_out = self._games, False
 
         def decide(history: History) -> tuple[Draft, None] | None:
-            nonlocal done
-            draft, done = draft_on(history), ""
+            nonlocal timed_out
+            draft, timed_out = draft_on(history), False
             # A failure since the pulse may have been this very player's move.
-            if len(history.entries) != head or self._games.guard.failures != failures:
+            if len(history.entries) != head or games.guard.failures != failures:
                 return None
             if bot_is_on_turn(draft.table):
-                return _bot_move(history)
-            if is_on_the_clock(draft.table):
-                draft.time_out()
-                done = "timeouts"
-            else:
+                self._spawn("bots", game_id, partial(self._bots.play, game_id))
+                return None
+            if (deadline := self._deadline(history)) is None:
                 draft.end(Ending.EXPIRED, "expire")
+            elif games.watchdog.look() or deadline > min(pulse.now, millis(games.clock.now())):
+                self._keep(game_id)
+                return None
+            else:
+                draft.time_out()
+                timed_out = True
             return draft, None
 
-        await self._games.command(game_id, decide)
-        if done:
-            self._games.counts[done] += 1
+        await games.slices.turn(game_id)
+        await games.command(game_id, decide)
+        games.counts["timeouts"] += timed_out
+
+    def _keep(self, game_id: str) -> None:
+        if game_id not in self._kept:
+            self._kept[game_id] = self._games.hold(game_id)
 
     def _take_up(self, game: LiveGame) -> None:
         self._shunned.discard(game.id)  # it has been mended, or is a new game under the same id
-        if bot_is_on_turn(game.history.table):
-            self._spawn("bots", game.id, partial(self._keep_moving_bots, game.id))
-
-    async def _keep_moving_bots(self, game_id: str) -> None:
-        while True:
-            history, _ = await self._games.command(game_id, _bot_move)
-            if self._games.stopping or not bot_is_on_turn(history.table):
-                return
-            # Even 0 lets others run, which a store in memory would not. Four bots would take the whole CPU.
-            await asyncio.sleep(_ALL_BOTS_SECONDS if all(map(history.table.is_bot, SEATS)) else 0)
+        history = game.history
+        if is_on_the_clock(history.table):
+            history.now(self._games.clock)
+            if history.lead:
+                self._keep(game.id)
+            elif game.id in self._kept:
+                self._games.release(self._kept.pop(game.id))
+        if bot_is_on_turn(history.table):
+            self._spawn("bots", game.id, partial(self._bots.play, game.id))
 
     def hint(self, game_id: str) -> None:
         """The store may be ahead of the cache."""
@@ -175,11 +197,3 @@ class Caretaker:
             for game in batch:
                 if heads.get(game.id) != len(game.history.entries):
                     self.hint(game.id)
-
-
-def _bot_move(history: History) -> tuple[Draft, None] | None:
-    draft = draft_on(history)
-    if draft.table.game.turn is None or not bot_is_on_turn(draft.table):
-        return None
-    draft.bot_move(draft.table.game.turn)
-    return draft, None

@@ -5,6 +5,8 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+import attrs
+
 from referee.engine.refusals import Malformed, Refused
 from referee.engine.state import OVER
 from referee.faults import log
@@ -12,10 +14,13 @@ from referee.protocol import CallReason, GamePage, GameSummary
 from referee.protocol.replies import GameState
 from referee.service.games import Games, LiveGame, NewerGame, not_found
 from referee.service.limits import MAX_PAGE, check_labels
-from referee.service.listings import page_start, page_token, summary
+from referee.service.listings import page_start, page_token, size_of, summary
 from referee.store import Query
 
 _RECOUNT_SECONDS = 5
+_LISTED_AT_A_TIME = 25
+_PAGE_BYTES = 1 << 20
+"""A page ends with the game that fills this, which keeps it well under the 4 MiB that gRPC clients take."""
 
 
 class Catalogue:
@@ -62,12 +67,26 @@ class Catalogue:
             raise Malformed(f"A page has 1 to {MAX_PAGE} games.")
         check_labels(self._games.limits, labels)
         query = Query(
-            limit=size + 1, state=state, unacknowledged=unacknowledged, labels=labels, after=page_start(token)
+            limit=_LISTED_AT_A_TIME,
+            state=state,
+            unacknowledged=unacknowledged,
+            labels=labels,
+            after=page_start(token),
         )
-        with self._games.guard:
-            found = await self._games.store.list_games(query)
-        more = page_token(found[size - 1]) if len(found) > size else ""
-        return GamePage([summary(listing) for listing in found[:size]], more)
+        games: list[GameSummary] = []
+        room = _PAGE_BYTES
+        while True:
+            await self._games.slices.turn(self)
+            with self._games.guard:
+                found = await self._games.store.list_games(query)
+            for listing in found:
+                if len(games) == size or room <= 0:
+                    return GamePage(games, token)
+                games.append(summary(listing))
+                room, token = room - size_of(listing), page_token(listing)
+            if len(found) < query.limit:
+                return GamePage(games, "")
+            query = attrs.evolve(query, after=(found[-1].created, found[-1].game_id))
 
     async def unacknowledged(self, poll: float) -> AsyncIterator[GameSummary]:
         token = ""

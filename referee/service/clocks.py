@@ -14,7 +14,7 @@ from referee.store import Alarm, Pulse
 _EPOCH, _MILLI = datetime.fromtimestamp(0, UTC), timedelta(milliseconds=1)
 _BOT_MILLIS = 1000
 """A bot is moved by the node that put it on turn. After this long any node may."""
-_IDLE_GRACE_MILLIS = 3_600_000
+IDLE_GRACE_MILLIS = 3_600_000
 
 
 def millis(moment: datetime) -> int:
@@ -32,9 +32,13 @@ class Clock:
         self._offset = time.time() - time.monotonic()
         self.recovered = 0
 
-    def set(self, pulse: Pulse) -> None:
-        self._offset = (pulse.now + 0.5) / 1000 - time.monotonic()
+    def set(self, pulse: Pulse, asked: float) -> float:
+        """Takes in a pulse that was asked for at this monotonic time. Gives the seconds by which the clock stepped."""
+        # The store read its clock somewhere between question and answer, so a slow answer proves no step.
+        least, most = pulse.now / 1000 - time.monotonic(), (pulse.now + 1) / 1000 - asked
+        before, self._offset = self._offset, min(max(self._offset, least + 1e-5), most)
         self.recovered = pulse.recovered
+        return self._offset - before
 
     def now(self) -> datetime:
         return datetime.fromtimestamp(time.monotonic() + self._offset, UTC)
@@ -79,4 +83,4 @@ def alarm(table: Table, old: Sequence[Entry], new: Sequence[Entry], limits: Limi
         allowance = table.opening.clock.millis
         return Alarm(turn_start(table, entries, len(entries)) + allowance, allowance)
     idle = int(1000 * (limits.unstarted_seconds if table.game.phase is WAITING else limits.idle_seconds))
-    return Alarm(millis(new[-1].time) + idle, min(idle, _IDLE_GRACE_MILLIS))
+    return Alarm(millis(new[-1].time) + idle, min(idle, IDLE_GRACE_MILLIS))

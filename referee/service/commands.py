@@ -15,7 +15,7 @@ from referee.protocol.setup import read_move
 from referee.protocol.tokens import Role, Token
 from referee.service.access import Caller
 from referee.service.draft import Draft
-from referee.service.games import draft_on
+from referee.service.games import damaged, draft_on
 from referee.service.history import History
 from referee.service.limits import Limits, check_request_id
 from referee.service.private import Private, Request, Span
@@ -66,7 +66,7 @@ def create(
         if history.entries:
             span = history.first_answer(request) if request else None
             if span is None:
-                raise Refused(CallReason.GAME_DAMAGED, "The stored game is damaged. Tell the operator.")
+                raise damaged()
             return span
         if full is not None:
             raise full

@@ -6,18 +6,16 @@ from collections.abc import Callable
 
 from referee.engine.refusals import Refused
 from referee.engine.state import OVER
-from referee.protocol import CallReason, Update
+from referee.protocol import Update
 from referee.service.access import Caller
 from referee.service.games import Games, LiveGame
 from referee.service.limits import check_streams
+from referee.service.slices import LIVE_ENTRIES
+from referee.service.store_guard import shutting_down
 from referee.service.updates import Updates
 
 _MOST_ENTRIES = 256
 """In one update, so that catching up on a long game takes little memory and holds up nobody."""
-
-
-def shutting_down() -> Refused:
-    return Refused(CallReason.SHUTTING_DOWN, "The referee is stopping. Connect again.")
 
 
 class Cursor:
@@ -51,16 +49,18 @@ class Cursor:
                 raise shutting_down()
             # So that a platform's stream also ends with its player's tenure.
             self.caller = history.bearer(self.caller.role, self.caller.seat)
-            check_streams(games.limits, self.caller.role, sum(c.caller == self.caller for c in game.cursors))
+            check_streams(games.limits, self.caller.role, game.streams.get(self.caller, 0))
         except BaseException:
             games.release(game)
             raise
         game.cursors[self] = None
+        game.streams[self.caller] = game.streams.get(self.caller, 0) + 1
         games.counts["streams"] += 1
 
     def close(self) -> None:
         self.done = True
         del self._game.cursors[self]
+        self._game.streams[self.caller] -= 1
         self._games.counts["streams"] -= 1
         self._games.release(self._game)
 
@@ -72,6 +72,11 @@ class Cursor:
     def end(self, why: Refused) -> None:
         self._ended = Refused(why.reason, why.message)  # a copy: an exception gathers its tracebacks
         self.wake()
+
+    @property
+    def can_wait(self) -> bool:
+        """Whether its next update is no part of play, and so is for a slice: a spectator's, or catching up."""
+        return self.caller.seat is None or len(self._game.history.entries) - self._after > LIVE_ENTRIES
 
     def take(self, updates: Updates) -> Update:
         """The next update, or if none is due a heartbeat. Raises `Refused` once the cursor has been ended."""

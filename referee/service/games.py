@@ -20,20 +20,24 @@ from referee.log.codec import NewerFormat
 from referee.log.entries import chain
 from referee.protocol import CallReason
 from referee.protocol.tokens import GAME_ID
+from referee.service.access import Caller
 from referee.service.bell import Heartbeats
-from referee.service.clocks import Clock, alarm, millis
+from referee.service.clocks import Clock, alarm, is_on_the_clock, millis
 from referee.service.draft import Draft
 from referee.service.history import History
 from referee.service.limits import Limits
 from referee.service.listings import result_of, state_of
 from referee.service.private import Request, Span
+from referee.service.slices import Slices
 from referee.service.store_guard import StoreGuard
+from referee.service.watchdog import STALL_SECONDS, Watchdog
 from referee.store import Append, Conflict, Damaged, Row, Store, StoredGame
 
 if TYPE_CHECKING:
     from referee.service.cursor import Cursor
 
 _MOST_ATTEMPTS = 20
+_LOADS_AT_ONCE, _LONG_GAME_ENTRIES, _SECONDS_A_ROW = 2, 2000, 1e-5
 _DOUBT_SECONDS = 60
 """How long an append whose caller has gone may be taken to need."""
 
@@ -42,12 +46,16 @@ def not_found() -> Refused:
     return Refused(CallReason.GAME_NOT_FOUND, "There is no such game here. It may have been deleted.")
 
 
+def damaged() -> Refused:
+    return Refused(CallReason.GAME_DAMAGED, "The stored game is damaged. Tell the operator.")
+
+
 class NewerGame(Refused):
     """A later release wrote this game, and another node may be serving it."""
 
 
 class LiveGame:
-    __slots__ = ("cursors", "doubted_at", "doubtful", "history", "holds", "id", "lock")
+    __slots__ = ("cursors", "doubted_at", "doubtful", "history", "holds", "id", "lock", "streams")
 
     def __init__(self, game_id: str) -> None:
         self.id = game_id
@@ -55,6 +63,7 @@ class LiveGame:
         """Empty until it is loaded, and for a game that does not exist."""
         self.lock = asyncio.Lock()
         self.cursors: dict[Cursor, None] = {}
+        self.streams: dict[Caller, int] = {}
         self.holds = 0
         self.doubtful = False
         """A write's outcome is unknown. It may yet commit, so the head is confirmed until another does."""
@@ -73,6 +82,8 @@ class Games:
     def __init__(self, store: Store, limits: Limits) -> None:
         self.store, self.limits = store, limits
         self.clock, self.guard, self.heartbeats = Clock(), StoreGuard(), Heartbeats()
+        self.slices, self.watchdog = Slices(), Watchdog()
+        self._loading = asyncio.Semaphore(_LOADS_AT_ONCE)
         self.counts: Counter[str] = Counter()
         self.on_fresh: Callable[[LiveGame], None] = lambda game: None
         """Called when this node has loaded or changed a game."""
@@ -156,21 +167,52 @@ class Games:
         finally:
             self.release(game)
 
-    async def _catch_up(self, game: LiveGame) -> None:
-        """With the game's lock held."""
-        known = len(game.history.entries)
+    async def look(self, game_id: str) -> StoredGame | None:
+        """What is stored beside a game's log, without the log."""
+        stored = await self._fetch(game_id, 2**31 - 1)
+        if isinstance(stored, Damaged):
+            raise self._unreadable(game_id, stored)
+        return stored
+
+    async def _fetch(self, game_id: str, after: int) -> StoredGame | Damaged | None:
         with self.guard:
             try:
-                stored: StoredGame | Damaged | None = await self.store.read(game.id, max(known - 1, 0))
+                return await self.store.read(game_id, after)
             except Damaged as error:  # no outage, which would hold every other game's clock
-                stored = error
+                return error
+
+    async def _fetch_whole(self, game_id: str) -> StoredGame | Damaged | None:
+        """A store reads a log in one piece, so long ones are spaced out."""
+        async with self._loading:
+            stored = await self._fetch(game_id, 0)
+            if isinstance(stored, StoredGame) and len(stored.rows) > _LONG_GAME_ENTRIES:
+                await asyncio.sleep(len(stored.rows) * _SECONDS_A_ROW)
+            return stored
+
+    def _unreadable(self, game_id: str, error: Exception) -> Refused:
+        if isinstance(error, NewerFormat):
+            log_fault("a stored game needs a newer release", error, game=game_id)
+            return NewerGame(CallReason.GAME_DAMAGED, f"The stored game needs a newer release: {error}.")
+        log_fault("a stored game is damaged", error, game=game_id)
+        self.counts["damaged_reads"] += 1
+        return damaged()
+
+    def _note_wait(self, history: History, since: float) -> None:
+        """A table on the clock that has waited long for the referee must not pay for it."""
+        if time.monotonic() - since > STALL_SECONDS and is_on_the_clock(history.table):
+            self.watchdog.stalled = True
+
+    async def _catch_up(self, game: LiveGame) -> None:
+        """With the game's lock held."""
+        known, began = len(game.history.entries), time.monotonic()
+        stored = await (self._fetch(game.id, known - 1) if known else self._fetch_whole(game.id))
         if stored is None:
             game.forget(not_found())
             return
         try:
             if isinstance(stored, Damaged):
                 raise stored
-            if not await game.history.read_on(stored):
+            if not await game.history.read_on(stored, self.slices):
                 return
         except Exception as error:
             if known:  # the stored log may be whole, and only no longer the one that is cached
@@ -179,14 +221,8 @@ class Games:
                 )
                 await self._catch_up(game)
                 return
-            if isinstance(error, NewerFormat):
-                log_fault("a stored game needs a newer release", error, game=game.id)
-                raise NewerGame(
-                    CallReason.GAME_DAMAGED, f"The stored game needs a newer release: {error}."
-                ) from None
-            log_fault("a stored game is damaged", error, game=game.id)
-            self.counts["damaged_reads"] += 1
-            raise Refused(CallReason.GAME_DAMAGED, "The stored game is damaged. Tell the operator.") from None
+            raise self._unreadable(game.id, error) from None
+        self._note_wait(game.history, began)
         for cursor in game.cursors:
             cursor.wake()
         if not known:
@@ -231,10 +267,8 @@ class Games:
         history = game.history
         draft.carry_on()
         old, table, private = history.entries, draft.table, draft.private
-        after, now = len(old), self.clock.now()
-        entries = (
-            chain(old[-1], draft.events, max(now, old[-1].time)) if old else chain(None, draft.events, now)
-        )
+        after, now, began = len(old), history.now(self.clock), time.monotonic()
+        entries = chain(old[-1] if old else None, draft.events, now)
         if not old:
             history.created = millis(now)
         span = Span(after + 1, after + len(entries))
@@ -242,12 +276,13 @@ class Games:
         if request is not None:
             rows[-1] = Row(entries[-1].line, request.record(span.first))
         result = result_of(table, private)
+        due = alarm(table, old, entries, self.limits)
         change = Append(
             game.id,
             after,
             rows,
             state_of(table),
-            alarm(table, old, entries, self.limits),
+            due._replace(at=due.at - history.lead) if due and history.lead else due,
             None if old and private is history.private else private.to_json(),
             result,
             history.created,
@@ -264,6 +299,7 @@ class Games:
             raise
         game.doubtful = False
         history.extend(entries, draft.deals, table, private)
+        self._note_wait(history, began)
         if request is not None:
             history.remember(request, span)
         self.counts["commands"] += 1

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import asyncio
 from bisect import bisect_left
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 from referee.engine.events import Dealt
 from referee.engine.refusals import Malformed, Refused
@@ -17,10 +17,14 @@ from referee.log.table import Table, advance
 from referee.protocol import CallReason
 from referee.protocol.tokens import Role
 from referee.service.access import Bearer, Caller
+from referee.service.clocks import Clock, deadline, is_on_the_clock
 from referee.service.private import Private, Request, Span, digest
+from referee.service.slices import LIVE_ENTRIES, Slices
 from referee.store import StoredGame
 
-_ENTRIES_AT_A_TIME = 250
+_ENTRIES_AT_A_TIME = 128
+_SLIGHT = timedelta(seconds=1)
+"""Nodes read the store's clock a little differently."""
 
 
 class History:
@@ -33,6 +37,7 @@ class History:
         "_seen",
         "created",
         "entries",
+        "lead",
         "private",
         "receipts",
         "table",
@@ -44,6 +49,8 @@ class History:
     def __init__(self) -> None:
         self.entries: list[Entry] = []
         self.created = 0
+        self.lead = 0
+        """How far the log's times are ahead of the clock, in milliseconds, since that stepped back."""
         self._parsed: tuple[str, Private] | None = None
         self.receipts: dict[int, Receipt] = {}
         self._requests: dict[str, tuple[str, Span]] = {}
@@ -63,6 +70,25 @@ class History:
         """Its memory, in entries. A given deal takes about as much as one."""
         return len(self.entries) + len(self.private.deals) if self.entries else 0
 
+    def now(self, clock: Clock) -> datetime:
+        """The time for a new entry. A log's times never go back, and must still show how long each turn took."""
+        now = clock.now() + timedelta(milliseconds=self.lead) if self.lead else clock.now()
+        if not self.entries or now >= (last := self.entries[-1].time):
+            return now
+        if last - now > _SLIGHT:
+            self.lead += (last - now) // timedelta(milliseconds=1)
+        return last
+
+    def deadline(self, clock: Clock, table: Table, seq: int) -> datetime | None:
+        """By the clock, for the table as it stood after entry `seq`."""
+        if not is_on_the_clock(table):
+            return None
+        self.now(clock)
+        due = deadline(
+            table, self.entries, seq, clock.recovered + self.lead if seq == len(self.entries) else 0
+        )
+        return due and due - timedelta(milliseconds=self.lead)
+
     def remember(self, request: Request, span: Span) -> None:
         self._requests[request.key] = request.content, span
 
@@ -73,7 +99,7 @@ class History:
             raise Refused(CallReason.REQUEST_ID_REUSED, message)
         return span
 
-    async def read_on(self, stored: StoredGame) -> bool:
+    async def read_on(self, stored: StoredGame, slices: Slices) -> bool:
         """Takes in all the new rows or, if they are damaged, none. Says whether there were any.
 
         The rows start with the last entry that is known, to show that this is still the same log.
@@ -87,16 +113,20 @@ class History:
             rows = rows[1:]
         table = self.table if last else None
         entries: list[Entry] = []
-        deals = []
+        deals, requests = [], {}
         for start in range(0, len(rows), _ENTRIES_AT_A_TIME):
-            if start:
-                await asyncio.sleep(0)  # a long game must not hold up the others
-            lines = [row.line for row in rows[start : start + _ENTRIES_AT_A_TIME]]
-            for last in read_entries(lines, last):  # noqa: B020 (the next batch chains from it)
+            if len(rows) > LIVE_ENTRIES:
+                await slices.turn(stored.listing.game_id)
+            some = rows[start : start + _ENTRIES_AT_A_TIME]
+            for row, entry in zip(some, read_entries([row.line for row in some], last), strict=True):
+                last = entry
                 if table is not None and isinstance(last.event, Dealt):
                     deals.append((last.seq - 1, table))
                 table = advance(table, last.event)
                 entries.append(last)
+                if row.request is not None:
+                    key, content, first = row.request.split()
+                    requests[key] = content, Span(int(first), last.seq)
         if table is None or last is None or last.seq != stored.listing.head:
             raise Malformed("Entries are missing.")
         # It may hold 500 deals, and seldom changes.
@@ -107,15 +137,9 @@ class History:
             raise Malformed("The log is another game's.")
         if not self.entries and private.chain.secret(0) != opening.commitment:
             raise Malformed("The secrets are not those that the log commits to.")
-        requests = []
-        for entry, row in zip(entries, rows, strict=True):
-            if row.request is not None:
-                key, content, first = row.request.split()
-                requests.append((Request(key, content), Span(int(first), entry.seq)))
         self.extend(entries, deals, table, private)
         self.created = stored.listing.created
-        for request, span in requests:
-            self.remember(request, span)
+        self._requests |= requests
         return True
 
     def tenure(self, seat: Seat) -> int:

@@ -71,6 +71,12 @@ def summary(listing: Listing) -> GameSummary:
     )
 
 
+def size_of(listing: Listing) -> int:
+    """At least the bytes of its summary."""
+    texts = [listing.result or "", *listing.labels, *listing.labels.values()]
+    return 100 + sum(8 + len(text.encode(errors="replace")) for text in texts)
+
+
 def page_token(last: Listing) -> str:
     return f"{last.created}.{last.game_id}"
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hmac
 import json
 from collections.abc import Mapping
 from hashlib import sha256
@@ -11,7 +12,7 @@ from attrs import field, frozen
 
 from referee.dealing import Deal, SecretChain
 from referee.engine.seats import Seat
-from referee.protocol.tokens import Role
+from referee.protocol.tokens import Role, Token
 
 
 def digest(text: str) -> str:
@@ -44,6 +45,18 @@ class Private:
         deals = tuple(Deal(**deal) for deal in fields["deals"])
         chain = SecretChain(bytes.fromhex(fields["root"]))
         return cls(chain, deals, dict(fields["tokens"]), dict(fields["names"]))
+
+
+def admits(tokens: Mapping[str, str], token: Token) -> bool:
+    return hmac.compare_digest(tokens.get(token_slot(token.role, token.seat), ""), digest(token.secret))
+
+
+def may_admit(private: str, token: Token) -> bool:
+    """For a stored `Private`, without reading its deals. Damage is left for the game's loading to report."""
+    try:
+        return admits(json.loads(private)["tokens"], token)
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        return True
 
 
 class Request(NamedTuple):

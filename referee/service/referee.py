@@ -34,13 +34,13 @@ from referee.service.access import CREATORS, VIEWERS, Bearer, Caller, bad_operat
 from referee.service.auditor import Auditor, received
 from referee.service.caretaker import Caretaker
 from referee.service.catalogue import Catalogue
-from referee.service.cursor import shutting_down
 from referee.service.games import Games
 from referee.service.hints import hint_for
 from referee.service.history import History
 from referee.service.keys import Keys, claim, derive
 from referee.service.limits import Limits, check_player, check_request_id, check_setup, check_streams
-from referee.service.private import digest, token_slot
+from referee.service.private import admits, may_admit
+from referee.service.store_guard import shutting_down
 from referee.service.updates import Updates
 from referee.service.watch import Watch
 from referee.store import Store
@@ -78,6 +78,7 @@ class Referee:
     async def __aexit__(self, *error: object) -> None:
         self.end_watches()
         await self._caretaker.stop()
+        self._games.guard.closed = True
         await self._games.store.close()
 
     def end_watches(self) -> None:
@@ -105,6 +106,10 @@ class Referee:
             raise bad_operator_key() if token.startswith(OPERATOR_PREFIX) else bad_token()
         game = self._games.hold(parsed.game_id)
         try:
+            if not game.history.entries:  # a made-up token must not cost a replay
+                stored = await self._games.look(game.id)
+                if stored is None or not may_admit(stored.private, parsed):
+                    raise bad_token()
             # A stale cache may admit a replaced player here. The call itself then finds the tenure changed.
             caller = _bearer(game.history, parsed) or _bearer(await self._games.confirm(game), parsed)
         except Refused as refusal:
@@ -198,14 +203,19 @@ class Referee:
 
     async def export_log(self, caller: Caller) -> str:
         """The sealed log through the last finished hand, or all of it once the game is over."""
-        return "".join(self._updates.export(await self._read(caller)))
+        return "".join([piece async for piece in self._export(caller)])
+
+    async def _export(self, caller: Caller) -> AsyncIterator[str]:
+        for piece in self._updates.export(await self._read(caller)):
+            await self._games.slices.turn(caller)
+            yield piece
 
     async def export_pieces(self, caller: Caller) -> AsyncGenerator[str]:
         """`export_log` for a slow reader. It keeps its game in memory, so these are counted as streams are."""
         check_streams(self.limits, caller.role, self._exports[caller])
         self._exports[caller] += 1
         try:
-            for piece in self._updates.export(await self._read(caller)):
+            async for piece in self._export(caller):
                 yield piece
         finally:
             self._exports -= Counter([caller])
@@ -298,11 +308,7 @@ class Referee:
 def _bearer(history: History, token: Token) -> Caller | None:
     if not history.entries or token.first_hash not in (None, history.entries[0].hash):
         return None
-    if not hmac.compare_digest(
-        history.private.tokens.get(token_slot(token.role, token.seat), ""), digest(token.secret)
-    ):
-        return None
-    return history.bearer(token.role, token.seat)
+    return history.bearer(token.role, token.seat) if admits(history.private.tokens, token) else None
 
 
 def _invite(token: Token, history: History) -> str:

@@ -1,5 +1,7 @@
 """After a restore. The backup may lack moves that the players saw, so its open games cannot fairly go on."""
 
+import time
+
 from referee.engine.events import Ending
 from referee.engine.refusals import Refused
 from referee.protocol import CallReason
@@ -19,7 +21,8 @@ def _end(history: History) -> tuple[Draft, None]:
 async def end_restored_games(store: Store) -> int:
     """Ends every open game in an opened store, and says how many. A damaged one is left: it cannot be played."""
     games, ended = Games(store, Limits()), 0
-    games.clock.set(await store.pulse(0))
+    asked = time.monotonic()
+    games.clock.set(await store.pulse(0), asked)
     for state in ("waiting", "playing"):
         after = None
         while page := await store.list_games(Query(limit=MAX_PAGE, state=state, after=after)):

@@ -13,11 +13,15 @@ def store_unavailable() -> Refused:
     return Refused(CallReason.STORE_UNAVAILABLE, message)
 
 
+def shutting_down() -> Refused:
+    return Refused(CallReason.SHUTTING_DOWN, "The referee is stopping. Connect again.")
+
+
 class StoreGuard:
     """Put around each store call, it turns a failure into a refusal and notes the outage."""
 
     def __init__(self) -> None:
-        self.failures = 0
+        self.failures, self.closed = 0, False
         self._logged = ""
 
     def __enter__(self) -> None:
@@ -26,6 +30,8 @@ class StoreGuard:
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
         if not isinstance(error, Exception) or isinstance(error, Conflict):
             return
+        if self.closed:
+            raise shutting_down() from None
         self.failures += 1
         if not isinstance(error, StoreError):
             log_fault("the store threw", error)

@@ -17,7 +17,7 @@ from referee.log.order import awaited
 from referee.log.seal import Receipt, Signer
 from referee.log.table import Table
 from referee.protocol import READY, GameView, Prompt, TableMove, Update
-from referee.service.clocks import Clock, deadline
+from referee.service.clocks import Clock
 from referee.service.history import History
 from referee.service.listings import players
 
@@ -37,7 +37,7 @@ class Updates:
         if view or viewer in awaited(history.table):
             return self._update(history, viewer, after, until, view)
         # A table's streams wake one after another. Those not on turn share an update that hides nothing.
-        key = history, after, until, len(history.entries), self._clock.recovered
+        key = history, after, until, len(history.entries), self._clock.recovered, history.lead
         if self._public is not None and self._public[0] == key:
             return self._public[1]
         update = self._update(history, viewer, after, until, view)
@@ -68,9 +68,7 @@ class Updates:
             moves = (READY,) if viewer in awaited(table) else ()
         elif game.turn is viewer:
             moves = legal_moves(game)
-        due = deadline(
-            table, history.entries, seq, self._clock.recovered if seq == len(history.entries) else 0
-        )
+        due = history.deadline(self._clock, table, seq)
         return Prompt(seq, game.phase, game.turn, due, moves)
 
     def view(self, history: History, viewer: Seat | None, seq: int) -> GameView:

@@ -16,6 +16,7 @@ from referee.service.limits import MAX_REQUEST_ID_CHARS
 from referee.service.updates import Updates
 
 _MOST_UNREAD_ANSWERS = 16
+"""A caller that does not read is not listened to."""
 
 
 class Watch:
@@ -39,6 +40,8 @@ class Watch:
     async def __aexit__(self, *error: object) -> None:
         self._bell.interval = None
         self._cursor.close()
+        self._bell.ring()  # another task may be reading it, or moving on it
+        self._read.set()
 
     def __aiter__(self) -> Watch:
         return self
@@ -49,6 +52,8 @@ class Watch:
             raise RuntimeError("Enter the watch with `async with` before reading it.")
         if not (cursor.due or cursor.done):
             await self._bell.wait()
+        if cursor.can_wait and not cursor.done:
+            await self._games.slices.turn(cursor.caller)
         if cursor.done:
             raise StopAsyncIteration
         update = cursor.take(self._updates)
@@ -79,7 +84,7 @@ class Watch:
     async def _answer(self, answer: Answer) -> None:
         self._answers.append(answer)
         self._cursor.wake()
-        if len(self._answers) >= _MOST_UNREAD_ANSWERS:  # a caller that does not read is not listened to
+        if len(self._answers) >= _MOST_UNREAD_ANSWERS and not self._cursor.done:
             self._read.clear()
             await self._read.wait()
 

@@ -140,6 +140,7 @@ class Store(Protocol):
         """Durably notes that a referee is serving now.
 
         If no pulse was noted before, or the last is at least `gap` old, there was an outage, and it ends now.
+        After a step of the clock `gap` is far below zero, since the last pulse may then lie in the future.
         """
 
     async def list_games(self, query: Query) -> Sequence[Listing]: ...

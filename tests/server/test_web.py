@@ -46,7 +46,10 @@ def test_a_refusal_in_json_spells_out_its_reason_and_rule(site):
     table = Table(site)
     waiting = table.view().turn.left
     response = post(
-        site.url, "MakeMove", '{"move": {"bid": {"isPass": true}}}', authorization=f"Bearer {table.tokens[waiting]}"
+        site.url,
+        "MakeMove",
+        '{"move": {"bid": {"isPass": true}}}',
+        authorization=f"Bearer {table.tokens[waiting]}",
     )
     [detail] = error_of(response)["details"]
     assert (response.status, error_of(response)["code"]) == (400, "failed_precondition")
