@@ -5,7 +5,7 @@ from referee.engine import events
 from referee.engine.bids import PASS, Aces, Bid, Declaration, Direction, Trump
 from referee.engine.cards import Card, Cards, Suit
 from referee.engine.contract import Contract
-from referee.engine.moves import Discard, Discards, Move
+from referee.engine.moves import CLAIM, CONCEDE, Claim, Concede, Discard, Discards, Move
 from referee.engine.refusals import Malformed, Reason, Refused
 from referee.engine.rules import Rules
 from referee.engine.seats import Seat, Tally, Team
@@ -14,11 +14,15 @@ from referee.engine.view import View
 from referee.game import Game
 
 __all__ = [
+    "CLAIM",
+    "CONCEDE",
     "PASS",
     "Aces",
     "Bid",
     "Card",
     "Cards",
+    "Claim",
+    "Concede",
     "Contract",
     "Deal",
     "Declaration",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hmac
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
 from itertools import chain, count
@@ -11,14 +12,15 @@ from typing import Any, TypeVar
 from attrs import field, frozen
 
 from referee.engine.cards import Card, Cards, deck
-from referee.engine.events import Dealt
+from referee.engine.events import Dealt, GameCreated
 from referee.engine.notation import parse_cards, parse_seat
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.rules import MAX_DEALS, Rules
 from referee.engine.seats import SEATS, Seat, Tally
-from referee.engine.state import State, next_dealer
+from referee.engine.state import State, next_dealer, start
 
 T = TypeVar("T")
+Seed = int | float | str | bytes | None
 
 MAX_ENTROPY_BYTES = 64
 MAX_STARTING_SCORE = 10_000
@@ -48,6 +50,14 @@ class Deal:
     hands: Mapping[Seat, tuple[Card, ...]] = field(converter=_hands, hash=False)
     kitty: tuple[Card, ...] = field(default=(), converter=_cards)
     draw_order: tuple[Card, ...] = field(default=(), converter=_cards)
+
+    @classmethod
+    def shuffled(cls, rules: Rules, seed: Seed = None) -> Deal:
+        """A board for duplicate play: the first deal of `Game(rules, seed=seed)`, with its whole draw order."""
+        if not isinstance(rules, Rules):
+            raise Malformed(f"Expected Rules, such as Rules.preset('classic'), not {quoted(rules)}.")
+        dealt = seeded_deal(start(GameCreated(rules, Seat.N, Tally())), seed_bytes(seed))
+        return cls(dealt.hands, dealt.kitty, dealt.draw_order)
 
     def __repr__(self) -> str:
         return "<Deal>"
@@ -169,3 +179,21 @@ def next_deal(state: State, secret: bytes, entropy: bytes, given: Deal | None = 
         drawn = shuffled(deck(rules.jokers), secret, b"draw-order", entropy)
         draw_order = (*first, *(card for card in drawn if card not in first))
     return Dealt(state.hand.number + 1, dealer, hands, kitty, draw_order)
+
+
+def seed_bytes(seed: Seed) -> bytes:
+    if seed is None:
+        return os.urandom(32)
+    if isinstance(seed, bytes):
+        return seed
+    if isinstance(seed, str | float):
+        return str(seed).encode(errors="surrogatepass")
+    if hasattr(seed, "__index__"):  # NumPy's integers too
+        return b"%d" % seed
+    # The text of any other object may hold its address, and then the seed would not repeat.
+    raise Malformed(f"A seed is a number, text or bytes, not {type(seed).__name__}.")
+
+
+def seeded_deal(state: State, seed: bytes, given: Deal | None = None) -> Dealt:
+    """The next deal of a game that no server keeps."""
+    return next_deal(state, sha256(b"%d:%b" % (state.hand.number + 1, seed)).digest(), NO_ENTROPY, given)

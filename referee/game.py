@@ -5,16 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
-from hashlib import sha256
 from typing import Any, TypeVar, cast
 
-from referee.dealing import NO_ENTROPY, Deal, check_deals, next_deal, starting_score
+from referee.dealing import Deal, Seed, check_deals, seed_bytes, seeded_deal, starting_score
 from referee.engine.bids import Bid, Declaration
 from referee.engine.cards import Card
-from referee.engine.check import legal_moves, wrong_phase
+from referee.engine.check import legal_moves, optional_moves, wrong_phase
 from referee.engine.events import Dealt, Ending, Event, GameCreated
 from referee.engine.evolve import evolve
-from referee.engine.moves import Discard, Discards, Move
+from referee.engine.moves import CLAIM, CONCEDE, Discard, Discards, Move
 from referee.engine.notation import (
     parse_bid,
     parse_card,
@@ -46,24 +45,10 @@ from referee.log.events import Opening, TableEvent
 from referee.log.files import StrPath, log_text, read_log, write_text
 
 T = TypeVar("T")
-Seed = int | float | str | bytes | None
 
 
 def _seat(seat: str | None) -> Seat:
     return seat if type(seat) is Seat else parse_seat(cast("str", seat))
-
-
-def _seed_bytes(seed: Seed) -> bytes:
-    if seed is None:
-        return os.urandom(32)
-    if isinstance(seed, bytes):
-        return seed
-    if isinstance(seed, str | float):
-        return str(seed).encode(errors="surrogatepass")
-    if hasattr(seed, "__index__"):  # NumPy's integers too
-        return b"%d" % seed
-    # The text of any other object may hold its address, and then the seed would not repeat.
-    raise Malformed(f"A seed is a number, text or bytes, not {type(seed).__name__}.")
 
 
 class Game:
@@ -110,7 +95,7 @@ class Game:
         self._events, self._state = events, state
         self._deals = tuple(deals)
         check_deals(state.rules, self._deals)
-        self._seed = _seed_bytes(seed)
+        self._seed = seed_bytes(seed)
         self._listed: Sequence[Move] = ()
         self._seen: dict[Seat | None, tuple[int, State]] = {}
         self._carry_on()
@@ -125,8 +110,7 @@ class Game:
 
     def _deal(self, state: State) -> Dealt:
         given, self._deals = self._deals[:1], self._deals[1:]
-        secret = sha256(b"%d:%b" % (state.hand.number + 1, self._seed)).digest()
-        return next_deal(state, secret, NO_ENTROPY, *given)
+        return seeded_deal(state, self._seed, *given)
 
     @property
     def rules(self) -> Rules:
@@ -186,6 +170,10 @@ class Game:
         listed = self._listed = legal_moves(self._state)
         return listed
 
+    def optional_moves(self) -> Sequence[Move]:
+        """`CLAIM` and `CONCEDE`, where the seat on turn may make them. They are never among the legal moves."""
+        return optional_moves(self._state)
+
     def _legal_in(self, phase: Phase, _kind: type[T]) -> Sequence[T]:
         return cast("Sequence[T]", self.legal_moves()) if self._state.phase is phase else ()
 
@@ -240,6 +228,12 @@ class Game:
 
     def play(self, seat: str | None, card: str) -> None:
         self.move(seat, parse_card(card))
+
+    def claim(self, seat: str | None) -> None:
+        self.move(seat, CLAIM)
+
+    def concede(self, seat: str | None) -> None:
+        self.move(seat, CONCEDE)
 
     def resign(self, seat: str | None) -> None:
         """Any seat may, at any time. Its team loses and the score stands."""

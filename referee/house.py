@@ -181,6 +181,8 @@ def _bidding(rules: Rules) -> Iterator[str]:
         "level-and-direction": "Bid a number with uptown or downtown; you may add a suit or no trump. "
         "Only a higher number outbids.",
     }[rules.bidding]
+    if rules.min_no_trump_bid:
+        yield f"No trump needs a bid of {rules.min_no_trump_bid} or more."
     if rules.dealer_may_match:
         yield "The dealer may take the contract with an equal bid."
     yield {
@@ -229,6 +231,8 @@ def _play(rules: Rules) -> Iterator[str]:
     leader = "The bidder" if rules.first_lead == "bidder" else "The player on the dealer's left"
     yield f"{leader} leads first. Follow suit if you can; you need not trump."
     yield "The best trump wins, else the best card of the suit led. The winner leads next."
+    if rules.claims:
+        yield "On lead, claim the rest if what you have seen makes it sure. The bidder may concede the rest."
 
 
 def _jokers(rules: Rules) -> Iterator[str]:
@@ -277,8 +281,11 @@ def _end(rules: Rules) -> Iterator[str]:
         minus = f" or falls to -{rules.target}" if rules.minus_loses else ""
         yield f"The game ends after a hand in which a team reaches {rules.target}{minus}."
         yield "The higher total wins; on a tie, the team that bid that hand."
+    tie = "on a tie, play on" if rules.ties == "play-on" else "a tie stands, and nobody wins"
     if rules.max_hands:
-        yield f"After {_count(rules.max_hands, 'scored hand')} the higher total wins; on a tie, play on."
+        yield f"After {_count(rules.max_hands, 'scored hand')} the higher total wins; {tie}."
+    elif rules.ties == "stand":
+        yield f"If the last hand is called, the higher total wins; {tie}."
     yield f"No game passes {MAX_DEALS} deals."
 
 

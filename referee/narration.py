@@ -24,6 +24,7 @@ _WHY = {
     Ending.ABANDONED: "The host called the game off. ",
     Ending.EXPIRED: "The game stood still for too long. ",
     Ending.RESTORED: "The server was restored from a backup. ",
+    Ending.LAST_HAND: "The round is over. ",
 }
 
 
@@ -96,6 +97,13 @@ def narrate(
             return naming(f"{who} sets the {event.joker.words} aside and draws a card", drawn)
         case events.PlayStarted():
             return f"{called(event.leader, names)} has the first lead."
+        case events.Claimed():
+            return f"{who} claims the rest."
+        case events.Conceded():
+            return f"{who} concedes the rest."
+        case events.CardsShown():
+            left = ((called(holder, names), cards) for holder, cards in event.hands.items() if cards)
+            return " ".join(naming(f"{holder} shows", cards) for holder, cards in left)
         case events.HandScored():
             assert contract is not None
             team, boston = contract.bidder.team, f" A Boston for {event.boston}!" if event.boston else ""
@@ -114,6 +122,14 @@ def narrate(
             return f"{who} is ready."
         case table.TimedOut():
             return f"{who}'s time is up."
+        case table.PlayerAway():
+            return f"{f'The host marks {who}' if event.by_host else f'{who} is'} away. A bot covers."
+        case table.PlayerBack():
+            return f"{who} is back."
+        case table.BankSpent():
+            return f"{who} uses {event.millis / 1000:.1f} seconds of the time bank."
+        case table.LastHandCalled():
+            return "The host calls the last hand." if event.by_host else "Time is up: this is the last hand."
         case events.GameCreated() | table.SecretRevealed():
             return ""
         case _:

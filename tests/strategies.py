@@ -14,6 +14,7 @@ _USUAL = {
     "target": (7, 5, 9, 1, 0),
     "max_hands": (0, 0, 1, 2, 3),
     "max_sets": (0, 0, 1, 2),
+    "min_no_trump_bid": (0, 0, 2, 4, 6),
 }
 
 

@@ -13,6 +13,7 @@ _ENDINGS = {
     "max-sets": " (the other team was set too often)",
     "max-hands": " (the agreed hands were played)",
     "max-deals": " (the last deal was played)",
+    "last-hand": " (the last hand was called)",
     "resigned": " (the other team resigned)",
     "forfeit": " (the other team ran out of time)",
     "abandoned": " (the host abandoned it)",

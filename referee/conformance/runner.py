@@ -10,7 +10,7 @@ from attrs import frozen
 
 from referee.conformance.facts import Json, differences, facts
 from referee.engine.cards import Card
-from referee.engine.moves import Discard, Move
+from referee.engine.moves import CLAIM, CONCEDE, Discard, Move
 from referee.engine.notation import parse_bid, parse_declaration
 from referee.engine.refusals import Malformed, Refused
 from referee.engine.seats import Seat
@@ -22,6 +22,8 @@ _MOVES: dict[str, Callable[[Any], Move]] = {
     "declare": parse_declaration,
     "discard": Discard,
     "play": Card,
+    "claim": lambda _: CLAIM,
+    "concede": lambda _: CONCEDE,
 }
 
 

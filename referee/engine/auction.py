@@ -51,7 +51,8 @@ def bid_refusal(rules: Rules, standing: Bid | None, by_dealer: bool, bid: Bid) -
         return None
     forms = bid_forms(rules)
     if (bid.direction, bid.trump) not in forms:
-        examples = ", ".join(str(Bid(rules.min_bid, *form)) for form in list(forms)[:3])
+        lowest = (Bid(rules.lowest_level(no_trump=form[1] is _NO_TRUMP), *form) for form in list(forms)[:3])
+        examples = ", ".join(map(str, lowest))
         return Refused(
             Reason.BID_NOT_ALLOWED, f"'{bid}' is no bid at this table. Bid like this: {examples}.", "BID-2"
         )
@@ -59,8 +60,9 @@ def bid_refusal(rules: Rules, standing: Bid | None, by_dealer: bool, bid: Bid) -
         return Refused(
             Reason.BID_NOT_ALLOWED, f"Bids run from {rules.min_bid} to {rules.top_level}.", "BID-3"
         )
-    if bid.level < rules.min_bid:
-        return Refused(Reason.BID_TOO_LOW, f"The lowest bid at this table is {rules.min_bid}.", "BID-3")
+    if bid.level < (least := rules.lowest_level(no_trump=bid.trump is _NO_TRUMP)):
+        kind = "no trump bid" if least > rules.min_bid else "bid"
+        return Refused(Reason.BID_TOO_LOW, f"The lowest {kind} at this table is {least}.", "BID-3")
     if standing is not None:
         rank, to_beat = _rank(forms, bid), _rank(forms, standing)
         may_match = by_dealer and rules.dealer_may_match

@@ -19,6 +19,8 @@ def declaration_refusal(rules: Rules, bid: Bid, declaration: Declaration) -> Ref
     # Where no trump is a rung of its own in the auction, any other bid promises a suit.
     if declaration.trump == "no trump" and bid.trump is None and (None, Trump.NO_TRUMP) in bid_forms(rules):
         return refused(f"The bid was '{bid}', which promises a trump suit.", "CONTRACT-2")
+    if declaration.trump == "no trump" and bid.level < rules.min_no_trump_bid:
+        return refused(f"No trump needs a bid of {rules.min_no_trump_bid} or more at this table.", "BID-3")
     chooses = rules.downtown_ace == "bidder-chooses" and declaration.direction == "downtown"
     if chooses and declaration.aces is None:
         return refused("Downtown at this table, the bidder says 'aces high' or 'aces low'.", "CONTRACT-3")

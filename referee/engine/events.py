@@ -28,6 +28,8 @@ class Ending(StrEnum):
     """It never started, or was left idle."""
     RESTORED = "restored"
     """Its server was restored from a backup, which may lack moves that the players saw."""
+    LAST_HAND = "last-hand"
+    """The round's time ran out, or the host called the last hand."""
 
 
 @frozen
@@ -115,6 +117,23 @@ class TrickWon:
 
 
 @frozen
+class Claimed:
+    seat: Seat
+
+
+@frozen
+class Conceded:
+    seat: Seat
+
+
+@frozen
+class CardsShown:
+    """What each seat still held at a claim or a concession."""
+
+    hands: Mapping[Seat, Cards] = field(hash=False)
+
+
+@frozen
 class HandScored:
     hand: int
     books: Tally
@@ -150,6 +169,9 @@ Event = (
     | PlayStarted
     | CardPlayed
     | TrickWon
+    | Claimed
+    | Conceded
+    | CardsShown
     | HandScored
     | GameEnded
 )

@@ -7,11 +7,15 @@ from collections.abc import Mapping
 from typing import assert_never
 
 from referee.engine.cards import Cards
+from referee.engine.claims import trick_winners
 from referee.engine.contract import Contract
 from referee.engine.events import (
     AuctionWon,
     BidMade,
     CardPlayed,
+    CardsShown,
+    Claimed,
+    Conceded,
     Dealt,
     Declared,
     Discarded,
@@ -92,6 +96,10 @@ def evolve(state: State, event: Event) -> State:
             if hand.contract is None:
                 raise Malformed("Play starts before a contract is declared.")
             phase, turn = PLAYING, event.leader
+        case Claimed() | Conceded():
+            hand, turn = hand._replace(stop=event), None
+        case CardsShown():
+            hand, holdings = hand._replace(shown=True), event.hands
         case HandScored():
             sheet = _with_result(state, event)
             hand = hand._replace(kitty=event.kitty, discards=event.discards)
@@ -115,14 +123,14 @@ def _swap_joker(holdings: Mapping[Seat, Cards], event: JokerSetAside) -> dict[Se
 
 
 def _with_result(state: State, scored: HandScored) -> Sheet:
-    dealer, contract = state.hand.dealer, state.hand.contract
+    dealer, contract, stop = state.hand.dealer, state.hand.contract, state.hand.stop
     if dealer is None or contract is None:
         raise Malformed("A hand is scored that has no contract.")
     result = HandResult(
         scored.hand,
         dealer,
         contract,
-        tuple([trick.winner for trick in state.tricks]),
+        tuple(trick_winners(state)),
         scored.books,
         scored.points,
         scored.made,
@@ -130,6 +138,9 @@ def _with_result(state: State, scored: HandScored) -> Sheet:
         scored.score,
         scored.kitty,
         scored.discards,
+        stop.seat if isinstance(stop, Claimed) else None,
+        stop.seat if isinstance(stop, Conceded) else None,
+        state.holdings if state.hand.shown else {},
     )
     sets = state.sheet.sets if scored.made else state.sheet.sets + Tally.of(contract.bidder.team, 1)
     return Sheet(scored.score, sets, (*state.sheet.results, result))

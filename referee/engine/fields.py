@@ -5,9 +5,9 @@ from typing import Any
 import attrs
 
 
-def later(default: object, **metadata: object) -> Any:
+def later(default: object, metadata: dict[str, object] | None = None, **options: Any) -> Any:
     """Marks such a field. Its default is the behaviour from before it existed."""
-    return attrs.field(default=default, metadata={"later": True, **metadata})
+    return attrs.field(default=default, metadata={"later": True, **(metadata or {})}, **options)
 
 
 def stated(record: Any) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""What a seat may do on its turn: bid, declare, discard or play a card."""
+"""What a seat may do on its turn: bid, declare, discard, play a card, claim or concede."""
 
 from __future__ import annotations
 
@@ -33,7 +33,24 @@ class Discard:
         return f"<Discard of {len(self.cards)} cards>"
 
 
-Move = Bid | Declaration | Discard | Card
+@frozen
+class Claim:
+    """The seat on lead takes the rest of the tricks."""
+
+    def __str__(self) -> str:
+        return "claim"
+
+
+@frozen
+class Concede:
+    """The bidder gives up the rest of the tricks."""
+
+    def __str__(self) -> str:
+        return "concede"
+
+
+CLAIM, CONCEDE = Claim(), Concede()
+Move = Bid | Declaration | Discard | Card | Claim | Concede
 
 
 @frozen

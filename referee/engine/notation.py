@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from referee.engine.bids import PASS, Aces, Bid, Declaration, Direction, Trump
 from referee.engine.cards import CARD_NAMED, Card
-from referee.engine.moves import Discard, Move
+from referee.engine.moves import CLAIM, CONCEDE, Discard, Move
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.seats import Seat
 from referee.engine.state import Phase
@@ -164,6 +164,9 @@ def parse_declaration(text: str) -> Declaration:
 
 def parse_move(text: str, phase: Phase) -> Move:
     """Read as the phase's kind of move first, since `4D` is a bid and also a card."""
+    for move in (CLAIM, CONCEDE):
+        if plain(text) == str(move):
+            return move
     readers: dict[Phase, Callable[[str], Move]] = {
         Phase.PLAYING: parse_card,
         Phase.BIDDING: parse_bid,

@@ -7,10 +7,14 @@ from referee.engine.auction import standing_bid
 from referee.engine.bids import Bid, Declaration
 from referee.engine.cards import ALL_CARDS, NO_CARDS, Card, Cards
 from referee.engine.check import check
+from referee.engine.claims import trick_winners
 from referee.engine.events import (
     AuctionWon,
     BidMade,
     CardPlayed,
+    CardsShown,
+    Claimed,
+    Conceded,
     Declared,
     Discarded,
     Event,
@@ -24,7 +28,7 @@ from referee.engine.events import (
 )
 from referee.engine.evolve import evolve
 from referee.engine.kitty import is_sported, next_joker_aside
-from referee.engine.moves import Discard, Move
+from referee.engine.moves import CLAIM, CONCEDE, Claim, Concede, Discard, Move
 from referee.engine.scoring import count_books, game_end, settle_hand
 from referee.engine.seats import SEATS, Seat
 from referee.engine.state import BETWEEN_HANDS, BIDDING, DECLARING, DISCARDING, PLAYING, State
@@ -74,6 +78,10 @@ def move_event(seat: Seat, move: Move) -> Event:
         return Declared(seat, move)
     if isinstance(move, Discard):
         return Discarded(seat, Cards.of(move.cards))
+    if isinstance(move, Claim):
+        return Claimed(seat)
+    if isinstance(move, Concede):
+        return Conceded(seat)
     assert_never(move)
 
 
@@ -87,15 +95,19 @@ def move_in(event: object) -> tuple[Seat, Move] | None:
         return event.seat, event.declaration
     if isinstance(event, Discarded):
         return event.seat, Discard(event.cards)
+    if isinstance(event, Claimed | Conceded):
+        return event.seat, CLAIM if isinstance(event, Claimed) else CONCEDE
     return None
 
 
 def consequence(state: State) -> Event | None:
     """The referee's next event. None when a seat is on turn, a deal is due, or the game is over."""
-    phase, turn, _, trick, tricks, hand, _, _ = state
+    phase, turn, holdings, trick, tricks, hand, _, _ = state
     if turn is not None:
         return None
     if phase is PLAYING:
+        if hand.stop is not None:  # CLAIM-1
+            return _score(state) if hand.shown else CardsShown(holdings)
         if not trick:
             return _score(state)
         assert hand.contract is not None
@@ -126,7 +138,7 @@ def _before_play(state: State) -> Event:
 def _score(state: State) -> HandScored:
     rules, hand, contract = state.rules, state.hand, state.hand.contract
     assert contract is not None
-    books = count_books(rules, contract.bidder, [trick.winner for trick in state.tricks])
+    books = count_books(rules, contract.bidder, trick_winners(state))
     settled = settle_hand(rules, contract, books)
     discards = NO_CARDS if hand.discards is None else hand.discards
     return HandScored(hand.number, *settled, state.sheet.score + settled.points, hand.kitty, discards)

@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args, get_type_hints
 import attrs
 from attrs import field, frozen
 
-from referee.engine.fields import stated
+from referee.engine.fields import later, stated
 from referee.engine.refusals import Malformed, quoted
 
 MAX_DEALS = 500
@@ -53,6 +53,9 @@ class Rules:
     max_sets: int = _between(0, 0, MAX_DEALS)
     renege: Literal["books", "game"] = "books"
     renege_books: int = _between(3, 1, 13)
+    claims: bool = later(False)
+    ties: Literal["play-on", "stand"] = later("play-on")
+    min_no_trump_bid: int = later(0, {"range": range(8)})
 
     def __attrs_post_init__(self) -> None:
         for name, allowed in OPTIONS.items():
@@ -62,11 +65,12 @@ class Rules:
                 raise Malformed(f"{name} cannot be {quoted(value)}. Allowed: {allowed_values(name)}.")
         if self.jokers and not self.kitty:
             raise Malformed("kitty = false needs jokers = 0, so that the deck deals out evenly.")
-        if self.min_bid > self.top_level:
-            raise Malformed(
-                f"min_bid cannot be {self.min_bid} when the kitty is nobody's book. "
-                f"Allowed: 1 to {self.top_level}."
-            )
+        for name in ("min_bid", "min_no_trump_bid"):
+            if (level := getattr(self, name)) > self.top_level:
+                raise Malformed(
+                    f"{name} cannot be {level} when the kitty is nobody's book. "
+                    f"Allowed: {OPTIONS[name][0]} to {self.top_level}."
+                )
         if not self.target and not self.max_hands:
             raise Malformed(f"target = 0 needs max_hands (1 to {MAX_DEALS}), or nothing would end the game.")
 
@@ -120,6 +124,10 @@ class Rules:
     @property
     def top_level(self) -> int:
         return self.books_in_hand - 6
+
+    def lowest_level(self, *, no_trump: bool) -> int:
+        """BID-3a, BID-3b."""
+        return max(self.min_bid, self.min_no_trump_bid) if no_trump else self.min_bid
 
     @property
     def takes_kitty(self) -> bool:

@@ -79,11 +79,16 @@ def game_end(
         down = rules.minus_loses and min(score.ns, score.ew) <= -rules.target
         if rules.target and (up or down):  # END-2
             return GameEnded(Ending.TARGET, score.leader or bidders, score)
-        if rules.max_hands and hands >= rules.max_hands and score.leader:  # END-3
+        if rules.max_hands and hands >= rules.max_hands and is_settled(rules, score):  # END-3
             return GameEnded(Ending.MAX_HANDS, score.leader, score)
     if deals >= MAX_DEALS:  # END-4: also after a throw-in, or a table that always passes would never stop
         return GameEnded(Ending.MAX_DEALS, score.leader, score)
     return None
+
+
+def is_settled(rules: Rules, score: Tally) -> bool:
+    """END-3, END-7. Whether a game whose last hand is over ends with these totals."""
+    return score.leader is not None or rules.ties == "stand"
 
 
 def early_end(score: Tally, reason: Ending, seat: Seat | None = None) -> GameEnded:

@@ -14,7 +14,17 @@ from attrs import frozen
 
 from referee.engine.cards import NO_CARDS, Card, Cards
 from referee.engine.contract import Contract
-from referee.engine.events import AuctionWon, BidMade, CardPlayed, GameCreated, GameEnded, JokerSetAside
+from referee.engine.events import (
+    AuctionWon,
+    BidMade,
+    CardPlayed,
+    Claimed,
+    Conceded,
+    GameCreated,
+    GameEnded,
+    JokerSetAside,
+)
+from referee.engine.fields import later
 from referee.engine.rules import Rules
 from referee.engine.seats import SEATS, Seat, Tally, Team
 
@@ -54,10 +64,14 @@ class HandResult:
     """The totals after this hand."""
     kitty: Cards
     discards: Cards
+    claimed_by: Seat | None = later(None)
+    conceded_by: Seat | None = later(None)
+    shown: Mapping[Seat, Cards] = later({}, hash=False)
+    """After a claim or a concession, what each seat still held."""
 
 
 class Hand(NamedTuple):
-    """The hand in play, or else the last one, up to its first lead."""
+    """The hand in play, or else the last one: all but its tricks."""
 
     number: int = 0
     dealer: Seat | None = None
@@ -69,6 +83,9 @@ class Hand(NamedTuple):
     sported: bool = False
     discards: Cards | None = None
     set_aside: tuple[JokerSetAside, ...] = ()
+    stop: Claimed | Conceded | None = None
+    """What ended the play early."""
+    shown: bool = False
 
     def __repr__(self) -> str:
         return f"<Hand {self.number}>"

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from attrs import field, frozen
 
 from referee.engine.cards import Card, cards_in
+from referee.engine.claims import trick_winners
 from referee.engine.contract import Contract
 from referee.engine.events import AuctionWon, BidMade, CardPlayed, GameEnded, JokerSetAside
 from referee.engine.rules import Rules
@@ -59,7 +60,6 @@ def view_of(seen: State, viewer: Seat | None) -> View:
     """`seen` must have evolved from the events visible to this viewer: nothing is hidden here."""
     hand, sheet, contract = seen.hand, seen.sheet, seen.hand.contract
     own = cards_in(seen.holdings[viewer].mask) if viewer else ()
-    winners = [trick.winner for trick in seen.tricks]
     return View(
         seat=viewer,
         rules=seen.rules,
@@ -77,7 +77,7 @@ def view_of(seen: State, viewer: Seat | None) -> View:
         card_counts={seat: cards.count for seat, cards in seen.holdings.items()},
         trick=seen.trick,
         tricks=seen.tricks,
-        books=count_books(seen.rules, contract.bidder, winners) if contract else Tally(),
+        books=count_books(seen.rules, contract.bidder, trick_winners(seen)) if contract else Tally(),
         score=sheet.score,
         sets=sheet.sets,
         results=sheet.results,

@@ -6,6 +6,9 @@ from referee.engine.events import (
     AuctionWon,
     BidMade,
     CardPlayed,
+    CardsShown,
+    Claimed,
+    Conceded,
     Dealt,
     Declared,
     Discarded,
@@ -34,6 +37,9 @@ def visible(event: Event, viewer: Seat | None) -> Event:
             | Declared()
             | PlayStarted()
             | KittySported()
+            | Claimed()
+            | Conceded()
+            | CardsShown()
             | HandScored()
             | HandThrownIn()
             | GameCreated()

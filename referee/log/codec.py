@@ -27,6 +27,10 @@ TYPES: dict[str, type[LogEvent]] = {
     "seat_replaced": table.SeatReplaced,
     "player_ready": table.PlayerReady,
     "timed_out": table.TimedOut,
+    "player_away": table.PlayerAway,
+    "player_back": table.PlayerBack,
+    "bank_spent": table.BankSpent,
+    "last_hand_called": table.LastHandCalled,
     "secret_revealed": table.SecretRevealed,
     "dealt": game.Dealt,
     "bid_made": game.BidMade,
@@ -40,6 +44,9 @@ TYPES: dict[str, type[LogEvent]] = {
     "play_started": game.PlayStarted,
     "card_played": game.CardPlayed,
     "trick_won": game.TrickWon,
+    "claimed": game.Claimed,
+    "conceded": game.Conceded,
+    "cards_shown": game.CardsShown,
     "hand_scored": game.HandScored,
     "game_ended": game.GameEnded,
 }
@@ -173,8 +180,9 @@ def event_from_json(value: object) -> LogEvent:
         raise Malformed(f"{name} holds a value of the wrong kind") from None
     if isinstance(event, game.Dealt):
         _exactly(list, fields["draw_order"])
+    if isinstance(event, game.Dealt | game.CardsShown):
         if event.hands.keys() != set(SEATS):
-            raise Malformed("a deal needs all four hands")
+            raise Malformed(f"{name} needs all four hands")
         # Canonical JSON sorts the seats by letter, and views list them as the deal does.
         return attrs.evolve(event, hands={seat: event.hands[seat] for seat in SEATS})
     if isinstance(event, table.PlayerJoined) and len(event.entropy) > MAX_ENTROPY_BYTES:

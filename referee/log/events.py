@@ -5,6 +5,7 @@ from typing import Literal
 from attrs import field, frozen
 
 from referee.engine.events import Event, GameCreated
+from referee.engine.fields import later
 from referee.engine.rules import Rules
 from referee.engine.seats import Seat, Tally
 from referee.engine.visibility import visible
@@ -18,6 +19,8 @@ OnTimeout = Literal["bot", "forfeit"]
 class TurnClock:
     millis: int
     on_timeout: OnTimeout = "bot"
+    bank_millis: int = later(0)
+    """Each seat's reserve for the game, spent when a turn runs over."""
 
 
 @frozen(kw_only=True)
@@ -38,6 +41,8 @@ class Opening:
     hosted: bool = False
     clock: TurnClock | None = None
     pause: bool = False
+    time_limit_millis: int = later(0)
+    """So long after the first deal, the last hand is called. 0 is no limit."""
 
     @property
     def created(self) -> GameCreated:
@@ -70,12 +75,50 @@ class TimedOut:
 
 
 @frozen
+class PlayerAway:
+    """Until `PlayerBack`, the seat's moves are a bot's."""
+
+    seat: Seat
+    by_host: bool
+
+
+@frozen
+class PlayerBack:
+    seat: Seat
+
+
+@frozen
+class BankSpent:
+    """The seat's move, which follows, came so long after its allowance."""
+
+    seat: Seat
+    millis: int
+
+
+@frozen
+class LastHandCalled:
+    by_host: bool
+    """Else the round's time ran out."""
+
+
+@frozen
 class SecretRevealed:
     hand: int
     secret: bytes = field(repr=False)
 
 
-TableEvent = Opening | PlayerJoined | SeatReplaced | PlayerReady | TimedOut | SecretRevealed
+TableEvent = (
+    Opening
+    | PlayerJoined
+    | SeatReplaced
+    | PlayerReady
+    | TimedOut
+    | PlayerAway
+    | PlayerBack
+    | BankSpent
+    | LastHandCalled
+    | SecretRevealed
+)
 LogEvent = Event | TableEvent
 
 

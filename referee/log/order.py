@@ -6,9 +6,10 @@ The service follows this and the audit checks it.
 from enum import Enum, auto
 
 from referee.engine.check import wrong_phase
-from referee.engine.events import Event
+from referee.engine.events import Ending, Event, GameEnded
 from referee.engine.outcome import consequence
 from referee.engine.refusals import Reason, Refused
+from referee.engine.scoring import is_settled
 from referee.engine.seats import SEATS, Seat
 from referee.engine.state import BETWEEN_HANDS, OVER, WAITING
 from referee.log.table import Table
@@ -32,16 +33,25 @@ def next_step(table: Table) -> Event | Due | None:
         return Due.DEAL if seated else None
     if game.phase is BETWEEN_HANDS and table.secret_due:
         return Due.SECRET
-    return consequence(game) or (None if awaited(table) else Due.DEAL)
+    return consequence(game) or _round_end(table) or (None if awaited(table) else Due.DEAL)
+
+
+def _round_end(table: Table) -> GameEnded | None:
+    """LOG-10. Between hands, where the rules have not ended the game."""
+    score = table.game.sheet.score
+    if table.last_hand and is_settled(table.game.rules, score):
+        return GameEnded(Ending.LAST_HAND, score.leader, score)
+    return None
 
 
 def awaited(table: Table) -> tuple[Seat, ...]:
-    """The seat on turn, or in a pause those not yet ready. Bots are always ready."""
+    """The seat on turn, or in a pause those not yet ready. Bots are always ready, also for a seat that is away."""
     game = table.game
     if game.turn is not None:
         return (game.turn,)
     if game.phase is BETWEEN_HANDS and table.opening.pause:
-        return tuple(seat for seat in SEATS if seat not in table.ready and not table.is_bot(seat))
+        spoken_for = table.is_bot if table.deserted else table.is_played_by_a_bot
+        return tuple(seat for seat in SEATS if seat not in table.ready and not spoken_for(seat))
     return ()
 
 

@@ -6,11 +6,15 @@ from typing import NamedTuple, assert_never
 from referee.engine.events import Dealt
 from referee.engine.evolve import evolve
 from referee.engine.refusals import Malformed
-from referee.engine.seats import Seat
+from referee.engine.seats import SEATS, Seat
 from referee.engine.state import State, start
 from referee.log.events import (
+    BankSpent,
+    LastHandCalled,
     LogEvent,
     Opening,
+    PlayerAway,
+    PlayerBack,
     PlayerJoined,
     PlayerReady,
     SeatReplaced,
@@ -30,6 +34,12 @@ class Table(NamedTuple):
     replaced: tuple[Seat, ...] = ()
     ready: frozenset[Seat] = frozenset()
     revealed: SecretRevealed | None = None
+    away: frozenset[Seat] = frozenset()
+    absences: Mapping[Seat, int] = {}
+    """How often each seat has gone away."""
+    banks: Mapping[Seat, int] = {}
+    """The milliseconds left to each seat, in a game with a time bank."""
+    last_hand: bool = False
 
     def __repr__(self) -> str:
         return f"<Table of game {self.opening.game_id}>"
@@ -44,33 +54,66 @@ class Table(NamedTuple):
         player = self.players.get(seat)
         return player is not None and player.bot
 
+    def is_played_by_a_bot(self, seat: Seat) -> bool:
+        return seat in self.away or self.is_bot(seat)
+
+    @property
+    def deserted(self) -> bool:
+        """LOG-8. Whether every person at the table is away, so that the bots wait."""
+        return bool(self.away) and all(map(self.is_played_by_a_bot, self.players))
+
+    def time_for(self, seat: Seat | None) -> int:
+        """LOG-9. The milliseconds that the seat on turn has before its timeout; with None, those of a pause."""
+        assert self.opening.clock is not None
+        return self.opening.clock.millis + (self.banks.get(seat, 0) if seat else 0)
+
 
 def advance(table: Table | None, event: LogEvent) -> Table:
     """`evolve` for any event of the log; `table` is None before the first. It judges nothing."""
     if table is None:
         if not isinstance(event, Opening):
             raise Malformed("A log starts with game_created.")
-        return Table(start(event.created), event, {}, {})
+        bank = event.clock and event.clock.bank_millis
+        return Table(start(event.created), event, {}, {}, banks=dict.fromkeys(SEATS, bank) if bank else {})
     if not isinstance(event, TableEvent):
-        ready = frozenset() if isinstance(event, Dealt) else table.ready
-        return Table(evolve(table.game, event), *table[1:5], ready, table.revealed)
+        game = evolve(table.game, event)
+        if isinstance(event, Dealt):
+            return table._replace(game=game, ready=frozenset())
+        return Table(game, *table[1:])
     match event:
         case PlayerJoined():
             players = {**table.players, event.seat: event}
             return table._replace(players=players, entropy={event.seat: event.entropy, **table.entropy})
         case SeatReplaced():
             players = {seat: player for seat, player in table.players.items() if seat is not event.seat}
-            return table._replace(players=players, replaced=(*table.replaced, event.seat))
+            return table._replace(
+                players=players, replaced=(*table.replaced, event.seat), away=table.away - {event.seat}
+            )
         case PlayerReady():
             return table._replace(ready=table.ready | {event.seat})
         case SecretRevealed():
             return table._replace(revealed=event)
-        case TimedOut():
-            return table
+        case TimedOut():  # in a pause no bank is at stake
+            return _spend(table, event.seat, table.banks.get(event.seat, 0)) if table.game.turn else table
+        case BankSpent():
+            return _spend(table, event.seat, event.millis)
+        case PlayerAway():
+            absences = {**table.absences, event.seat: table.absences.get(event.seat, 0) + 1}
+            return table._replace(away=table.away | {event.seat}, absences=absences)
+        case PlayerBack():
+            return table._replace(away=table.away - {event.seat})
+        case LastHandCalled():
+            return table._replace(last_hand=True)
         case Opening():
             raise Malformed("A game is created only once.")
         case _:
             assert_never(event)
+
+
+def _spend(table: Table, spender: Seat, millis: int) -> Table:
+    return table._replace(
+        banks={seat: left - millis * (seat is spender) for seat, left in table.banks.items()}
+    )
 
 
 def replay(events: Iterable[LogEvent], table: Table | None = None) -> Table:

@@ -2,7 +2,11 @@
 
 from referee.log.entries import Entry
 from referee.log.events import (
+    BankSpent,
+    LastHandCalled,
     Opening,
+    PlayerAway,
+    PlayerBack,
     PlayerJoined,
     PlayerReady,
     SeatReplaced,
@@ -32,6 +36,7 @@ __all__ = [
     "RESIGN",
     "Answer",
     "Audited",
+    "BankSpent",
     "CallReason",
     "Created",
     "Entry",
@@ -40,8 +45,11 @@ __all__ = [
     "GameView",
     "Hint",
     "Joined",
+    "LastHandCalled",
     "Opening",
     "Player",
+    "PlayerAway",
+    "PlayerBack",
     "PlayerJoined",
     "PlayerReady",
     "Prompt",

@@ -9,7 +9,7 @@ import attrs
 from referee.engine.bids import Bid, Declaration
 from referee.engine.cards import Cards
 from referee.engine.fields import stated
-from referee.engine.moves import Discard, Discards
+from referee.engine.moves import Claim, Concede, Discard, Discards
 from referee.engine.refusals import Malformed
 from referee.log.codec import TYPE_NAMES, event_to_json
 from referee.log.entries import Entry
@@ -33,7 +33,7 @@ def _plain(value: Any) -> Any:
     """An event inside a view is known by its place, and so has no `type`."""
     if value is None or isinstance(value, int | float):
         return value
-    if isinstance(value, str | Bid | Declaration | Discard | Ready | Resign):
+    if isinstance(value, str | Bid | Declaration | Discard | Claim | Concede | Ready | Resign):
         return str(value)
     if isinstance(value, bytes):
         return value.hex()

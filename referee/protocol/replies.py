@@ -7,6 +7,7 @@ from typing import Any, Literal
 from attrs import field, frozen
 
 from referee.engine.events import GameEnded
+from referee.engine.fields import later
 from referee.engine.refusals import Refused
 from referee.engine.seats import Seat
 from referee.engine.state import Phase
@@ -46,6 +47,8 @@ class Prompt:
     deadline: datetime | None
     legal_moves: Sequence[TableMove]
     """Empty unless the table waits for the viewer. Resigning is always allowed and never listed."""
+    optional_moves: Sequence[TableMove] = later(())
+    """What the viewer may do instead, but never has to: claim or concede."""
 
     def __repr__(self) -> str:
         return f"<Prompt at {self.seq}: {self.phase}, turn {self.turn}>"
@@ -73,6 +76,12 @@ class GameView(View):
     hosted: bool
     given_deals: int
     replaced: tuple[Seat, ...]
+    away: tuple[Seat, ...] = later(())
+    banks: Mapping[Seat, int] = later({})
+    """The milliseconds in each seat's time bank, as of its last move."""
+    time_limit_millis: int = later(0)
+    round_ends: datetime | None = later(None)
+    last_hand: bool = later(False)
 
 
 @frozen(weakref_slot=False)

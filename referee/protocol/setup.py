@@ -99,6 +99,10 @@ class Setup:
     labels: Mapping[str, str] = field(factory=dict, kw_only=True)
     players: Mapping[Seat, Player] = field(factory=dict, converter=_players, kw_only=True)
     """One for each seat that is not a bot's makes the game hosted: dealt at once, with no tokens."""
+    time_limit_millis: int = field(default=0, kw_only=True)
+    """So long after the first deal, the last hand is called. 0 is no limit."""
+    bot_millis: int = field(default=0, kw_only=True)
+    """The pause before each move of a server bot."""
 
     def __attrs_post_init__(self) -> None:
         expect("rules", self.rules, Rules, "Rules, such as Rules.preset('classic')")

@@ -47,6 +47,8 @@ class _EndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ending.ValueTy
     """It never started, or was left idle."""
     ENDING_RESTORED: _Ending.ValueType  # 9
     """The server was restored from a backup, which may lack moves that the players saw."""
+    ENDING_LAST_HAND: _Ending.ValueType  # 10
+    """The round's time ran out, or the host called the last hand."""
 
 class Ending(_Ending, metaclass=_EndingEnumTypeWrapper):
     """Why a game ended."""
@@ -71,6 +73,8 @@ ENDING_EXPIRED: Ending.ValueType  # 8
 """It never started, or was left idle."""
 ENDING_RESTORED: Ending.ValueType  # 9
 """The server was restored from a backup, which may lack moves that the players saw."""
+ENDING_LAST_HAND: Ending.ValueType  # 10
+"""The round's time ran out, or the host called the last hand."""
 Global___Ending: _TypeAlias = Ending  # noqa: Y015
 
 @_typing.final
@@ -102,6 +106,13 @@ class Event(_message.Message):
     TRICK_WON_FIELD_NUMBER: _builtins.int
     HAND_SCORED_FIELD_NUMBER: _builtins.int
     GAME_ENDED_FIELD_NUMBER: _builtins.int
+    CLAIMED_FIELD_NUMBER: _builtins.int
+    CONCEDED_FIELD_NUMBER: _builtins.int
+    CARDS_SHOWN_FIELD_NUMBER: _builtins.int
+    PLAYER_AWAY_FIELD_NUMBER: _builtins.int
+    PLAYER_BACK_FIELD_NUMBER: _builtins.int
+    BANK_SPENT_FIELD_NUMBER: _builtins.int
+    LAST_HAND_CALLED_FIELD_NUMBER: _builtins.int
     seq: _builtins.int
     """The entry's place in the log, from 1, with no gaps."""
     hash: _builtins.str
@@ -190,6 +201,34 @@ class Event(_message.Message):
     def game_ended(self) -> Global___GameEnded:
         """Always the last entry. Nothing else means that the game is over."""
 
+    @_builtins.property
+    def claimed(self) -> Global___Claimed:
+        """A seat took the rest of the tricks."""
+
+    @_builtins.property
+    def conceded(self) -> Global___Conceded:
+        """The bidder gave up the rest of the tricks."""
+
+    @_builtins.property
+    def cards_shown(self) -> Global___CardsShown:
+        """The cards that were left at a claim or a concession."""
+
+    @_builtins.property
+    def player_away(self) -> Global___PlayerAway:
+        """A bot began to cover for a player."""
+
+    @_builtins.property
+    def player_back(self) -> Global___PlayerBack:
+        """That player came back."""
+
+    @_builtins.property
+    def bank_spent(self) -> Global___BankSpent:
+        """A turn ran over into the seat's time bank."""
+
+    @_builtins.property
+    def last_hand_called(self) -> Global___LastHandCalled:
+        """The hand in play is the last."""
+
     def __init__(
         self,
         *,
@@ -216,12 +255,19 @@ class Event(_message.Message):
         trick_won: Global___TrickWon | None = ...,
         hand_scored: Global___HandScored | None = ...,
         game_ended: Global___GameEnded | None = ...,
+        claimed: Global___Claimed | None = ...,
+        conceded: Global___Conceded | None = ...,
+        cards_shown: Global___CardsShown | None = ...,
+        player_away: Global___PlayerAway | None = ...,
+        player_back: Global___PlayerBack | None = ...,
+        bank_spent: Global___BankSpent | None = ...,
+        last_hand_called: Global___LastHandCalled | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["auction_won", b"auction_won", "bid_made", b"bid_made", "card_played", b"card_played", "dealt", b"dealt", "declared", b"declared", "discarded", b"discarded", "game_created", b"game_created", "game_ended", b"game_ended", "hand_scored", b"hand_scored", "hand_thrown_in", b"hand_thrown_in", "joker_set_aside", b"joker_set_aside", "kind", b"kind", "kitty_sported", b"kitty_sported", "kitty_taken", b"kitty_taken", "play_started", b"play_started", "player_joined", b"player_joined", "player_ready", b"player_ready", "seat_replaced", b"seat_replaced", "secret_revealed", b"secret_revealed", "time", b"time", "timed_out", b"timed_out", "trick_won", b"trick_won"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["auction_won", b"auction_won", "bank_spent", b"bank_spent", "bid_made", b"bid_made", "card_played", b"card_played", "cards_shown", b"cards_shown", "claimed", b"claimed", "conceded", b"conceded", "dealt", b"dealt", "declared", b"declared", "discarded", b"discarded", "game_created", b"game_created", "game_ended", b"game_ended", "hand_scored", b"hand_scored", "hand_thrown_in", b"hand_thrown_in", "joker_set_aside", b"joker_set_aside", "kind", b"kind", "kitty_sported", b"kitty_sported", "kitty_taken", b"kitty_taken", "last_hand_called", b"last_hand_called", "play_started", b"play_started", "player_away", b"player_away", "player_back", b"player_back", "player_joined", b"player_joined", "player_ready", b"player_ready", "seat_replaced", b"seat_replaced", "secret_revealed", b"secret_revealed", "time", b"time", "timed_out", b"timed_out", "trick_won", b"trick_won"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["auction_won", b"auction_won", "bid_made", b"bid_made", "card_played", b"card_played", "dealt", b"dealt", "declared", b"declared", "discarded", b"discarded", "game_created", b"game_created", "game_ended", b"game_ended", "hand_scored", b"hand_scored", "hand_thrown_in", b"hand_thrown_in", "hash", b"hash", "joker_set_aside", b"joker_set_aside", "kind", b"kind", "kitty_sported", b"kitty_sported", "kitty_taken", b"kitty_taken", "play_started", b"play_started", "player_joined", b"player_joined", "player_ready", b"player_ready", "seat_replaced", b"seat_replaced", "secret_revealed", b"secret_revealed", "seq", b"seq", "time", b"time", "timed_out", b"timed_out", "trick_won", b"trick_won"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["auction_won", b"auction_won", "bank_spent", b"bank_spent", "bid_made", b"bid_made", "card_played", b"card_played", "cards_shown", b"cards_shown", "claimed", b"claimed", "conceded", b"conceded", "dealt", b"dealt", "declared", b"declared", "discarded", b"discarded", "game_created", b"game_created", "game_ended", b"game_ended", "hand_scored", b"hand_scored", "hand_thrown_in", b"hand_thrown_in", "hash", b"hash", "joker_set_aside", b"joker_set_aside", "kind", b"kind", "kitty_sported", b"kitty_sported", "kitty_taken", b"kitty_taken", "last_hand_called", b"last_hand_called", "play_started", b"play_started", "player_away", b"player_away", "player_back", b"player_back", "player_joined", b"player_joined", "player_ready", b"player_ready", "seat_replaced", b"seat_replaced", "secret_revealed", b"secret_revealed", "seq", b"seq", "time", b"time", "timed_out", b"timed_out", "trick_won", b"trick_won"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["game_created", "player_joined", "seat_replaced", "player_ready", "timed_out", "secret_revealed", "dealt", "bid_made", "auction_won", "hand_thrown_in", "kitty_taken", "discarded", "declared", "kitty_sported", "joker_set_aside", "play_started", "card_played", "trick_won", "hand_scored", "game_ended"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["game_created", "player_joined", "seat_replaced", "player_ready", "timed_out", "secret_revealed", "dealt", "bid_made", "auction_won", "hand_thrown_in", "kitty_taken", "discarded", "declared", "kitty_sported", "joker_set_aside", "play_started", "card_played", "trick_won", "hand_scored", "game_ended", "claimed", "conceded", "cards_shown", "player_away", "player_back", "bank_spent", "last_hand_called"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -245,6 +291,7 @@ class GameCreated(_message.Message):
     CLOCK_FIELD_NUMBER: _builtins.int
     PAUSE_FIELD_NUMBER: _builtins.int
     ENTRY_FIELD_NUMBER: _builtins.int
+    TIME_LIMIT_MILLIS_FIELD_NUMBER: _builtins.int
     format: _builtins.int
     """The version of the log format."""
     rules_version: _builtins.int
@@ -263,6 +310,8 @@ class GameCreated(_message.Message):
     """Whether the game waits for the players between hands."""
     entry: _builtins.str
     """Entry 1 as it stands in the log, so that a player can check the commitment against the hash in its invite."""
+    time_limit_millis: _builtins.int
+    """So long after the first deal, the last hand is called. 0 if there is no limit."""
     @_builtins.property
     def rules(self) -> _game_pb2.Rules:
         """The rules."""
@@ -290,10 +339,11 @@ class GameCreated(_message.Message):
         clock: _game_pb2.TurnClock | None = ...,
         pause: _builtins.bool = ...,
         entry: _builtins.str = ...,
+        time_limit_millis: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "rules", b"rules", "score", b"score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "commitment", b"commitment", "dealer", b"dealer", "entry", b"entry", "format", b"format", "game_id", b"game_id", "given_deals", b"given_deals", "hosted", b"hosted", "pause", b"pause", "rules", b"rules", "rules_version", b"rules_version", "score", b"score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "commitment", b"commitment", "dealer", b"dealer", "entry", b"entry", "format", b"format", "game_id", b"game_id", "given_deals", b"given_deals", "hosted", b"hosted", "pause", b"pause", "rules", b"rules", "rules_version", b"rules_version", "score", b"score", "time_limit_millis", b"time_limit_millis"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -398,6 +448,102 @@ class TimedOut(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TimedOut: _TypeAlias = TimedOut  # noqa: Y015
+
+@_typing.final
+class PlayerAway(_message.Message):
+    """Until `player_back` or `seat_replaced`, this seat's moves are a bot's."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    BY_HOST_FIELD_NUMBER: _builtins.int
+    seat: _game_pb2.Seat.ValueType
+    """Which."""
+    by_host: _builtins.bool
+    """Whether the host said so, and not the player."""
+    def __init__(
+        self,
+        *,
+        seat: _game_pb2.Seat.ValueType = ...,
+        by_host: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_host", b"by_host", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayerAway: _TypeAlias = PlayerAway  # noqa: Y015
+
+@_typing.final
+class PlayerBack(_message.Message):
+    """A player who was away moves for the seat again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _game_pb2.Seat.ValueType
+    """Which."""
+    def __init__(
+        self,
+        *,
+        seat: _game_pb2.Seat.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayerBack: _TypeAlias = PlayerBack  # noqa: Y015
+
+@_typing.final
+class BankSpent(_message.Message):
+    """A charge to a time bank. The seat's move follows at once."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    MILLIS_FIELD_NUMBER: _builtins.int
+    seat: _game_pb2.Seat.ValueType
+    """Whose."""
+    millis: _builtins.int
+    """How much, in milliseconds."""
+    def __init__(
+        self,
+        *,
+        seat: _game_pb2.Seat.ValueType = ...,
+        millis: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["millis", b"millis", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BankSpent: _TypeAlias = BankSpent  # noqa: Y015
+
+@_typing.final
+class LastHandCalled(_message.Message):
+    """The game ends once no hand is in play. On equal totals the option `ties` decides."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BY_HOST_FIELD_NUMBER: _builtins.int
+    by_host: _builtins.bool
+    """Whether the host called it, and not the time limit."""
+    def __init__(
+        self,
+        *,
+        by_host: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_host", b"by_host"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LastHandCalled: _TypeAlias = LastHandCalled  # noqa: Y015
 
 @_typing.final
 class SecretRevealed(_message.Message):
@@ -758,6 +904,74 @@ class TrickWon(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TrickWon: _TypeAlias = TrickWon  # noqa: Y015
+
+@_typing.final
+class Claimed(_message.Message):
+    """The play is over: this seat takes every trick that is left. `cards_shown` and `hand_scored` follow at once."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _game_pb2.Seat.ValueType
+    """Who was on lead."""
+    def __init__(
+        self,
+        *,
+        seat: _game_pb2.Seat.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Claimed: _TypeAlias = Claimed  # noqa: Y015
+
+@_typing.final
+class Conceded(_message.Message):
+    """The play is over: the defenders take every unfinished trick. `cards_shown` and `hand_scored` follow at once."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _game_pb2.Seat.ValueType
+    """The bidder."""
+    def __init__(
+        self,
+        *,
+        seat: _game_pb2.Seat.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Conceded: _TypeAlias = Conceded  # noqa: Y015
+
+@_typing.final
+class CardsShown(_message.Message):
+    """The cards that were not played, now shown to all."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HANDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def hands(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Holding]:
+        """For all four seats."""
+
+    def __init__(
+        self,
+        *,
+        hands: _abc.Iterable[_game_pb2.Holding] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hands", b"hands"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CardsShown: _TypeAlias = CardsShown  # noqa: Y015
 
 @_typing.final
 class HandScored(_message.Message):

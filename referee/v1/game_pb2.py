@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15referee/v1/game.proto\x12\nreferee.v1\"x\n\x05Rules\x12\x0e\n\x06preset\x18\x01 \x01(\t\x12/\n\x07options\x18\x02 \x03(\x0b\x32\x1e.referee.v1.Rules.OptionsEntry\x1a.\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x1f\n\x05Tally\x12\n\n\x02ns\x18\x01 \x01(\x11\x12\n\n\x02\x65w\x18\x02 \x01(\x11\"\'\n\x05\x43\x61rds\x12\r\n\x05known\x18\x01 \x03(\t\x12\x0f\n\x07unknown\x18\x02 \x01(\r\"K\n\x07Holding\x12\x1e\n\x04seat\x18\x01 \x01(\x0e\x32\x10.referee.v1.Seat\x12 \n\x05\x63\x61rds\x18\x02 \x01(\x0b\x32\x11.referee.v1.Cards\"q\n\x03\x42id\x12\x0f\n\x07is_pass\x18\x01 \x01(\x08\x12\r\n\x05level\x18\x02 \x01(\r\x12(\n\tdirection\x18\x03 \x01(\x0e\x32\x15.referee.v1.Direction\x12 \n\x05trump\x18\x04 \x01(\x0e\x32\x11.referee.v1.Trump\"y\n\x0b\x44\x65\x63laration\x12(\n\tdirection\x18\x01 \x01(\x0e\x32\x15.referee.v1.Direction\x12 \n\x05trump\x18\x02 \x01(\x0e\x32\x11.referee.v1.Trump\x12\x1e\n\x04\x61\x63\x65s\x18\x03 \x01(\x0e\x32\x10.referee.v1.Aces\"\x18\n\x07\x44iscard\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\"\x07\n\x05Ready\"\x08\n\x06Resign\"\xe0\x01\n\x04Move\x12\x1e\n\x03\x62id\x18\x01 \x01(\x0b\x32\x0f.referee.v1.BidH\x00\x12.\n\x0b\x64\x65\x63laration\x18\x02 \x01(\x0b\x32\x17.referee.v1.DeclarationH\x00\x12&\n\x07\x64iscard\x18\x03 \x01(\x0b\x32\x13.referee.v1.DiscardH\x00\x12\x0e\n\x04\x63\x61rd\x18\x04 \x01(\tH\x00\x12\"\n\x05ready\x18\x05 \x01(\x0b\x32\x11.referee.v1.ReadyH\x00\x12$\n\x06resign\x18\x06 \x01(\x0b\x32\x12.referee.v1.ResignH\x00\x42\x06\n\x04kind\"F\n\tTurnClock\x12\x0e\n\x06millis\x18\x01 \x01(\r\x12)\n\non_timeout\x18\x02 \x01(\x0e\x32\x15.referee.v1.OnTimeout*Z\n\x04Seat\x12\x14\n\x10SEAT_UNSPECIFIED\x10\x00\x12\x0e\n\nSEAT_NORTH\x10\x01\x12\r\n\tSEAT_EAST\x10\x02\x12\x0e\n\nSEAT_SOUTH\x10\x03\x12\r\n\tSEAT_WEST\x10\x04*6\n\x04Team\x12\x14\n\x10TEAM_UNSPECIFIED\x10\x00\x12\x0b\n\x07TEAM_NS\x10\x01\x12\x0b\n\x07TEAM_EW\x10\x02*T\n\tDirection\x12\x19\n\x15\x44IRECTION_UNSPECIFIED\x10\x00\x12\x14\n\x10\x44IRECTION_UPTOWN\x10\x01\x12\x16\n\x12\x44IRECTION_DOWNTOWN\x10\x02*{\n\x05Trump\x12\x15\n\x11TRUMP_UNSPECIFIED\x10\x00\x12\x10\n\x0cTRUMP_SPADES\x10\x01\x12\x10\n\x0cTRUMP_HEARTS\x10\x02\x12\x12\n\x0eTRUMP_DIAMONDS\x10\x03\x12\x0f\n\x0bTRUMP_CLUBS\x10\x04\x12\x12\n\x0eTRUMP_NO_TRUMP\x10\x05*9\n\x04\x41\x63\x65s\x12\x14\n\x10\x41\x43\x45S_UNSPECIFIED\x10\x00\x12\r\n\tACES_HIGH\x10\x01\x12\x0c\n\x08\x41\x43\x45S_LOW\x10\x02*\xab\x01\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\x11\n\rPHASE_WAITING\x10\x01\x12\x11\n\rPHASE_BIDDING\x10\x02\x12\x13\n\x0fPHASE_DECLARING\x10\x03\x12\x14\n\x10PHASE_DISCARDING\x10\x04\x12\x11\n\rPHASE_PLAYING\x10\x05\x12\x17\n\x13PHASE_BETWEEN_HANDS\x10\x06\x12\x0e\n\nPHASE_OVER\x10\x07*S\n\tOnTimeout\x12\x1a\n\x16ON_TIMEOUT_UNSPECIFIED\x10\x00\x12\x12\n\x0eON_TIMEOUT_BOT\x10\x01\x12\x16\n\x12ON_TIMEOUT_FORFEIT\x10\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15referee/v1/game.proto\x12\nreferee.v1\"x\n\x05Rules\x12\x0e\n\x06preset\x18\x01 \x01(\t\x12/\n\x07options\x18\x02 \x03(\x0b\x32\x1e.referee.v1.Rules.OptionsEntry\x1a.\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x1f\n\x05Tally\x12\n\n\x02ns\x18\x01 \x01(\x11\x12\n\n\x02\x65w\x18\x02 \x01(\x11\"\'\n\x05\x43\x61rds\x12\r\n\x05known\x18\x01 \x03(\t\x12\x0f\n\x07unknown\x18\x02 \x01(\r\"K\n\x07Holding\x12\x1e\n\x04seat\x18\x01 \x01(\x0e\x32\x10.referee.v1.Seat\x12 \n\x05\x63\x61rds\x18\x02 \x01(\x0b\x32\x11.referee.v1.Cards\"q\n\x03\x42id\x12\x0f\n\x07is_pass\x18\x01 \x01(\x08\x12\r\n\x05level\x18\x02 \x01(\r\x12(\n\tdirection\x18\x03 \x01(\x0e\x32\x15.referee.v1.Direction\x12 \n\x05trump\x18\x04 \x01(\x0e\x32\x11.referee.v1.Trump\"y\n\x0b\x44\x65\x63laration\x12(\n\tdirection\x18\x01 \x01(\x0e\x32\x15.referee.v1.Direction\x12 \n\x05trump\x18\x02 \x01(\x0e\x32\x11.referee.v1.Trump\x12\x1e\n\x04\x61\x63\x65s\x18\x03 \x01(\x0e\x32\x10.referee.v1.Aces\"\x18\n\x07\x44iscard\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\"\x07\n\x05Ready\"\x08\n\x06Resign\"\x07\n\x05\x43laim\"\t\n\x07\x43oncede\"\xac\x02\n\x04Move\x12\x1e\n\x03\x62id\x18\x01 \x01(\x0b\x32\x0f.referee.v1.BidH\x00\x12.\n\x0b\x64\x65\x63laration\x18\x02 \x01(\x0b\x32\x17.referee.v1.DeclarationH\x00\x12&\n\x07\x64iscard\x18\x03 \x01(\x0b\x32\x13.referee.v1.DiscardH\x00\x12\x0e\n\x04\x63\x61rd\x18\x04 \x01(\tH\x00\x12\"\n\x05ready\x18\x05 \x01(\x0b\x32\x11.referee.v1.ReadyH\x00\x12$\n\x06resign\x18\x06 \x01(\x0b\x32\x12.referee.v1.ResignH\x00\x12\"\n\x05\x63laim\x18\x07 \x01(\x0b\x32\x11.referee.v1.ClaimH\x00\x12&\n\x07\x63oncede\x18\x08 \x01(\x0b\x32\x13.referee.v1.ConcedeH\x00\x42\x06\n\x04kind\"[\n\tTurnClock\x12\x0e\n\x06millis\x18\x01 \x01(\r\x12)\n\non_timeout\x18\x02 \x01(\x0e\x32\x15.referee.v1.OnTimeout\x12\x13\n\x0b\x62\x61nk_millis\x18\x03 \x01(\r*Z\n\x04Seat\x12\x14\n\x10SEAT_UNSPECIFIED\x10\x00\x12\x0e\n\nSEAT_NORTH\x10\x01\x12\r\n\tSEAT_EAST\x10\x02\x12\x0e\n\nSEAT_SOUTH\x10\x03\x12\r\n\tSEAT_WEST\x10\x04*6\n\x04Team\x12\x14\n\x10TEAM_UNSPECIFIED\x10\x00\x12\x0b\n\x07TEAM_NS\x10\x01\x12\x0b\n\x07TEAM_EW\x10\x02*T\n\tDirection\x12\x19\n\x15\x44IRECTION_UNSPECIFIED\x10\x00\x12\x14\n\x10\x44IRECTION_UPTOWN\x10\x01\x12\x16\n\x12\x44IRECTION_DOWNTOWN\x10\x02*{\n\x05Trump\x12\x15\n\x11TRUMP_UNSPECIFIED\x10\x00\x12\x10\n\x0cTRUMP_SPADES\x10\x01\x12\x10\n\x0cTRUMP_HEARTS\x10\x02\x12\x12\n\x0eTRUMP_DIAMONDS\x10\x03\x12\x0f\n\x0bTRUMP_CLUBS\x10\x04\x12\x12\n\x0eTRUMP_NO_TRUMP\x10\x05*9\n\x04\x41\x63\x65s\x12\x14\n\x10\x41\x43\x45S_UNSPECIFIED\x10\x00\x12\r\n\tACES_HIGH\x10\x01\x12\x0c\n\x08\x41\x43\x45S_LOW\x10\x02*\xab\x01\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\x11\n\rPHASE_WAITING\x10\x01\x12\x11\n\rPHASE_BIDDING\x10\x02\x12\x13\n\x0fPHASE_DECLARING\x10\x03\x12\x14\n\x10PHASE_DISCARDING\x10\x04\x12\x11\n\rPHASE_PLAYING\x10\x05\x12\x17\n\x13PHASE_BETWEEN_HANDS\x10\x06\x12\x0e\n\nPHASE_OVER\x10\x07*S\n\tOnTimeout\x12\x1a\n\x16ON_TIMEOUT_UNSPECIFIED\x10\x00\x12\x12\n\x0eON_TIMEOUT_BOT\x10\x01\x12\x16\n\x12ON_TIMEOUT_FORFEIT\x10\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,20 +33,20 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_RULES_OPTIONSENTRY']._loaded_options = None
   _globals['_RULES_OPTIONSENTRY']._serialized_options = b'8\001'
-  _globals['_SEAT']._serialized_start=892
-  _globals['_SEAT']._serialized_end=982
-  _globals['_TEAM']._serialized_start=984
-  _globals['_TEAM']._serialized_end=1038
-  _globals['_DIRECTION']._serialized_start=1040
-  _globals['_DIRECTION']._serialized_end=1124
-  _globals['_TRUMP']._serialized_start=1126
-  _globals['_TRUMP']._serialized_end=1249
-  _globals['_ACES']._serialized_start=1251
-  _globals['_ACES']._serialized_end=1308
-  _globals['_PHASE']._serialized_start=1311
-  _globals['_PHASE']._serialized_end=1482
-  _globals['_ONTIMEOUT']._serialized_start=1484
-  _globals['_ONTIMEOUT']._serialized_end=1567
+  _globals['_SEAT']._serialized_start=1009
+  _globals['_SEAT']._serialized_end=1099
+  _globals['_TEAM']._serialized_start=1101
+  _globals['_TEAM']._serialized_end=1155
+  _globals['_DIRECTION']._serialized_start=1157
+  _globals['_DIRECTION']._serialized_end=1241
+  _globals['_TRUMP']._serialized_start=1243
+  _globals['_TRUMP']._serialized_end=1366
+  _globals['_ACES']._serialized_start=1368
+  _globals['_ACES']._serialized_end=1425
+  _globals['_PHASE']._serialized_start=1428
+  _globals['_PHASE']._serialized_end=1599
+  _globals['_ONTIMEOUT']._serialized_start=1601
+  _globals['_ONTIMEOUT']._serialized_end=1684
   _globals['_RULES']._serialized_start=37
   _globals['_RULES']._serialized_end=157
   _globals['_RULES_OPTIONSENTRY']._serialized_start=111
@@ -67,8 +67,12 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_READY']._serialized_end=581
   _globals['_RESIGN']._serialized_start=583
   _globals['_RESIGN']._serialized_end=591
-  _globals['_MOVE']._serialized_start=594
-  _globals['_MOVE']._serialized_end=818
-  _globals['_TURNCLOCK']._serialized_start=820
-  _globals['_TURNCLOCK']._serialized_end=890
+  _globals['_CLAIM']._serialized_start=593
+  _globals['_CLAIM']._serialized_end=600
+  _globals['_CONCEDE']._serialized_start=602
+  _globals['_CONCEDE']._serialized_end=611
+  _globals['_MOVE']._serialized_start=614
+  _globals['_MOVE']._serialized_end=914
+  _globals['_TURNCLOCK']._serialized_start=916
+  _globals['_TURNCLOCK']._serialized_end=1007
 # @@protoc_insertion_point(module_scope)

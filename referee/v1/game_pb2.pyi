@@ -482,6 +482,40 @@ class Resign(_message.Message):
 Global___Resign: _TypeAlias = Resign  # noqa: Y015
 
 @_typing.final
+class Claim(_message.Message):
+    """Taking the rest of the tricks, on lead, in a game with the option `claims`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Claim: _TypeAlias = Claim  # noqa: Y015
+
+@_typing.final
+class Concede(_message.Message):
+    """The bidder's giving up the rest of the tricks, in a game with the option `claims`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Concede: _TypeAlias = Concede  # noqa: Y015
+
+@_typing.final
 class Move(_message.Message):
     """Something that a seat does."""
 
@@ -493,6 +527,8 @@ class Move(_message.Message):
     CARD_FIELD_NUMBER: _builtins.int
     READY_FIELD_NUMBER: _builtins.int
     RESIGN_FIELD_NUMBER: _builtins.int
+    CLAIM_FIELD_NUMBER: _builtins.int
+    CONCEDE_FIELD_NUMBER: _builtins.int
     card: _builtins.str
     """Play this card."""
     @_builtins.property
@@ -515,6 +551,14 @@ class Move(_message.Message):
     def resign(self) -> Global___Resign:
         """Give up."""
 
+    @_builtins.property
+    def claim(self) -> Global___Claim:
+        """Take the rest of the tricks."""
+
+    @_builtins.property
+    def concede(self) -> Global___Concede:
+        """Give up the rest of the tricks."""
+
     def __init__(
         self,
         *,
@@ -524,12 +568,14 @@ class Move(_message.Message):
         card: _builtins.str = ...,
         ready: Global___Ready | None = ...,
         resign: Global___Resign | None = ...,
+        claim: Global___Claim | None = ...,
+        concede: Global___Concede | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bid", b"bid", "card", b"card", "declaration", b"declaration", "discard", b"discard", "kind", b"kind", "ready", b"ready", "resign", b"resign"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bid", b"bid", "card", b"card", "claim", b"claim", "concede", b"concede", "declaration", b"declaration", "discard", b"discard", "kind", b"kind", "ready", b"ready", "resign", b"resign"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bid", b"bid", "card", b"card", "declaration", b"declaration", "discard", b"discard", "kind", b"kind", "ready", b"ready", "resign", b"resign"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bid", b"bid", "card", b"card", "claim", b"claim", "concede", b"concede", "declaration", b"declaration", "discard", b"discard", "kind", b"kind", "ready", b"ready", "resign", b"resign"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["bid", "declaration", "discard", "card", "ready", "resign"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["bid", "declaration", "discard", "card", "ready", "resign", "claim", "concede"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -543,19 +589,23 @@ class TurnClock(_message.Message):
 
     MILLIS_FIELD_NUMBER: _builtins.int
     ON_TIMEOUT_FIELD_NUMBER: _builtins.int
+    BANK_MILLIS_FIELD_NUMBER: _builtins.int
     millis: _builtins.int
     """The allowance for one turn, in milliseconds."""
     on_timeout: Global___OnTimeout.ValueType
     """What happens when it runs out."""
+    bank_millis: _builtins.int
+    """Each seat's reserve for the whole game, in milliseconds. A turn that runs over spends it."""
     def __init__(
         self,
         *,
         millis: _builtins.int = ...,
         on_timeout: Global___OnTimeout.ValueType = ...,
+        bank_millis: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["millis", b"millis", "on_timeout", b"on_timeout"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank_millis", b"bank_millis", "millis", b"millis", "on_timeout", b"on_timeout"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -484,6 +484,8 @@ class CreateGameRequest(_message.Message):
     BOTS_FIELD_NUMBER: _builtins.int
     LABELS_FIELD_NUMBER: _builtins.int
     PLAYERS_FIELD_NUMBER: _builtins.int
+    TIME_LIMIT_MILLIS_FIELD_NUMBER: _builtins.int
+    BOT_MILLIS_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """A fresh random UUID makes the call safe to repeat. Keep it secret: a repeat returns the tokens. In a hosted
     game, which has no tokens, any id will do, such as the platform's own for the match.
@@ -494,6 +496,10 @@ class CreateGameRequest(_message.Message):
     """The first dealer. Drawn if not set."""
     pause: _builtins.bool
     """Whether to wait between hands until every player sends `ready`."""
+    time_limit_millis: _builtins.int
+    """A timed round: so long after the first deal, the last hand is called. 0 means no limit."""
+    bot_millis: _builtins.int
+    """The pause before each move of a server bot, so that people can follow the play."""
     @_builtins.property
     def options(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Options to change, with values as text."""
@@ -538,10 +544,12 @@ class CreateGameRequest(_message.Message):
         bots: _abc.Iterable[_game_pb2.Seat.ValueType] | None = ...,
         labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         players: _abc.Iterable[_view_pb2.Player] | None = ...,
+        time_limit_millis: _builtins.int = ...,
+        bot_millis: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "score", b"score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "clock", b"clock", "dealer", b"dealer", "deals", b"deals", "labels", b"labels", "options", b"options", "pause", b"pause", "players", b"players", "preset", b"preset", "request_id", b"request_id", "score", b"score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_millis", b"bot_millis", "bots", b"bots", "clock", b"clock", "dealer", b"dealer", "deals", b"deals", "labels", b"labels", "options", b"options", "pause", b"pause", "players", b"players", "preset", b"preset", "request_id", b"request_id", "score", b"score", "time_limit_millis", b"time_limit_millis"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1416,6 +1424,100 @@ class ReplaceSeatResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReplaceSeatResponse: _TypeAlias = ReplaceSeatResponse  # noqa: Y015
+
+@_typing.final
+class SetAwayRequest(_message.Message):
+    """Going away or coming back. The player keeps the seat and the token."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AWAY_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    away: _builtins.bool
+    """True to go away, false to come back. Saying what is so already changes nothing."""
+    seat: _game_pb2.Seat.ValueType
+    """For the host: the seat. A seat's token names its own."""
+    request_id: _builtins.str
+    """Any id that the caller has not used makes the call safe to repeat."""
+    game_id: _builtins.str
+    """With the operator key: the game. A token names its own."""
+    def __init__(
+        self,
+        *,
+        away: _builtins.bool = ...,
+        seat: _game_pb2.Seat.ValueType = ...,
+        request_id: _builtins.str = ...,
+        game_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "game_id", b"game_id", "request_id", b"request_id", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetAwayRequest: _TypeAlias = SetAwayRequest  # noqa: Y015
+
+@_typing.final
+class SetAwayResponse(_message.Message):
+    """The seat is away, or back."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetAwayResponse: _TypeAlias = SetAwayResponse  # noqa: Y015
+
+@_typing.final
+class CallLastHandRequest(_message.Message):
+    """Calling the last hand. A second call changes nothing."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """Any id that the host has not used makes the call safe to repeat."""
+    game_id: _builtins.str
+    """With the operator key: the game. A token names its own."""
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        game_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CallLastHandRequest: _TypeAlias = CallLastHandRequest  # noqa: Y015
+
+@_typing.final
+class CallLastHandResponse(_message.Message):
+    """The last hand has been called."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CallLastHandResponse: _TypeAlias = CallLastHandResponse  # noqa: Y015
 
 @_typing.final
 class AbandonGameRequest(_message.Message):

@@ -33,6 +33,7 @@ class Prompt(_message.Message):
     DEADLINE_FIELD_NUMBER: _builtins.int
     LEGAL_MOVES_FIELD_NUMBER: _builtins.int
     DISCARD_FIELD_NUMBER: _builtins.int
+    OPTIONAL_MOVES_FIELD_NUMBER: _builtins.int
     seq: _builtins.int
     """The entry after which this holds. Send it as `expected_seq`."""
     phase: _game_pb2.Phase.ValueType
@@ -41,17 +42,21 @@ class Prompt(_message.Message):
     """The seat on turn, if any."""
     @_builtins.property
     def deadline(self) -> _timestamp_pb2.Timestamp:
-        """When the clock runs out, in a game that has one. An outage moves it later."""
+        """When the clock runs out, in a game that has one. It includes the bank of the seat on turn, and an outage moves it later."""
 
     @_builtins.property
     def legal_moves(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Move]:
-        """The viewer's legal moves, each fit to send back as it is. Empty when it is not the viewer's turn, and
-        when `discard` is set. Resigning is always allowed and never listed.
+        """The viewer's legal moves, each fit to send back as it is. Empty when it is not the viewer's turn, while
+        it is away, and when `discard` is set. Resigning is always allowed and never listed.
         """
 
     @_builtins.property
     def discard(self) -> Global___DiscardChoice:
         """Set when the viewer is to discard."""
+
+    @_builtins.property
+    def optional_moves(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Move]:
+        """What the viewer may do instead, but never has to: claim or concede. Offer these to a person; never send one blindly."""
 
     def __init__(
         self,
@@ -62,10 +67,11 @@ class Prompt(_message.Message):
         deadline: _timestamp_pb2.Timestamp | None = ...,
         legal_moves: _abc.Iterable[_game_pb2.Move] | None = ...,
         discard: Global___DiscardChoice | None = ...,
+        optional_moves: _abc.Iterable[_game_pb2.Move] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "discard", b"discard"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "discard", b"discard", "legal_moves", b"legal_moves", "phase", b"phase", "seq", b"seq", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "discard", b"discard", "legal_moves", b"legal_moves", "optional_moves", b"optional_moves", "phase", b"phase", "seq", b"seq", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -210,6 +216,9 @@ class HandResult(_message.Message):
     SCORE_FIELD_NUMBER: _builtins.int
     KITTY_FIELD_NUMBER: _builtins.int
     DISCARDS_FIELD_NUMBER: _builtins.int
+    CLAIMED_BY_FIELD_NUMBER: _builtins.int
+    CONCEDED_BY_FIELD_NUMBER: _builtins.int
+    SHOWN_FIELD_NUMBER: _builtins.int
     hand: _builtins.int
     """The hand's number. Hands that were thrown in have no line."""
     dealer: _game_pb2.Seat.ValueType
@@ -218,6 +227,10 @@ class HandResult(_message.Message):
     """Whether the bidders made their contract."""
     boston: _game_pb2.Team.ValueType
     """The team, if any, that took every book."""
+    claimed_by: _game_pb2.Seat.ValueType
+    """Who claimed the last tricks, if anyone did."""
+    conceded_by: _game_pb2.Seat.ValueType
+    """The bidder, if it conceded them."""
     @_builtins.property
     def contract(self) -> Global___Contract:
         """The contract."""
@@ -246,6 +259,10 @@ class HandResult(_message.Message):
     def discards(self) -> _game_pb2.Cards:
         """The bidder's discards."""
 
+    @_builtins.property
+    def shown(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Holding]:
+        """After either, what each seat still held."""
+
     def __init__(
         self,
         *,
@@ -260,14 +277,43 @@ class HandResult(_message.Message):
         score: _game_pb2.Tally | None = ...,
         kitty: _game_pb2.Cards | None = ...,
         discards: _game_pb2.Cards | None = ...,
+        claimed_by: _game_pb2.Seat.ValueType = ...,
+        conceded_by: _game_pb2.Seat.ValueType = ...,
+        shown: _abc.Iterable[_game_pb2.Holding] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["books", b"books", "contract", b"contract", "discards", b"discards", "kitty", b"kitty", "points", b"points", "score", b"score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["books", b"books", "boston", b"boston", "contract", b"contract", "dealer", b"dealer", "discards", b"discards", "hand", b"hand", "kitty", b"kitty", "made", b"made", "points", b"points", "score", b"score", "trick_winners", b"trick_winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["books", b"books", "boston", b"boston", "claimed_by", b"claimed_by", "conceded_by", b"conceded_by", "contract", b"contract", "dealer", b"dealer", "discards", b"discards", "hand", b"hand", "kitty", b"kitty", "made", b"made", "points", b"points", "score", b"score", "shown", b"shown", "trick_winners", b"trick_winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___HandResult: _TypeAlias = HandResult  # noqa: Y015
+
+@_typing.final
+class Bank(_message.Message):
+    """What is left of a seat's time bank."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    MILLIS_FIELD_NUMBER: _builtins.int
+    seat: _game_pb2.Seat.ValueType
+    """The seat."""
+    millis: _builtins.int
+    """In milliseconds, as of the seat's last move."""
+    def __init__(
+        self,
+        *,
+        seat: _game_pb2.Seat.ValueType = ...,
+        millis: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["millis", b"millis", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Bank: _TypeAlias = Bank  # noqa: Y015
 
 @_typing.final
 class CardCount(_message.Message):
@@ -329,6 +375,11 @@ class View(_message.Message):
     HOSTED_FIELD_NUMBER: _builtins.int
     GIVEN_DEALS_FIELD_NUMBER: _builtins.int
     REPLACED_FIELD_NUMBER: _builtins.int
+    AWAY_FIELD_NUMBER: _builtins.int
+    BANKS_FIELD_NUMBER: _builtins.int
+    TIME_LIMIT_MILLIS_FIELD_NUMBER: _builtins.int
+    ROUND_ENDS_FIELD_NUMBER: _builtins.int
+    LAST_HAND_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game."""
     seat: _game_pb2.Seat.ValueType
@@ -343,6 +394,10 @@ class View(_message.Message):
     """Whether the operator acts for the seats."""
     given_deals: _builtins.int
     """So many deals, from the first, were laid out by the host, who therefore knows the cards."""
+    time_limit_millis: _builtins.int
+    """So long after the first deal, the last hand is called. 0 if there is no limit."""
+    last_hand: _builtins.bool
+    """Whether the last hand has been called."""
     @_builtins.property
     def prompt(self) -> Global___Prompt:
         """Sequence number, phase, turn, deadline and legal moves."""
@@ -427,6 +482,18 @@ class View(_message.Message):
     def replaced(self) -> _containers.RepeatedScalarFieldContainer[_game_pb2.Seat.ValueType]:
         """Each seat that the host has emptied, in order. Whoever took it next has seen its cards."""
 
+    @_builtins.property
+    def away(self) -> _containers.RepeatedScalarFieldContainer[_game_pb2.Seat.ValueType]:
+        """The seats for which a bot is covering. If these are all the players, the bots wait."""
+
+    @_builtins.property
+    def banks(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bank]:
+        """For all four seats, in a game with a time bank."""
+
+    @_builtins.property
+    def round_ends(self) -> _timestamp_pb2.Timestamp:
+        """When that is, once the first hand is dealt. Read it against `server_time`."""
+
     def __init__(
         self,
         *,
@@ -458,10 +525,15 @@ class View(_message.Message):
         hosted: _builtins.bool = ...,
         given_deals: _builtins.int = ...,
         replaced: _abc.Iterable[_game_pb2.Seat.ValueType] | None = ...,
+        away: _abc.Iterable[_game_pb2.Seat.ValueType] | None = ...,
+        banks: _abc.Iterable[Global___Bank] | None = ...,
+        time_limit_millis: _builtins.int = ...,
+        round_ends: _timestamp_pb2.Timestamp | None = ...,
+        last_hand: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["books", b"books", "clock", b"clock", "contract", b"contract", "end", b"end", "prompt", b"prompt", "rules", b"rules", "score", b"score", "server_time", b"server_time", "sets", b"sets", "winning_bid", b"winning_bid"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["books", b"books", "clock", b"clock", "contract", b"contract", "end", b"end", "prompt", b"prompt", "round_ends", b"round_ends", "rules", b"rules", "score", b"score", "server_time", b"server_time", "sets", b"sets", "winning_bid", b"winning_bid"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["auction", b"auction", "books", b"books", "card_counts", b"card_counts", "clock", b"clock", "contract", b"contract", "dealer", b"dealer", "discards", b"discards", "end", b"end", "game_id", b"game_id", "given_deals", b"given_deals", "hand", b"hand", "hand_number", b"hand_number", "hosted", b"hosted", "kitty", b"kitty", "pause", b"pause", "players", b"players", "prompt", b"prompt", "replaced", b"replaced", "results", b"results", "rules", b"rules", "score", b"score", "seat", b"seat", "server_time", b"server_time", "set_aside", b"set_aside", "sets", b"sets", "trick", b"trick", "tricks", b"tricks", "winning_bid", b"winning_bid"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["auction", b"auction", "away", b"away", "banks", b"banks", "books", b"books", "card_counts", b"card_counts", "clock", b"clock", "contract", b"contract", "dealer", b"dealer", "discards", b"discards", "end", b"end", "game_id", b"game_id", "given_deals", b"given_deals", "hand", b"hand", "hand_number", b"hand_number", "hosted", b"hosted", "kitty", b"kitty", "last_hand", b"last_hand", "pause", b"pause", "players", b"players", "prompt", b"prompt", "replaced", b"replaced", "results", b"results", "round_ends", b"round_ends", "rules", b"rules", "score", b"score", "seat", b"seat", "server_time", b"server_time", "set_aside", b"set_aside", "sets", b"sets", "time_limit_millis", b"time_limit_millis", "trick", b"trick", "tricks", b"tricks", "winning_bid", b"winning_bid"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

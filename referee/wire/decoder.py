@@ -38,7 +38,8 @@ def _known_moves(moves: Iterable[game_pb2.Move]) -> Iterator[TableMove]:
 def prompt_from_wire(message: view_pb2.Prompt) -> Prompt:
     discards = Discards(tuple(map(Card, message.discard.cards)), message.discard.count)
     moves = discards if message.HasField("discard") else tuple(_known_moves(message.legal_moves))
-    return Prompt(**fields_from_wire(Prompt, message, skip=("legal_moves",)), legal_moves=moves)
+    fields = fields_from_wire(Prompt, message, skip=("legal_moves", "optional_moves"))
+    return Prompt(**fields, legal_moves=moves, optional_moves=tuple(_known_moves(message.optional_moves)))
 
 
 def view_from_wire(message: view_pb2.View) -> GameView:

@@ -46,6 +46,8 @@ def setup_to_wire(setup: Setup, request_id: str = "") -> pb.CreateGameRequest:
         bots=to_wire(setup.bots),
         labels=setup.labels,
         players=players_to_wire(setup.players),
+        time_limit_millis=setup.time_limit_millis,
+        bot_millis=setup.bot_millis,
     )
 
 
@@ -71,6 +73,8 @@ def setup_from_wire(request: pb.CreateGameRequest, most_labels: int) -> Setup:
         bots=[member(Seat, seat) for seat in request.bots],
         labels={name: request.labels[name] for name in islice(request.labels, most_labels + 1)},
         players=players_from_wire(request.players),
+        time_limit_millis=request.time_limit_millis,
+        bot_millis=request.bot_millis,
     )
 
 

@@ -18,7 +18,7 @@ from referee.engine.bids import PASS, Aces, Bid, Declaration, Direction, Trump
 from referee.engine.cards import ALL_CARDS, Card, Cards
 from referee.engine.contract import Contract
 from referee.engine.events import Ending
-from referee.engine.moves import Discard
+from referee.engine.moves import CLAIM, CONCEDE, Discard
 from referee.engine.refusals import Malformed
 from referee.engine.rules import Rules, value_text
 from referee.engine.seats import Seat, Team
@@ -73,16 +73,20 @@ def option_texts(rules: Rules) -> dict[str, str]:
     return {name: value_text(value) for name, value in rules.stated().items()}
 
 
+_BY_SEAT = {Cards: "cards", int: "millis"}
+"""The field that stands beside `seat`, in a Holding and in a Bank."""
 _WRITE: dict[type, Callable[[Any], Any]] = {
     **{kind: numbers.__getitem__ for kind, numbers in _NUMBER.items()},
     **dict.fromkeys((int, bool, str, bytes, Card, NoneType), lambda value: value),
     tuple: lambda values: [to_wire(value) for value in values],
-    dict: lambda hands: [{"seat": to_wire(seat), "cards": to_wire(cards)} for seat, cards in hands.items()],
+    dict: lambda by_seat: [
+        {"seat": to_wire(seat), _BY_SEAT[type(each)]: to_wire(each)} for seat, each in by_seat.items()
+    ],
     datetime: _timestamp,
     Cards: lambda cards: {"known": list(cards), "unknown": cards.unknown},
     Bid: lambda bid: {"is_pass": True} if bid.is_pass else fields_to_wire(bid),
     Rules: lambda rules: {"preset": rules.nearest_preset, "options": option_texts(rules)},
-    TurnClock: lambda clock: {"millis": clock.millis, "on_timeout": f"ON_TIMEOUT_{clock.on_timeout.upper()}"},
+    TurnClock: lambda clock: fields_to_wire(clock) | {"on_timeout": f"ON_TIMEOUT_{clock.on_timeout.upper()}"},
 }
 # The rest of a contract follows from the rules; a draw order reaches no viewer; a preset is part of the rules.
 _NOT_SENT = ("ranking", "draw_order", "preset")
@@ -142,7 +146,9 @@ _READ: dict[type, Callable[[Any], Any]] = {
     datetime: lambda stamp: _EPOCH + timedelta(seconds=stamp.seconds, microseconds=stamp.nanos // 1000),
     Cards: lambda cards: Cards.of(cards.known, cards.unknown),
     Rules: lambda rules: _rules(frozenset(rules.options.items())),
-    TurnClock: lambda clock: TurnClock(clock.millis, _ON_TIMEOUT.get(clock.on_timeout, "unknown")),
+    TurnClock: lambda clock: TurnClock(
+        clock.millis, _ON_TIMEOUT.get(clock.on_timeout, "unknown"), clock.bank_millis
+    ),
 }
 
 
@@ -159,7 +165,8 @@ def _read(hint: Any, value: Any, rules: Rules | None) -> Any:
     if get_origin(hint) is tuple:
         return tuple(_read(get_args(hint)[0], each, rules) for each in value)
     if get_origin(hint) is Mapping:
-        return {member(Seat, holding.seat): from_wire(Cards, holding.cards) for holding in value}
+        kind = get_args(hint)[1]
+        return {member(Seat, each.seat): from_wire(kind, getattr(each, _BY_SEAT[kind])) for each in value}
     fields = fields_from_wire(hint, value, rules)
     if hint is Contract:
         assert rules is not None
@@ -205,11 +212,15 @@ def move_from_wire(move: game_pb2.Move) -> TableMove:
             if len(move.discard.cards) > len(ALL_CARDS):
                 raise Malformed("The discard names more cards than a deck has.")
             return Discard(move.discard.cards)
+        case "claim":
+            return CLAIM
+        case "concede":
+            return CONCEDE
         case "ready":
             return READY
         case "resign":
             return RESIGN
         case _:
             raise Malformed(
-                "The move is empty. Set one of bid, declaration, discard, card, ready and resign."
+                "The move is empty. Set one of bid, declaration, discard, card, claim, concede, ready and resign."
             )

@@ -55,5 +55,6 @@ def test_a_state_shows_no_card_in_its_repr():
 def test_the_names_that_are_stored_and_sent():
     assert " ".join(Phase) == "waiting bidding declaring discarding playing between-hands over"
     assert (
-        " ".join(Ending) == "target max-sets max-hands max-deals resigned forfeit abandoned expired restored"
+        " ".join(Ending)
+        == "target max-sets max-hands max-deals resigned forfeit abandoned expired restored last-hand"
     )

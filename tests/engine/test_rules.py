@@ -34,6 +34,15 @@ def test_the_presets():
         assert written(Rules.preset(name).differences(Rules())) == differences.split()
 
 
+def test_a_later_option_is_stated_only_where_it_is_used():
+    assert written(Rules().options())[len(STANDARD.split()) :] == [
+        "claims=False",
+        "ties=play-on",
+        "min_no_trump_bid=0",
+    ]
+    assert written(Rules(ties="stand").stated()) == [*STANDARD.split(), "ties=stand"]
+
+
 def test_the_ranges():
     assert {name: allowed_values(name) for name in OPTIONS if isinstance(OPTIONS[name], range)} == {
         "jokers": "0 to 2",
@@ -44,6 +53,7 @@ def test_the_ranges():
         "max_hands": "0 to 500",
         "max_sets": "0 to 500",
         "renege_books": "1 to 13",
+        "min_no_trump_bid": "0 to 7",
     }
 
 

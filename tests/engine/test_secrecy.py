@@ -2,7 +2,7 @@
 
 import random
 
-from referee import PASS, Deal, Declaration, Discard, Game, Refused, Seat
+from referee import CLAIM, CONCEDE, PASS, Deal, Declaration, Discard, Game, Refused, Seat
 from referee.engine.cards import ALL_CARDS, deck
 from referee.engine.events import CardPlayed, Dealt, Discarded, JokerSetAside, KittySported, KittyTaken
 from referee.engine.outcome import move_in
@@ -54,7 +54,7 @@ def shown_to(viewer, game):
     """View, events, legal moves, the answer to any move, and the reprs that may end up in a log."""
     discard = Discard(ALL_CARDS[54 - game.rules.kitty_size :])
     answers = []
-    for move in (PASS, Declaration("uptown", "clubs"), discard, *ALL_CARDS) if viewer else ():
+    for move in (PASS, Declaration("uptown", "clubs"), discard, CLAIM, CONCEDE, *ALL_CARDS) if viewer else ():
         try:
             game.copy().move(viewer, move)
         except Refused as refusal:
@@ -63,7 +63,7 @@ def shown_to(viewer, game):
     return (
         game.view(viewer),
         game.events_for(viewer),
-        game.turn is viewer and game.legal_moves(),
+        game.turn is viewer and (game.legal_moves(), game.optional_moves()),
         answers,
         reprs,
     )
@@ -78,7 +78,7 @@ def test_hidden_cards_change_nothing_that_a_viewer_can_see(rules, seed):
     game.move(game.turn, game.legal_moves()[-1])
     play_randomly(game, rng, moves=rng.choice([0, 1, 2, 3, rng.randrange(30)]))
     played = any(isinstance(event, CardPlayed) for event in game.events)
-    for viewer in rng.sample([*Seat, None], 2):
+    for viewer in {game.turn, *rng.sample([*Seat, None], 2)}:
         known = known_to(viewer, game.events)
         hidden = [card for card in deck(rules.jokers) if card not in known]
         # Play shows who is out of a suit, and setting aside who has no joker. Ranks stay hidden.

@@ -21,7 +21,11 @@ def samples():
     play_out(game)
     when(game, *["pass"] * 4)
     game.resign("N")
-    return {type(event): event for event in reversed(game.events)}
+    stopped = [
+        given(*won_by_north("1 no trump"), KITTY, "uptown no trump", "concede", deal=deal, claims=True)
+    ]
+    stopped.append(given(*won_by_north("1 uptown"), KITTY, "uptown spades", "claim", deal=deal, claims=True))
+    return {type(event): event for each in (*stopped, game) for event in reversed(each.events)}
 
 
 def test_every_type_of_event_has_a_rule(samples):

@@ -58,7 +58,7 @@ def test_no_field_may_be_missing_added_or_of_another_kind(name):
         ("bid_made", {"seat": "north"}, "bid_made holds a value of the wrong kind"),
         ("discarded", {"cards": ["2C", "AS"]}, "cards are listed once each, in deck order"),
         ("discarded", {"cards": ["AS", "AS"]}, "cards are listed once each, in deck order"),
-        ("dealt", {"hands": {"N": []}}, "a deal needs all four hands"),
+        ("dealt", {"hands": {"N": []}}, "dealt needs all four hands"),
         ("dealt", {"draw_order": {"AS": 1}}, "expected list, not dict"),
         ("secret_revealed", {"secret": "AB"}, "expected lower-case hex"),
         ("player_joined", {"entropy": "00" * 65}, "entropy is at most 64 bytes"),

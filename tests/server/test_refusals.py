@@ -14,7 +14,7 @@ from tests.needs import ROOT
 from tests.server.tables import Table, refused
 from tests.servers import bearer
 
-RULES = Rules(min_bid=2, no_trump_jokers="must-shed", no_trump_joker_lead="last-resort")
+RULES = Rules(claims=True, min_bid=2, no_trump_jokers="must-shed", no_trump_joker_lead="last-resort")
 DEAL = Deal(
     hands={
         "N": "BJ AS KS QS JS TS 9S 8S 7S 6S 5S 4S",
@@ -63,7 +63,9 @@ STEPS = [
     ("N", {"declaration": NO_TRUMP}),
     ("N", {"card": "3H"}, "CARD_NOT_HELD", "PLAY-2"),
     ("N", {"card": "BJ"}, "JOKER_LEAD", "JOKER-6"),
+    ("N", {"claim": {}}, "CLAIM_NOT_SURE", "CLAIM-4"),
     ("N", {"card": "AS"}),
+    ("E", {"concede": {}}, "CLAIM_NOT_ALLOWED", "CLAIM-2"),
     ("E", {"card": "AH"}, "MUST_FOLLOW_SUIT", "PLAY-3"),
     ("E", {"card": "3S"}),
     ("S", {"card": "AD"}, "MUST_SHED_JOKER", "JOKER-4"),

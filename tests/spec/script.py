@@ -193,16 +193,18 @@ def _tricks(script, runs):
             script.leader = team[0]
 
 
-@action(r"{seat} resigns")
-def _resigns(script, seat):
-    script.add(seat, resign=True)
+@action(r"{seat} (resign|claim|concede)s")
+def _says(script, seat, word):
+    script.add(seat, **{word: True})
 
 
-@action(rf"{{seat}} may not (bid|pass|declare|discard|play|resign) ?(.*) \(([A-Z_]+)(?:, ({RULE_ID}))?\)")
+@action(
+    rf"{{seat}} may not (bid|pass|declare|discard|play|resign|claim|concede) ?(.*) \(([A-Z_]+)(?:, ({RULE_ID}))?\)"
+)
 def _refused(script, seat, kind, text, reason, rule):
     refused = {"reason": reason, "rule": rule or re.sub("[a-z]$", "", script.case["rule"])}
-    if kind == "resign":
-        script.add(seat, resign=True, refused=refused)
+    if kind in ("resign", "claim", "concede"):
+        script.add(seat, **{kind: True}, refused=refused)
     else:
         script.move(seat, "bid" if kind == "pass" else kind, text or "pass", refused=refused)
 
@@ -274,6 +276,11 @@ def _contract_is(script, seat, level, declaration):
 def _trick_winner(script, seat):
     script.leader = seat
     script.expect(trick_winner=seat)
+
+
+@claim(r"the tricks went to ([NESW ]+)")
+def _trick_winners(script, seats):
+    script.expect(result={"trick_winners": seats.split()})
 
 
 @claim(r"(books so far|score) (.+)")

@@ -3,7 +3,7 @@
 from hashlib import sha256
 from itertools import count
 
-from referee import Bid, Card, Declaration, Discard, Game, Refused, Rules
+from referee import CLAIM, Bid, Card, Claim, Declaration, Discard, Game, Refused, Rules
 from referee.conformance.facts import facts
 from referee.engine.cards import deck
 from referee.engine.events import Dealt
@@ -15,8 +15,9 @@ HOUSES = [
     "downtown_ace=bidder-chooses set=to-defenders target=0 max_hands=3",
     "bidding=level-or-no-trump sport=always no_trump_jokers=must-shed no_trump_joker_lead=last-resort "
     "boston_points=13 minus_loses=false target=5 defenders=over-six",
+    "claims=true ties=stand min_no_trump_bid=2 target=0 max_hands=2",
 ]
-KINDS = {Bid: "bid", Declaration: "declare", Discard: "discard", Card: "play"}
+KINDS = {Bid: "bid", Declaration: "declare", Discard: "discard", Card: "play", Claim: "claim"}
 RULE_OF_PHASE = {"bidding": "BID-4", "declaring": "CONTRACT-2", "discarding": "KITTY-1", "playing": "PLAY-3"}
 
 
@@ -57,7 +58,8 @@ def _is_varied(game):
     traits = [
         (each.made, each.contract.no_trump, each.contract.declaration.direction) for each in game.results
     ]
-    return game.over and all(len(set(trait)) == 2 for trait in zip(*traits, strict=True))
+    claimed = any(each.claimed_by for each in game.results) == game.rules.claims
+    return game.over and claimed and all(len(set(trait)) == 2 for trait in zip(*traits, strict=True))
 
 
 def _pick(items, *why):
@@ -72,9 +74,9 @@ def _played(rules, seed, steps=None):
             break
         legal = game.legal_moves()
         if game.phase == "bidding":
-            low = [bid for bid in legal if bid.level <= rules.min_bid]
+            low = [bid for bid in legal if bid.level <= rules.lowest_level(no_trump=True)]
             legal = [*legal[:1] * len(low), *low]  # passes and low bids, so that some are made
-        move = _pick(legal, seed, turn)
+        move = CLAIM if CLAIM in game.optional_moves() else _pick(legal, seed, turn)
         if steps is None:
             game.move(game.turn, move)
         else:
@@ -85,7 +87,7 @@ def _played(rules, seed, steps=None):
 def _step(seat, move, **more):
     return {
         "seat": seat,
-        KINDS[type(move)]: sorted(move.cards) if type(move) is Discard else str(move),
+        KINDS[type(move)]: sorted(move.cards) if type(move) is Discard else move is CLAIM or str(move),
         **more,
     }
 
@@ -99,7 +101,7 @@ def _recorded(game, move, turn):
     seat, phase, hands = game.turn, game.phase, len(game.results)
     keys = ["turn", "legal", *["discard_count"] * (phase == "discarding")]
     yield _seen(game, seat, RULE_OF_PHASE[phase], *keys)
-    if phase != "playing" or turn % 5 == 0:
+    if phase != "playing" or (turn % 5 == 0 and move is not CLAIM):
         yield from _refusal(game, move, turn)
     yield _step(seat, move, rule=RULE_OF_PHASE[phase])
     game.move(seat, move)

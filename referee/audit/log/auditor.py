@@ -246,6 +246,8 @@ class _LogAudit:
             yield f"The server's bot played {', '.join(bots)}."
         for seat, times in Counter(self.judge.timeouts).items():
             yield f"{seat.word} ran out of time{_times(times)}."
+        for seat, times in table.absences.items():
+            yield f"{seat.word} was away{_times(times)}. Moves that a bot made meanwhile: {self.judge.covered[seat]}."
         if self.served and self.judge.shuffles and not any(table.entropy.values()):
             yield "No player added entropy, so the operator could have picked the secrets, and with them the deals."
 

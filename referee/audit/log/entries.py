@@ -3,14 +3,28 @@
 The state follows the log, right or wrong, so that one fault is one finding. Results come from the cards.
 """
 
+from collections import Counter
+
 import attrs
 
-from referee.audit.log.order import by_an_empty_seat, not_the_sequel, out_of_place
+from referee.audit.log.clocks import Timekeeper
+from referee.audit.log.order import EARLY, by_an_empty_seat, false_cover, not_the_sequel, out_of_place
 from referee.audit.plays import BadCard, bad_card, renege_finding
 from referee.audit.report import Fault, Finding, HandReport
 from referee.audit.sheet import ScoreSheet, hand_result
 from referee.engine.check import check
-from referee.engine.events import CardPlayed, Dealt, Event, GameEnded, HandScored, HandThrownIn, TrickWon
+from referee.engine.claims import trick_winners
+from referee.engine.events import (
+    CardPlayed,
+    CardsShown,
+    Dealt,
+    Ending,
+    Event,
+    GameEnded,
+    HandScored,
+    HandThrownIn,
+    TrickWon,
+)
 from referee.engine.moves import Move
 from referee.engine.outcome import move_in
 from referee.engine.refusals import Reason, Refused
@@ -20,7 +34,7 @@ from referee.log.canonical import canonical
 from referee.log.codec import TYPE_NAMES, event_to_json
 from referee.log.deals import false_secret, false_shuffle, misdeal
 from referee.log.entries import Entry
-from referee.log.events import SecretRevealed, TableEvent, TimedOut
+from referee.log.events import BankSpent, LastHandCalled, SecretRevealed, TableEvent, TimedOut
 from referee.log.order import Due, next_step
 from referee.log.table import advance
 
@@ -32,6 +46,7 @@ _RULE_OF = {
     "joker_set_aside": "JOKER-5",
     "play_started": "PLAY-1",
     "trick_won": "PLAY-4",
+    "cards_shown": "CLAIM-1",
     "hand_scored": "SCORE-1",
     "game_ended": "END-2",
 }
@@ -60,9 +75,11 @@ class LogJudge:
         self.lost_at: int | None = None
         self.moves = self.shuffles = 0
         self.timeouts: list[Seat] = []
+        self.covered: Counter[Seat] = Counter()
+        """The moves that a bot made for each seat while its player was away."""
         self._hand: _OpenHand | None = None
-        self._since = first.time
-        self._timed_out: TimedOut | None = None
+        self._clocks = Timekeeper(first)
+        self._late: TimedOut | BankSpent | None = None
         self._ending = False
         """A secret came out in mid-hand, so only the game's end may follow."""
 
@@ -72,7 +89,8 @@ class LogJudge:
         event = entry.event
         try:
             step = next_step(self.table)
-            if step is None:
+            # The round's time may run out with the last card of a hand.
+            if step is None or (step is Due.DEAL and isinstance(event, LastHandCalled)):
                 self._while_waiting(entry)
             elif step is Due.DEAL:
                 self._deal(entry)
@@ -83,25 +101,26 @@ class LogJudge:
         except _Lost:
             self.lost_at = entry.seq
             return
+        self._clocks.take(self.table, entry)
         self.table = advance(self.table, event)
-        if not isinstance(event, TableEvent):
-            self._since = entry.time
-            if self._hand is not None:
-                self._hand.events.append(event)
-                self._hand.seqs.append(entry.seq)
+        if self._hand is not None and not isinstance(event, TableEvent):
+            self._hand.events.append(event)
+            self._hand.seqs.append(entry.seq)
 
     def finish(self) -> None:
         self._close_hand()
         end = self.table.game.sheet.end
         # A ruling may undo an end by the score, but not a resignation.
-        if end is not None and (end.seat or not end.winner):
+        if end is not None and end.reason in EARLY:
             self.sheet.end(end.reason, end.winner)
+        elif end is not None and end.reason is Ending.LAST_HAND:
+            self.sheet.end(end.reason, self.sheet.score.leader)
         self.findings.sort(key=lambda finding: finding.seq or 0)
 
     @property
     def in_mid_append(self) -> bool:
         """Whether the server would have written more before it stopped to wait."""
-        return self._ending or self._timed_out is not None or next_step(self.table) is not None
+        return self._ending or self._late is not None or next_step(self.table) is not None
 
     def _find(self, seq: int, reason: str, rule: str, message: str, **more: object) -> None:
         hand = self.table.game.hand.number or None
@@ -114,8 +133,9 @@ class LogJudge:
         return _Lost()
 
     def _while_waiting(self, entry: Entry) -> None:
-        event, table, timed_out = entry.event, self.table, self._timed_out
-        if timed_out and (fault := not_the_sequel(table, event, timed_out)):
+        event, table, late = entry.event, self.table, self._late
+        timed_out = isinstance(late, TimedOut)
+        if late and (fault := not_the_sequel(table, event, late)):
             raise self._lost(entry, fault)
         if self._ending and not isinstance(event, GameEnded):
             raise self._lost(entry, "The hand's secret is out, so the game must end here.")
@@ -124,25 +144,32 @@ class LogJudge:
             self._find(entry.seq, Fault.OUT_OF_ORDER, "LOG-7", message, seat=empty)
         move = move_in(event)
         if move is not None:
-            self._timed_out = None
+            self._late, seat = None, move[0]
             self.moves += 1
+            self.covered[seat] += seat in table.away
+            if fault := false_cover(table, event, seat, timed_out):
+                self._find(entry.seq, Fault.OUT_OF_ORDER, "LOG-8", fault, seat=seat)
             if refusal := check(table.game, *move):
                 self._refused(entry, refusal, *move)
             return
         if table.game.phase is OVER:
             raise self._lost(entry, "The game is over, so no entry may follow.")
-        if fault := out_of_place(table, event, entry.time - self._since, timed_out):
+        if fault := out_of_place(table, event, timed_out):
             raise self._lost(entry, fault)
+        self._check_time(entry)
         if isinstance(event, SecretRevealed):
             self._secret(entry)
             self._ending = True
             return
         if isinstance(event, GameEnded) and table.secret_due:
             self._find(entry.seq, Fault.BAD_SECRET, "LOG-5", "The game ends without its last deal's secret.")
-        self._ending, self._timed_out = False, None
+        self._ending, self._late = False, event if isinstance(event, TimedOut | BankSpent) else None
         if isinstance(event, TimedOut):
-            self._timed_out = event
             self.timeouts.append(event.seat)
+
+    def _check_time(self, entry: Entry) -> None:
+        if fault := self._clocks.fault(self.table, entry):
+            raise self._lost(entry, fault[1], rule=fault[0])
 
     def _refused(self, entry: Entry, refusal: Refused, seat: Seat, move: Move) -> None:
         game, event = self.table.game, entry.event
@@ -166,9 +193,10 @@ class LogJudge:
         event = entry.event
         if event is not right and event != right:
             self._wrong_outcome(entry, right)
-        if isinstance(right, TrickWon):
-            assert self._hand is not None
+        if self._hand and isinstance(right, TrickWon):
             self._hand.winners.append(right.seat)
+        elif self._hand and isinstance(right, CardsShown):
+            self._hand.winners += trick_winners(self.table.game)[len(self._hand.winners) :]
 
     def _wrong_outcome(self, entry: Entry, right: Event) -> None:
         event, name = entry.event, TYPE_NAMES[type(right)]
@@ -197,6 +225,7 @@ class LogJudge:
         if fault := misdeal(game, dealt):
             self._find(entry.seq, Fault.BAD_DEAL, *fault, hand=game.hand.number + 1)
             raise _Lost
+        self._check_time(entry)
         self._close_hand()
         self._hand = _OpenHand(game, dealt)
 

@@ -1,24 +1,33 @@
 """LOG-7. What may stand in a log where the table waits, other than a move."""
 
-from datetime import timedelta
-
 from referee.dealing import MAX_ENTROPY_BYTES
-from referee.engine.events import Ending, GameEnded
+from referee.engine.events import Conceded, Ending, GameEnded
 from referee.engine.outcome import move_in
 from referee.engine.scoring import early_end
 from referee.engine.seats import SEATS, Seat
 from referee.engine.state import BETWEEN_HANDS
 from referee.log.codec import TYPE_NAMES
-from referee.log.events import LogEvent, PlayerJoined, PlayerReady, SeatReplaced, SecretRevealed, TimedOut
-from referee.log.order import awaited, ready_refusal
+from referee.log.events import (
+    BankSpent,
+    LastHandCalled,
+    LogEvent,
+    PlayerAway,
+    PlayerBack,
+    PlayerJoined,
+    PlayerReady,
+    SeatReplaced,
+    SecretRevealed,
+    TimedOut,
+)
+from referee.log.order import ready_refusal
 from referee.log.table import Table
 
 _BY_A_SEAT = (Ending.RESIGNED, Ending.FORFEIT)
-_EARLY = (*_BY_A_SEAT, Ending.ABANDONED, Ending.EXPIRED, Ending.RESTORED)
+EARLY = (*_BY_A_SEAT, Ending.ABANDONED, Ending.EXPIRED, Ending.RESTORED)
 
 
-def out_of_place(table: Table, event: LogEvent, waited: timedelta, timed_out: TimedOut | None) -> str | None:
-    """Why the event may not stand here. `waited` runs from the game's last event."""
+def out_of_place(table: Table, event: LogEvent, timed_out: bool) -> str | None:
+    """Why the event may not stand here. Whether it is in time is for the `Timekeeper`."""
     name = TYPE_NAMES[type(event)]
     if isinstance(event, GameEnded):
         return _false_end(table, event, timed_out)
@@ -32,17 +41,19 @@ def out_of_place(table: Table, event: LogEvent, waited: timedelta, timed_out: Ti
             if ready_refusal(table, event.seat)
             else None
         )
-    if isinstance(event, TimedOut):
-        return _false_timeout(table, event, waited)
-    if isinstance(event, SeatReplaced) or (isinstance(event, SecretRevealed) and table.secret_due):
+    if isinstance(event, PlayerAway | PlayerBack):
+        return _false_absence(table, event)
+    if isinstance(event, SeatReplaced | TimedOut | BankSpent | LastHandCalled):
+        return None
+    if isinstance(event, SecretRevealed) and table.secret_due:
         return None
     return f"{name} has no place here: the table waits for a player."
 
 
-def _false_end(table: Table, end: GameEnded, timed_out: TimedOut | None) -> str | None:
-    if end.reason not in _EARLY:
+def _false_end(table: Table, end: GameEnded, timed_out: bool) -> str | None:
+    if end.reason not in EARLY:
         return f"The game cannot end by '{end.reason}' here."
-    if end.reason is Ending.FORFEIT and timed_out is None:
+    if end.reason is Ending.FORFEIT and not timed_out:
         return "A forfeit needs a timeout before it."
     right = early_end(table.game.sheet.score, end.reason, end.seat)
     if (end.seat is not None) != (end.reason in _BY_A_SEAT) or end != right:
@@ -62,15 +73,21 @@ def _false_join(table: Table, joined: PlayerJoined) -> str | None:
     return None
 
 
-def _false_timeout(table: Table, timeout: TimedOut, waited: timedelta) -> str | None:
-    clock, seat = table.opening.clock, timeout.seat
-    if clock is None:
-        return f"{seat.word} is timed out in a game with no clock."
-    if seat not in awaited(table):
-        return f"{seat.word} is timed out, but the table was not waiting for that seat."
-    millis = waited // timedelta(milliseconds=1)
-    if millis < clock.millis:
-        return f"{seat.word} is timed out after {millis:,} ms of an allowance of {clock.millis:,} ms."
+def _false_absence(table: Table, event: PlayerAway | PlayerBack) -> str | None:
+    seat = event.seat
+    if isinstance(event, PlayerBack):
+        return None if seat in table.away else f"{seat.word} is back, but was not away."
+    if seat not in table.players or table.is_played_by_a_bot(seat):
+        return f"{seat.word} goes away, but no player is at that seat."
+    return None
+
+
+def false_cover(table: Table, event: LogEvent, seat: Seat, timed_out: bool) -> str | None:
+    """LOG-8. Why this seat's move is not one that a bot would have been let make."""
+    if table.deserted:
+        return f"A move is logged for {seat.word} while every player is away."
+    if isinstance(event, Conceded) and (timed_out or table.is_played_by_a_bot(seat)):
+        return f"A bot concedes for {seat.word}, which only a player may do."
     return None
 
 
@@ -85,15 +102,16 @@ def by_an_empty_seat(table: Table, event: LogEvent) -> Seat | None:
     return None if seat in table.players else seat
 
 
-def not_the_sequel(table: Table, event: LogEvent, timed_out: TimedOut) -> str | None:
-    """A timeout and its result are one append."""
-    seat, clock = timed_out.seat, table.opening.clock
+def not_the_sequel(table: Table, event: LogEvent, late: TimedOut | BankSpent) -> str | None:
+    """A timeout and its result are one append. So are a charge to a bank and its move."""
+    seat, clock = late.seat, table.opening.clock
     if table.game.phase is BETWEEN_HANDS:
         fits, due = event == PlayerReady(seat), "player_ready"
-    elif clock and clock.on_timeout == "forfeit":
+    elif isinstance(late, TimedOut) and clock and clock.on_timeout == "forfeit":
         forfeits = isinstance(event, GameEnded) and (event.reason, event.seat) == (Ending.FORFEIT, seat)
         fits, due = forfeits or isinstance(event, SecretRevealed), "forfeit"
     else:
         move = move_in(event)
         fits, due = move is not None and move[0] is seat, "move"
-    return None if fits else f"{seat.word}'s timeout must be followed by that seat's {due}."
+    noun = "timeout" if isinstance(late, TimedOut) else "bank_spent"
+    return None if fits else f"{seat.word}'s {noun} must be followed by that seat's {due}."

@@ -31,6 +31,11 @@ function nullable<T>(check: Check<T>): Check<T | null> {
   return (value): value is T | null => value === null || check(value);
 }
 
+/** A field from after the first release, which is left out at its default. */
+function later<T>(check: Check<T>): Check<T | undefined> {
+  return (value): value is T | undefined => value === undefined || check(value);
+}
+
 function object<F extends Fields>(fields: F): Check<Checked<F>> {
   return (value): value is Checked<F> => misfit(value, fields) === undefined;
 }
@@ -78,12 +83,16 @@ export const OPTIONS = {
   max_sets: range(0, 500),
   renege: oneOf("books", "game"),
   renege_books: range(1, 13),
+  claims: flag,
+  ties: oneOf("play-on", "stand"),
+  min_no_trump_bid: range(0, 7),
 };
 
 const rules = (value: unknown): value is Partial<Checked<typeof OPTIONS>> =>
   isObject(value) && Object.entries(OPTIONS).every(([name, check]) => !(name in value) || check(value[name]));
 
-const CLOCK = { millis: ordinal, on_timeout: oneOf("bot", "forfeit") };
+const CLOCK = { millis: ordinal, on_timeout: oneOf("bot", "forfeit"), bank_millis: later(range(0)) };
+const hands = object({ N: cards, E: cards, S: cards, W: cards });
 
 const EVENTS = {
   game_created: {
@@ -99,16 +108,21 @@ const EVENTS = {
     hosted: flag,
     clock: nullable(object(CLOCK)),
     pause: flag,
+    time_limit_millis: later(range(0)),
   },
   player_joined: { seat, player_id: text, entropy: matching("(?:[0-9a-f]{2}){0,64}"), bot: flag },
   seat_replaced: { seat },
   player_ready: { seat },
   timed_out: { seat },
+  player_away: { seat, by_host: flag },
+  player_back: { seat },
+  bank_spent: { seat, millis: ordinal },
+  last_hand_called: { by_host: flag },
   secret_revealed: { hand: ordinal, secret: hex(32) },
   dealt: {
     hand: range(1, 500),
     dealer: seat,
-    hands: object({ N: cards, E: cards, S: cards, W: cards }),
+    hands,
     kitty: cards,
     draw_order: pile,
   },
@@ -123,6 +137,9 @@ const EVENTS = {
   play_started: { leader: seat },
   card_played: { seat, card },
   trick_won: { trick: ordinal, seat },
+  claimed: { seat },
+  conceded: { seat },
+  cards_shown: { hands },
   hand_scored: {
     hand: ordinal,
     books: tally,
@@ -134,7 +151,7 @@ const EVENTS = {
     discards: cards,
   },
   game_ended: {
-    reason: matching("target|max-sets|max-hands|max-deals|resigned|forfeit|abandoned|expired|restored"),
+    reason: matching("target|max-sets|max-hands|max-deals|last-hand|resigned|forfeit|abandoned|expired|restored"),
     winner: nullable(team),
     score: tally,
     seat: nullable(seat),

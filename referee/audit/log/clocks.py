@@ -1,0 +1,80 @@
+"""LOG-9, LOG-10. Whether the clocks were kept: no timeout, charge or call comes before its time.
+
+An outage only ever gives a player more time, so what comes late proves nothing.
+"""
+
+from datetime import datetime, timedelta
+
+from referee.engine.events import Dealt
+from referee.log.clocks import starts_the_turn, time_is_up
+from referee.log.entries import Entry
+from referee.log.events import BankSpent, LastHandCalled, TimedOut
+from referee.log.order import awaited
+from referee.log.table import Table
+
+
+def _millis(since: datetime, entry: Entry) -> int:
+    return (entry.time - since) // timedelta(milliseconds=1)
+
+
+class Timekeeper:
+    def __init__(self, first: Entry) -> None:
+        self._turn_start = first.time
+        self._first_deal: datetime | None = None
+
+    def take(self, table: Table, entry: Entry) -> None:
+        if starts_the_turn(table, entry.event, _millis(self._turn_start, entry)):
+            self._turn_start = entry.time
+        if self._first_deal is None and isinstance(entry.event, Dealt):
+            self._first_deal = entry.time
+
+    def fault(self, table: Table, entry: Entry) -> tuple[str, str] | None:
+        """The rule that the entry breaks at this time, and how. `table` is the one before it."""
+        match entry.event:
+            case TimedOut() as timeout:
+                rule, fault = "LOG-7", _false_timeout(table, timeout, _millis(self._turn_start, entry))
+            case BankSpent() as spent:
+                rule, fault = "LOG-9", _false_charge(table, spent, _millis(self._turn_start, entry))
+            case LastHandCalled() as call:
+                rule, fault = "LOG-10", self._false_call(table, call, entry)
+            case Dealt() if self._first_deal and time_is_up(table, _millis(self._first_deal, entry)):
+                rule, fault = "LOG-10", "A hand is dealt after the time limit, but no last hand was called."
+            case _:
+                return None
+        return (rule, fault) if fault else None
+
+    def _false_call(self, table: Table, call: LastHandCalled, entry: Entry) -> str | None:
+        if self._first_deal is None or table.last_hand:
+            return "The last hand is called once, after the first deal."
+        played, limit = _millis(self._first_deal, entry), table.opening.time_limit_millis
+        if call.by_host or time_is_up(table, played):
+            return None
+        return f"Time is called after {played:,} ms " + (
+            f"of {limit:,} ms." if limit else "in a game with no limit."
+        )
+
+
+def _false_timeout(table: Table, timeout: TimedOut, waited: int) -> str | None:
+    seat = timeout.seat
+    if table.opening.clock is None:
+        return f"{seat.word} is timed out in a game with no clock."
+    if seat not in awaited(table):
+        return f"{seat.word} is timed out, but the table was not waiting for that seat."
+    if seat in table.away or table.deserted:
+        return f"{seat.word} is timed out while {'away' if seat in table.away else 'the table is deserted'}."
+    if waited < (allowed := table.time_for(table.game.turn)):
+        return f"{seat.word} is timed out after {waited:,} ms of an allowance of {allowed:,} ms."
+    return None
+
+
+def _false_charge(table: Table, spent: BankSpent, waited: int) -> str | None:
+    clock, seat = table.opening.clock, spent.seat
+    if clock is None or seat not in table.banks or seat is not table.game.turn or table.is_bot(seat):
+        return f"{seat.word}'s bank is charged, but only a player on turn who has a bank can spend it."
+    over = max(waited - clock.millis, 0)
+    if not 0 < spent.millis <= min(over, table.banks[seat]):
+        return (
+            f"{seat.word}'s bank is charged {spent.millis:,} ms, but the turn ran over by {over:,} ms "
+            f"and the bank held {table.banks[seat]:,} ms."
+        )
+    return None
