@@ -25,7 +25,7 @@ HERE = Path(__file__).parent
 PROMISED = HERE / "surface.txt"
 MODULES = ["referee", "referee.events"] + [
     f"referee.{name}"
-    for name in ("audit", "bots", "client", "protocol", "server", "service", "store", "testing")
+    for name in ("audit", "bots", "client", "protocol", "server", "service", "solver", "store", "testing")
 ]
 
 

@@ -1,3 +1,4 @@
+import doctest
 import pickle
 import random
 
@@ -9,6 +10,7 @@ from referee.engine.events import CardPlayed
 from referee.solver import Position, Solution, Solver, solve, solve_each
 from tests.solver.positions import opening_lead, random_position
 from tests.strategies import random_rules
+from tests.test_docs import blocks
 
 HANDS = {"N": "AS QS", "E": "2S 2H", "S": "3S 3H", "W": "KS 4S"}
 
@@ -166,3 +168,11 @@ def test_each_card_of_a_line_is_a_best_one():
             assert solver.solve_each(here)[play.card] == solver.solve(here)
             here = here.after(play.card)
         assert here.tricks_left == 0
+
+
+def test_the_manuals_examples_run():
+    test = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks("docs/solver.md", "python")), {}, "solver", None, 0
+    )
+    failed, attempted = doctest.DocTestRunner().run(test)
+    assert attempted and not failed
