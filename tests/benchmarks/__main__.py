@@ -7,7 +7,7 @@ from importlib import import_module
 import psutil
 
 USUAL = ("engine", "audit", "service", "scale")
-FURTHER = ("memory", "postgres")
+FURTHER = ("fairness", "memory", "postgres")
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
 parser.add_argument("only", nargs="?", choices=USUAL + FURTHER, help=f"default: {', '.join(USUAL)}")

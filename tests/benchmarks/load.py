@@ -15,6 +15,7 @@ from typing import NamedTuple
 import psutil
 import uvloop
 
+from tests.benchmarks.browser import Browser
 from tests.benchmarks.sockets import Grpc, SocketIo
 from tests.benchmarks.tables import BoardgameTable, RefereeTable
 
@@ -76,9 +77,17 @@ async def connected(kind, servers, count):
 
 
 @asynccontextmanager
-async def referee_tables(*servers):
-    async with connected(Grpc, servers, 4 * TABLES) as connections:
+async def referee_tables(*servers, kind=Grpc):
+    async with connected(kind, servers, 4 * TABLES) as connections:
         yield [RefereeTable(connections[at : at + 4]) for at in range(0, 4 * TABLES, 4)]
+
+
+def web_port(server):
+    return Peer(server.url.split("/")[2], server.process)
+
+
+def browser_tables(server):
+    return referee_tables(web_port(server), kind=Browser)
 
 
 @asynccontextmanager

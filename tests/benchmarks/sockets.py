@@ -24,7 +24,7 @@ class Connection(asyncio.Protocol):
         return connection
 
     def connection_made(self, transport):
-        self.write, self.close = transport.write, transport.close
+        self.write, self.close, self.pause_reading = transport.write, transport.close, transport.pause_reading
         self.ready = asyncio.get_running_loop().create_future()
         self.unread = b""
         self.greet()

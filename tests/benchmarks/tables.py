@@ -38,8 +38,8 @@ class RefereeTable(Table):
         super().__init__(connections)
         self._streams, self._prompts = [], [None] * 4
 
-    async def seat(self, options=ENDLESS, unary=False):
-        request = pb.CreateGameRequest(request_id=_request_id(), options=options)
+    async def seat(self, options=ENDLESS, unary=False, clock=None):
+        request = pb.CreateGameRequest(request_id=_request_id(), options=options, clock=clock)
         created = pb.CreateGameResponse.FromString(await self.connections[0].call("CreateGame", "", request))
         self._tokens, self._seq = [], 0
         for connection, invite in zip(self.connections, created.invites, strict=True):
@@ -66,6 +66,10 @@ class RefereeTable(Table):
         for connection, stream in zip(self.connections, self._streams, strict=False):
             connection.cancel(stream)
         self._streams = []
+
+    @property
+    def game_over(self):
+        return self._prompts[0].phase == game_pb2.PHASE_OVER
 
     def move(self):
         seat = self._prompts[0].turn - game_pb2.SEAT_NORTH

@@ -1,4 +1,4 @@
-"""Hosted games that are in a server's store before it starts."""
+"""Games that are in a server's store before it starts."""
 
 import asyncio
 
@@ -6,12 +6,13 @@ from referee import Rules
 from referee.cli.commands.keys import keys_in
 from referee.cli.data import store_in
 from referee.engine.check import legal_moves
+from referee.protocol import Setup
 from referee.service import Referee
 from referee.service.games import draft_on
-from tests.service.hosting import hosted
+from tests.service.hosting import OPERATOR, hosted
 
 
-def _prepare(data, work):
+def prepare(data, work):
     keys = keys_in(data)
 
     async def run():
@@ -28,22 +29,39 @@ def game_with_a_bot_on_turn(data):
         referee.end_watches()
         return await hosted(referee, "NES", dealer="W")
 
-    return _prepare(data, work)
+    return prepare(data, work)
+
+
+def _play_it_all(history):
+    """As one command, which is far quicker than playing it."""
+    draft = draft_on(history)
+    while (game := draft.table.game).turn is not None:
+        draft.move(game.turn, legal_moves(game)[-1])
+        draft.carry_on()
+    return draft, None
+
+
+def _lasting(hands):
+    return Rules.preset("standard", target=0, max_hands=hands)
 
 
 def finished_game(data, hands):
-    """Written as one command, which is far quicker than playing it."""
-
-    def play_it_all(history):
-        draft = draft_on(history)
-        while (game := draft.table.game).turn is not None:
-            draft.move(game.turn, legal_moves(game)[-1])
-            draft.carry_on()
-        return draft, None
-
     async def work(referee):
-        game_id = await hosted(referee, rules=Rules.preset("standard", target=0, max_hands=hands))
-        await referee._games.command(game_id, play_it_all)
+        game_id = await hosted(referee, rules=_lasting(hands))
+        await referee._games.command(game_id, _play_it_all)
         return game_id
 
-    return _prepare(data, work)
+    return prepare(data, work)
+
+
+def spectated_game(data, hands):
+    """The spectator token of a finished game that had invites."""
+
+    async def work(referee):
+        created = await referee.create_game(OPERATOR, Setup(_lasting(hands)))
+        for invite in created.invites.values():
+            await referee.join_game(await referee.authenticate(invite))
+        await referee._games.command(created.game_id, _play_it_all)
+        return created.spectator_token
+
+    return prepare(data, work)
