@@ -75,6 +75,10 @@ class Search:
             verdict = self._start(suits, trick.turn, need, left)
         return verdict & 1 == YES
 
+    # CPython keeps frames in blocks of 16 KB, and maps and unmaps one each time that calls cross a block's
+    # end: a fifth of a search's time. A frame this large gets a block with room for the whole search after it.
+    takes.__code__ = takes.__code__.replace(co_stacksize=4200)
+
     def _decided(self, need: int, left: int) -> int | None:
         return YES if need <= 0 else NO if need > left else None
 

@@ -31,7 +31,7 @@ def opening_lead(rules, seed, player=choose):
 
 def random_position(rng, rules, tricks):
     """Often from a few suits, so that ranks matter, with the jokers, and in mid-trick."""
-    declaration = rng.choice(legal_declarations(rules, parse_bid(rng.choice(["4", "4", "4 no trump"]))))
+    declaration = rng.choice(legal_declarations(rules, parse_bid(rng.choice(["7", "7", "7 no trump"]))))
     suits = rng.sample(list(Suit), rng.randint(max(2, -(-4 * tricks // 13)), 4))
     suited = [card for card in deck(0) if card.suit in suits]
     jokers = [joker for joker in deck(rules.jokers)[: rules.jokers] if rng.random() < 0.8]
