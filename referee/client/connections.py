@@ -8,7 +8,8 @@ import asyncio
 import queue
 import threading
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
+from concurrent.futures import Future
 from typing import Any, Protocol
 
 import grpc
@@ -49,6 +50,10 @@ class Connection(Protocol):
     async def sleep(seconds: float) -> None: ...
 
 
+def _blocking_channel(address: str, tls: grpc.ChannelCredentials | None, options: Options) -> grpc.Channel:
+    return grpc.secure_channel(address, tls, options) if tls else grpc.insecure_channel(address, options)
+
+
 class AioConnection:
     def __init__(self, address: str, tls: grpc.ChannelCredentials | None, options: Options) -> None:
         self._channel = (
@@ -57,14 +62,34 @@ class AioConnection:
             else grpc.aio.insecure_channel(address, options)
         )
         self._stub = RefereeServiceStub(self._channel)
+        self._dialled = address, tls, options
+        self._uploads: set[grpc.Channel] = set()
 
     async def call(self, rpc: str, request: Any, metadata: Metadata, timeout: float) -> Any:
+        if isinstance(request, Iterator):
+            return await self._upload(rpc, request, metadata, timeout)
         return await getattr(self._stub, rpc)(request, metadata=metadata, timeout=timeout)
+
+    async def _upload(self, rpc: str, pieces: Iterator[Any], metadata: Metadata, timeout: float) -> Any:
+        """On the blocking stub's threads. When a refusal makes a write fail, grpc.aio overwrites its status."""
+        ended: Future[Any] = Future()
+        ended.set_running_or_notify_cancel()
+        with _blocking_channel(*self._dialled) as channel:  # closing it cancels the call
+            self._uploads.add(channel)
+            try:
+                call = getattr(RefereeServiceStub(channel), rpc).future(pieces, timeout, metadata)
+                call.add_done_callback(ended.set_result)
+                await asyncio.wrap_future(ended)
+            finally:
+                self._uploads.remove(channel)
+        return call.result()
 
     def open(self, rpc: str, request: Any, metadata: Metadata) -> Stream:
         return _AioStream(self._stub, rpc, request, metadata)
 
     async def close(self) -> None:
+        for channel in self._uploads:
+            channel.close()
         await self._channel.close(None)
 
     @staticmethod
@@ -108,9 +133,7 @@ class _AioStream:
 
 class BlockingConnection:
     def __init__(self, address: str, tls: grpc.ChannelCredentials | None, options: Options) -> None:
-        self._channel = (
-            grpc.secure_channel(address, tls, options) if tls else grpc.insecure_channel(address, options)
-        )
+        self._channel = _blocking_channel(address, tls, options)
         self._stub = RefereeServiceStub(self._channel)
 
     async def call(self, rpc: str, request: Any, metadata: Metadata, timeout: float) -> Any:

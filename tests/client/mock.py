@@ -12,7 +12,11 @@ from referee.wire.errors import CODES, DETAILS_KEY, status_details
 @contextmanager
 def mock_server(**rpcs):
     """Each keyword is an RPC, with its handler. Gives the address."""
-    kinds = {"WatchGame": grpc.unary_stream_rpc_method_handler, "Play": grpc.stream_stream_rpc_method_handler}
+    kinds = {
+        "WatchGame": grpc.unary_stream_rpc_method_handler,
+        "AuditRecord": grpc.stream_unary_rpc_method_handler,
+        **dict.fromkeys(("Play", "Relay"), grpc.stream_stream_rpc_method_handler),
+    }
     handlers = {
         name: kinds.get(name, grpc.unary_unary_rpc_method_handler)(
             handler, getattr(pb, f"{name}Request").FromString, lambda message: message.SerializeToString()

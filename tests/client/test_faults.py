@@ -2,9 +2,12 @@
 
 import asyncio
 import json
+import queue
 import socket
+import threading
 import time
 from contextlib import AsyncExitStack
+from itertools import islice
 from uuid import uuid4
 
 import grpc
@@ -13,7 +16,7 @@ import pytest
 from referee import Refused
 from referee.audit import audit
 from referee.client import AsyncClient, Client, Hosted, Unreachable
-from referee.protocol import Setup
+from referee.protocol import CallReason, Setup
 from referee.v1 import referee_pb2 as pb
 from tests.client.faces import ONE_HAND, blocking, bot_move, both_faces, both_streams, play_out, seated
 from tests.client.mock import mock_server, refuse
@@ -227,6 +230,44 @@ def test_a_failing_store_is_no_refusal_since_the_command_may_have_counted():
             client.create_game()
         with pytest.raises(Unreachable, match="no referee"):
             client.get_server_info()
+
+
+@both_faces
+async def test_a_refusal_in_mid_upload_is_raised_and_nothing_is_sent_again(face):
+    uploads = []
+
+    def audit_record(requests, context):
+        uploads.append(list(islice(requests, 20)))
+        refuse(context, Refused(CallReason.TOO_LARGE, "The file is too large."))
+
+    with mock_server(AuditRecord=audit_record) as address:
+        async with face(address) as client:
+            for _ in range(30):  # the refusal races the next write, and on grpc.aio loses one time in five
+                with pytest.raises(Refused, match="The file is too large"):
+                    await client.audit_record(bytes(4 << 20))
+    assert len(uploads) == 30
+
+
+async def test_an_upload_ends_with_its_task_and_with_its_client():
+    arrived, ended = queue.SimpleQueue(), queue.SimpleQueue()
+
+    def audit_record(requests, context):
+        hung_up = threading.Event()
+        context.add_callback(hung_up.set)
+        arrived.put(list(requests))
+        ended.put(hung_up.wait(60))
+        return pb.AuditRecordResponse()
+
+    with mock_server(AuditRecord=audit_record) as address:
+        async with AsyncClient(address) as client:
+            cancelled, closed = (asyncio.create_task(client.audit_record("Dealer: W")) for _ in range(2))
+            for _ in range(2):
+                await asyncio.to_thread(arrived.get, timeout=60)
+            cancelled.cancel()
+            assert await asyncio.to_thread(ended.get) and not closed.done()
+        with pytest.raises(RuntimeError, match="closed"):
+            await closed
+        assert ended.get()
 
 
 def test_a_proxy_that_turns_the_call_away():
