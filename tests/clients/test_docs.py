@@ -2,16 +2,21 @@
 
 import re
 
+import grpc
 import pytest
+from google.protobuf import descriptor_pb2, message_factory
 
 from referee import Rules
 from referee.protocol import Setup
+from referee.v1 import referee_pb2 as pb
+from tests import needs
 from tests.clients.programs import CLIENTS, TYPESCRIPT, blocks, run, shell
 from tests.needs import ROOT
 from tests.server.tables import Table
 from tests.servers import Server
 
 pytestmark = pytest.mark.slow
+GUIDE = ROOT / "docs" / "write-a-client.md"
 
 
 @pytest.fixture
@@ -22,16 +27,45 @@ def seat(server):
 
 
 def test_the_guide_leads_from_nothing_to_a_clean_game(tmp_path):
-    guide = ROOT / "docs" / "write-a-client.md"
-    serve, set_up, play = blocks(guide, "sh")
+    serve, set_up, play = blocks(GUIDE, "sh")
     assert serve == "referee serve\n"  # which is what Server runs, on a free port
     (tmp_path / "proto").symlink_to(ROOT / "proto")
     shell(set_up, cwd=tmp_path)
-    (tmp_path / "my-client" / "client.py").write_text("\n\n".join(blocks(guide, "python")))
+    (tmp_path / "my-client" / "client.py").write_text("\n\n".join(blocks(GUIDE, "python")))
     with Server(tmp_path / "data") as server:
         printed = shell(play, cwd=tmp_path / "my-client", REFEREE_SERVER=server.address)
     assert re.search(r"^Hand 1: NS -?\d+, EW -?\d+$", printed, re.MULTILINE)
     assert "The winner is TEAM_" in printed and "clean" in printed.lower()
+
+
+def test_the_guides_game_by_curl(web_server):
+    needs.program("curl")
+    needs.program("jq")
+    (script,) = blocks(GUIDE, "bash")
+    late = """call MakeMove '{"move": {"card": "AS"}}' "$token" 2>/dev/null | jq -r '.details[0].debug.reason' || :"""
+    assert re.fullmatch(r"The winner is TEAM_\w+\nWRONG_PHASE\n", shell(script + late, REFEREE_URL=web_server.url))
+
+
+def test_the_guides_game_by_fetch(web_server):
+    (code,) = blocks(GUIDE, "js")
+    code += """
+        const say = (error) => console.log(error.reason);
+        await call("MakeMove", { move: { card: "AS" } }, token).catch(say);
+        await stream("WatchGame", { afterSeq: 9999 }, token).next().catch(say);
+    """
+    printed = run(needs.program("node"), "--input-type=module", "--eval", code, REFEREE_URL=web_server.url)
+    assert re.fullmatch(r"The winner is TEAM_\w+\nWRONG_PHASE\nCURSOR_PAST_HEAD\n", printed)
+
+
+def test_the_guides_messages_read_a_refusal(server, tmp_path):
+    (tmp_path / "refusal.proto").write_text(*blocks(GUIDE, "proto"))
+    run("buf", "build", "--output", "set.binpb", cwd=tmp_path)
+    files = descriptor_pb2.FileDescriptorSet.FromString((tmp_path / "set.binpb").read_bytes()).file
+    with pytest.raises(grpc.RpcError) as refused:
+        Table(server).call("MakeMove", "N", pb.MakeMoveRequest(move={"card": "AS"}))
+    trailer = dict(refused.value.trailing_metadata())["grpc-status-details-bin"]
+    (detail,) = message_factory.GetMessages(files)["Status"].FromString(trailer).details
+    assert detail.info.reason == "WRONG_PHASE" and detail.info.metadata["rule"]
 
 
 def test_the_bare_player_needs_nothing_of_ours(bare_folder, bare_player, seat):
