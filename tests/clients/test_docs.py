@@ -43,7 +43,9 @@ def test_the_guides_game_by_curl(web_server):
     needs.program("jq")
     (script,) = blocks(GUIDE, "bash")
     late = """call MakeMove '{"move": {"card": "AS"}}' "$token" 2>/dev/null | jq -r '.details[0].debug.reason' || :"""
-    assert re.fullmatch(r"The winner is TEAM_\w+\nWRONG_PHASE\n", shell(script + late, REFEREE_URL=web_server.url))
+    assert re.fullmatch(
+        r"The winner is TEAM_\w+\nWRONG_PHASE\n", shell(script + late, REFEREE_URL=web_server.url)
+    )
 
 
 def test_the_guides_game_by_fetch(web_server):

@@ -21,16 +21,16 @@ def passed(report):
     return int(re.search(r"^\W+pass (\d+)$", report, re.MULTILINE)[1])
 
 
-def test_its_own_tests_pass(typescript):
+def test_its_lint_and_its_own_tests_pass(typescript):
+    run("npm", "run", "lint", cwd=TYPESCRIPT)
     assert passed(run("npm", "test", cwd=TYPESCRIPT)) > 0
 
 
 @pytest.mark.slow
-def test_the_client_against_a_referee(typescript, server):
-    key = server.keys.operator_key
-    assert (
-        passed(run(*typescript("test/served"), REFEREE_SERVER=server.address, REFEREE_OPERATOR_KEY=key)) > 0
-    )
+@pytest.mark.parametrize("way", ["address", "url"])
+def test_the_client_against_a_referee(way, typescript, web_server):
+    where, key = getattr(web_server, way), web_server.keys.operator_key
+    assert passed(run(*typescript("test/served"), REFEREE_SERVER=where, REFEREE_OPERATOR_KEY=key)) > 0
 
 
 @pytest.mark.slow

@@ -102,6 +102,22 @@ test("listing goes through every page", async () => {
   assert.deepEqual(listed.sort(), made.sort());
 });
 
+test("a signal ends one watch, which can go on later, and a ticket brings back the checks", async () => {
+  const { table } = await sit();
+  const stop = new AbortController();
+  const updates = table.watch(stop.signal);
+  await updates.next();
+  const next = updates.next();
+  stop.abort();
+  assert.equal((await next).done, true);
+  await table.play(choose);
+
+  const again = referee.table(JSON.parse(JSON.stringify(table.ticket)));
+  await again.play(choose);
+  assert.deepEqual([table.handsChecked, again.handsChecked, again.entropyCounted], [1, 1, true]);
+  await assert.rejects(referee.table({ ...table.ticket!, entropy: "00" }).play(choose), /this player's entropy/);
+});
+
 test("closing the client ends its streams", async () => {
   const { game } = await sit();
   const other = new Referee(REFEREE_SERVER!);
