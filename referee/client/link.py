@@ -1,5 +1,6 @@
 """The way to a referee: which node is called, when a connection is given up, and when a call is repeated."""
 
+import os
 import random
 import re
 import threading
@@ -84,8 +85,17 @@ class Link:
         self._current: Connection | None = None
         self._users: Counter[Connection] = Counter()
         self._lock = threading.Lock()
+        self._process = os.getpid()
+
+    def check_process(self) -> None:
+        """gRPC survives a fork only while it is idle. Otherwise the child shares its parent's socket, and hangs."""
+        if self._process != os.getpid():
+            if self._users.total():
+                raise RuntimeError("The process forked while this client had a call or a watch under way.")
+            self._process = os.getpid()
 
     def take(self) -> Connection:
+        self.check_process()
         with self._lock:
             if self.closed:
                 raise RuntimeError("The client is closed.")

@@ -176,6 +176,7 @@ class AsyncWatch(Progress):
             raise self._fault
         if self._reading:
             raise RuntimeError("A watch can be read by only one thread or task at a time.")
+        self._link.check_process()
         self._reading = True
         try:
             message = await self._read()

@@ -1,6 +1,7 @@
 """A first-timer's mistakes get a sentence that says what to do."""
 
 from pathlib import Path
+from types import SimpleNamespace
 from uuid import uuid4
 
 import pytest
@@ -71,3 +72,15 @@ def test_a_blocking_referee_is_entered_once_and_before_use():
         assert referee.get_game(Caller.host(game_id)).hosted
     with pytest.raises(RuntimeError, match="only once"), referee:
         pass
+
+
+def test_a_fork_under_a_watch_raises_instead_of_hanging(server, monkeypatch):
+    with Client(server.address) as client:
+        token = client.create_game().host_token
+        monkeypatch.setattr("referee.client.link.os", SimpleNamespace(getpid=lambda: -1))
+        watch = client.watch_game(token)
+        assert next(watch).entries  # a fork while it was idle is no mistake
+        monkeypatch.undo()
+        for call in (lambda: next(watch), client.get_server_info):
+            with pytest.raises(RuntimeError, match="forked"):
+                call()
