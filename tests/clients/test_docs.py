@@ -38,24 +38,24 @@ def test_the_guide_leads_from_nothing_to_a_clean_game(tmp_path):
     assert "The winner is TEAM_" in printed and "clean" in printed.lower()
 
 
-def test_the_guides_game_by_curl(web_server):
+def test_the_guides_game_by_curl(server):
     needs.program("curl")
     needs.program("jq")
     (script,) = blocks(GUIDE, "bash")
     late = """call MakeMove '{"move": {"card": "AS"}}' "$token" 2>/dev/null | jq -r '.details[0].debug.reason' || :"""
     assert re.fullmatch(
-        r"The winner is TEAM_\w+\nWRONG_PHASE\n", shell(script + late, REFEREE_URL=web_server.url)
+        r"The winner is TEAM_\w+\nWRONG_PHASE\n", shell(script + late, REFEREE_URL=server.url)
     )
 
 
-def test_the_guides_game_by_fetch(web_server):
+def test_the_guides_game_by_fetch(server):
     (code,) = blocks(GUIDE, "js")
     code += """
         const say = (error) => console.log(error.reason);
         await call("MakeMove", { move: { card: "AS" } }, token).catch(say);
         await stream("WatchGame", { afterSeq: 9999 }, token).next().catch(say);
     """
-    printed = run(needs.program("node"), "--input-type=module", "--eval", code, REFEREE_URL=web_server.url)
+    printed = run(needs.program("node"), "--input-type=module", "--eval", code, REFEREE_URL=server.url)
     assert re.fullmatch(r"The winner is TEAM_\w+\nWRONG_PHASE\nCURSOR_PAST_HEAD\n", printed)
 
 

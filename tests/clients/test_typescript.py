@@ -28,8 +28,8 @@ def test_its_lint_and_its_own_tests_pass(typescript):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("way", ["address", "url"])
-def test_the_client_against_a_referee(way, typescript, web_server):
-    where, key = getattr(web_server, way), web_server.keys.operator_key
+def test_the_client_against_a_referee(way, typescript, server):
+    where, key = getattr(server, way), server.keys.operator_key
     assert passed(run(*typescript("test/served"), REFEREE_SERVER=where, REFEREE_OPERATOR_KEY=key)) > 0
 
 

@@ -60,6 +60,11 @@ export class Table {
     return this.connection.call(this.token, (rpc, options) => rpc.makeMove(request, options));
   }
 
+  /** What the server's bot would do in this seat, which must be on turn, and why. */
+  hint(): Promise<pb.GetHintResponse> {
+    return this.connection.call(this.token, (rpc, options) => rpc.getHint(this.target, options));
+  }
+
   /** The sealed log, through the last finished hand. */
   exportLog(): Promise<Bytes> {
     const request = { gameId: this.target.gameId };

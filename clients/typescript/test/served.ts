@@ -42,6 +42,13 @@ test("a refusal has its reason and rule, on a call and on the stream, and play g
   assert.ok((await table.play(choose)).winner);
 });
 
+test("a hint is a move that can be sent as it is", async () => {
+  const { table } = await sit();
+  const { move, reason, seq } = await table.hint();
+  assert.equal((await table.move(move!, seq)).events[0]!.kind.case, "bidMade");
+  assert.ok(reason);
+});
+
 test("a request id makes a move count once, and a late move is refused", async () => {
   const { table } = await sit();
   const { seq } = (await table.view()).prompt!;
