@@ -142,10 +142,11 @@ class AsyncClient(Settings):
 
     def _request(self, who: Who, rpc: str, **fields: Any) -> tuple[Any, str]:
         identity = identify(who, self._operator_key)
-        naming = dict(identity.naming)
-        if rpc not in ("MakeMove", "GetGame"):
-            naming.pop("seat", None)
-        return getattr(pb, f"{rpc}Request")(**naming, **fields), identity.credential
+        kind = getattr(pb, f"{rpc}Request")
+        naming = {
+            name: value for name, value in identity.naming.items() if name in kind.DESCRIPTOR.fields_by_name
+        }
+        return kind(**naming | fields), identity.credential
 
     async def list_presets(self) -> dict[str, Rules]:
         """The first is the default."""

@@ -76,7 +76,7 @@ class Cursor:
         self.given = max(self.given, seq)
         prompt, view = update.prompt, update.view
         if prompt is not None and prompt.legal_moves and prompt.seq < self.answered:
-            prompt = attrs.evolve(prompt, legal_moves=())
+            prompt = attrs.evolve(prompt, legal_moves=(), optional_moves=())
             update = attrs.evolve(update, prompt=prompt, view=view and attrs.evolve(view, prompt=prompt))
         self.prompt = prompt or self.prompt
         return update

@@ -10,6 +10,7 @@ from referee.dealing import mix_entropy, next_deal
 from referee.engine.cards import Cards
 from referee.engine.events import (
     CardPlayed,
+    CardsShown,
     Dealt,
     GameEnded,
     HandScored,
@@ -129,7 +130,7 @@ class DealCheck:
 
 
 def _bears_out(fair: Dealt, seen: Sequence[LogEvent]) -> bool:
-    """Whether the kitty, where it was shown, and each card played can have come from this deal."""
+    """Whether the kitty, where it was shown, and each card played or shown can have come from this deal."""
     held = dict(fair.hands)
     for event in seen:
         match event:
@@ -142,6 +143,9 @@ def _bears_out(fair: Dealt, seen: Sequence[LogEvent]) -> bool:
                     return False
             case JokerSetAside(seat):
                 held[seat] += Cards(unknown=1)
+            case CardsShown(hands):
+                if any(len(cards - held[seat]) > held[seat].unknown for seat, cards in hands.items()):
+                    return False
             case CardPlayed(seat, card):
                 if not held[seat].may_hold(card):
                     return False

@@ -227,7 +227,11 @@ async def test_a_platform_runs_a_hosted_game_with_its_key(server, face, stream):
         game = (await client.create_game(setup)).game_id
         assert await client.replace_seat(Hosted(game), "N", player=Player("u2", "Bo")) == ""
         assert (await client.get_game(Hosted(game, "north"))).players["N"].name == "Bo"
-        watch = await play_out(getattr(client, stream)(Hosted(game, "N")))
+        watch = getattr(client, stream)(Hosted(game, "N"))
+        view = await anext(watch.turns())
+        assert (await client.get_hint(Hosted(game, "N"))).move in view.prompt.legal_moves
+        await watch.move(bot_move(view))
+        await play_out(watch)
         assert '"seal"' in await client.export_log(Hosted(game, "N"))
         (listed,) = (await client.list_games(labels=labels, state="ended", unacknowledged=True)).games
         assert (listed.game_id, listed.end) == (game, watch.end)

@@ -105,6 +105,11 @@ def another_seat_plays_my_card(whole):
     east.card = own_hand(first(whole, "dealt"))[0]
 
 
+def another_seat_shows_my_card(whole):
+    shown = {"seat": "SEAT_EAST", "cards": {"known": own_hand(first(whole, "dealt"))[:1]}}
+    events(whole, "trick_won")[0].cards_shown.hands.add(**shown)
+
+
 def join_of(whole, bot):
     return next(event for event in events(whole, "player_joined") if event.player_joined.bot == bot)
 
@@ -135,6 +140,7 @@ CHEATS = {
     "a picked kitty": (other_kitty, "cards of hand 1"),
     "a picked dealer": (other_dealer, "to deal"),
     "a card that was dealt elsewhere": (another_seat_plays_my_card, "cards of hand 1"),
+    "a card shown that was dealt elsewhere": (another_seat_shows_my_card, "cards of hand 1"),
     "a false secret": (setting(lambda w: first(w, "secret_revealed"), "secret", bytes(32)), "committed to"),
     "a secret withheld": (lambda w: events(w, "secret_revealed")[0].ClearField("kind"), "never revealed"),
     "the last secret withheld": (
