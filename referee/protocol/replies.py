@@ -133,6 +133,10 @@ class Audited:
     report: Mapping[str, Any]
     """As `referee audit --json` prints it."""
     text: str
+    replay: str = field(default="", repr=False)
+    """If asked for, the JSON that the pages draw from."""
+    page: str = field(default="", repr=False)
+    """If asked for, the page that `referee audit --html` writes."""
 
     @property
     def verdict(self) -> str:

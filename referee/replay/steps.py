@@ -64,6 +64,20 @@ class HandReplay(NamedTuple):
             moments.append(Moment(event, state))
         return moments
 
+    @property
+    def plays(self) -> list[int]:
+        """The step of each card."""
+        return [at for at, event in enumerate(self.hand.events) if isinstance(event, CardPlayed)]
+
+    def said(self, step: int, moment: Moment) -> str:
+        event, state = moment
+        if isinstance(event, PlayedUnplaced):
+            return f"{called(event.seat, self.hand.names)} plays to a trick whose leader is unknown."
+        # A ruling may change the result afterwards.
+        return "As played: " * isinstance(event, HandScored | GameEnded) + narrate(
+            event, state, self.hand.names
+        )
+
     def score_at(self, step: int) -> Tally:
         """After rulings, which the states know nothing of."""
         scored = any(isinstance(event, HandScored) for event in self.hand.events[max(step - 1, 0) : step + 1])
@@ -75,9 +89,7 @@ class HandReplay(NamedTuple):
         if finding.seq is not None:
             return max(sum(seq <= finding.seq for seq in self.seqs) - 1, 0)
         if finding.trick is not None:
-            plays = [at for at, event in enumerate(events) if isinstance(event, CardPlayed)]
-            trick = plays[4 * finding.trick - 4 : 4 * finding.trick] or [last]
-            return next((at for at in trick if getattr(events[at], "seat", None) is finding.seat), trick[-1])
+            return self.step_of_play(finding.trick, finding.seat)
         if finding.reason in (Fault.WRONG_BOOKS, Fault.WRONG_POINTS):
             return last
         kind = _EVENT_UNDER.get(finding.rule.partition("-")[0])
@@ -87,6 +99,11 @@ class HandReplay(NamedTuple):
             if kind and isinstance(each, kind) and each.seat is finding.seat
         )
         return next(steps, 0)
+
+    def step_of_play(self, number: int, seat: Seat | None) -> int:
+        """The seat's card in that trick, or else the trick's last."""
+        trick = self.plays[4 * number - 4 : 4 * number] or [len(self.seqs) - 1]
+        return next((at for at in trick if getattr(self.hand.events[at], "seat", None) is seat), trick[-1])
 
 
 _EVENT_UNDER: dict[str, type[BidMade | Declared | Discarded]] = {
@@ -149,11 +166,11 @@ def books_so_far(state: State) -> Tally | None:
     return count_books(state.rules, contract.bidder, winners) if contract and all(winners) else None
 
 
-def turn_text(state: State) -> str:
+def turn_text(state: State, names: Names) -> str:
     if state.turn is None:
         return ""
     leads = state.phase == "playing" and not state.trick
-    return f"{state.turn.word} to {'lead' if leads else _TO_DO[state.phase]}"
+    return f"{called(state.turn, names)} to {'lead' if leads else _TO_DO[state.phase]}"
 
 
 def moves_open_to(state: State, viewer: Viewer) -> Sequence[Move] | None:
@@ -181,11 +198,3 @@ def moves_text(state: State, moves: Sequence[Move] | None) -> str:
     if not holding.unknown:
         return cards
     return f"{cards}, as far as the known cards tell" if cards else "not known, since the cards are not"
-
-
-def event_text(moment: Moment, names: Names = None) -> str:
-    event, state = moment
-    if isinstance(event, PlayedUnplaced):
-        return f"{called(event.seat, names)} plays to a trick whose leader is unknown."
-    # A ruling may change the result afterwards.
-    return "As played: " * isinstance(event, HandScored | GameEnded) + narrate(event, state, names)

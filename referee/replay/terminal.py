@@ -15,7 +15,6 @@ from referee.replay.steps import (
     HandReplay,
     Moment,
     books_so_far,
-    event_text,
     moves_open_to,
     moves_text,
     ranking_in,
@@ -32,7 +31,7 @@ def table_lines(
     state = moments[-1].state
     view = f"as {seat.word} saw it" if seat else "face up"
     yield f"Hand {hand.number} (events {replayed.seqs[0]} to {replayed.seqs[-1]}), {view}"
-    yield f"Event {replayed.seqs[step]}: {event_text(moments[-1])}"
+    yield f"Event {replayed.seqs[step]}: {replayed.said(step, moments[-1])}"
     yield ""
     yield from _terms(state.hand, hand.dealer)
     yield ""
@@ -50,7 +49,7 @@ def table_lines(
         yield _row("Books", books)
     yield _row("Score", replayed.score_at(step))
     if state.turn:
-        yield _row("Turn", turn_text(state))
+        yield _row("Turn", turn_text(state, hand.names))
         moves = moves_text(state, moves_open_to(state, seat or OPEN))
         yield _row(
             "Legal",

@@ -235,7 +235,10 @@ class Rpcs:
                 yield pb.ExportLogResponse(chunk=piece.encode())
 
     async def AuditGame(self, credential: Credential, request: pb.AuditGameRequest) -> pb.AuditGameResponse:
-        audited = await self._referee.audit_game(await self._caller(credential, request.game_id))
+        caller = await self._caller(credential, request.game_id)
+        audited = await self._referee.audit_game(
+            caller, solve=request.solve, replay=request.replay, page=request.page
+        )
         return pb.AuditGameResponse(report=report_to_wire(audited))
 
     async def AuditRecord(
@@ -263,8 +266,24 @@ class Rpcs:
             options=first.options,
             public_key=first.public_key,
             receipts=first.receipts,
+            solve=first.solve,
         )
         return pb.AuditRecordResponse(report=report_to_wire(audited))
+
+    async def AuditFile(self, credential: Credential, request: pb.AuditFileRequest) -> pb.AuditFileResponse:
+        audited = await self._referee.audit_record(
+            await self._gate.caller(credential),
+            request.file,
+            name=request.name,
+            preset=request.preset,
+            options=request.options,
+            public_key=request.public_key,
+            receipts=request.receipts,
+            solve=request.solve,
+            replay=request.replay,
+            page=request.page,
+        )
+        return pb.AuditFileResponse(report=report_to_wire(audited))
 
     async def ReplaceSeat(
         self, credential: Credential, request: pb.ReplaceSeatRequest

@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import AsyncIterable, AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterable, AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from referee.engine.refusals import Refused
@@ -34,19 +34,13 @@ class Auditor:
         finally:
             self._taken -= 1
 
-    async def audit(
-        self,
-        data: bytes,
-        *,
-        preset: str = "",
-        options: Mapping[str, str] | None = None,
-        public_key: str = "",
-        receipts: Sequence[str] = (),
-    ) -> Audited:
-        header = [preset, dict(options or {}), public_key, list(receipts)]
+    async def audit(self, data: bytes, **settings: object) -> Audited:
+        """`settings` go as JSON to `referee.replay.worker.answer`."""
+        if len(data) > MAX_FILE_BYTES:
+            raise _too_large()
         async with self._running:
             worker, loop = _start_worker(), asyncio.get_running_loop()
-            asking = loop.run_in_executor(None, _ask, worker, json.dumps(header).encode(), data)
+            asking = loop.run_in_executor(None, _ask, worker, json.dumps(settings).encode(), data)
             try:
                 async with asyncio.timeout(_MOST_SECONDS):
                     answer = await asyncio.shield(asking)  # it also reaps a worker whose caller has gone
@@ -56,10 +50,11 @@ class Auditor:
                 worker.kill()
         if worker.returncode:
             raise ChildProcessError(worker.returncode)
-        found = json.loads(answer)
+        report, replay, page = answer.decode().split("\n", 2)
+        found = json.loads(report)
         if "malformed" in found:
             raise Refused(CallReason.MALFORMED, found["malformed"])
-        return Audited(found["report"], found["text"])
+        return Audited(found["report"], found["text"], replay, page)
 
 
 async def received(pieces: AsyncIterable[bytes]) -> bytes:
@@ -67,14 +62,18 @@ async def received(pieces: AsyncIterable[bytes]) -> bytes:
     async for piece in pieces:
         data += piece
         if len(data) > MAX_FILE_BYTES:
-            raise Refused(CallReason.TOO_LARGE, f"The file is larger than {MAX_FILE_BYTES >> 20} MiB.")
+            raise _too_large()
     return bytes(data)
+
+
+def _too_large() -> Refused:
+    return Refused(CallReason.TOO_LARGE, f"The file is larger than {MAX_FILE_BYTES >> 20} MiB.")
 
 
 def _start_worker() -> subprocess.Popen[bytes]:
     """Not by the event loop: uvloop forks, which copies the server's page tables and runs gRPC's fork handlers."""
     # -P: a folder named referee in the working directory is not ours to run.
-    command = [sys.executable, "-P", "-m", "referee.audit.worker"]
+    command = [sys.executable, "-P", "-m", "referee.replay.worker"]
     worker = subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
     )

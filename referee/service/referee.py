@@ -220,28 +220,44 @@ class Referee:
         finally:
             self._exports -= Counter([caller])
 
-    async def audit_game(self, caller: Caller) -> Audited:
+    async def audit_game(
+        self, caller: Caller, *, solve: bool = False, replay: bool = False, page: bool = False
+    ) -> Audited:
         caller.require(*VIEWERS)
         async with self._auditor.place():
             log = await self.export_log(caller)
-            return await self._auditor.audit(log.encode(), public_key=self.keys.public_keys[0])
+            return await self._auditor.audit(
+                log.encode(), public_key=self.keys.public_keys[0], solve=solve, replay=replay, page=page
+            )
 
     async def audit_record(
         self,
         caller: Caller,
         file: bytes | AsyncIterable[bytes],
         *,
+        name: str = "",
         preset: str = "",
         options: Mapping[str, str] | None = None,
         public_key: str = "",
         receipts: Sequence[str] = (),
+        solve: bool = False,
+        replay: bool = False,
+        page: bool = False,
     ) -> Audited:
         """The audit of a log or a record, whole or in pieces, made in a process of its own."""
         caller.require(*CREATORS)
         async with self._auditor.place():
             data = file if isinstance(file, bytes) else await received(file)
             return await self._auditor.audit(
-                data, preset=preset, options=options, public_key=public_key, receipts=receipts
+                data,
+                name=name,
+                preset=preset,
+                options=dict(options or {}),
+                public_key=public_key,
+                receipts=list(receipts),
+                solve=solve,
+                replay=replay,
+                page=page,
             )
 
     async def replace_seat(

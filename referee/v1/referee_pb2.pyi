@@ -1205,12 +1205,18 @@ class AuditReport(_message.Message):
     FINDINGS_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     JSON_FIELD_NUMBER: _builtins.int
+    REPLAY_FIELD_NUMBER: _builtins.int
+    PAGE_FIELD_NUMBER: _builtins.int
     verdict: _builtins.str
     """"clean", "irregular", "tampered", "unproved" or "unreadable"."""
     text: _builtins.str
     """The whole report, for a person."""
     json: _builtins.str
     """The whole report, as `referee audit --json` prints it."""
+    replay: _builtins.str
+    """If asked for: JSON that gives the table at every step of every hand, for each viewer. See docs/replay.md."""
+    page: _builtins.str
+    """If asked for: the report as one page of HTML, as `referee audit --html` writes it."""
     @_builtins.property
     def findings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Finding]:
         """In order of play."""
@@ -1222,10 +1228,12 @@ class AuditReport(_message.Message):
         findings: _abc.Iterable[Global___Finding] | None = ...,
         text: _builtins.str = ...,
         json: _builtins.str = ...,
+        replay: _builtins.str = ...,
+        page: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["findings", b"findings", "json", b"json", "text", b"text", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["findings", b"findings", "json", b"json", "page", b"page", "replay", b"replay", "text", b"text", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1238,16 +1246,28 @@ class AuditGameRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     GAME_ID_FIELD_NUMBER: _builtins.int
+    SOLVE_FIELD_NUMBER: _builtins.int
+    REPLAY_FIELD_NUMBER: _builtins.int
+    PAGE_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """With the operator key: the game. A token names its own."""
+    solve: _builtins.bool
+    """Whether to add what best play gives in each hand whose cards are all known. It takes seconds a hand."""
+    replay: _builtins.bool
+    """Whether to fill the report's `replay`."""
+    page: _builtins.bool
+    """Whether to fill the report's `page`."""
     def __init__(
         self,
         *,
         game_id: _builtins.str = ...,
+        solve: _builtins.bool = ...,
+        replay: _builtins.bool = ...,
+        page: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "page", b"page", "replay", b"replay", "solve", b"solve"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1308,12 +1328,15 @@ class AuditRecordRequest(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     PUBLIC_KEY_FIELD_NUMBER: _builtins.int
     RECEIPTS_FIELD_NUMBER: _builtins.int
+    SOLVE_FIELD_NUMBER: _builtins.int
     chunk: _builtins.bytes
     """Joined in order, the pieces are the file."""
     preset: _builtins.str
     """A preset that replaces the record's own rules."""
     public_key: _builtins.str
     """For a log: the key, in hex, that must have sealed it. Of several, with spaces between, any will do."""
+    solve: _builtins.bool
+    """Whether to add what best play gives in each hand whose cards are all known. It takes seconds a hand."""
     @_builtins.property
     def options(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Options that amend its rules."""
@@ -1330,10 +1353,11 @@ class AuditRecordRequest(_message.Message):
         options: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         public_key: _builtins.str = ...,
         receipts: _abc.Iterable[_builtins.str] | None = ...,
+        solve: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "options", b"options", "preset", b"preset", "public_key", b"public_key", "receipts", b"receipts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "options", b"options", "preset", b"preset", "public_key", b"public_key", "receipts", b"receipts", "solve", b"solve"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1362,6 +1386,108 @@ class AuditRecordResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AuditRecordResponse: _TypeAlias = AuditRecordResponse  # noqa: Y015
+
+@_typing.final
+class AuditFileRequest(_message.Message):
+    """A file to audit."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class OptionsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    FILE_FIELD_NUMBER: _builtins.int
+    PRESET_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    PUBLIC_KEY_FIELD_NUMBER: _builtins.int
+    RECEIPTS_FIELD_NUMBER: _builtins.int
+    SOLVE_FIELD_NUMBER: _builtins.int
+    REPLAY_FIELD_NUMBER: _builtins.int
+    PAGE_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    file: _builtins.bytes
+    """A log, a typed record, a score sheet or a Trickster export, as it was saved."""
+    preset: _builtins.str
+    """A preset that replaces the record's own rules."""
+    public_key: _builtins.str
+    """For a log: the key, in hex, that must have sealed it. Of several, with spaces between, any will do."""
+    solve: _builtins.bool
+    """Whether to add what best play gives in each hand whose cards are all known. It takes seconds a hand."""
+    replay: _builtins.bool
+    """Whether to fill the report's `replay`."""
+    page: _builtins.bool
+    """Whether to fill the report's `page`."""
+    name: _builtins.str
+    """What the report is to call the file. Only its first 255 characters are used."""
+    @_builtins.property
+    def options(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Options that amend its rules."""
+
+    @_builtins.property
+    def receipts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For a log: receipts that it must agree with, each as "SEQ:HASH"."""
+
+    def __init__(
+        self,
+        *,
+        file: _builtins.bytes = ...,
+        preset: _builtins.str = ...,
+        options: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        public_key: _builtins.str = ...,
+        receipts: _abc.Iterable[_builtins.str] | None = ...,
+        solve: _builtins.bool = ...,
+        replay: _builtins.bool = ...,
+        page: _builtins.bool = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "name", b"name", "options", b"options", "page", b"page", "preset", b"preset", "public_key", b"public_key", "receipts", b"receipts", "replay", b"replay", "solve", b"solve"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AuditFileRequest: _TypeAlias = AuditFileRequest  # noqa: Y015
+
+@_typing.final
+class AuditFileResponse(_message.Message):
+    """The audit of a file."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REPORT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def report(self) -> Global___AuditReport:
+        """The report. A file that cannot be read gives the verdict "unreadable", not an error."""
+
+    def __init__(
+        self,
+        *,
+        report: Global___AuditReport | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["report", b"report"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["report", b"report"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AuditFileResponse: _TypeAlias = AuditFileResponse  # noqa: Y015
 
 @_typing.final
 class ReplaceSeatRequest(_message.Message):

@@ -103,6 +103,11 @@ class RefereeServiceStub(object):
                 request_serializer=referee_dot_v1_dot_referee__pb2.AuditRecordRequest.SerializeToString,
                 response_deserializer=referee_dot_v1_dot_referee__pb2.AuditRecordResponse.FromString,
                 _registered_method=True)
+        self.AuditFile = channel.unary_unary(
+                '/referee.v1.RefereeService/AuditFile',
+                request_serializer=referee_dot_v1_dot_referee__pb2.AuditFileRequest.SerializeToString,
+                response_deserializer=referee_dot_v1_dot_referee__pb2.AuditFileResponse.FromString,
+                _registered_method=True)
         self.ReplaceSeat = channel.unary_unary(
                 '/referee.v1.RefereeService/ReplaceSeat',
                 request_serializer=referee_dot_v1_dot_referee__pb2.ReplaceSeatRequest.SerializeToString,
@@ -228,6 +233,13 @@ class RefereeServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AuditFile(self, request, context):
+        """The same with the file in one request, as a browser must send it. For whoever may create games.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ReplaceSeat(self, request, context):
         """Gives a seat to somebody else, which ends its old token, invite and streams. For the host.
         """
@@ -330,6 +342,11 @@ def add_RefereeServiceServicer_to_server(servicer, server):
                     servicer.AuditRecord,
                     request_deserializer=referee_dot_v1_dot_referee__pb2.AuditRecordRequest.FromString,
                     response_serializer=referee_dot_v1_dot_referee__pb2.AuditRecordResponse.SerializeToString,
+            ),
+            'AuditFile': grpc.unary_unary_rpc_method_handler(
+                    servicer.AuditFile,
+                    request_deserializer=referee_dot_v1_dot_referee__pb2.AuditFileRequest.FromString,
+                    response_serializer=referee_dot_v1_dot_referee__pb2.AuditFileResponse.SerializeToString,
             ),
             'ReplaceSeat': grpc.unary_unary_rpc_method_handler(
                     servicer.ReplaceSeat,
@@ -712,6 +729,33 @@ class RefereeService(object):
             '/referee.v1.RefereeService/AuditRecord',
             referee_dot_v1_dot_referee__pb2.AuditRecordRequest.SerializeToString,
             referee_dot_v1_dot_referee__pb2.AuditRecordResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AuditFile(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/referee.v1.RefereeService/AuditFile',
+            referee_dot_v1_dot_referee__pb2.AuditFileRequest.SerializeToString,
+            referee_dot_v1_dot_referee__pb2.AuditFileResponse.FromString,
             options,
             channel_credentials,
             insecure,

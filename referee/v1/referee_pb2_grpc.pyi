@@ -63,6 +63,8 @@ class RefereeServiceStub:
     """The audit of that log. For a seat, the host or a spectator."""
     AuditRecord: _grpc.StreamUnaryMultiCallable[_referee_pb2.AuditRecordRequest, _referee_pb2.AuditRecordResponse]
     """The audit of an uploaded log, typed record or Trickster export. For whoever may create games."""
+    AuditFile: _grpc.UnaryUnaryMultiCallable[_referee_pb2.AuditFileRequest, _referee_pb2.AuditFileResponse]
+    """The same with the file in one request, as a browser must send it. For whoever may create games."""
     ReplaceSeat: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ReplaceSeatRequest, _referee_pb2.ReplaceSeatResponse]
     """Gives a seat to somebody else, which ends its old token, invite and streams. For the host."""
     AbandonGame: _grpc.UnaryUnaryMultiCallable[_referee_pb2.AbandonGameRequest, _referee_pb2.AbandonGameResponse]
@@ -109,6 +111,8 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     """The audit of that log. For a seat, the host or a spectator."""
     AuditRecord: _aio.StreamUnaryMultiCallable[_referee_pb2.AuditRecordRequest, _referee_pb2.AuditRecordResponse]  # type: ignore[assignment]
     """The audit of an uploaded log, typed record or Trickster export. For whoever may create games."""
+    AuditFile: _aio.UnaryUnaryMultiCallable[_referee_pb2.AuditFileRequest, _referee_pb2.AuditFileResponse]  # type: ignore[assignment]
+    """The same with the file in one request, as a browser must send it. For whoever may create games."""
     ReplaceSeat: _aio.UnaryUnaryMultiCallable[_referee_pb2.ReplaceSeatRequest, _referee_pb2.ReplaceSeatResponse]  # type: ignore[assignment]
     """Gives a seat to somebody else, which ends its old token, invite and streams. For the host."""
     AbandonGame: _aio.UnaryUnaryMultiCallable[_referee_pb2.AbandonGameRequest, _referee_pb2.AbandonGameResponse]  # type: ignore[assignment]
@@ -230,6 +234,14 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.AuditRecordResponse, _abc.Awaitable[_referee_pb2.AuditRecordResponse]]:
         """The audit of an uploaded log, typed record or Trickster export. For whoever may create games."""
+
+    @_abc_1.abstractmethod
+    def AuditFile(
+        self,
+        request: _referee_pb2.AuditFileRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.AuditFileResponse, _abc.Awaitable[_referee_pb2.AuditFileResponse]]:
+        """The same with the file in one request, as a browser must send it. For whoever may create games."""
 
     @_abc_1.abstractmethod
     def ReplaceSeat(

@@ -27,4 +27,6 @@ def report_to_wire(audited: Audited) -> pb.AuditReport:
         findings=findings,
         text=audited.text,
         json=json.dumps(audited.report),
+        replay=audited.replay,
+        page=audited.page,
     )

@@ -1,4 +1,4 @@
-"""Records to replay. The picture in the README is of RENEGE, at the end of trick 4."""
+"""Records to replay. The picture in docs/replay.md is of RENEGE, at the end of trick 4."""
 
 from referee.audit import audit
 
@@ -45,6 +45,12 @@ Contract: N 4 uptown spades
 2. ? ? ? ?
 3. N: AH 5S 2H 3H
 4. E: KH 4H 5H 6H
+"""
+
+STOPPED = """\
+Contract: N 4 uptown spades
+1. N: 5H KH 6H 7H
+2. E: AD 2D 3D KS
 """
 
 TRICKSTER = """\

@@ -14,6 +14,7 @@ VIEWERS = {"N", "host", "spectator", "operator"}
 ALLOWED = {
     "CreateGame": {"operator"},
     "AuditRecord": {"operator"},
+    "AuditFile": {"operator"},
     "JoinGame": {"invite"},
     "MakeMove": {"N"},
     "Play": {"N"},
@@ -95,7 +96,7 @@ def test_a_missing_made_up_or_wrong_role_token_is_refused(closed, rpc):
     for role in table.tokens.keys() - ALLOWED[rpc]:
         with refused("NOT_ALLOWED"):
             call(closed, rpc, bearer(table.tokens[role]), game_id)
-    if rpc not in ("CreateGame", "AuditRecord", "JoinGame", "ListGames"):
+    if rpc not in ("CreateGame", "AuditRecord", "AuditFile", "JoinGame", "ListGames"):
         for role in ("N", "host", "spectator"):
             with refused("NOT_ALLOWED"):
                 call(closed, rpc, bearer(elsewhere.tokens[role]), game_id)

@@ -138,10 +138,17 @@ def all_that_is_seen(server, game, deal, moves, who):
     note("AcknowledgeGame", pb.AcknowledgeGameRequest(game_id=table.created.game_id))
     note("DeleteGame", pb.DeleteGameRequest(game_id=table.created.game_id))
     if who == "host":  # the one viewer who may also call these; an audit is slow, and reads only the export
-        note("AuditGame", pb.AuditGameRequest())
+        note("AuditGame", pb.AuditGameRequest(replay=True))
         note("ReplaceSeat", pb.ReplaceSeatRequest(seat=1))
         note("AbandonGame", pb.AbandonGameRequest())
-        about_no_game = {"ListPresets", "DescribeRules", "GetServerInfo", "CreateGame", "AuditRecord"}
+        about_no_game = {
+            "ListPresets",
+            "DescribeRules",
+            "GetServerInfo",
+            "CreateGame",
+            "AuditRecord",
+            "AuditFile",
+        }
         assert seen.keys() | about_no_game == set(
             pb.DESCRIPTOR.services_by_name["RefereeService"].methods_by_name
         )

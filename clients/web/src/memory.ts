@@ -56,6 +56,8 @@ export const memory = {
   operatorKey: slot("operator key", "", "sessionStorage"),
   joining: (invite: string) => slot<Joining | undefined>(`joining ${invite}`, undefined),
   ticket: (token: string) => slot<Ticket | undefined>(`ticket ${token}`, undefined),
+  /** What a director has entered at the desk, in this tab. */
+  desk: <T>(name: string, blank: T) => slot(`desk ${name}`, blank, "sessionStorage"),
   hosting: (gameId: string) => slot<Hosting | undefined>(`hosting ${gameId}`, undefined),
 };
 

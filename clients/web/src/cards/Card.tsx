@@ -21,10 +21,12 @@ export interface CardProps {
   /** A small number on the card. */
   badge?: { text: string; words: string };
   dim?: boolean;
+  /** A large index and little else, for a card too small to read otherwise. */
+  bold?: boolean;
 }
 
 /** A playing card, as wide as the CSS variable `--card`. */
-export function Card({ card, mark, badge, dim }: CardProps) {
+export function Card({ card, mark, badge, dim, bold }: CardProps) {
   const words = [card ? cardWords(card) : "a card face down", mark?.words, badge?.words].filter(Boolean).join(", ");
   return (
     <span
@@ -36,7 +38,7 @@ export function Card({ card, mark, badge, dim }: CardProps) {
     >
       {card && (
         <svg viewBox="0 0 100 140" aria-hidden="true">
-          <Face card={card} />
+          {bold ? <BoldFace card={card} /> : <Face card={card} />}
         </svg>
       )}
       {mark && <span class="card-mark">{SIGNS[mark.kind]}</span>}
@@ -69,6 +71,31 @@ function Face({ card }: { card: string }) {
         <Index strokes={RANK_STROKES[rank]} />
         <Pip suit={suit} x={15} y={43} size={17} />
       </BothWays>
+    </g>
+  );
+}
+
+function BoldFace({ card }: { card: string }) {
+  const suit = card.charAt(1) as Suit;
+  const joker = isJoker(card);
+  return (
+    <g class={`suit-${card === "BJ" ? "H" : joker || card === UNKNOWN ? "S" : suit}`}>
+      <g transform="translate(-1 -4) scale(1.55)">
+        {joker ? (
+          <text class="card-letter" x="15" y="29" font-size="27">
+            {card.charAt(0)}
+          </text>
+        ) : (
+          <Index strokes={RANK_STROKES[card.charAt(0)]} />
+        )}
+        {joker && <path d={STAR} transform="translate(15 43)" class={card === "BJ" ? undefined : "card-hollow"} />}
+      </g>
+      {!joker && card !== UNKNOWN && (
+        <>
+          <Pip suit={suit} x={22} y={64} size={29} />
+          <Pip suit={suit} x={72} y={110} size={36} />
+        </>
+      )}
     </g>
   );
 }

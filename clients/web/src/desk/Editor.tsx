@@ -1,0 +1,77 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Point } from "../replay/case";
+import { Button } from "../ui/Button";
+import { Problem } from "../ui/Problem";
+
+const EXAMPLE = `Contract: N 4 uptown spades
+1. N: BJ 2S 3S 4S
+2. N: 5H KH 6H 7H
+3. E: AD 2D 3D KS
+4. N: 4D KD 5D 6D`;
+
+interface Props {
+  text: string;
+  /** What is to be mended. Its line is selected. */
+  fault?: Point;
+  onText(text: string): void;
+  onFiles(files: File[]): void;
+  onRuling(): void;
+}
+
+export function Editor({ text, fault, onText, onFiles, onRuling }: Props) {
+  const box = useRef<HTMLTextAreaElement>(null);
+  const chooser = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (box.current && fault?.line) selectLine(box.current, fault.line);
+  }, [fault]);
+  return (
+    <section class="panel stack">
+      <h2>
+        <label for="desk-text">Or paste a record</label>
+      </h2>
+      <p class="muted">
+        A typed hand, a score sheet, a Trickster Cards export or a game's log. You can drop files here too.
+      </p>
+      <Problem error={fault?.message} />
+      <textarea
+        id="desk-text"
+        ref={box}
+        class="desk-record"
+        rows={8}
+        wrap="off"
+        spellcheck={false}
+        autocapitalize="off"
+        autocorrect="off"
+        placeholder={EXAMPLE}
+        value={text}
+        onInput={(event) => onText(event.currentTarget.value)}
+      />
+      <div class="row">
+        <Button kind={text.trim() ? "primary" : undefined} disabled={!text.trim()} onClick={onRuling}>
+          Get the ruling
+        </Button>
+        <Button onClick={() => chooser.current?.click()}>Choose a file</Button>
+        {text && (
+          <Button kind="quiet" warning="The text in the box will be lost." onClick={() => onText("")}>
+            Clear
+          </Button>
+        )}
+        <input
+          ref={chooser}
+          type="file"
+          multiple
+          hidden
+          onChange={({ currentTarget }) => onFiles([...(currentTarget.files ?? [])])}
+        />
+      </div>
+    </section>
+  );
+}
+
+function selectLine(box: HTMLTextAreaElement, line: number) {
+  const lines = box.value.split("\n");
+  const start = lines.slice(0, line - 1).reduce((sum, each) => sum + each.length + 1, 0);
+  box.focus();
+  box.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
+  box.scrollTop = (box.scrollHeight * (line - 3)) / lines.length;
+}

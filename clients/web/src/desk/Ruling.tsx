@@ -1,0 +1,186 @@
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { SEATS, type Seat, UNKNOWN } from "../cards/names";
+import type { Case, Point } from "../replay/case";
+import { opening } from "../replay/place";
+import { Reports } from "../replay/Reports";
+import { cardsIn, playsOf, sceneAt } from "../replay/scene";
+import { HouseRules, type RulesChoice } from "../start/HouseRules";
+import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { useTitle } from "../ui/hooks";
+import { Masthead } from "../ui/Page";
+import { printable } from "../ui/printable";
+import { type Asking, type Judged, judge, useAudit } from "./audits";
+import { HeldCards, type Holder } from "./HeldCards";
+import { Keeping, Waiting } from "./Keeping";
+
+interface Props {
+  /** A record's text, or files. */
+  given: string | readonly File[];
+  /** Goes back to where `source` can be changed. */
+  onMend(source: string, fault?: Point): void;
+  /** Adds a seat's unplayed cards to `source`. */
+  onHeld(source: string, seat: Seat, cards: string[]): void;
+  /** Whether the record was tapped in, and so has its rules changed where its contract is. */
+  tapped?: boolean;
+}
+
+/** The verdict on what was given, and what the director can do next. */
+export function Ruling({ given, onMend, onHeld, tapped }: Props) {
+  const [asking, setAsking] = useState<Asking>({ page: true });
+  const question = useMemo(() => ({ given, asking }), [given, asking]);
+  const { answer, busy, trouble } = useAudit(() => judgeAll(given, asking), question);
+  useTitle("The ruling");
+  return (
+    <>
+      <Masthead />
+      <main class="report-page">
+        {!answer && <h1 class="spoken">The ruling</h1>}
+        {trouble}
+        <Waiting busy={busy} solving={asking.solve} />
+        {answer ? (
+          <Answer {...{ answer, asking, onMend, onHeld, tapped }} onAsk={(more) => setAsking({ ...asking, ...more })} />
+        ) : (
+          <a href="#desk">Back to the desk</a>
+        )}
+      </main>
+    </>
+  );
+}
+
+/** One at a time, the worst first. What is asked of a log is not asked of a record beside it. */
+async function judgeAll(given: Props["given"], asking: Asking): Promise<Judged[]> {
+  const all: Judged[] = [];
+  for (const each of typeof given === "string" ? [given] : given) all.push(await judge(each, asking));
+  return all.sort((one, other) => other.shown.urgency - one.shown.urgency);
+}
+
+type AnswerProps = Omit<Props, "given"> & { answer: Judged[]; asking: Asking; onAsk(more: Asking): void };
+
+function Answer({ answer, asking, onAsk, onMend, onHeld, tapped }: AnswerProps) {
+  const cases = useMemo(() => answer.map(({ shown }) => shown), [answer]);
+  const [place, setPlace] = useState(() => opening(cases));
+  const [holder, setHolder] = useState<Holder>();
+  const [rules, setRules] = useState<RulesChoice>();
+  const frame = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => setPlace(opening(cases)), [cases]);
+  useEffect(() => frame.current?.querySelector("h1")?.focus(), []);
+
+  const current = answer[place.file];
+  if (!current) return null;
+  const { shown } = current;
+  const { source } = shown;
+  const fault = shown.verdict === "unreadable" ? shown.findings[0] : undefined;
+  const wanted = holdersIn(shown, tapped);
+  const logs = cases.filter(({ kind }) => kind === "log").length;
+  const actions = (
+    <>
+      {source && fault?.line && <Excerpt source={source} line={fault.line} />}
+      <div class="row desk-actions">
+        {wanted.map((each) => (
+          <Button key={each.seat} kind="primary" onClick={() => setHolder(each)}>
+            <span>
+              Enter <bdi>{each.name}</bdi>'s cards
+            </span>
+          </Button>
+        ))}
+        {source !== undefined && (
+          <Button kind={fault && "primary"} onClick={() => onMend(source, fault)}>
+            {tapped ? "Change the cards" : fault?.line ? `Mend line ${fault.line}` : "Change the record"}
+          </Button>
+        )}
+        {!tapped && logs === 0 && <Button onClick={() => setRules(asking.rules ?? rulesOf(shown))}>Other rules</Button>}
+        {logs === cases.length && !asking.sealedHere && (
+          <Button
+            warning="Ask this only of a game that was played on this server. A log from anywhere else will fail."
+            onClick={() => onAsk({ sealedHere: true })}
+          >
+            Check this server's seal
+          </Button>
+        )}
+        {!fault && <Keeping judged={current} onSolve={asking.solve ? undefined : () => onAsk({ solve: true })} />}
+        <a class="button" href="#desk">
+          Another hand
+        </a>
+      </div>
+    </>
+  );
+  return (
+    <div ref={frame}>
+      <Reports cases={cases} place={place} onPlace={setPlace} actions={actions} />
+      {holder && (
+        <HeldCards
+          holder={holder}
+          onClose={() => setHolder(undefined)}
+          onDone={(cards) => {
+            onHeld(source ?? "", holder.seat, cards);
+            setHolder(undefined);
+          }}
+        />
+      )}
+      {rules && (
+        <Dialog title="Judge by these rules" onClose={() => setRules(undefined)}>
+          <HouseRules value={rules} onChange={setRules} />
+          <div class="desk-bar">
+            <Button
+              kind="primary"
+              onClick={() => {
+                onAsk({ rules });
+                setRules(undefined);
+              }}
+            >
+              Judge again
+            </Button>
+          </div>
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
+function rulesOf({ rules }: Case): RulesChoice {
+  const [preset = "standard", ...options] = rules?.name.split(", ") ?? [];
+  return { preset, options: Object.fromEntries(options.map((option) => option.split("="))) };
+}
+
+/**
+ * The seats whose unplayed cards would settle the last hand of a typed record.
+ * Text can only have a line added, so there a seat that has some listed is left to the editor.
+ */
+function holdersIn(shown: Case, tapped?: boolean): Holder[] {
+  const hand = shown.hands.at(-1);
+  if (shown.kind !== "typed" || !hand || hand.number !== shown.rows.at(-1)?.number) return [];
+  const scene = sceneAt(shown, hand, Infinity, "open");
+  const played = hand.tricks.flatMap(playsOf).map(({ card }) => card);
+  return SEATS.flatMap((seat) => {
+    const held = cardsIn(scene[seat]);
+    const known = held.filter((card) => card !== UNKNOWN);
+    const doubted = shown.openPlays.some((play) => play.hand === hand.number && play.seat === seat);
+    if (!doubted || known.length === held.length || (known.length > 0 && !tapped)) return [];
+    const elsewhere = SEATS.flatMap((other) => (other === seat ? [] : cardsIn(scene[other])));
+    const used = new Set([...played, ...elsewhere, ...cardsIn(scene.discards)]);
+    return { seat, name: shown.names[seat], count: held.length, known, used, deck: shown.rules?.deck };
+  });
+}
+
+/** A line among its neighbours. */
+function Excerpt({ source, line }: { source: string; line: number }) {
+  const first = Math.max(line - 2, 1);
+  const lines = source
+    .trimEnd()
+    .split("\n")
+    .slice(first - 1, line + 2);
+  return (
+    <ol class="desk-record excerpt" aria-label="The record">
+      {lines.map((text, at) => {
+        const shortened = printable(text.replaceAll("\t", "  ").slice(0, 200));
+        return (
+          <li key={at}>
+            <span class="muted">{first + at}</span>
+            {first + at === line ? <mark>{shortened}</mark> : <span>{shortened}</span>}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

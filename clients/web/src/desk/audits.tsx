@@ -1,0 +1,95 @@
+/** Asking the referee about files. */
+
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Case } from "../replay/case";
+import { asCreator, needsKey, referee } from "../server";
+import type { RulesChoice } from "../start/HouseRules";
+import { Button } from "../ui/Button";
+import { KeyPrompt } from "../ui/KeyPrompt";
+import { Problem } from "../ui/Problem";
+import { printable } from "../ui/printable";
+
+/** Above the server's own limit, so that its sentence is the one shown. */
+export const AUDIT_MILLIS = 200_000;
+/** The server's limit. A larger file, such as a film dropped by mistake, is not worth reading. */
+const MOST_MIB = 32;
+
+export interface Asking {
+  /** In place of a record's own. */
+  rules?: RulesChoice;
+  solve?: boolean;
+  /** Whether a log must bear this server's seal. */
+  sealedHere?: boolean;
+  page?: boolean;
+}
+
+export interface Judged {
+  shown: Case;
+  /** The same as one file of HTML, if that was asked for. */
+  page: string;
+}
+
+export function judged(report?: { replay: string; page: string }): Judged {
+  return { shown: JSON.parse(report?.replay ?? ""), page: report?.page ?? "" };
+}
+
+/** A file goes as bytes, since the server knows better how it was saved. */
+export async function judge(given: File | string, { rules, solve, sealedHere, page }: Asking): Promise<Judged> {
+  const [name, blob] = typeof given === "string" ? ["", new Blob([given])] : [given.name, given];
+  if (blob.size > MOST_MIB * 2 ** 20)
+    throw new Error(`${printable(name) || "The text"} is larger than ${MOST_MIB} MiB.`);
+  const file = new Uint8Array(await blob.arrayBuffer().catch(unopened));
+  const publicKey = sealedHere ? (await referee.serverInfo()).publicKeys.join(" ") : "";
+  const request = { ...rules, file, name, publicKey, solve, page, replay: true };
+  const { report } = await asCreator((rpc, call) => rpc.auditFile(request, { ...call, timeoutMs: AUDIT_MILLIS }));
+  return judged(report);
+}
+
+function unopened(): never {
+  throw new Error("That cannot be opened. If it is a folder, choose the files inside it.");
+}
+
+/**
+ * The answer to `ask`, asked again when `question` changes. The last answer stays meanwhile, and `fresh` tells which it is.
+ * Each audit costs the server a process, so one runs at a time and those that were overtaken are dropped. Render `trouble`.
+ */
+export function useAudit<T>(ask: () => Promise<T>, question: unknown) {
+  const [state, setState] = useState<{ answer?: T; to?: unknown; error?: unknown }>({});
+  const [tries, setTries] = useState(0);
+  const [declined, setDeclined] = useState(false);
+  const queue = useRef(Promise.resolve());
+  useEffect(() => {
+    let wanted = true;
+    setState((old) => ({ ...old, error: undefined }));
+    queue.current = queue.current.then(async () => {
+      try {
+        const answer = wanted ? await ask() : undefined;
+        if (wanted) setState({ answer, to: question });
+      } catch (error) {
+        if (wanted) setState((old) => ({ ...old, error }));
+      }
+    });
+    return () => {
+      wanted = false;
+    };
+  }, [question, tries]);
+
+  const { answer, error } = state;
+  const again = () => {
+    setDeclined(false);
+    setTries(tries + 1);
+  };
+  const trouble =
+    needsKey(error) && !declined ? (
+      <KeyPrompt onKey={again} onClose={() => setDeclined(true)} />
+    ) : (
+      Boolean(error) && (
+        <div class="row">
+          <Problem error={needsKey(error) ? "This server judges hands only for whoever has its key." : error} />
+          <Button onClick={again}>Try again</Button>
+        </div>
+      )
+    );
+  const fresh = state.to === question;
+  return { answer, fresh, busy: !fresh && !error, trouble };
+}

@@ -1,0 +1,86 @@
+import "./reports.css";
+import type { ComponentChildren } from "preact";
+import { useCallback, useMemo, useRef } from "preact/hooks";
+import type { Case, Spot } from "./case";
+import { Grounds, RuleSheet } from "./Grounds";
+import { usePrintout } from "./Printout";
+import { opening, type Place } from "./place";
+import { Replay } from "./Replay";
+import { ScoreSheet } from "./ScoreSheet";
+import { Verdict } from "./Verdict";
+
+interface Props {
+  /** The worst first. */
+  cases: readonly Case[];
+  place: Place;
+  /** The same function each time, so that a step does not draw the score sheet anew. */
+  onPlace: (place: Place) => void;
+  /** Stands under the ruling: what the reader can do next. */
+  actions?: ComponentChildren;
+  /** Stands beside the slider. */
+  link?: ComponentChildren;
+}
+
+/** The verdict, the replay and the score sheet of one file among any number. The page and the desk both show it. */
+export function Reports({ cases, place, onPlace, actions, link }: Props) {
+  const { file } = place;
+  const shown = cases[file];
+  const stage = useRef<HTMLDivElement>(null);
+  const show = useCallback(
+    (spot: Spot) => {
+      onPlace({ ...spot, file, viewer: "open" });
+      stage.current?.scrollIntoView();
+      stage.current?.querySelector<HTMLElement>(".step-next")?.focus({ preventScroll: true });
+    },
+    [file, onPlace],
+  );
+  const below = useMemo(
+    () =>
+      shown?.rules && (
+        <>
+          <ScoreSheet shown={shown} onShow={show} />
+          <Grounds shown={shown} />
+          <RuleSheet sheet={shown.rules.sheet} />
+        </>
+      ),
+    [shown, show],
+  );
+  usePrintout(cases, place);
+  if (!shown) return null;
+  const hand = shown.hands.find(({ number }) => number === place.hand);
+  return (
+    <div class="reports">
+      {cases.length > 1 && <Files cases={cases} file={file} onFile={(file) => onPlace(opening(cases, file))} />}
+      <Verdict key={file} shown={shown} onShow={show}>
+        {actions}
+      </Verdict>
+      {hand && (
+        <Replay shown={shown} hand={hand} place={place} onPlace={onPlace} stage={stage}>
+          {link}
+        </Replay>
+      )}
+      {below}
+    </div>
+  );
+}
+
+function Files({ cases, file, onFile }: { cases: readonly Case[]; file: number; onFile: (file: number) => void }) {
+  const verdicts = cases.map(({ verdict }) => verdict);
+  const counts = [...new Set(verdicts)].map((one) => `${verdicts.filter((each) => each === one).length} ${one}`);
+  return (
+    <nav class="panel report-files" aria-label="Files">
+      <p>
+        <b>{cases.length} files:</b> {counts.join(", ")}
+      </p>
+      <ul>
+        {cases.map((each, at) => (
+          <li key={at}>
+            <button type="button" class={each.verdict} aria-current={at === file} onClick={() => onFile(at)}>
+              <bdi>{each.file || `File ${at + 1}`}</bdi> <b>{each.verdict}</b>
+            </button>
+          </li>
+        ))}
+      </ul>
+    </nav>
+  );
+}

@@ -1,0 +1,116 @@
+import "./score-sheet.css";
+import type { Case, Row, Spot, Tally } from "./case";
+import { Sentence } from "./Sentence";
+
+const TEAMS = ["NS", "EW"] as const;
+const COLUMNS = { WRONG_BOOKS: "Books", WRONG_POINTS: "Points" };
+
+interface Props {
+  shown: Case;
+  onShow?: (spot: Spot) => void;
+}
+
+export function ScoreSheet({ shown, onShow }: Props) {
+  const { score, ending, rows } = shown;
+  return (
+    <section class="panel report-sheet">
+      <h2>Score sheet</h2>
+      <p>
+        <b>
+          NS {score.NS}, EW {score.EW}.
+        </b>{" "}
+        {ending}
+      </p>
+      {rows.length > 0 && (
+        <table>
+          <thead>
+            <tr>
+              <th rowSpan={2} scope="col">
+                Hand
+              </th>
+              <th rowSpan={2} scope="col" class="words">
+                Contract
+              </th>
+              {["Books", "Points", "Score"].map((name) => (
+                <th key={name} colSpan={2} scope="colgroup">
+                  {name}
+                </th>
+              ))}
+            </tr>
+            <tr>
+              {[...TEAMS, ...TEAMS, ...TEAMS].map((team, at) => (
+                <th key={at} scope="col">
+                  {team}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          {rows.map((row) => (
+            <HandRows key={row.number} row={row} shown={shown} onShow={onShow} />
+          ))}
+        </table>
+      )}
+    </section>
+  );
+}
+
+function HandRows({ row, shown, onShow }: Props & { row: Row }) {
+  const { number, ruling } = row;
+  const wrong = shown.findings.filter(({ hand, reason }) => hand === number && reason in COLUMNS);
+  const disputed = (reason: keyof typeof COLUMNS) => wrong.some((each) => each.reason === reason);
+  const remarks = [...wrong.map(({ message }) => message), ...(ruling ? [`Ruling: ${ruling.text}`] : [])];
+  return (
+    <tbody>
+      <tr class={ruling ? "overruled" : undefined}>
+        <th scope="rowgroup" rowSpan={1 + remarks.length + (ruling ? 1 : 0)}>
+          {onShow && shown.hands.some((hand) => hand.number === number) ? (
+            <button
+              type="button"
+              class="button"
+              aria-label={`Show hand ${number} on the table`}
+              onClick={() => onShow({ hand: number, step: 0 })}
+            >
+              {number}
+            </button>
+          ) : (
+            number
+          )}
+        </th>
+        <td class="words">
+          <bdi>{row.contract}</bdi> <span class="muted">{row.outcome}</span>
+        </td>
+        <Pair tally={row.books} disputed={disputed("WRONG_BOOKS")} />
+        <Pair tally={row.points} disputed={disputed("WRONG_POINTS")} signed />
+        <Pair tally={ruling ? null : row.score} />
+      </tr>
+      {ruling && (
+        <tr class="ruled">
+          <td class="words">As ruled</td>
+          <Pair tally={ruling.books} />
+          <Pair tally={ruling.points} signed />
+          <Pair tally={row.score} />
+        </tr>
+      )}
+      {remarks.map((text, at) => (
+        <tr key={at} class="remark">
+          <td class="words" colSpan={7}>
+            {at < wrong.length && <span class="sign sign-bad">!</span>} <Sentence text={text} names={shown.names} />
+          </td>
+        </tr>
+      ))}
+    </tbody>
+  );
+}
+
+function Pair({ tally, signed, disputed }: { tally: Tally | null; signed?: boolean; disputed?: boolean }) {
+  return (
+    <>
+      {TEAMS.map((team) => (
+        <td key={team} class={disputed ? "disputed" : undefined}>
+          {tally ? `${signed && tally[team] > 0 ? "+" : ""}${tally[team]}` : "–"}
+          {disputed && <span class="spoken">, not as the table had it</span>}
+        </td>
+      ))}
+    </>
+  );
+}

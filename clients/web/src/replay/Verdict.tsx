@@ -1,0 +1,117 @@
+import "./verdict.css";
+import type { ComponentChildren } from "preact";
+import { SEAT_WORDS, SEATS } from "../cards/names";
+import type { Case, Point, Spot } from "./case";
+import { Sentence } from "./Sentence";
+
+/** So that the ruling and the table stay within reach, however much is wrong. */
+const IN_SIGHT = 3;
+
+interface Props {
+  shown: Case;
+  /** Left out on paper, where every point is listed. */
+  onShow?: (spot: Spot) => void;
+  /** What the reader can do about it. */
+  children?: ComponentChildren;
+}
+
+export function Verdict({ shown, onShow, children }: Props) {
+  const { verdict, findings, openPlays, unread, names } = shown;
+  const ruled = shown.rows.filter((row) => row.ruling);
+  const doubts = verdict === "unproved" && openPlays.length === 0 ? shown.unchecked : [];
+  const point = (each: Point, at: number) => <PointItem key={at} point={each} shown={shown} onShow={onShow} />;
+  const most = onShow ? IN_SIGHT : Infinity;
+  return (
+    <section class={`panel verdict ${verdict}`}>
+      <header>
+        <p class="verdict-word">{verdict.charAt(0).toUpperCase() + verdict.slice(1)}</p>
+        <h1 tabIndex={-1}>{shown.headline}</h1>
+      </header>
+      <Few class="findings" most={most} items={findings.map(point)} />
+      <Few
+        class="rulings"
+        most={most}
+        items={ruled.map(({ number, ruling }) => (
+          <li key={number}>
+            <b>Ruling{shown.rows.length > 1 && ` on hand ${number}`}: </b>
+            <Sentence text={ruling?.text ?? ""} names={names} />
+          </li>
+        ))}
+      />
+      <Few class="open-plays" most={most} heading="Not proved" items={openPlays.map(point)} />
+      <Few class="doubts" most={most} items={doubts.map((text) => <li key={text}>{text}</li>)} />
+      <Few
+        class="unread"
+        most={most}
+        heading="Not read, so it changed nothing"
+        items={unread.map(({ line, text }, at) => (
+          <li key={at}>
+            <span class="muted">Line {line}: </span>
+            <q>
+              <bdi>{text}</bdi>
+            </q>
+          </li>
+        ))}
+      />
+      {children}
+      <About shown={shown} />
+    </section>
+  );
+}
+
+function Few(props: { class: string; most: number; heading?: string; items: ComponentChildren[] }) {
+  const { items, heading } = props;
+  const most = items.length === props.most + 1 ? items.length : props.most;
+  if (items.length === 0) return null;
+  return (
+    <div class={`verdict-points ${props.class}`}>
+      {heading && <h2>{heading}</h2>}
+      <ul>{items.slice(0, most)}</ul>
+      {items.length > most && (
+        <details>
+          <summary>{items.length - most} more</summary>
+          <ul>{items.slice(most)}</ul>
+        </details>
+      )}
+    </div>
+  );
+}
+
+function PointItem({ point, shown, onShow }: Props & { point: Point }) {
+  const { message, at } = point;
+  const places = { Hand: point.hand, Trick: point.trick, Entry: point.seq, Line: point.line, Rule: point.rule };
+  const where = Object.entries(places).flatMap(([name, value]) => (value ? `${name} ${value}` : []));
+  return (
+    <li>
+      <div>
+        <p class="message">{shown.kind ? <Sentence text={message} names={shown.names} /> : message}</p>
+        {shown.kind && <p class="muted where">{where.join(" · ")}</p>}
+      </div>
+      {at && onShow && (
+        <button type="button" class="button" onClick={() => onShow(at)}>
+          Show<span class="spoken"> {where.slice(0, 2).join(", ")} on the table</span>
+        </button>
+      )}
+    </li>
+  );
+}
+
+function About({ shown: { kind, title, file, rules, players } }: { shown: Case }) {
+  const facts = [
+    [kind === "log" ? "Game " : "", title],
+    ["", file],
+    ["Rules: ", rules?.name],
+    ...SEATS.map((seat) => [`${SEAT_WORDS[seat]}: `, players[seat]]),
+  ].filter(([, text]) => text);
+  if (facts.length === 0) return null;
+  return (
+    <p class="muted verdict-about">
+      {facts.map(([label, text], at) => (
+        <span key={at}>
+          {label}
+          <bdi>{text}</bdi>
+        </span>
+      ))}
+    </p>
+  );
+}

@@ -1,0 +1,126 @@
+"""A report as the pages show it: its words, where the table shows each point, and the table's script.
+
+clients/web/src/replay/case.ts has the types.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from referee.audit.report import Fault, Finding, HandReport, OpenPlay, Report, Verdict
+from referee.audit.text import ending_text, hand_text, ruling_text
+from referee.engine.cards import deck
+from referee.engine.refusals import in_series
+from referee.engine.seats import SEATS, Tally
+from referee.house import rule_sheet
+from referee.narration import printable
+from referee.replay.script import table_script
+from referee.replay.steps import HandReplay, replays
+
+_HEADLINES = {
+    Verdict.TAMPERED: "This log cannot be trusted",
+    Verdict.IRREGULAR: "A rule was broken",
+    Verdict.UNREADABLE: "This could not be judged",
+    Verdict.UNPROVED: "Nothing is proved either way",
+    Verdict.CLEAN: "No rule was broken",
+}
+"""From what most needs a director's eye to what least does."""
+
+
+def case(report: Report) -> dict[str, Any]:
+    hands, rules = list(replays(report)), report.rules
+    by_number = {replayed.hand.number: replayed for replayed in hands}
+    open_messages = tuple(play.message for play in report.open_plays)
+    words: dict[str, Any] = _spelt_out(
+        {
+            "file": report.file,
+            "kind": report.kind,
+            "title": report.title,
+            "verdict": report.verdict,
+            "urgency": list(reversed(_HEADLINES)).index(report.verdict),
+            "headline": _headline(report),
+            "names": {seat: report.who(seat) for seat in SEATS},
+            "players": dict(report.players),
+            "findings": [each.to_json() | {"at": _spot(each, hands)} for each in report.findings],
+            "openPlays": [_open_play(play, by_number.get(play.hand)) for play in report.open_plays],
+            "unread": [{"line": each.line, "text": each.value} for each in report.unread],
+            "rows": [_row(hand) for hand in report.hands],
+            "score": dict(report.score),
+            "ending": ending_text(report),
+            "proved": report.proved,
+            "unchecked": [each for each in report.unchecked if not each.endswith(open_messages)],
+            "notes": report.notes,
+            "solvable": any(map(_all_known, hands)),
+            "rules": rules
+            and {
+                "name": str(rules),
+                "sheet": [" ".join(part.split()) for part in rule_sheet(rules).split("\n\n")[1:]],
+                "deck": deck(rules.jokers),
+                "tricks": rules.hand_size,
+            },
+        }
+    )
+    return words | table_script(hands)
+
+
+def _headline(report: Report) -> str:
+    if report.verdict is Verdict.IRREGULAR:
+        ruled = {hand.number for hand in report.hands if hand.ruling}
+        seats = {each.seat for each in report.findings if each.proof and each.hand in ruled}
+        if seats:
+            return f"{in_series([report.who(seat) for seat in SEATS if seat in seats], 'and')} reneged"
+        if all(each.reason in (Fault.WRONG_BOOKS, Fault.WRONG_POINTS) for each in report.findings):
+            return "The score is wrong"
+    return _HEADLINES[report.verdict]
+
+
+def _all_known(replayed: HandReplay) -> bool:
+    states = (state for state in replayed.hand.states() if state.phase == "playing")
+    state = next(states, None)
+    return state is not None and not any(cards.unknown for cards in state.holdings.values())
+
+
+def _spelt_out(value: Any) -> Any:
+    """Any of it may quote a stranger, and a page's escaping lets through a character that turns the text around."""
+    if isinstance(value, dict):
+        return {key: _spelt_out(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_spelt_out(each) for each in value]
+    return printable(value) if isinstance(value, str) else value
+
+
+def _spot(finding: Finding, hands: Sequence[HandReplay]) -> dict[str, int] | None:
+    """A finding about an entry of no hand is shown at the last sound event before it."""
+    for replayed in reversed(hands):
+        by_entry = finding.hand is None and finding.seq is not None and replayed.seqs[0] <= finding.seq
+        if by_entry or replayed.hand.number == finding.hand:
+            return {"hand": replayed.hand.number, "step": replayed.step_of(finding)}
+    return None
+
+
+def _open_play(play: OpenPlay, replayed: HandReplay | None) -> dict[str, Any]:
+    at = replayed and {"hand": play.hand, "step": replayed.step_of_play(play.trick, play.seat)}
+    return play._asdict() | {"at": at}
+
+
+def _row(hand: HandReport) -> dict[str, Any]:
+    """A hand on the score sheet."""
+    bid, ruling = hand.bid, hand.ruling
+    outcome = "not scored"
+    if bid and hand.books is not None:
+        outcome = "made" if bid.is_made(hand.books) else "set"
+        outcome += " as played" * bool(ruling) + ", a Boston" * bool(hand.boston)
+    return {
+        "number": hand.number,
+        "contract": f"{hand.who(bid.bidder) if bid.bidder else bid.team}, {bid}" if bid else "",
+        "outcome": outcome if bid else hand_text(hand),
+        "books": _pair(hand.books),
+        "points": _pair(hand.points),
+        "score": _pair(hand.score),
+        "ruling": ruling
+        and {"text": ruling_text(hand, ruling), "books": _pair(ruling.books), "points": _pair(ruling.points)},
+        "bestPlay": [],
+    }
+
+
+def _pair(tally: Tally | None) -> dict[str, int] | None:
+    return None if tally is None else dict(tally)

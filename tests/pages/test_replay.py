@@ -1,0 +1,411 @@
+"""The page of `--html` in a real browser. Every test also shows that it made no request and logged no error."""
+
+import random
+
+import attrs
+import pytest
+
+from referee import Game, Rules
+from referee.audit import audit
+from referee.engine.seats import SEATS
+from referee.replay.html import render
+from tests.audit.served import Server
+from tests.pages.visitors import LAPTOP, PHONE, SIDEWAYS, button, faults
+from tests.replay.replayed import BOOKS_ONLY, FORGOTTEN, RENEGE, STOPPED, TRICKSTER, TWO_BOOKS, saved
+from tests.strategies import random_move
+
+slow = pytest.mark.slow
+WRONG_SCORE = BOOKS_ONLY + "Points: NS 0, EW 5\n"
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    return browser.new_page(offline=True, reduced_motion="reduce")
+
+
+@pytest.fixture
+def show(tab, tmp_path):
+    path, troubles = tmp_path / "audit.html", []
+    listeners = {
+        "console": lambda message: troubles.append(message.text),
+        "pageerror": lambda error: troubles.append(str(error)),
+        "request": lambda request: request.url.startswith(tmp_path.as_uri()) or troubles.append(request.url),
+    }
+
+    def open_page(*reports, screen=LAPTOP):
+        path.write_bytes(render([audit(it) if isinstance(it, str) else it for it in reports]).encode())
+        tab.set_viewport_size(screen)
+        tab.emulate_media(media="screen")
+        tab.goto(path.as_uri())
+        return tab
+
+    open_page.troubles = troubles
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    yield open_page
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert troubles == []
+
+
+def labels(page, selector):
+    """What a screen reader is told of each card and sign."""
+    return page.eval_on_selector_all(f"{selector} [role=img]", "all => all.map(each => each.ariaLabel)")
+
+
+def cards(page, selector):
+    return page.eval_on_selector_all(f"{selector} [data-card]", "all => all.map(each => each.dataset.card)")
+
+
+def said(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+    return page.text_content(".said")
+
+
+def click(page, selector):
+    page.dispatch_event(selector, "click")
+    return said(page)
+
+
+def viewer(page):
+    return page.inner_text(".viewers [aria-pressed=true]")
+
+
+def two_hands():
+    return Server(Rules(max_hands=2, target=0), seed=5).play()
+
+
+def folder():
+    lines = two_hands().lines()
+    texts = {
+        "clean.pbn": TRICKSTER,
+        "slip.txt": RENEGE.replace("4. S: AS", "4. S: AZ"),
+        "open.txt": STOPPED,
+        "renege.txt": WRONG_SCORE,
+        "cut.jsonl": "\n".join(lines[:30] + lines[31:]),
+    }
+    return [audit(text, name=name) for name, text in texts.items()]
+
+
+def test_it_opens_on_the_verdict_with_the_offending_card_and_its_proof_marked(show):
+    page = show(RENEGE)
+    assert page.inner_text("body").split()[:3] == ["Irregular", "West", "reneged"]
+    assert all(words in page.inner_text(".findings") for words in ("3♦", "trick 4", "5♠", "trick 8"))
+    assert "3 books to NS" in page.inner_text(".rulings")
+    assert labels(page, ".trick") == ["ace of spades", "3 of diamonds, the offending card"]
+    assert "5 of spades, the proof" in labels(page, "[data-seat=W]")
+    assert (cards(page, "td:has(.sign-bad)"), cards(page, "td:has(.sign-note)")) == (["3D"], ["5S"])
+    assert [row.split() for row in page.locator(".report-sheet tbody tr").all_inner_texts()[:2]] == [
+        ["1", "West,", "4", "uptown", "diamonds", "made", "as", "played", "3", "10", "0", "+4", "–", "–"],
+        ["As", "ruled", "6", "7", "0", "-4", "2", "-3"],
+    ]
+
+
+@slow
+def test_buttons_and_keys_step_and_jump(show):
+    page = show(RENEGE)
+    for move, key, there in [
+        ("next", "ArrowRight", "North plays the 3 of spades."),
+        ("back", "ArrowLeft", "South plays the ace of spades."),
+        ("trickNext", "Shift+ArrowRight", "West wins trick 4."),
+        ("trickBack", "Shift+ArrowLeft", "South wins trick 3."),
+        ("start", "Home", "North deals."),
+        ("end", "End", "As played: EW make 4 uptown diamonds, with 10 books."),
+    ]:
+        assert said(page, "f", key) == there
+        assert click(page, ".findings button") == "West plays the 3 of diamonds."
+        assert click(page, f".step-{move}") == there
+    assert "3 books to NS" in page.inner_text(".flag")
+    assert said(page, "Home", "ArrowLeft") == "North deals."
+    button(page, "Show trick 8").press("Enter")
+    assert said(page) == "South wins trick 8."
+    page.fill("[aria-label=Step]", "2")
+    assert said(page) == "South bids 3 no trump."
+    assert page.inner_text(".pile-bids").split("\n") == ["East 3 uptown", "South 3 no trump"]
+    assert said(page, "ArrowRight") == "West bids 4 uptown."  # once, though the slider has the focus
+
+
+@slow
+def test_hands_are_reached_by_list_key_and_score_sheet(show):
+    page = show(two_hands().export())
+
+    def hand_after(*keys):
+        said(page, *keys)
+        return page.input_value("select")
+
+    assert [hand_after(*keys) for keys in (["]"], ["]"], ["["], ["End", "ArrowRight"], ["ArrowLeft"])] == [
+        *"22121"
+    ]
+    page.select_option("select", "2")
+    assert said(page).endswith("deals.")
+    click(page, "[aria-label='Show hand 1 on the table']")
+    assert hand_after() == "1"
+    assert "Chain: all" in page.inner_text(".proved")
+    assert "Origin is unchecked" in page.inner_text(".unchecked")
+
+
+@slow
+def test_the_arrows_step_after_a_click_on_a_viewer_or_the_list_of_hands(show):
+    page = show(two_hands().export())
+    button(page, "East").click()
+    before = said(page)
+    assert said(page, "ArrowRight") != before
+    page.focus("select")
+    said(page, "ArrowRight")
+    assert (viewer(page), page.input_value("select"), page.input_value("[aria-label=Step]")) == (
+        "E",
+        "1",
+        "2",
+    )
+
+
+@slow
+def test_a_step_has_a_link_and_back_returns_to_it(show, tmp_path):
+    page = show(*folder())
+    button(page, "renege.txt irregular").click()
+    button(page, "East").click()
+    there = said(page, "ArrowRight")
+    link = page.get_by_role("link", name="Copy link").evaluate("link => link.href")
+    page.wait_for_url(link)
+    (elsewhere := tmp_path / "elsewhere.html").write_text("<link rel=icon href=data:,>")
+
+    for come_back in (page.go_back, lambda: page.goto(link)):
+        page.goto(elsewhere.as_uri())
+        come_back()
+        assert (said(page), viewer(page)) == (there, "E")
+        assert [seat for seat in SEATS if cards(page, f"[data-seat={seat}]")] == ["E"]
+
+    page.goto(elsewhere.as_uri())
+    page.goto(link.partition("#")[0] + "#file=99&hand=x&step=-4&as=Q")
+    assert (page.inner_text(".verdict-word"), viewer(page)) == ("Tampered", "All")
+
+
+def test_each_seat_is_shown_just_what_it_saw_live(show, tmp_path):
+    rules = Rules.preset("every-trick", max_hands=1)
+    game, rng, live = Game(rules, seed=1), random.Random(1), {}
+    game.bid(game.turn, "6 uptown no trump")
+    while len(live) < 14:
+        live[len(game.events) - 2] = {seat: game.view(seat) for seat in SEATS}, game.legal_cards()
+        game.move(game.turn, random_move(game, rng))
+    assert game.view().set_aside
+    page = show(saved(game, tmp_path))
+    places = [
+        ".pile-kitty",
+        ".pile-discards",
+        ".pile-aside",
+        ".trick-list",
+        *(f"[data-seat={it}]" for it in SEATS),
+    ]
+    sweep = """async ([steps, places]) => {
+        const slider = document.querySelector("[aria-label=Step]"), seen = [];
+        for (const step of steps) {
+            slider.value = step;
+            slider.dispatchEvent(new Event("input"));
+            await new Promise(done => setTimeout(done));
+            seen.push(places.map(place => [...document.querySelectorAll(`${place} :is(.card, .listed)`)]
+                .map(card => [card.dataset.card ?? "#", card.matches(".dim")])));
+        }
+        return seen;
+    }"""
+    for seat in SEATS:
+        button(page, seat.word).dispatch_event("click")
+        assert page.get_attribute(".place.bottom", "data-seat") == seat
+        for (views, legal), piles in zip(
+            live.values(), page.evaluate(sweep, [list(live), places]), strict=True
+        ):
+            view = views[seat]
+            kitty, discards, aside, tricks, *hands = [[it for it, _ in pile if it != "#"] for pile in piles]
+            assert (set(kitty), set(discards)) == (set(view.kitty), set(view.discards))
+            assert aside == [
+                card for swap in view.set_aside for card in (swap.joker, swap.replacement) if card
+            ]
+            plays = [*(play for trick in view.tricks for play in trick.plays), *view.trick]
+            assert sorted(tricks) == sorted(play.card for play in plays)
+            assert hands == [list(view.hand) if each is seat else [] for each in SEATS]
+            assert [len(pile) for pile in piles[4:]] == [view.card_counts[each] for each in SEATS]
+            shaded = {card for pile in piles for card, dim in pile if dim}
+            on_turn = view.turn is seat and view.phase == "playing"
+            assert shaded == (set(view.hand) - set(legal) if on_turn else set())
+
+
+@slow
+def test_a_seats_view_names_no_card_of_a_finding_that_it_has_not_seen(show):
+    page = show(RENEGE)
+
+    def names_the_proof():
+        return [words for words in ("5♠", "5S", "5 of spades") if words in page.inner_html(".replay")]
+
+    assert len(names_the_proof()) == 3
+    button(page, "North").click()
+    assert said(page) == "West plays the 3 of diamonds."
+    assert names_the_proof() == []
+    page.click(".findings button")
+    assert viewer(page) == "All"
+
+
+@slow
+def test_unknown_cards_are_not_taken_for_face_down_ones(show):
+    page = show(FORGOTTEN)
+    said(page, "End")
+    assert cards(page, ".trick") == ["?", "5S"]
+    assert cards(page, "[data-seat=W]") == ["9S", "2C", *"?" * 9]
+    assert "nobody recalls the card that was led" in page.inner_text(".moves")
+    said(page, "v")
+    assert set(labels(page, "[data-seat=W]")) == {"a card face down"}
+    assert set(labels(page, "[data-seat=N]")) == {"an unknown card"}
+
+
+@slow
+def test_an_unproved_play_and_a_wrong_score_are_marked(show):
+    page = show(STOPPED)
+    assert said(page) == "North plays the king of spades."
+    assert "king of spades, an unproved play" in labels(page, ".trick")
+    assert cards(page, "td:has(.sign-doubt)") == ["KS"]
+    page = show(WRONG_SCORE)
+    assert [each.split(",")[0].strip() for each in page.locator(".disputed").all_inner_texts()] == ["0", "+4"]
+    assert "EW 5" in page.inner_text(".remark")
+    assert labels(page, ".facts") == []
+    said(page, "f")
+    assert (labels(page, ".fact-books"), labels(page, ".fact-score")) == ([], ["not as the table had it"])
+
+
+@slow
+def test_a_folder_opens_on_its_worst_file(show):
+    page = show(*folder())
+    assert (
+        page.inner_text(".report-files p")
+        == "5 files: 1 tampered, 1 irregular, 1 unreadable, 1 unproved, 1 clean"
+    )
+    assert "Entry 31 is the first bad one" in page.inner_text(".findings")
+    assert page.inner_text(".event-number") == "Event 30"
+    button(page, "slip.txt unreadable").click()
+    assert "Line 16" in page.inner_text(".findings")
+    assert not page.is_visible(".replay")
+    button(page, "clean.pbn clean").click()
+    assert said(page, "End") == "West wins trick 2."
+    button(page, "renege.txt irregular").click()
+    assert said(page) == "West plays the 3 of diamonds."
+
+
+@slow
+def test_print_has_every_file_and_each_hand_whole_under_its_number(show):
+    page = show(*folder())
+    page.evaluate(
+        "addEventListener('beforeprint', () => window.printed = document.querySelector('.printout').textContent)"
+    )
+    page.pdf()
+    assert all(report.file in page.evaluate("printed") for report in folder())
+    page.emulate_media(media="print")
+    page.wait_for_selector(".printout article")
+    assert not page.is_visible(".replay")
+    hands = page.eval_on_selector_all(
+        ".printed-hand",
+        "all => all.map(it => [it.innerText.slice(0, 7), getComputedStyle(it).breakInside, it.offsetHeight])",
+    )
+    assert [hand[:2] for hand in hands] == [["Hand 1:", "avoid"]] * 4
+    assert max(height for *_, height in hands) < 680  # a sheet's shorter side, less its margins
+
+
+def test_a_strangers_text_stays_text(show):
+    hostile = "</script></title><img src=x onerror=alert(1)><!-- {{ 7 * 7 }} &amp; \"'"
+    report = audit(RENEGE)
+    report = attrs.evolve(
+        report,
+        title=hostile,
+        file=hostile + "\u202e\udcff\0",
+        notes=(hostile,),
+        findings=(attrs.evolve(report.findings[0], message=hostile),),
+        players={SEATS[0]: hostile},
+    )
+    page = show(report, report)
+    for selector in (".verdict-about bdi", "[data-seat=N] .name", ".notes li", ".message", ".flag"):
+        assert page.locator(selector).first.text_content() == hostile
+    assert page.locator(".report-files bdi").first.text_content() == hostile + r"\u202e\udcff\x00"
+    assert page.locator("img").count() == 0
+
+
+@slow
+def test_its_policy_stops_any_other_style_or_image(show):
+    page = show(RENEGE)
+    stopped = page.evaluate("""() => new Promise(done => {
+        const stopped = new Set();
+        addEventListener("securitypolicyviolation", event => {
+            if (stopped.add(event.effectiveDirective).size === 2) done([...stopped].sort());
+        });
+        document.body.append(Object.assign(document.createElement("style"), {textContent: "p {color: red}"}));
+        new Image().src = "beside-the-page.png";
+    })""")
+    assert stopped == ["img-src", "style-src-elem"]
+    page.goto("about:blank")
+    show.troubles.clear()
+
+
+@slow
+def test_suits_and_marks_differ_in_shape_and_axe_finds_no_fault(show):
+    page = show(*folder(), screen=PHONE)
+    for name in ("open.txt unproved", "renege.txt irregular"):
+        button(page, name).click()
+        assert faults(page) == []
+    shapes = page.evaluate("""() => [..."SHDC"].map(suit => [...document.querySelectorAll(
+        `.suit-sign.suit-${suit} path, .card .suit-${suit} > path`)].map(pip => pip.getAttribute("d")))""")
+    assert [len(set(suit)) for suit in shapes] == [1, 1, 1, 1]
+    assert len({suit[0] for suit in shapes}) == 4
+    assert sorted(page.locator(".card-mark").all_inner_texts()) == ["!", "★"]
+    # axe-core tries to fetch the style sheet that it has already.
+    show.troubles[:] = [each for each in show.troubles if "Couldn't load preload assets" not in each]
+
+
+@slow
+@pytest.mark.parametrize(
+    "screen", [{"width": 320, "height": 560}, PHONE, SIDEWAYS, {"width": 720, "height": 900}]
+)
+def test_it_fits_a_small_screen_legibly_even_with_the_kitty_in_hand(show, screen):
+    page = show(attrs.evolve(audit(RENEGE), file="x" * 200), screen=screen)
+    heights = set()
+    for step, keys in ((7, []), (7, ["v"]), (30, ["v"]), (68, ["v"] * 3)):
+        page.get_by_label("Step", exact=True).fill(str(step))
+        said(page, *keys)
+        outside, scrolls, height, smallest = page.evaluate("""() => {
+            const box = element => element.getBoundingClientRect();
+            const felt = box(document.querySelector(".replay-felt"));
+            const outside = [...document.querySelectorAll(".felt .card")].map(box)
+                .filter(card => card.left < felt.left || card.right > felt.right || card.bottom > felt.bottom);
+            const worded = [...document.querySelectorAll("main *:not(svg *)")]
+                .filter(each => [...each.childNodes].some(node => node.data?.trim()));
+            const root = document.documentElement;
+            return [outside.length, root.scrollWidth > root.clientWidth, felt.height,
+                    Math.min(...worded.map(each => parseFloat(getComputedStyle(each).fontSize)))];
+        }""")
+        assert (outside, scrolls) == (0, False)
+        assert smallest >= 12
+        heights.add(round(height))
+    assert len(heights) == 1  # so the buttons stay under the finger
+
+
+@slow
+@pytest.mark.parametrize("screen", [PHONE, SIDEWAYS, {"width": 667, "height": 320}, LAPTOP])
+def test_show_brings_the_card_its_proof_and_the_buttons_into_sight(show, screen):
+    page = show(RENEGE, screen=screen)
+    said(page, "Home")
+    page.click(".findings button")
+    for selector in (".card.mark-bad", ".card.mark-note", ".place.top", ".place.bottom", ".step-next"):
+        box = page.locator(selector).bounding_box()
+        assert 0 <= box["y"] <= screen["height"] - box["height"], selector
+
+
+@slow
+def test_the_verdict_the_ruling_and_the_score_need_no_script(browser):
+    page = browser.new_page(java_script_enabled=False, offline=True)
+    page.set_content(render([audit(FORGOTTEN), audit(RENEGE)]))
+    text = page.inner_text("body")
+    page.close()
+    assert text.split()[:3] == ["Irregular", "West", "reneged"]
+    assert all(words in text for words in ("trick 8", "Ruling", "NS 2, EW -3", "Unproved", "JavaScript"))
+
+
+def test_the_page_opens_at_a_renege_that_follows_forgotten_tricks(show):
+    page = show(TWO_BOOKS)
+    assert "East plays the 5 of spades" in said(page)
+    assert page.text_content(".fact-books dd") == "–"
+    assert [len(cards(page, f".trick-list tbody tr:nth-child({row}) .led")) for row in (1, 2, 3)] == [1, 0, 1]

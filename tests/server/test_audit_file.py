@@ -1,0 +1,46 @@
+"""`AuditFile`, and what the audits give the pages."""
+
+import json
+
+import pytest
+
+from referee.audit import audit
+from referee.log.files import MAX_FILE_BYTES
+from referee.replay.html import render
+from referee.v1 import referee_pb2 as pb
+from tests.audit.served import KEY, STRANGER, Server
+from tests.replay.replayed import RENEGE
+from tests.server.tables import refused
+
+
+def audited(server, **request):
+    return server.stub.AuditFile(pb.AuditFileRequest(**request)).report
+
+
+def test_a_file_as_it_was_saved_gives_the_commands_report_and_page(server, transport):
+    saved = RENEGE.replace("\n", "\r\n").encode("utf-16")
+    report = audited(server.over(transport), file=saved, name="té.txt", replay=True, page=True)
+    local = audit(RENEGE, name="té.txt")
+    assert (json.loads(report.json), report.text, report.page) == (
+        local.to_json(),
+        local.text(),
+        render([local]),
+    )
+    replay = json.loads(report.replay)
+    assert replay["source"] == RENEGE
+    assert [trick["winner"] for trick in replay["hands"][0]["tricks"]] == list(local.hands[0].trick_winners)
+
+
+@pytest.mark.slow
+def test_it_takes_rules_and_keys_and_draws_nothing_unasked(server):
+    report = audited(server, file=RENEGE.encode(), preset="standard", options={"renege": "game"})
+    assert (json.loads(report.json)["winner"], report.replay, report.page) == ("NS", "", "")
+    log = Server().play().export().encode()
+    report = audited(server, file=log, public_key=KEY, replay=True)
+    assert (report.verdict, "source" in json.loads(report.replay)) == ("clean", False)
+    assert audited(server, file=log, public_key=STRANGER.public_key).verdict == "tampered"
+    assert audited(server, file=bytes(range(256)), replay=True, page=True).verdict == "unreadable"
+    with refused("MALFORMED"):
+        audited(server, file=RENEGE.encode(), preset="clasic")
+    with refused("TOO_LARGE"):
+        audited(server, file=b" " * (MAX_FILE_BYTES + 1))
