@@ -10,6 +10,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import AsyncExitStack, suppress
 from multiprocessing import get_context
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from referee.v1 import game_pb2
@@ -73,7 +74,7 @@ def measure(rounds=1, seconds=SECONDS, **sizes):
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 4096)), hard))
     worst, forfeits = {}, 0
     with TemporaryDirectory() as folder, ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        stored = crowds.store_games(folder, **sizes)
+        stored = crowds.store_games(Path(folder), **sizes)
         for work in crowds.LOADS:
             for transport, kind in (("grpc", Grpc), ("web", Browser)):
                 name = f"{work.__name__}_{transport}"

@@ -1,13 +1,20 @@
+import asyncio
+import errno
+import os
 import stat
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from typer.testing import CliRunner
 
 from referee.audit import audit
 from referee.cli import app
-from referee.service import Keys
+from referee.service import Keys, WrongKeys
+from referee.service.keys import keys_for
+from referee.store import PostgresStore
 from tests.cli.moving import refusal
 from tests.operations.faults import killed
+from tests.operations.prepared import finished_game
 from tests.server.tables import Table, refused
 from tests.servers import Server
 
@@ -29,6 +36,40 @@ def test_keys_are_made_once_and_kept_private(tmp_path):
     assert "exists already" in keys(data, "--new")
     assert keys(data, "--rotate")[1:] == public
     assert [stat.S_IMODE(path.stat().st_mode) for path in (data, *data.iterdir())] == [0o700, 0o600]
+
+
+def test_lost_keys_are_not_replaced_by_wrong_ones(tmp_path):
+    finished_game(tmp_path, hands=1)
+    [public], path = keys(tmp_path), tmp_path / "keys.json"
+    saved = path.rename(tmp_path / "saved")
+    for said in (refusal("serve", "--listen", "127.0.0.1:0", "--data", tmp_path), keys(tmp_path, "--new")):
+        assert f"belongs to other keys (public key {public})" in said and str(path) in said
+    assert keys(tmp_path).startswith(f"There is no {path}")
+    saved.rename(path)
+    assert keys(tmp_path) == [public]
+
+
+def test_a_start_that_cannot_reach_its_database_makes_no_keys(tmp_path):
+    said = refusal("serve", "--listen", "127.0.0.1:0", "--data", tmp_path, "--database", tmp_path)
+    assert "is a folder" in said and not (tmp_path / "keys.json").exists()
+
+
+async def test_of_two_new_nodes_with_their_own_folders_only_the_first_keeps_keys(tmp_path, postgres_url):
+    starts = (keys_for(PostgresStore(postgres_url), tmp_path / name / "keys.json") for name in "ab")
+    outcomes = await asyncio.gather(*starts, return_exceptions=True)
+    assert {type(outcome) for outcome in outcomes} == {Keys, WrongKeys}
+    [kept] = tmp_path.glob("*/keys.json")
+    assert Keys.load(kept) in outcomes
+
+
+def test_nodes_that_start_together_agree_on_keys_without_hard_links(tmp_path, monkeypatch):
+    def link(*_):
+        raise OSError(errno.EPERM, "as on exFAT and many network shares")
+
+    monkeypatch.setattr(os, "link", link)
+    with ThreadPoolExecutor(8) as pool:
+        made = set(pool.map(lambda _: Keys.load(tmp_path / "keys.json", create=True), range(8)))
+    assert made == {Keys.load(tmp_path / "keys.json")} and len(os.listdir(tmp_path)) == 1
 
 
 def test_keys_in_the_environment_take_the_place_of_the_file(tmp_path):

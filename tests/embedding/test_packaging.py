@@ -9,6 +9,9 @@ import pytest
 
 from tests.embedding.test_examples import CHECKS
 from tests.needs import ROOT, missing, program
+from tests.server.tables import Table
+from tests.server.test_pages import check_pages
+from tests.servers import WEB, Server
 
 pytestmark = pytest.mark.slow
 
@@ -65,3 +68,22 @@ def test_the_commands_and_examples_run_from_an_install(source, built, tmp_path):
     sh(uv, "pip", "install", "--python", python, "aiohttp", cwd=tmp_path)
     for check in CHECKS:
         check(python, tmp_path)
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_install_with_the_web_extra_serves_the_pages_without_node(source, built, tmp_path):
+    if source == "git" and not (ROOT / ".git").exists():
+        missing("the git repository")
+    uv, python, tools = program("uv"), tmp_path / "env/bin/python", tmp_path / "tools"
+    tools.mkdir()
+    for name in ("git", "basename", "sed", "uname"):  # git's scripts call the others
+        (tools / name).symlink_to(program(name))
+    where = built[0].as_uri() if source == "wheel" else f"git+{ROOT.as_uri()}"
+    sh(uv, "venv", "--python", sys.executable, "env", cwd=tmp_path)
+    install = uv, "pip", "install", "--python", python, f"bid-whist-referee[web] @ {where}"
+    sh("env", f"PATH={tools}", *install, cwd=tmp_path)
+    with Server(
+        tmp_path / "data", *WEB, env={"PATH": str(tools)}, program=[tmp_path / "env/bin/referee"]
+    ) as server:
+        check_pages(server.url)
+        assert Table(server.over("json")).view().phase == "bidding"

@@ -54,6 +54,21 @@ def test_a_full_disk_gives_unavailable_and_the_retry_counts_once(tmp_path, datab
 
 
 @pytest.mark.slow
+def test_no_move_is_acknowledged_while_the_sqlite_file_is_gone(tmp_path):
+    with Server(tmp_path) as server:
+        table, stream = watched_table(server)
+        assert table.view().turn == "N"
+        aside = (tmp_path / "referee.db").rename(tmp_path / "aside")
+        for _ in range(2):
+            with refused("STORE_UNAVAILABLE"):
+                table.move("N", PASS, request_id="pass")
+        until(lambda: not is_serving(server))
+        assert "referee.db was deleted, moved or replaced" in server.log
+        aside.rename(tmp_path / "referee.db")
+        check_the_retry_counts_once(table, stream)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lost", "then", "committed"), [("request", "cut", 0), ("reply", "cut", 1), ("reply", "stall", 1)]
 )
