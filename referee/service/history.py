@@ -139,6 +139,7 @@ class History:
             raise Malformed("The secrets are not those that the log commits to.")
         self.extend(entries, deals, table, private)
         self.created = stored.listing.created
+        self.lead = 0  # their writer may have gone by less, which would cut its turn short here
         self._requests |= requests
         return True
 

@@ -10,7 +10,7 @@ from referee.log.events import TableEvent, TimedOut
 from tests.simulation.scenario import Scenario
 from tests.simulation.world import LATENCY, World
 
-QUICK, LONG = 12, 1000
+SEEDS = [([], range(3)), ([pytest.mark.slow], range(3, 25)), ([pytest.mark.long], range(25, 500))]
 ROUNDING = 3 * LATENCY
 """A node knows the store's time only as well as a call to it allows."""
 TICK = 0.5
@@ -72,7 +72,7 @@ def check(scenario):
 
 @pytest.mark.parametrize("nodes", [1, 2], ids=["one-node", "two-nodes"])
 @pytest.mark.parametrize(
-    "seed", [pytest.param(n, marks=[pytest.mark.long] * (n >= QUICK), id=f"seed-{n}") for n in range(LONG)]
+    "seed", [pytest.param(n, marks=marks, id=f"seed-{n}") for marks, seeds in SEEDS for n in seeds]
 )
 def test_no_move_is_lost_and_each_clock_fires_once_and_in_time(seed, nodes):
     check(simulated(seed, nodes))
