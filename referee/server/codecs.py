@@ -22,7 +22,7 @@ Unread = Callable[[], Awaitable[Any]]
 
 _MOST_VALUES = 50_000
 """JSON is read in Python, value by value. A game with 500 given deals has some 35,000."""
-_FEW_VALUES = 200
+_FEW_VALUES, _FEW_BYTES = 200, 64 * 1024
 _MOST_CAUSE_CHARS = 200
 
 
@@ -62,18 +62,18 @@ class Json:
 
     async def _read(self, data: bytes, kind: type) -> Any:
         values = data.count(b",") + data.count(b"{")
-        if values <= _FEW_VALUES:
+        if values <= _FEW_VALUES and len(data) <= _FEW_BYTES:
             return _from_json(data, kind)
         if values > _MOST_VALUES:
             raise Refused(
                 CallReason.TOO_LARGE, f"A request in JSON may hold at most {_MOST_VALUES:,} values."
             )
-        async with self._turn:
-            started = time.monotonic()
-            try:
-                return _from_json(data, kind)
-            finally:
-                await asyncio.sleep(time.monotonic() - started)
+        await self._turn.acquire()
+        started = time.monotonic()
+        try:
+            return _from_json(data, kind)
+        finally:
+            asyncio.get_running_loop().call_later(time.monotonic() - started, self._turn.release)
 
 
 def _from_json(data: bytes, kind: type) -> Any:

@@ -53,7 +53,7 @@ def on_a_loop(test: Callable[[Any, Store, Trial], Awaitable[None]]) -> Callable[
             await test(self, await trial.open(), trial)
 
     def method(self: Any, stores: Stores | AbstractAsyncContextManager[Stores]) -> None:
-        with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:  # psycopg needs it on Windows
             runner.run(run(self, stores))
 
     return method

@@ -9,10 +9,13 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from referee import Deal, Game, Rules
+from referee.protocol import Setup
 from referee.v1 import referee_pb2 as pb
+from tests.needs import ROOT
 from tests.operations.probes import METRICS, complaints, metrics, outcome, until
 from tests.server.tables import Table, refused
-from tests.servers import WEB, Server
+from tests.servers import WEB, Server, bearer
 from tests.web_channel import Stream, envelope, fetch, post
 
 
@@ -128,6 +131,41 @@ def test_a_message_over_the_limit_is_refused_alike(site, transport):
     assert outcome(lambda: site.over(transport).stub.CreateGame(request)) == "RESOURCE_EXHAUSTED"
 
 
+def test_a_game_with_the_most_given_deals_fits_in_json(site):
+    dealt = Game(seed=1).events[1]
+    setup = Setup(Rules(max_hands=500), deals=[Deal(dealt.hands, dealt.kitty)] * 500)
+    assert Table(site.over("json"), setup).view().given_deals == 500
+
+
+def test_a_file_may_be_larger_than_any_other_request(site, transport):
+    record = (ROOT / "tests/audit/samples/renege.txt").read_bytes() + b" " * (2 << 20)
+    answer = site.over(transport).stub.AuditFile(pb.AuditFileRequest(file=record))
+    assert answer.report.verdict == "violation"
+
+
+def test_a_file_is_not_waited_for_without_a_right_to_send_it_and_strangers_leave_the_operator_room(site):
+    def outcome_of(**headers):
+        with closing(
+            begun(site, "AuditFile", b"{", content_type="application/json", **headers)
+        ) as connection:
+            return json.load(connection.getresponse())["details"][0]["debug"]["reason"]
+
+    def audited(key=None):
+        return outcome(lambda: site.stub.AuditFile(pb.AuditFileRequest(), metadata=key and bearer(key)))
+
+    assert outcome_of(authorization="Bearer nonsense") == "BAD_TOKEN"
+    idle = [begun(site, "AuditFile", b"{", content_type="application/json") for _ in range(2)]
+    assert post(site.url, "ListPresets").status == 200  # so those two have been seen
+    assert (outcome_of(), audited(), audited(site.keys.operator_key)) == (
+        "RATE_LIMITED",
+        "RATE_LIMITED",
+        "OK",
+    )
+    for connection in idle:
+        connection.close()
+    until(lambda: audited() == "OK")
+
+
 def test_streams_are_limited_and_counted_together_and_a_closed_tab_frees_its_own(site):
     table, request = Table(site), pb.WatchGameRequest(heartbeat_millis=60_000)
     closed = 'referee_calls_total{outcome="CANCELLED",rpc="WatchGame"}'
@@ -165,6 +203,7 @@ def test_play_works_for_a_client_that_can_stream_a_request(site, end):
     until(lambda: metrics(site)["referee_streams"] == 0)
 
 
+@pytest.mark.slow
 def test_a_stop_ends_the_streams_and_waits_for_no_caller_for_long(tmp_path):
     with Server(tmp_path, *WEB) as server:
         stream = Table(server.over("connect")).call("WatchGame", "N", pb.WatchGameRequest())
