@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, TypeVar, cast
 
@@ -51,6 +51,13 @@ def _seat(seat: str | None) -> Seat:
     return seat if type(seat) is Seat else parse_seat(cast("str", seat))
 
 
+def _only_a_view(what: str) -> Malformed:
+    return Malformed(
+        f"This game was replayed from events that hide cards, so it can be looked at but cannot {what}. "
+        "Replay `game.events`, not `events_for`."
+    )
+
+
 class Game:
     """One game, from the first deal to the end. The next hand is dealt as soon as the last is scored.
 
@@ -59,7 +66,7 @@ class Game:
     raises `Malformed`, and neither changes anything.
     """
 
-    __slots__ = ("_deals", "_events", "_listed", "_seed", "_seen", "_state")
+    __slots__ = ("_deals", "_events", "_listed", "_redacted", "_seed", "_seen", "_state")
 
     def __init__(
         self,
@@ -77,7 +84,10 @@ class Game:
 
     @classmethod
     def replay(cls, events: Iterable[Event], seed: Seed = None, deals: Iterable[Deal] = ()) -> Game:
-        """The game that these events leave. They are not judged again. Later deals are `deals`, then shuffles."""
+        """The game that these events leave. They are not judged again. Later deals are `deals`, then shuffles.
+
+        Events that hide cards, as `events_for` gives them, leave a game that can only be looked at.
+        """
         game = cls.__new__(cls)
         game._begin(list(events), seed, deals)
         return game
@@ -98,7 +108,14 @@ class Game:
         self._seed = seed_bytes(seed)
         self._listed: Sequence[Move] = ()
         self._seen: dict[Seat | None, tuple[int, State]] = {}
-        self._carry_on()
+        self._redacted = any(
+            cards.unknown
+            for each in events
+            if isinstance(each, Dealt)
+            for cards in (each.kitty, *each.hands.values())
+        )
+        if not self._redacted:
+            self._carry_on()
 
     def _carry_on(self) -> None:
         self._state = carry_on(self._state, self._due, evolve, self._events)
@@ -189,8 +206,10 @@ class Game:
             return cast("Discards", self.legal_moves()).cards
         return self._legal_in(PLAYING, Card)
 
-    def move(self, seat: str | None, move: Move | str) -> None:
+    def move(self, seat: str | None, move: Move | str | Collection[str]) -> None:
         """`seat` may be None only so that `game.move(game.turn, ...)` type-checks."""
+        if self._redacted:
+            raise _only_a_view("take a move")
         state = self._state
         turn = state.turn
         # A move that was just listed needs no second check. `==` is slow on bids, so they go by identity.
@@ -237,6 +256,8 @@ class Game:
 
     def resign(self, seat: str | None) -> None:
         """Any seat may, at any time. Its team loses and the score stands."""
+        if self._redacted:
+            raise _only_a_view("be resigned")
         if self.over:
             raise wrong_phase(self._state, "resign")
         ended = early_end(self.score, Ending.RESIGNED, _seat(seat))
@@ -248,6 +269,7 @@ class Game:
         twin = type(self).__new__(type(self))
         twin._state, twin._seed, twin._deals = self._state, self._seed, self._deals
         twin._events, twin._seen, twin._listed = self._events.copy(), self._seen.copy(), self._listed
+        twin._redacted = self._redacted
         return twin
 
     __copy__ = copy
@@ -260,6 +282,8 @@ class Game:
 
     def save(self, path: StrPath) -> None:
         """Writes the log, with the cards of an open hand. The seed and unplayed deals are not part of it."""
+        if self._redacted:
+            raise _only_a_view("be saved")
         created = cast("GameCreated", self._events[0])
         opening = Opening(
             game_id=os.urandom(12).hex(),
@@ -274,6 +298,10 @@ class Game:
     @classmethod
     def load(cls, path: StrPath, seed: Seed = None, deals: Iterable[Deal] = ()) -> Game:
         """A saved game or a server's export. The hash chain is checked; the moves are the audit's to judge."""
+        if isinstance(path, str | bytes) and '"event":' in os.fsdecode(path[:200]):
+            raise Malformed(
+                "Game.load takes a file's path, and this is a log's text. Write it to a file first."
+            )
         logged = [entry.event for entry in read_log(path)]
         if not logged:
             raise Malformed("The log is empty.")

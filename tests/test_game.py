@@ -281,3 +281,41 @@ def test_plain_strings_pass_strict_mypy(tmp_path):
     mypy = [sys.executable, "-m", "mypy", "--strict", f"--cache-dir={tmp_path}", tmp_path / "use.py"]
     done = subprocess.run(mypy, capture_output=True, text=True, cwd=ROOT)
     assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("seat", ["N", None])
+def test_a_replay_of_what_one_viewer_saw_can_only_be_looked_at(seat, tmp_path):
+    game = given(*PLAYING, "AS")
+    seen = Game.replay(game.events_for(seat))
+    for each in (seen, seen.copy(), pickle.loads(pickle.dumps(seen))):
+        each.legal_moves()
+        for call in ((each.play, "E", "AD"), (each.resign, "N"), (each.save, tmp_path / "log")):
+            assert "events that hide cards" in complaint(*call)
+        assert each.view(seat) == game.view(seat)
+    assert not (tmp_path / "log").exists()
+
+
+def test_a_replay_of_what_one_viewer_saw_invents_no_deal():
+    events = given("pass", "pass", "pass", "pass", all_pass="redeal").events_for("N")[:-1]
+    assert Game.replay(events).events == events
+
+
+def test_a_logs_text_is_no_path(tmp_path):
+    given().save(tmp_path / "log")
+    for text in ((tmp_path / "log").read_text(), (tmp_path / "log").read_bytes()):
+        assert "this is a log's text" in complaint(Game.load, text)
+
+
+@pytest.mark.parametrize("kind", [list, tuple, set])
+def test_a_discard_may_be_a_list_of_cards(kind):
+    game = given(*won_by_north("4 uptown"))
+    cards = game.legal_moves().cards[:6]
+    assert refused(game, kind(cards[:5]))[0] == "WRONG_DISCARD_COUNT"
+    game.move("N", kind(map(str, cards)))
+    assert set(game.view("N").discards) == set(cards)
+
+
+def test_a_mistyped_option_names_the_nearest():
+    assert complaint(Rules, minbid=4) == "'minbid' is not an option. Did you mean min_bid?"
+    with pytest.raises(TypeError, match="Options: jokers, "):
+        Rules(zzz=1)

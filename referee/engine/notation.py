@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from referee.engine.bids import PASS, Aces, Bid, Declaration, Direction, Trump
@@ -162,8 +162,12 @@ def parse_declaration(text: str) -> Declaration:
     return Declaration(direction, trump, aces)
 
 
-def parse_move(text: str, phase: Phase) -> Move:
-    """Read as the phase's kind of move first, since `4D` is a bid and also a card."""
+def parse_move(text: str | Collection[str], phase: Phase) -> Move:
+    """Read as the phase's kind of move first, since `4D` is a bid and also a card. A list of cards is a discard."""
+    if not isinstance(text, str):
+        if isinstance(text, bytes | Mapping) or not isinstance(text, Collection):
+            raise Malformed(f"Expected text, or a list of cards to discard, not {type(text).__name__}.")
+        return Discard(parse_cards(text))
     for move in (CLAIM, CONCEDE):
         if plain(text) == str(move):
             return move

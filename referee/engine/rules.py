@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import wraps
 from typing import Any, Literal, get_args, get_type_hints
 
 import attrs
@@ -152,6 +153,21 @@ class Rules:
         return f"Rules.preset({name!r}{changes})"
 
 
+class _NoSuchOption(Malformed, TypeError):
+    """A `TypeError` too, as for any other unknown argument."""
+
+
+def _naming_the_nearest(init: Callable[..., None]) -> Callable[..., None]:
+    @wraps(init)
+    def checked(self: Rules, /, *positional: object, **options: object) -> None:
+        for name in options.keys() - OPTIONS.keys():
+            raise _NoSuchOption(_no_option(name))
+        init(self, *positional, **options)
+
+    return checked
+
+
+Rules.__init__ = _naming_the_nearest(Rules.__init__)  # type: ignore[method-assign]
 _HINTS = get_type_hints(Rules)
 OPTIONS: dict[str, tuple[Value, ...] | range] = {
     option.name: option.metadata.get("range") or get_args(_HINTS[option.name]) or (True, False)
@@ -174,9 +190,13 @@ def allowed_values(name: str) -> str:
 def option_name(typed: str) -> str:
     name = _plain(typed, "_")
     if name not in OPTIONS:
-        hint = _nearest(name, OPTIONS) or f" Options: {', '.join(OPTIONS)}."
-        raise Malformed(f"{quoted(typed)} is not an option.{hint}")
+        raise Malformed(_no_option(typed))
     return name
+
+
+def _no_option(typed: str) -> str:
+    hint = _nearest(_plain(typed, "_"), OPTIONS) or f" Options: {', '.join(OPTIONS)}."
+    return f"{quoted(typed)} is not an option.{hint}"
 
 
 _YES_NO = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}

@@ -10,15 +10,16 @@ from referee.engine.bids import Bid, Declaration
 from referee.engine.cards import Cards
 from referee.engine.fields import stated
 from referee.engine.moves import Claim, Concede, Discard, Discards
-from referee.engine.refusals import Malformed
+from referee.engine.refusals import Malformed, Refused
 from referee.log.codec import TYPE_NAMES, event_to_json
 from referee.log.entries import Entry
+from referee.protocol.reasons import CallReason
 from referee.protocol.replies import Prompt
 from referee.protocol.setup import Ready, Resign
 
 
 def to_json(value: Any) -> Any:
-    """An `Update`, a view or any part of one, fit for `json.dumps`. Keys are the fields' names.
+    """An `Update`, a view, any part of one or a refusal, fit for `json.dumps`. Keys are the fields' names.
 
     Events are as in the log, with null for a hidden card. A move is its text, which can be sent back as it is.
     """
@@ -39,6 +40,10 @@ def _plain(value: Any) -> Any:
         return value.hex()
     if isinstance(value, datetime):
         return value.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    if isinstance(value, Refused):
+        return {"reason": str(value.reason), "rule": value.rule, "message": value.message}
+    if isinstance(value, Malformed):
+        return _plain(Refused(CallReason.MALFORMED, str(value)))
     if isinstance(value, Cards):
         return _plain(list(value))
     if isinstance(value, Entry):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from referee import Game, Malformed
+from referee import Game, Malformed, Refused
 from referee.protocol import Player, Setup, TurnClock, to_json
 
 
@@ -44,3 +44,12 @@ def test_a_games_events_keep_their_types_and_their_secrets_as_json():
     assert sorted(dealt["hands"]["N"]) == sorted(game.view("N").hand) and not any(dealt["hands"]["E"])
     with pytest.raises(Malformed, match="not Game"):
         to_json(game)
+
+
+def test_a_refusal_as_json():
+    game = Game(dealer="W")
+    with pytest.raises(Refused) as refusal:
+        game.move("E", "pass")
+    said = {"reason": "NOT_YOUR_TURN", "rule": refusal.value.rule, "message": str(refusal.value)}
+    assert json.loads(json.dumps(to_json(refusal.value))) == said and said["rule"]
+    assert to_json(Malformed("No card.")) == {"reason": "MALFORMED", "rule": "", "message": "No card."}
