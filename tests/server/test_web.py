@@ -138,9 +138,9 @@ def test_a_game_with_the_most_given_deals_fits_in_json(site):
 
 
 def test_a_file_may_be_larger_than_any_other_request(site, transport):
-    record = (ROOT / "tests/audit/samples/renege.txt").read_bytes() + b" " * (2 << 20)
-    answer = site.over(transport).stub.AuditFile(pb.AuditFileRequest(file=record))
-    assert answer.report.verdict == "violation"
+    log = (ROOT / "tests/promises/v1/straight.jsonl").read_bytes() + b" " * (2 << 20)
+    answer = site.over(transport).stub.AuditFile(pb.AuditFileRequest(file=log))
+    assert answer.report.verdict == "clean"
 
 
 def test_a_file_is_not_waited_for_without_a_right_to_send_it_and_strangers_leave_the_operator_room(site):
