@@ -13,7 +13,8 @@ from referee.engine.refusals import Malformed
 from referee.engine.rules import Rules
 from referee.log.files import MAX_FILE_BYTES, StrPath, decode
 from referee.records.record import Unreadable
-from referee.records.trickster import is_export, read_export
+from referee.records.tags import is_export
+from referee.records.trickster import read_export
 from referee.records.typed import read_typed
 
 

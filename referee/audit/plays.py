@@ -39,12 +39,13 @@ def bad_card(
     return BadCard(refusal, play, number, led_suit(ranking, trick), instead)
 
 
-def what_was_played(play: CardPlayed, led: Suit | None, trick: int) -> str:
-    deed = f"played {play.card} to a {led[:-1]} lead" if led else f"led {play.card}"
-    return f"{play.seat.word} {deed} in trick {trick}"
+def what_was_played(card: Card, led: Suit | None, trick: int) -> str:
+    return (f"played {card} to a {led[:-1]} lead" if led else f"led {card}") + f" in trick {trick}"
 
 
-def renege_finding(bad: BadCard, hand: int, later: Mapping[Card, int], left: Sequence[Card] = ()) -> Finding:
+def renege_finding(
+    bad: BadCard, hand: int, later: Mapping[Card, int], left: Sequence[Card] = (), name: str = ""
+) -> Finding:
     """`later` gives the trick in which each card of the hand was played."""
     refusal, play = bad.refusal, bad.play
     proof = None
@@ -57,13 +58,15 @@ def renege_finding(bad: BadCard, hand: int, later: Mapping[Card, int], left: Seq
         proof, shown = Proof(bad.instead[0], "deal"), f"held the {bad.instead[0]}"
     else:
         shown = "held a card that had to be played instead, however the unseen cards lie"
-    message = f"{what_was_played(play, bad.led, bad.trick)}, and {shown}."
+    name = name or play.seat.word
+    message = f"{name} {what_was_played(play.card, bad.led, bad.trick)}, and {shown}."
     if refusal.reason == Reason.MUST_SHED_JOKER:
         message += " A seat that cannot follow must play its joker."
     elif refusal.reason == Reason.JOKER_LEAD:
         message += f" {refusal.message}"
     elif proof and proof.card.suit is None:
         message += " The jokers are trumps."
+    message += f" So {name} reneged." * (bad.renege is not None)
     return Finding(
         refusal.reason, refusal.rule, message, hand, bad.trick, play.seat, card=play.card, proof=proof
     )

@@ -246,7 +246,8 @@ class Report:
     def summary(self) -> str:
         """The verdict's ground, in a sentence or two."""
         if self.verdict is Verdict.CLEAN:
-            return "No rule was broken."
+            judged = self.kind == "log" or any(hand.play_judged for hand in self.hands)
+            return "No rule was broken." if judged else "Nothing written is wrong, but no play was judged."
         if self.verdict is Verdict.UNPROVED:
             return "No fault is shown, but not everything can be checked."
         gravest = max(self.findings, key=_gravity)

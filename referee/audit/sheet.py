@@ -27,6 +27,14 @@ def hand_result(
     return Result(books, settle_hand(rules, contract, books).points, rule_on(rules, contract, reneges, books))
 
 
+def kitty_book(rules: Rules) -> str:
+    """KITTY-3, for those who count twelve tricks and read of thirteen books."""
+    if rules.books_in_hand == rules.hand_size:
+        return ""
+    whose = "the bidders" if rules.kitty_book == "bidder" else "the team that wins the first trick"
+    return f"The kitty counts as a book for {whose}, so a hand has {rules.books_in_hand}."
+
+
 class ScoreSheet:
     """Once the game has ended, later hands change nothing."""
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from referee.audit.gaps import TrickUnsettled
-from referee.audit.report import Finding, HandReport, Report, Verdict
+from referee.audit.report import Fault, Finding, HandReport, Report, Verdict
+from referee.audit.sheet import kitty_book
 from referee.engine.events import TrickWon
 from referee.engine.reneges import Penalty, Ruling
 from referee.engine.scoring import is_made
+from referee.engine.seats import Team
 from referee.narration import printable
 
 _ENDINGS = {
@@ -37,19 +39,27 @@ def _lines(report: Report) -> Iterator[str]:
         yield f"  {finding_text(finding)}"
     if report.verdict is Verdict.UNREADABLE or report.rules is None:
         return
+    still_open = dict.fromkeys(f"Hand {play.hand}: {play.message}" for play in report.open_plays)
+    yield from (f"  {each}" for each in still_open)
+    if report.unread:
+        yield "  Not read, and so changing nothing:"
+        yield from (f"    Line {each.line}: {each.value}" for each in report.unread)
     yield ""
-    if report.title:
+    if report.title and report.kind != "typed":
         yield f"Game {report.title}" if report.kind == "log" else report.title
     yield f"Rules: {report.rules}"
     if report.players:
-        yield "Players: " + ", ".join(f"{seat} {player!r}" for seat, player in report.players.items())
+        shown = repr if report.kind == "log" else str
+        yield "Players: " + ", ".join(f"{seat} {shown(player)}" for seat, player in report.players.items())
     for hand in report.hands:
         yield f"Hand {hand.number}: {hand_text(hand)}"
         if hand.ruling:
             yield f"  Ruling: {ruling_text(hand, hand.ruling)}"
-    yield f"Score: {report.score}. {ending_text(report)}"
+    yield score_text(report)
+    if any(hand.books for hand in report.hands) and (kitty := kitty_book(report.rules)):
+        yield kitty
     yield from _section("Proved", report.proved)
-    yield from _section("Not checked", report.unchecked)
+    yield from _section("Not checked", [each for each in report.unchecked if each not in still_open])
     yield from _section("Notes", report.notes)
 
 
@@ -70,22 +80,30 @@ def finding_text(finding: Finding) -> str:
 
 def hand_text(hand: HandReport) -> str:
     """The result as played."""
-    contract = hand.contract
+    bid = hand.bid
     if hand.thrown_in:
         return "all passed; thrown in."
-    if contract is None:
+    if bid is None:
         return "stopped before a contract was declared."
-    named = f"{contract.bidder.word}, {contract}"
+    named = f"{hand.who(bid.bidder) if bid.bidder else bid.team}, {bid}"
     if hand.books is None:
-        won = " ".join(hand.trick_winners)
-        if _has_gap(hand):
-            won = " ".join(event.seat or "?" for event in hand.events if isinstance(event, TrickWon))
+        winners = [event.seat for event in hand.events if isinstance(event, TrickWon)]
+        seats = winners if _has_gap(hand) else hand.trick_winners
+        won = (", " if hand.names else " ").join(
+            hand.names.get(seat, seat) if seat else "?" for seat in seats
+        )
         return f"{named}. Not scored; " + (
             f"tricks went to {won}." if won else "no trick is known to be won."
         )
-    outcome = "made" if is_made(contract, hand.books) else "set"
+    outcome = "made" if bid.is_made(hand.books) else "set"
     as_played = " as played" if hand.ruling else ""
-    return f"{named}, {outcome}{as_played}. Books {hand.books}. Points {hand.points}."
+    boston = f" A Boston for {team_text(hand, hand.boston)}." if hand.boston else ""
+    return f"{named}, {outcome}{as_played}. Books {hand.books}. Points {hand.points}.{boston}"
+
+
+def team_text(hand: HandReport, team: Team) -> str:
+    names = [name for seat, name in hand.names.items() if seat.team is team]
+    return f"{team} ({' and '.join(names)})" if len(names) == 2 else team
 
 
 def _has_gap(hand: HandReport) -> bool:
@@ -96,7 +114,7 @@ def ruling_text(hand: HandReport, ruling: Ruling) -> str:
     if ruling.offenders is None:
         return "both teams reneged, so the hand is thrown in and nobody scores. [RENEGE-5]"
     team, count = ruling.offenders, ruling.reneges[ruling.offenders]
-    charge = f"{count} renege{'s' * (count > 1)} by {team}"
+    charge = f"{count} renege{'s' * (count > 1)} by {team_text(hand, team)}"
     if ruling.penalty is Penalty.GAME:
         return f"{charge}, who lose the game. [RENEGE-4]"
     if ruling.books is None or hand.books is None or hand.contract is None:
@@ -109,6 +127,16 @@ def ruling_text(hand: HandReport, ruling: Ruling) -> str:
         f"{charge}, who give {moved} book{'s' * (moved != 1)} to {team.other}. "
         f"The contract is {outcome}. Books {ruling.books}. Points {ruling.points}. [RENEGE-3]"
     )
+
+
+def score_text(report: Report) -> str:
+    if report.verdict is not Verdict.TAMPERED:
+        return f"Score: {report.score}. {ending_text(report)}"
+    # What lies past a break in the chain is unknown, so the game cannot be called open.
+    ending = f" {ending_text(report)}" * (report.ending is not None)
+    broken = (each.seq for each in report.findings if each.reason in (Fault.BAD_ENTRY, Fault.BROKEN_CHAIN))
+    entry = next((f"entry {seq - 1}, the last good one" for seq in broken if seq), "the last good entry")
+    return f"Score as of {entry}: {report.score}.{ending}"
 
 
 def ending_text(report: Report) -> str:

@@ -1,17 +1,38 @@
 """What to tell the writer of a line that cannot be read. Following the advice should end the trouble."""
 
 import re
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.rules import OPTIONS, PRESETS, Rules
 from referee.records import phrases
 from referee.records.house_rules import rule_advice, sets_an_option, states_a_rule
-from referee.records.phrases import PRESET, SEAT
-from referee.records.remarks import cards_named, heads_columns, names_a_preset, nearest
+from referee.records.lines import Line
+from referee.records.players import ASK
+from referee.records.record import Unreadable
+from referee.records.remarks import LABELS, TEMPLATE, has_a_key, heads_columns, names_a_preset, nearest
+from referee.records.words import PRESET, RANK_WORDS, SEAT, cards_named, other_words
 
+_SPELLINGS = (
+    *("spades", "hearts", "diamonds", "clubs", "uptown", "downtown", "trump", "boston", "pass", "joker"),
+    *("little", "north", "east", "south", "west", *RANK_WORDS),
+)
+_KNOWN_FILLERS = ("played", "plays", "then", "is", "was", "are", "as", "at", "to", "passes", "claims", "rest")
+_WITH_A_SEAT = (
+    "trick",
+    "row",
+    "contract",
+    "bid",
+    "bids",
+    "bidder",
+    "dealer",
+    "left",
+    "claim",
+    "books",
+    "points",
+)
 _BLANK = re.compile(r"(?<![^ ,;/|:=])(?:x+|_+|unknown|blank|[x?][shdc♠♥♦♣]|[shdc♠♥♦♣][x?])(?![^ ,;/|.])")
 _HOLDING = re.compile(
     rf"({SEAT})(?:'s|’s)? ((?:(?:still|had|has|held|holds?|holding|kept|was|is|left|with|remaining|hand|cards"
@@ -19,34 +40,68 @@ _HOLDING = re.compile(
 )
 
 
-def line_not_understood(line: str, text: str, keys: Collection[str], rules: Rules) -> str:
+def line_not_understood(line: Line, text: str, rules: Rules) -> str:
     """For a line that looks like data, and starts with no key."""
-    shown = quoted(line.strip(), 60)
-    mend = _as_contract(text) or _as_holding(text)
+    shown = quoted(line.shown, 60)
     noted = re.sub("^(?:note|comment)s? ?: ?", "", text)
+    mend = _as_holding(text)
     if not mend and "rules:" not in text and _is_a_rule(noted):
         return _rule_out_of_place(shown, noted, rules)
-    return (
-        f"{shown} looks like data, but cannot be read. {mend or _by_label(text, keys)} Start a remark with #."
-    )
+    return f"{shown} looks like data, but cannot be read. {mend or _by_label(text)} Start a remark with #."
 
 
-def value_not_understood(error: Malformed, line: str, text: str, key: str, rules: Rules) -> str:
-    """For a line that starts with a key, or with a trick's number if `key` is `trick`."""
-    shown, labelled = quoted(line.strip(), 60), ":" in text or key == "trick"
+@contextmanager
+def mended(line: Line, text: str, key: str, rules: Rules) -> Iterator[None]:
+    """Adds advice to the error of a line that starts with a key, or that is a `trick` or a sheet's `row`."""
+    try:
+        yield
+    except Unreadable:
+        raise  # it has its advice
+    except Malformed as error:
+        raise Malformed(_value_not_understood(error, line, text, key, rules)) from None
+
+
+def _value_not_understood(error: Malformed, line: Line, text: str, key: str, rules: Rules) -> str:
+    shown, labelled = quoted(line.shown, 60), ":" in text or key in ("trick", "row")
     if key == "rules":
         return _rules_not_understood(error, text, rules)
     if states_a_rule(text):
         if labelled and (key != "trick" or cards_named(text)):
-            return f"{error} A house rule goes on the `Rules` line. {rule_advice(text, rules)}"
+            return f'{error} A house rule goes on the "Rules" line. {rule_advice(text, rules)}'
         return _rule_out_of_place(shown, text, rules)
-    if mend := (key not in ("contract", "trick") and _as_contract(text)) or _as_holding(text):
+    if mend := _as_holding(text):
         return f"{shown} cannot be read. {mend}"
     if "is not a card" in str(error) and _BLANK.search(text):
         return f"{error} Write ? for each card that nobody recalls."
-    if remark := _trailing_remark(line, key):
-        return f"{error} If {quoted(remark, 60)} is a remark, put # before it."
-    return str(error) if labelled else f"{error} If this line is a title or a remark, start it with #."
+    remark = re.search(r"[(\[][^()\[\]]*[a-z]{3}[^()\[\]]*[)\]]\.?$", line.shown)
+    if remark and key not in ("trick", "row") and other_words(remark[0].lower()):
+        return f"{error} If {quoted(remark[0], 60)} is a remark, put # before it."
+    cause = _strange_word(str(error), line, text, key)
+    return cause if labelled else f"{cause} If this line is a title or a remark, start it with #."
+
+
+def _strange_word(cause: str, line: Line, text: str, key: str) -> str:
+    """A parser stops where it is lost, which may be a word before the one at fault."""
+    words = [word for word in other_words(text) if word not in _KNOWN_FILLERS]
+    if not words or ASK in cause or "column is" in cause:
+        return cause
+    word = words[0]
+    if len(words) > 4 and len(set(words)) > 5:
+        return f"{quoted(line.shown, 60)} is in sentences, which are not read. {TEMPLATE}"
+    as_written = re.search(rf"(?i)\b{re.escape(word)}\b", line.shown)
+    shown = quoted(as_written[0] if as_written else word)
+    if meant := nearest(word, _SPELLINGS):
+        return f"{shown} is no word of the game. Did you mean {meant}?"
+    # Where a seat may stand: first, or just before a card or a number.
+    in_place = re.search(rf"^\W*\w+(?: \w+)?\W+{word}\b|\b{word}(?: \w+)?\W+(?:[0-9]|[akqjt][shdc]\b)", text)
+    if (
+        key in _WITH_A_SEAT
+        and word.isalpha()
+        and in_place
+        and not re.search(rf"\b[0-9akqjt]+[shdc] {word}$", text)
+    ):
+        return f"{shown} is no seat, card or bid, and no player that the record names. {ASK}"
+    return cause if word in cause.lower() else f"{shown} cannot be read. {cause}"
 
 
 def _is_a_rule(text: str) -> bool:
@@ -55,7 +110,7 @@ def _is_a_rule(text: str) -> bool:
 
 def _rule_out_of_place(shown: str, text: str, rules: Rules) -> str:
     return (
-        f"{shown} reads as a house rule, which counts only on the `Rules` line. {rule_advice(text, rules)} "
+        f'{shown} reads as a house rule, which counts only on the "Rules" line. {rule_advice(text, rules)} '
         "Only if it is no rule of this game, start it with #."
     )
 
@@ -76,23 +131,6 @@ def _rules_not_understood(error: Malformed, text: str, rules: Rules) -> str:
     return f"{error} {rule_advice('; '.join(in_words), rules)}" if in_words else str(error)
 
 
-def _as_contract(text: str) -> str:
-    """A level with a trump is a contract: a bid seldom names one, and never stands alone."""
-    words = re.sub(
-        r"\b(?:won|took|the|it|winning|final|bidder|bidding|called|declared|went|and|was)\b", " ", text
-    )
-    try:
-        seat, terms = phrases.read_contract(words.strip(" .:"))
-    except Malformed:
-        return ""
-    if not (terms.level and terms.trump and (terms.direction or seat)) or cards_named(text) > 1:
-        return ""
-    if not (seat and terms.direction):
-        return "Did you mean `Contract:`? Write it like `Contract: E 4 uptown hearts`."
-    aces = f" aces {terms.aces}" if terms.aces else ""
-    return f"Did you mean `Contract: {seat} {terms.level} {terms.direction} {terms.trump}{aces}`?"
-
-
 def _as_holding(text: str) -> str:
     match = _HOLDING.fullmatch(text)
     if match is None:
@@ -102,24 +140,10 @@ def _as_holding(text: str) -> str:
     except Malformed:
         return ""
     seat = parse_seat(match[1])
-    left = f"Write `Left {seat}: {cards}` for cards still held where play stopped"
-    if re.search(r"\b(?:still|left|kept|remaining)\b", text):
-        return f"{left}."
-    return f"{left}, or `{seat.word}: {cards}` for cards as dealt."
-
-
-def _trailing_remark(line: str, key: str) -> str:
-    """Words in brackets at the end of a line, or after a trick's four cards."""
-    line = line.strip()
-    if bracketed := re.search(r"[(\[][^()\[\]]*[)\]]\.?$", line):
-        words = bracketed[0].lower()
-        return bracketed[0] if re.search("[a-z]{3}", words) and not _is_cards(words) else ""
-    words_at = [match.start() for match in re.finditer(r"(?<=\s)\S", line[:200])] if key == "trick" else []
-    for at in words_at:
-        if cards_named(line[:at].lower()) + line[:at].count("?") == 4:
-            rest = line[at:]
-            return rest if re.search("[a-z]{3}", rest.lower()) and not _is_cards(rest.lower()) else ""
-    return ""
+    return (
+        f'Write "Left {seat}: {cards}" for cards still held where play stopped, '
+        f'or "{seat.word}: {cards}" for cards as dealt.'
+    )
 
 
 def _is_cards(text: str) -> bool:
@@ -129,18 +153,23 @@ def _is_cards(text: str) -> bool:
         return False
 
 
-def _by_label(text: str, keys: Collection[str]) -> str:
+def _by_label(text: str) -> str:
     if heads_columns(text):
-        return "Cards are read in order of play. Give each its seat, leader first: `1. W=2C N=KC E=AC S=6C`."
+        return (
+            "The rows below it do not fit these columns. If their cards are in order of play, remove this line; "
+            "if they are by seat, give a row that names its leader a Leader column."
+        )
     label, *rest = re.split("[ :=]", text, maxsplit=1)
-    key = nearest(label, [*keys, "hand"])
+    value = "".join(rest).strip(" :=")
+    key = nearest(label, [*LABELS, "hand"])
     # A seat's key takes only cards, so it is no mend for a sentence about that seat.
-    if key and (not re.fullmatch(SEAT, key) or _is_cards("".join(rest).strip(" :="))):
-        return f"Did you mean `{key.capitalize()}{' 2' if key == 'hand' else ':'}`?"
-    if label in ("trump", "trumps"):
-        return "Name the trump in the contract, as in `Contract: E 4 uptown hearts`."
-    if re.search(rf"\b(?:{'|'.join(keys)}) ?:", text):
+    if key and key != label and (not re.fullmatch(SEAT, key) or _is_cards(value)):
+        return f'Did you mean "{key.capitalize()}{" 2" if key == "hand" else ":"}"?'
+    if has_a_key(text):
         return "Put each key and its value on a line of their own."
-    if cards_named(text) > 1:
-        return "Start a trick with its number, as in `1. E: AS 4S 9S 2S`, and keep each list on one line."
-    return "Lines start with " + ", ".join(key.capitalize() for key in keys) + ", Hand or a trick's number."
+    strange = other_words(text)
+    if len(cards_named(text)) > 1 and not strange:
+        return 'Start a trick with its number, as in "1. E: AS 4S 9S 2S", and keep each list on one line.'
+    if strange == [label] and label.isalpha():
+        return f"If {quoted(label.title())} is a player: {ASK[0].lower()}{ASK[1:]}"
+    return TEMPLATE

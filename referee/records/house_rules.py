@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from referee.engine.refusals import Malformed
 from referee.engine.rules import PRESETS, Rules, allowed_values, value_text
-from referee.records.phrases import OPTION, PRESET
+from referee.records.words import OPTION, PRESET
 
-HOW_TO_WRITE = "Options follow a preset as OPTION=VALUE, as in `Rules: standard, min_bid=4`."
+HOW_TO_WRITE = 'Options follow a preset as OPTION=VALUE, as in "Rules: standard, min_bid=4".'
 
 _THEN = r"\b[^.;!?]{0,40}?\b"
 """Later in the same sentence."""
@@ -107,14 +107,14 @@ def rule_advice(text: str, rules: Rules) -> str:
         )
     about = _about(text)
     if not about:
-        return f"Write `Rules: {rules}`." if preset else HOW_TO_WRITE
+        return f'Write "Rules: {rules}".' if preset else HOW_TO_WRITE
     if all(about.values()):
         try:
             rules.amended(about)
-            return f"Write `{rules_line(rules, about)}`."
+            return f'Write "{rules_line(rules, about)}".'
         except Malformed:
             pass  # the option's values say more than the wrong one would
-    options = " and ".join(f"`{name}` ({allowed_values(name)})" for name in about)
+    options = " and ".join(f'"{name}" ({allowed_values(name)})' for name in about)
     return f"See the option{'s' * (len(about) > 1)} {options}. {HOW_TO_WRITE}"
 
 

@@ -7,31 +7,28 @@ from referee.engine.bids import PASS, Bid
 from referee.engine.cards import Card
 from referee.engine.notation import Terms, parse_bid, parse_cards, parse_seat, parse_terms
 from referee.engine.refusals import Malformed, quoted
-from referee.engine.rules import OPTIONS, PRESETS, Rules, option_name
+from referee.engine.rules import Rules, option_name
 from referee.engine.seats import Seat, Team
 from referee.house import parse_settings
 from referee.records.record import UNKNOWN
-
-SEAT = "north|east|south|west|[nesw]"
-TEAM = r"(?<![a-z])(?:(?:north|n) ?(?:[-/&+]|and)? ?(?:south|s)|(?:east|e) ?(?:[-/&+]|and)? ?(?:west|w))(?![a-z])"
-PRESET = "|".join(name.replace("-", "[ _-]?") for name in PRESETS)
-OPTION = "|".join(name.replace("_", "[ _-]") for name in sorted(OPTIONS, key=len, reverse=True))
-NOTHING = ("", "?", "-", "...", "none", "unknown", "n/a")
+from referee.records.words import PRESET, RANK, SEAT, SUIT_WORD, SURE_SEAT, TEAM, team_named
 
 _RANK_FIRST = "(?:10|[akqjt2-9])[shdc]|[bl]j"
-_SURE_SEAT = "north|east|south|west|[new]"  # a lone S may be spades
-_RANK = "10|[akqjt2-9]"
-_SUIT_GROUP = re.compile(rf"([♠♥♦♣])[ :]*+((?:(?:{_RANK}|-)[ ,;/|]*+)++)")
-_GAP = re.compile(r"\.{2,}|(?<![^ ,])-+(?![^ ,])|[,;|] ?(?=[,;|])")
+_SUIT_GROUP = re.compile(
+    rf"([♠♥♦♣]|{SUIT_WORD}|[shdc])[ :=]*+((?:(?:void|none|{RANK}|-)[ ,;/|]*+)++)",
+)
+"""`♠ A K 4`, `H: void`, `diamonds 10 2`."""
+_GROUPED = re.compile(rf"(?:{_SUIT_GROUP.pattern}|\b(?:[bl]j|(?:big|little)(?: joker)?)\b[ ,;/|]*+)++")
+_RANKS_OF = re.compile(rf"(?<![^ ,;])((?:(?:{RANK}),? +){{2,13}})of ({SUIT_WORD})\b")
 
 
 def read_cards(text: str) -> list[Card]:
     """A `?` counts only where it stands alone: `KH?` is a doubt, and neither one card nor two."""
     text = re.sub(r"\.{2,}|\.$|\b(?:and|the)\b|&|[()\[\]]", " ", text)
-    text = re.sub(r"\blil\b['’]?", "little", text)
-    if not _SUIT_GROUP.sub("", text).strip():  # ♠ A K 4 ♥ - ♦ 10 2
-        groups = _SUIT_GROUP.findall(text)
-        text = " ".join(rank + suit for suit, ranks in groups for rank in re.findall(_RANK, ranks))
+    text = re.sub(r"\btrey\b", "three", re.sub(r"\blil\b['’]?", "little", text))
+    text = _RANKS_OF.sub(lambda group: _spelt(group[2], group[1]), text)
+    if _GROUPED.fullmatch(text.strip()):
+        text = _SUIT_GROUP.sub(lambda group: _spelt(group[1], group[2]), text)
     text = re.sub(
         rf"\b(?:{_RANK_FIRST}){{2,}}\b", lambda run: " ".join(re.findall(_RANK_FIRST, run[0])), text
     )
@@ -41,7 +38,11 @@ def read_cards(text: str) -> list[Card]:
     return cards
 
 
-def _by_seat(text: str) -> list[tuple[Seat | None, str]]:
+def _spelt(suit: str, ranks: str) -> str:
+    return "".join(f" {rank}{suit[0]} " for rank in re.findall(RANK, ranks))
+
+
+def by_seat(text: str) -> list[tuple[Seat | None, str]]:
     """The text cut before each seat that it names."""
     parts: list[tuple[Seat | None, str]] = []
     seat, start = None, 0
@@ -55,39 +56,17 @@ def _by_seat(text: str) -> list[tuple[Seat | None, str]]:
     return parts if parts[0][1].strip(" ([|") else parts[1:]
 
 
-def read_trick(text: str) -> tuple[Seat | None, list[Card], bool]:
-    """The leader, the cards clockwise from it, and whether each was given with its seat."""
-    text = re.sub(r"^(?:led by|lead(?:er)?) ?:? ?| (?:led|leads?|plays|played)\b", "", text)
-    written = _by_seat(text)
-    parts = [(seat, read_cards(part)) for seat, part in written]
-    if len(parts) < 2:
-        leader, cards = parts[0] if parts else (None, [])
-        if len(cards) > 4:
-            raise Malformed(f"A trick has four cards, not {len(cards)}.")
-        # A gap before a card would hand that card to the wrong seat.
-        if cards and 4 - len(cards) >= len(_GAP.findall(written[0][1].rstrip(" .,;|-"))) > 0:
-            raise Malformed("This trick is short and has a gap. Write ? for each card that nobody recalls.")
-        return leader, cards, False
-    played = {seat: cards[0] for seat, cards in parts if seat and len(cards) == 1}
-    if len(played) != len(parts):
-        raise Malformed(
-            "Name only the leader, as in `E: AS 4S 9S 2S`, or each seat once with one card, "
-            "as in `E=AS S=4S W=9S N=2S`."
-        )
-    order = next(iter(played)).clockwise
-    last = max(order.index(seat) for seat in played)
-    return order[0], [played.get(seat, UNKNOWN) for seat in order[: last + 1]], True
-
-
 def read_holdings(text: str) -> Iterator[tuple[Seat, list[Card]]]:
-    for seat, part in _by_seat(text):
+    one = re.fullmatch(rf"({SEAT})\b[ :=,;-]*(.*)", text)
+    # In `N: S A K H 2`, the S is spades.
+    for seat, part in [(parse_seat(one[1]), one[2])] if one and _GROUPED.fullmatch(one[2]) else by_seat(text):
         if seat is None:
-            raise Malformed("Say whose cards these are, as in `Left N: 3C 9D`.")
+            raise Malformed('Say whose cards these are, as in "Left N: 3C 9D".')
         yield seat, read_cards(part)
 
 
 def read_swaps(text: str) -> Iterator[tuple[Seat, Card, Card]]:
-    for seat, part in _by_seat(text):
+    for seat, part in by_seat(text):
         words = re.split(r"\bfor\b|->|=|→", part)
         groups = [read_cards(each) for each in words]
         cards = [card for group in groups for card in group]
@@ -95,7 +74,7 @@ def read_swaps(text: str) -> Iterator[tuple[Seat, Card, Card]]:
             cards = [each for card in cards for each in (card, UNKNOWN)]
         jokers = cards[::2]
         if seat is None or not cards or len(cards) % 2 or any(card not in ("BJ", "LJ") for card in jokers):
-            raise Malformed("Write the seat, the joker and the card drawn for it, as in `N BJ for 7C`.")
+            raise Malformed('Write the seat, the joker and the card drawn for it, as in "N BJ for 7C".')
         yield from ((seat, joker, drawn) for joker, drawn in zip(jokers, cards[1::2], strict=True))
 
 
@@ -109,16 +88,18 @@ def read_bids(text: str) -> list[tuple[Seat | None, Bid]]:
     if re.fullmatch(r"(?:all|everyone|everybody) pass(?:e[sd])?\.?", text):
         return [(None, PASS)] * len(Seat)
     if "?" in text:
-        raise Malformed("Leave out a call that nobody recalls, and name the others' seats: `S pass, W 4 up`.")
+        raise Malformed(
+            'Leave out a call that nobody recalls, and name the others\' seats: "S pass, W 4 up".'
+        )
     calls: list[tuple[Seat | None, list[str]]] = []
-    seats_named = re.search(rf"\b(?:{_SURE_SEAT})\b", text) is not None
+    seats_named = re.search(rf"\b(?:{SURE_SEAT})\b", text) is not None
     for chunk in re.split("[,;/|]", text):
         words = [word for word in _BID_WORD.findall(chunk) if word not in ("bid", "bids")]
         for at, word in enumerate(words):
             said = calls[-1][1] if calls else []
             following = words[at + 1] if at + 1 < len(words) else ""
             south = at == 0 or _is_pass(said) or (seats_named and _starts_call(following))
-            if re.fullmatch(rf"(?:{SEAT}) ?[:=]|{_SURE_SEAT}", word) or (word == "s" and south):
+            if re.fullmatch(rf"(?:{SEAT}) ?[:=]|{SURE_SEAT}", word) or (word == "s" and south):
                 calls.append((parse_seat(word.rstrip(" :=")), []))
             elif word == "-" and (at or len(words) > 1):
                 continue
@@ -131,7 +112,7 @@ def read_bids(text: str) -> list[tuple[Seat | None, Bid]]:
             else:
                 said.append(word)
         if len(words) > 1 and calls and not calls[-1][1]:
-            raise Malformed("Put each seat before its call, as in `N 4 up, E pass`. Write no trump as NT.")
+            raise Malformed('Put each seat before its call, as in "N 4 up, E pass". Write no trump as NT.')
     return [(seat, parse_bid(" ".join(said))) for seat, said in calls]
 
 
@@ -143,17 +124,27 @@ def _starts_call(*words: str) -> bool:
     return any(re.fullmatch(rf"[0-9]+[a-z]*|{_LEVEL}|{_PASS}", word) for word in words)
 
 
-def read_contract(text: str) -> tuple[Seat | None, Terms]:
+def read_contract(text: str) -> tuple[Seat | Team | None, Terms]:
     """A lone S is South where the trump is named otherwise, or where it comes first; else it is spades."""
-    if re.match(rf"{TEAM}", text) and not re.match("n s ", text):
-        raise Malformed("Name the seat that bid, not its team, as in `E 4 uptown hearts`.")
-    text = re.sub(r"\b(?:by|bids?|of|at|as|are(?! (?:high|low|good|no)))\b|'s\b|’s\b|[:=;/]", " ", text)
+    text = re.sub(
+        r"\b(?:by|bids?|of|at|as|an?|and(?! (?:north|east|south|west))|is|was|were|for|called"
+        r"|are(?! (?:high|low|good|no)))\b|['’]s\b|[:=;|!]",
+        " ",
+        text,
+    ).strip()
+    # In `N S 4 up`, North may have bid spades.
+    if (team := re.search(rf"^{TEAM}|{TEAM}$", text)) and not re.fullmatch("n s|e w", team[0]):
+        seat, terms = read_contract(text[: team.start()] + text[team.end() :])
+        if seat not in (None, *team_named(team[0])):
+            raise Malformed(f"{quoted(text)} names two bidders.")
+        return seat or team_named(team[0]), terms
+    text = text.replace("/", " ")
     text = re.sub(rf"^({SEAT})(?=[0-9])", r"\1 ", text)
-    seats = {parse_seat(word) for word in re.findall(rf"\b(?:{_SURE_SEAT})\b", text)}
+    seats = {parse_seat(word) for word in re.findall(rf"\b(?:{SURE_SEAT})\b", text)}
     # In `S 4 N low`, South may be playing no trump, or North spades.
     if len(seats) > 1 or re.search(r"^ *s\b.*\bn\b|[0-9] n\b.*\bs\b", text):
         raise Malformed(f"{quoted(text.strip())} names two seats. Write the bidder and the trump in full.")
-    text = re.sub(rf"\b(?:{_SURE_SEAT})\b", " ", text).strip()
+    text = re.sub(rf"\b(?:{SURE_SEAT})\b", " ", text).strip()
     if not seats and (lone := re.search(r"\bs\b", text)):
         rest = parse_terms(text[: lone.start()] + text[lone.end() :])
         if rest.trump is not None or lone.start() == 0:
@@ -161,13 +152,33 @@ def read_contract(text: str) -> tuple[Seat | None, Terms]:
     return next(iter(seats), None), parse_terms(text)
 
 
+def read_trump(text: str) -> Terms:
+    """Here a lone D is diamonds, and `none` is no trump."""
+    text = re.sub(r"^(?:is|was|are|were) ", "", text)
+    return parse_terms({"d": "diamonds", "none": "no trump"}.get(text, text))
+
+
+def read_claim(text: str) -> Seat:
+    rest = (
+        r"(?:claim(?:s|ed) )?(?:all )?(?:of )?(?:the )?(?:rest|remaining|all)(?: of the)?(?: books| tricks)?"
+    )
+    match = re.fullmatch(rf"({SEAT})\b[ ,:(-]*(?:{rest}|claim(?:s|ed))?[ .!)]*", text)
+    if match is None:
+        raise Malformed(
+            'A claim is one player\'s, to all the books that are left: "Claim: N". '
+            'For any other count, write it like "Books: NS 10, EW 3".'
+        )
+    return parse_seat(match[1])
+
+
 def read_tally(text: str, *, signed: bool) -> dict[Team, int]:
     """A number for one team or for both. Books are not `signed`, so a dash before them is only a dash."""
-    text = re.sub(r"\b(?:books?|points?|pts|tricks?)\b|\.$", " ", text).replace("minus ", "-")
+    text = re.sub(r" ?\b(?:books?|points?|pts|tricks?)\b|\.$", "", text).replace("minus ", "-")
     number = r"(?P<sign>[-+]?)(?P<gap> ?)(?P<number>[0-9]{1,5})(?![0-9])"
+    team = rf"(?P<team>{TEAM}|\b(?:{SEAT})\b)"
     forms = (
-        rf"(?P<team>{TEAM})(?P<joint> ?[:=,] ?| - (?=[-+])| ?){number}",
-        rf"{number}(?P<joint> ?(?:for |to )?)(?P<team>{TEAM})",
+        rf"{team}(?P<joint> ?[:=,] ?| - (?=[-+])| (?:took|made|won|got) | ?){number}",
+        rf"{number}(?P<joint> ?(?:for |to )?){team}",
     )
     for form in forms:
         found = list(re.finditer(form, text))
@@ -179,10 +190,7 @@ def read_tally(text: str, *, signed: bool) -> dict[Team, int]:
     between = any(each["gap"] or text[: each.start()][-1:].isalpha() for each in dashes if each.start())
     if signed and (len(dashes) == len(found) if form is forms[0] else between):
         raise Malformed(f"In {quoted(text.strip())} the dash may or may not be a minus. Write NS 3, EW -4.")
-    tally = {
-        Team.NS if each["team"][0] == "n" else Team.EW: int(each["sign"] * signed + each["number"])
-        for each in found
-    }
+    tally = {team_named(each["team"]): int(each["sign"] * signed + each["number"]) for each in found}
     if len(tally) != len(found):
         raise Malformed("A team is named twice. Write it like NS 3, EW 10.")
     if not signed and any(each["sign"] == "-" and each not in dashes for each in found):

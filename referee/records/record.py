@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Final, Generic, NamedTuple, TypeVar
+from typing import Final, Generic, Literal, NamedTuple, TypeVar
 
 from attrs import Factory, define, frozen
 
@@ -23,6 +23,7 @@ MAX_RECORD_CHARS = 1_000_000
 """500 hands, with their deals, take about 350,000."""
 MAX_RECORD_LINE_CHARS = 4_000
 MAX_CALLS = 40
+MAX_REMARKS = 1000
 
 
 class Unreadable(Malformed):
@@ -30,7 +31,7 @@ class Unreadable(Malformed):
 
     def __init__(self, line: int | None, cause: str) -> None:
         super().__init__(f"Line {line}: {cause}" if line else cause)
-        self.line = line
+        self.line, self.cause = line, cause
 
 
 @contextmanager
@@ -104,15 +105,23 @@ class WrittenBid:
         return " ".join(filter(None, words))
 
 
+Form = Literal["list", "spaced", "labels", "fixed labels", "columns"]
+"""Cards in a list, or far apart as in columns; each with its seat, leader first or not; or under a header."""
+
+
 class NotedTrick(NamedTuple):
     leader: Seat | None
     cards: tuple[Card, ...]
-    """Clockwise from the leader."""
+    """Clockwise from the leader, unless there are `seats`."""
     line: int
     seats: tuple[Seat, ...] = ()
-    """Where the order of play is not recorded: who played each card, clockwise from any seat."""
+    """Where the order of play is not recorded: who played each card."""
     cut: bool = False
-    """Its row lacks columns, so a seat without a card may have played one."""
+    """A seat without a card may have played one, so the cards of a short trick do not show who led."""
+    winners: frozenset[Seat] = frozenset()
+    """The seat or team that is said to have won it."""
+    form: Form | None = None
+    """How it was typed, if that leaves room for another reading."""
 
 
 class Swap(NamedTuple):
@@ -138,6 +147,8 @@ class HandRecord:
     declared_in_bid: bool = False
     """The winning bid is written together with what was declared later."""
     bidder: Seat | None = None
+    bidders: Team | None = None
+    """Where only the team is named."""
     contract: Noted[Terms] | None = None
     discards: Noted[list[Card]] | None = None
     swaps: list[Swap] = Factory(list)
@@ -145,6 +156,31 @@ class HandRecord:
     left: dict[Seat, Noted[list[Card]]] = Factory(dict)
     books: Noted[dict[Team, int]] | None = None
     points: Noted[dict[Team, int]] | None = None
+    total: Noted[dict[Team, int]] | None = None
+    """The totals after this hand."""
+    claim: Noted[Seat] | None = None
+    """Who claimed all the tricks that were left."""
+    rules: Rules | None = None
+    """Its own, among exports of different games."""
+    names: Mapping[Seat, str] = Factory(dict)
+
+    def who(self, seat: Seat) -> str:
+        return self.names.get(seat, seat.word)
+
+    @property
+    def cards(self) -> set[Card]:
+        """Every card that it names."""
+        lists = (*self.dealt.values(), *self.left.values(), self.kitty, self.discards)
+        return {
+            *(card for cards in lists if cards for card in cards.value),
+            *(card for trick in self.tricks for card in trick.cards),
+            *(card for swap in self.swaps for card in (swap.joker, swap.replacement)),
+        }
+
+    @property
+    def only_scored(self) -> bool:
+        """It gives a result and no play, as a score sheet does."""
+        return not self.tricks and bool(self.books or self.points or self.total)
 
 
 @define
@@ -153,13 +189,19 @@ class Record:
     hands: list[HandRecord]
     title: str = ""
     notes: list[str] = Factory(list)
-    """What the reader assumed or passed over."""
-    score_known: bool = True
-    """False where the score before the first hand is not to be had, so that no hand can end the game."""
+    """What the reader assumed."""
+    unread: list[Noted[str]] = Factory(list)
+    names: Mapping[Seat, str] = Factory(dict)
+    north_assumed: bool = False
+    """Nothing but a table's header seats the players."""
+    one_game: bool = True
+    """False for exports: no score before them is to be had, and one need not follow another."""
+    sheet: Literal["labelled", "unlabelled"] | None = None
+    """Whether a score sheet's columns say that they hold points or totals. If not, they are in `points`."""
 
 
 def record_lines(text: str) -> list[tuple[int, str]]:
-    """The lines that are not blank, with their numbers."""
+    """The lines that are not blank, with their numbers and indents."""
     if len(text) > MAX_RECORD_CHARS:
         raise Unreadable(None, f"A hand record may hold at most {MAX_RECORD_CHARS:,} characters.")
     lines = []
@@ -167,7 +209,6 @@ def record_lines(text: str) -> list[tuple[int, str]]:
         if len(line) > MAX_RECORD_LINE_CHARS:
             raise Unreadable(number, f"The line is longer than {MAX_RECORD_LINE_CHARS:,} characters.")
         # Word processors end lines with other characters too; editors do not count those.
-        lines += [
-            (number, bare) for part in line.splitlines() if (bare := part.strip().strip("\ufeff\u200b"))
-        ]
+        parts = (part.replace("\ufeff", "").replace("\u200b", "").rstrip() for part in line.splitlines())
+        lines += [(number, part) for part in parts if part]
     return lines

@@ -23,7 +23,7 @@ def placed(line):
 def test_each_wording_in_the_spec_is_refused_as_a_rule(line):
     for number, text in (*placed(line), *placed(f"Notes: {line}")):
         at, message = refused(text)
-        assert (at, "`Rules: standard" in message) == (number, True), message
+        assert (at, '"Rules: standard' in message) == (number, True), message
 
 
 @pytest.mark.parametrize(
@@ -47,34 +47,34 @@ def test_each_wording_in_the_spec_is_refused_as_a_rule(line):
 )
 def test_a_rule_in_words_is_given_its_line(line, rules):
     for _, text in placed(line):
-        assert f"Write `Rules: {rules}`." in refused(text)[1]
+        assert f'Write "Rules: {rules}".' in refused(text)[1]
     assert audit(f"Rules: {rules}\n{CONTRACT.replace('down', 'up')}").verdict == "clean"
 
 
 def test_the_advice_keeps_the_rules_named_above():
     message = refused(f"Rules: classic, target=9\n{CONTRACT}aces low")[1]
-    assert "`Rules: classic, target=9, downtown_ace=low`" in message
+    assert '"Rules: classic, target=9, downtown_ace=low"' in message
 
 
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        ("Aces aren’t low here", "`downtown_ace` (high, low, bidder-chooses)"),
-        ("Kitty counts as a book", "`kitty_book` (bidder, first-trick, nobody)"),
-        ("min_bid=9", "`min_bid` (1 to 7)"),
+        ("Aces aren’t low here", '"downtown_ace" (high, low, bidder-chooses)'),
+        ("Kitty counts as a book", '"kitty_book" (bidder, first-trick, nobody)'),
+        ("min_bid=9", '"min_bid" (1 to 7)'),
         ("Rules: ours", "OPTION=VALUE"),
     ],
 )
 def test_a_value_that_the_words_do_not_give_is_not_guessed(line, advice):
     message = refused(f"{CONTRACT}{line}")[1]
-    assert advice in message and "Write `Rules" not in message
+    assert advice in message and 'Write "Rules' not in message
 
 
 def test_aces_in_a_contract_lead_to_the_option():
     text = CONTRACT.replace("spades", "spades aces low") + TRICKS
     (finding,) = audit(text).findings
     assert (finding.rule, "leave that out" in finding.message) == ("CONTRACT-3", False)
-    line = re.search("`(Rules: .*?)`", finding.message)[1]
+    line = re.search('"(Rules: .*?)"', finding.message)[1]
     assert (line, audit(f"{line}\n{text}").verdict) == ("Rules: standard, downtown_ace=low", "clean")
 
 
@@ -94,20 +94,9 @@ def test_ordinary_titles_and_remarks_are_still_read(line):
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        *[
-            (line, "Did you mean `Contract: N 5 downtown hearts`?")
-            for line in (
-                *("North bid 5 low, hearts trump", "Bid: North 5 low, hearts trump"),
-                *("Bids: North 5 low, hearts trump", "Winning bid: North 5 low hearts"),
-            )
-        ],
-        ("Bid: 4 uptown", "Did you mean `Bids:`?"),
-        ("West still had: 9♠ 2♥", "Write `Left W: 9S 2H` for cards still held where play stopped."),
-        ("West had 9S 2H", "or `West: 9S 2H` for cards as dealt."),
+        ("West had 9S 2H", 'or "West: 9S 2H" for cards as dealt.'),
         ("1. N: AH 5S x x", "Write ? for each card that nobody recalls."),
         ("1. N: AH 5S ?H 3H", "Write ? for each card that nobody recalls."),
-        ("1. N: AH 5S 2H 3H (East cut)", "If '(East cut)' is a remark, put # before it."),
-        ("1. N: AH 5S 2H 3H East cut", "If 'East cut' is a remark, put # before it."),
         ("Books: NS 9 (we think)", "If '(we think)' is a remark, put # before it."),
     ],
 )

@@ -154,7 +154,7 @@ def test_the_auction_is_judged():
         ('[Play "N"]', "", 18, "no Play tag"),
         ('[Play "N"]', '[Play ""]', 17, "must name the seat"),
         ('[Dealer "W"]', "[Dealer W]", 8, "A tag is written"),
-        ("Let me know", EXPORT, 34, "its own file"),
+        ("HA H2 H3 H4", "HA H2 H3 H4 {oh", 21, "never ends"),
     ],
     ids=range(16),
 )
@@ -169,3 +169,52 @@ def test_a_no_trump_call_cut_to_its_level_accuses_nobody():
     )
     report = audit(export)
     assert (report.findings, str(report.hands[0].contract)) == ((), "3 uptown no trump")
+
+
+def test_several_exports_are_several_hands_each_under_its_own_rules():
+    report = audit(f"{EXPORT}\nAnd this one:\n{edited(EXPORT, '±9', '±5')}{EXPORT.replace('% PTN', '')}")
+    assert [(each.hand, each.trick, each.seat) for each in report.findings] == [
+        (n, 6, "N") for n in (1, 2, 3)
+    ]
+    assert (report.score, report.winner) == ({"NS": -12, "EW": 0}, None)
+    assert [note[:6] for note in report.notes if "own rules" in note] == ["Hand 2"]
+    assert "And this one:" in [each.value for each in report.unread]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        *("SK DA D2 D3 {a long pause}", "SK {a long pause} DA D2 D3", "SK DA D2 D3 ; a long pause"),
+        *("SK DA D2 D3 {a long pause\nS2 S3 S4 S5}", "; a long pause\nSK DA D2 D3"),
+    ],
+)
+def test_comments_are_quoted_and_change_nothing(row):
+    text = edited(EXPORT, "SK DA D2 D3", row)
+    assert result(text) == RIGHT
+    assert "a long pause" in [each.value for each in audit(text).unread]
+
+
+@pytest.mark.parametrize(
+    ("words", "json", "first_lead", "exchange"),
+    [
+        ("bidder gets kitty, ", '{"bidderGetsKitty":true}', "left-of-dealer", True),
+        ("bidder leads, ", '{"bidderLeads":true}', "bidder", False),
+        ("", "{}", "left-of-dealer", False),
+        ("bidder gets kitty & leads, ", "{}", "bidder", True),
+        ("bidder gets kitty, ", None, "left-of-dealer", True),
+        ("", None, "bidder", True),
+    ],
+)
+def test_an_option_that_is_left_out_is_off(words, json, first_lead, exchange):
+    text = edited(without(HEAD, "[GameOptions", "[Cards"), "bidder gets kitty & leads, ", words)
+    rules = audit(text + (f'[GameOptionsJson "{json}"]' if json else "")).rules
+    assert (rules.first_lead, rules.exchange) == (first_lead, exchange)
+
+
+def test_rules_that_are_not_understood_are_quoted():
+    text = edited(EXPORT, "2x for NT", "Deuces Wild, 2x for NT", '{\\"', '{\\"wildTwos\\":1,\\"')
+    assert result(text) == RIGHT
+    assert [each.value for each in audit(text).unread if each.line in (4, 6)] == [
+        "Deuces Wild",
+        "the option wildTwos, set to 1",
+    ]

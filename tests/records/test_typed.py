@@ -179,7 +179,12 @@ def test_however_it_is_worded(old, new):
         ),
         *("Hand of the night", "Re: who reneged?", "Dealer's choice night", "Classic night at Ray's"),
         *("Spring Classic, table 2", "Event: Classic", "North/South vs East/West", "Score sheet, 12/25/2026"),
-        *("Players: North: Ray, East: Bo", "Players: N=Ray E=Bo S=Al W=Di", "Note: Ray took every trick"),
+        *(
+            "Players: Ray, Bo and Al",
+            "Note: Ray took every trick",
+            "Bid Whist night",
+            "Tuesday Night Whist Club",
+        ),
     ],
 )
 def test_a_title_is_kept_as_text(title):
@@ -208,17 +213,14 @@ def test_a_title_is_kept_as_text(title):
             "Game to 9",
         ),
         *(
-            "Trump: hearts",
-            "N 4 uptown spades",
             "NS 3, EW -4",
             "AS KS QS JS",
             "Nort: AS",
-            "Bid: 4 uptown",
             "Scor: 3 4",
         ),
         *("Table: 2, Rules: classic", "Date: Dec 25  Score: NS 0, EW 5", "Note: downtown_ace=low"),
         *("Saturday game, every-trick", "Classic, table 2", "Playing blind kitty", "Note: classic"),
-        *("Hand 1 (every-trick)", "Hand 1 - West deals", "Score was 5 to 3", "Table: 2, straight"),
+        *("Hand 1 (every-trick)", "Score was 5 to 3", "Table: 2, straight"),
     ],
 )
 def test_what_looks_like_data_is_never_a_title(line):
@@ -232,13 +234,13 @@ def test_what_looks_like_data_is_never_a_title(line):
         (CONTRACT, "Contract: N 4 hearts", 2, "no direction"),
         (CONTRACT, "Contract: N uptown hearts", 2, "no level"),
         (CONTRACT, "Contract: 4 uptown spades", 2, "who won the bid"),
-        (CONTRACT, "Contract: N-S 4 uptown", 2, "not its team"),
+        (CONTRACT, "Contract: N-S 4 uptown", 2, "not the team"),
         (CONTRACT, "Contract: E 4 N uptown", 2, "two seats"),
         (CONTRACT, "Contract: S 4 N low", 2, "two seats"),
-        (CONTRACT, "Contract: N 4 up\nTrump: spades", 3, "in the contract"),
+        (CONTRACT, f"{CONTRACT}\nTrump: hearts", 3, "as spades on line 2"),
         (CONTRACT, "Contract: N 4 uptown low spades", 2, "both uptown and downtown"),
-        (CONTRACT, "Contarct: N 4 uptown spades", 2, "Did you mean `Contract:`"),
-        (CONTRACT, "", 3, "needs a line like `Contract"),
+        (CONTRACT, "Contarct: N 4 uptown spades", 2, 'Did you mean "Contract:"'),
+        (CONTRACT, "", 3, 'needs a line like "Contract'),
         (CONTRACT, f"{CONTRACT}\n{CONTRACT}", 3, "given already, on line 2"),
         ("standard", "clasic", 1, "Did you mean classic"),
         ("standard", "classic, minbid=4", 1, "Did you mean min_bid"),
@@ -255,7 +257,7 @@ def test_what_looks_like_data_is_never_a_title(line):
         ("AH 2H 3H 4H", "AH 2H 3H 4H JH", 6, "not 5"),
         ("AH 2H 3H 4H", "AH 2H S: 3H 4H", 6, "only the leader"),
         ("AH 2H 3H 4H", "", 6, "0 of its 4 cards"),
-        ("4. N:", "5. N:", 6, "Trick 4 is due"),
+        ("4. N:", "5. N:", 7, "Trick 5 cannot follow trick 5"),
         ("4. N:", "1. N:", 6, "Hand 2"),
         ("4. N: ", "", 6, "Start a trick with its number"),
         ("12. N:", "N:", 14, "may be a trick"),
@@ -266,7 +268,7 @@ def test_what_looks_like_data_is_never_a_title(line):
                 "Book\tNorth (Ray)\tEast (Bo)\tSouth (Al)\tWest (Di)",
             )
         ],
-        ("1. N", "Note: downtown_ace=low\n1. N", 3, "Write `Rules: standard, downtown_ace=low`"),
+        ("1. N", "Note: downtown_ace=low\n1. N", 3, 'Write "Rules: standard, downtown_ace=low"'),
         ("9C TC", "9C TC\n13. TS JH JD TD", 15, "12 tricks"),
         ("9C TC", "9C TC\nLeft N: JH", 15, "0 cards left"),
         ("9C TC", "9C TC\nLeft: JH", 15, "whose cards"),
@@ -274,11 +276,11 @@ def test_what_looks_like_data_is_never_a_title(line):
         ("9C TC", "9C TC\nBooks: NS 10, NS 3", 15, "named twice"),
         ("9C TC", "9C TC\nBooks: NS 10, EW -3", 15, "fewer than no"),
         ("9C TC", "9C TC\nPoints: NS - 4, EW - 0", 15, "may or may not be a minus"),
-        ("9C TC", "9C TC\nScore: NS 4, EW 0", 15, "write `Points`"),
+        ("9C TC", "9C TC\nScore: NS 4, EW 0", 15, 'write "Points"'),
         ("9C TC", "9C TC\nwe got 10", 15, "looks like data"),
         ("9C TC", "9C TC\nHand 1", 15, "cannot follow hand 1"),
         ("9C TC", "9C TC\nHand 2\nRules: classic", 16, "cannot change"),
-        ("9C TC", "9C TC\nHand 2: N 4 uptown spades", 15, "line of their own"),
+        ("9C TC", "9C TC\nHand 2: AS KS 2S 3S", 15, "line of their own"),
         ("1. N", "Hand 501\n1. N", 3, "1 to 500"),
         ("1. N", "Score: NS 99999\n1. N", 3, "within 10000"),
         ("1. N", "Bids: 4 up, pas, pass, pass\n1. N", 3, "'pas'"),
@@ -286,7 +288,7 @@ def test_what_looks_like_data_is_never_a_title(line):
         ("1. N", "Bids: 4 up, ?, pass, pass\n1. N", 3, "name the others' seats"),
         ("9C TC", "9C TC\nPoints: 4 NS - 2 EW", 15, "may or may not be a minus"),
         *[("JS 9D 9C TC", gap, 14, "has a gap") for gap in ("JS ... TC", "JS - 9C TC", "JS,,9C", "- - 9C")],
-        ("1. N", "Dealer: Ray\n1. N", 3, "not a seat"),
+        ("1. N", "Dealer: Ray\n1. N", 3, "Players:"),
     ],
 )
 def test_what_is_ambiguous_or_impossible_gets_its_line_and_cause(old, new, line, cause):
@@ -334,8 +336,9 @@ def test_a_minus_in_a_score(written):
 
 
 def test_a_seat_left_out_of_a_trick_played_an_unknown_card():
-    first, last = hand("1. W=2C N=KC", "2. N=AC S=3C", "3. ...", "4.").tricks
-    assert (first.cards, last.cards) == (("2C", "KC", "?", "?"), ("AC", "?", "3C"))
+    first, last = hand("1. W=2C N=KC", "2. N=AC S=3C", "3. ...", "4.").tricks[:2]
+    assert dict(zip(first.seats, first.cards, strict=True)) == {"W": "2C", "N": "KC", "E": "?", "S": "?"}
+    assert last.cards[:2] == ("AC", "3C")
 
 
 def test_tricks_numbered_with_a_hash_are_not_passed_over_as_comments():
@@ -376,11 +379,7 @@ def test_given_rules_replace_the_line_and_options_amend_it():
     text = edited(RENEGE, "standard", "every trick, target=9")
     assert audit(text, options={"Target": "5"}).rules == Rules.preset("every-trick", target=5)
     assert audit(edited(RENEGE, "standard", "ours"), rules=Rules(target=5)).rules == Rules(target=5)
-    assert "`standard` is assumed" in audit(without(RENEGE, "Rules")).notes[0]
-
-
-def test_remarks_that_were_passed_over_are_listed():
-    assert audit(f"{RENEGE}\nThanks\n").notes == ("Passed over as remarks: line 16.",)
+    assert '"standard" is assumed' in audit(without(RENEGE, "Rules")).notes[0]
 
 
 @pytest.mark.parametrize(

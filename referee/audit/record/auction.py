@@ -11,9 +11,9 @@ from referee.engine.events import AuctionWon, BidMade
 from referee.engine.notation import Terms
 from referee.engine.refusals import Reason, Refused
 from referee.engine.rules import Rules
-from referee.engine.seats import Seat
+from referee.engine.seats import Seat, Team
 from referee.records.house_rules import rules_line
-from referee.records.record import MAX_CALLS, Call, HandRecord, Unreadable
+from referee.records.record import MAX_CALLS, Call, HandRecord, Unreadable, WrittenBid
 
 
 class Auction(NamedTuple):
@@ -24,6 +24,8 @@ class Auction(NamedTuple):
     contract: Contract | None
     thrown_in: bool
     findings: list[Finding]
+    written: WrittenBid | None = None
+    """What a score sheet gives of the contract, if not all. `contract` then only scores the same."""
 
 
 def settle_auction(rules: Rules, hand: HandRecord, due_dealer: Seat | None) -> Auction:
@@ -35,7 +37,7 @@ def settle_auction(rules: Rules, hand: HandRecord, due_dealer: Seat | None) -> A
 
 class _Bidding:
     def __init__(self, rules: Rules, hand: HandRecord, due_dealer: Seat | None) -> None:
-        self.rules, self.hand = rules, hand
+        self.rules, self.hand, self.who = rules, hand, hand.who
         self.findings: list[Finding] = []
         self.terms = hand.contract.value if hand.contract else Terms()
         _, direction, trump, _ = self.terms
@@ -43,7 +45,9 @@ class _Bidding:
         self.whole = len(hand.calls) >= 4
         self.dealer = hand.dealer.value if hand.dealer else due_dealer or self._dealer_by_bids()
         if hand.dealer and due_dealer and due_dealer is not self.dealer:
-            message = f"{hand.dealer.value.word} dealt, but the deal had passed to {due_dealer.word}."
+            message = (
+                f"{hand.who(hand.dealer.value)} dealt, but the deal had passed to {hand.who(due_dealer)}."
+            )
             self._find(Refused(Reason.NOT_YOUR_TURN, message, "DEAL-2"), self.dealer, hand.dealer.line)
 
     def _find(self, refusal: Refused, seat: Seat | None, line: int, deed: str = "") -> None:
@@ -72,7 +76,7 @@ class _Bidding:
         if hand.contract is None and not contenders:
             if hand.tricks or not calls:
                 line = hand.tricks[0].line if hand.tricks else hand.line
-                raise Unreadable(line, f"Hand {hand.number} needs a line like `Contract: E 4 uptown hearts`.")
+                raise Unreadable(line, f'Hand {hand.number} needs a line like "Contract: E 4 uptown hearts".')
             return Auction(self.dealer, bids, None, None, self.whole, self.findings)
         winning = self._winning(calls, contenders)
         said = winning.bid if winning else Bid(0)
@@ -85,23 +89,55 @@ class _Bidding:
             return Auction(self.dealer, bids, won, None, False, self.findings)
         line = hand.contract.line if hand.contract else calls[0].line
         bidder = hand.bidder or (winning.seat if winning else None)
+        team = bidder.team if bidder else hand.bidders
+        if hand.bidders not in (None, team):
+            raise Unreadable(line, f"The contract does not fit the bids on line {calls[0].line}.")
+        if hand.only_scored and team and (written := self._written(team, bidder, said)):
+            return self._scored(written, bids, line, judged=winning is not None)
+        bidder = bidder or self._first_to_lead()
+        if bidder is None and team:
+            raise Unreadable(
+                line, 'Name the player who bid, not the team, as in "Contract: E 4 uptown hearts".'
+            )
         if bidder is None:
-            mend = "Write it like `Contract: E 4 uptown hearts`" + ", or add `Dealer`" * bool(calls)
+            mend = 'Write it like "Contract: E 4 uptown hearts"' + ', or add "Dealer"' * bool(calls)
             raise Unreadable(line, f"Nothing tells who won the bid. {mend}.")
         level, declaration = self._declared(winning, line)
         if winning is None:
             bid = self._implied_bid(level, declaration)
             standing = self._as_bid(contenders[0]) if contenders else None
             if refusal := bid_refusal(self.rules, standing, self.dealer in (None, bidder), bid):
-                self._find(refusal, bidder, line, f"{bidder.word} bid {level}.")
+                self._find(refusal, bidder, line, f"{self.who(bidder)} bid {level}.")
         else:
             bid = self._as_bid(winning)
         if refusal := declaration_refusal(self.rules, bid, declaration):
             if refusal.rule == "CONTRACT-3" and declaration.aces:
                 refusal = Refused(refusal.reason, self._aces_advice(declaration), refusal.rule)
-            self._find(refusal, bidder, line, f"{bidder.word} declared {declaration}.")
+            self._find(refusal, bidder, line, f"{self.who(bidder)} declared {declaration}.")
         contract = Contract.under(self.rules, bidder, level, declaration)
         return Auction(self.dealer, bids, AuctionWon(bidder, bid), contract, False, self.findings)
+
+    def _written(self, team: Team, bidder: Seat | None, said: Bid) -> WrittenBid | None:
+        """None if the contract is whole, or lacks even its level."""
+        level, direction, trump, aces = self.terms
+        level, direction, trump = level or said.level, direction or said.direction, trump or said.trump
+        whole = bidder and direction and trump and (aces or self._aces(direction) != "bidder-chooses")
+        return WrittenBid(team, level, direction, trump, aces, bidder) if level and not whole else None
+
+    def _scored(self, written: WrittenBid, bids: tuple[BidMade, ...], line: int, *, judged: bool) -> Auction:
+        contract = written.as_contract(self.rules)
+        bid = self._implied_bid(contract.level, contract.declaration)
+        if not judged and (refusal := bid_refusal(self.rules, None, True, bid)):
+            who = self.who(written.bidder) if written.bidder else written.team
+            self._find(refusal, written.bidder, line, f"{who} bid {written.level}.")
+        won = AuctionWon(contract.bidder, bid)
+        return Auction(self.dealer, bids, won, contract, False, self.findings, written)
+
+    def _first_to_lead(self) -> Seat | None:
+        """Of a team that bid, the bidder is the one who leads."""
+        leader = self.hand.tricks[0].leader if self.hand.tricks else None
+        leads = leader and leader.team is self.hand.bidders and self.rules.first_lead == "bidder"
+        return leader if leads and self.declared else None
 
     def _aces_advice(self, declaration: Declaration) -> str:
         """A live bidder is told to leave the words out. In a record they more likely give the table's rule."""
@@ -110,7 +146,7 @@ class _Bidding:
         line = rules_line(self.rules, {"downtown_ace": str(declaration.aces)})
         return (
             f"Under these rules aces are {self.rules.downtown_ace} downtown. If the table plays them "
-            f"{declaration.aces}, write `{line}`; if the bidder chooses, `downtown_ace=bidder-chooses`."
+            f'{declaration.aces}, write "{line}"; if the bidder chooses, "downtown_ace=bidder-chooses".'
         )
 
     def _says_it_all(self, bid: Bid) -> bool:
@@ -134,7 +170,7 @@ class _Bidding:
                 )
                 self._find(refusal, seat, call.line)
             elif at < 4 and rotation and seat and due and seat is not due and not skips:
-                message = f"{seat.word} bid when it was {due.word}'s turn."
+                message = f"{self.who(seat)} bid when it was {self.who(due)}'s turn."
                 self._find(Refused(Reason.NOT_YOUR_TURN, message, "TURN-1"), seat, call.line)
                 rotation = []  # one finding is enough for a muddled auction
             if seat in rotation:
@@ -198,7 +234,7 @@ class _Bidding:
                 by_dealer = at == 3 or (not self.whole and at == len(calls) - 1 and not bid.is_pass)
             refusal = bid_refusal(self.rules, standing, by_dealer, bid)
             if refusal:
-                who = call.seat.word if call.seat else f"Seat {at + 1} in the auction"
+                who = self.who(call.seat) if call.seat else f"Seat {at + 1} in the auction"
                 self._find(
                     refusal, call.seat, call.line, f"{who} {'passed' if bid.is_pass else f'bid {bid}'}."
                 )
@@ -220,7 +256,7 @@ class _Bidding:
         won = "all pass"
         if contenders:
             seat, bid = contenders[0].seat, contenders[0].bid
-            won = f"the last is {bid}" + (f", by {seat.word}" if seat else "")
+            won = f"the last is {bid}" + (f", by {self.who(seat)}" if seat else "")
         raise Unreadable(
             hand.contract.line if hand.contract else calls[0].line,
             f"The contract does not fit the bids on line {calls[0].line}, where {won}. "
@@ -244,11 +280,11 @@ class _Bidding:
             what = " and no ".join(name for name, value in lacking.items() if not value)
             doubt = " A lone D may be downtown or diamonds." * (direction == "downtown" and not trump)
             raise Unreadable(
-                line, f"The contract names no {what}.{doubt} Write it like `Contract: E 4 downtown diamonds`."
+                line, f'The contract names no {what}.{doubt} Write it like "Contract: E 4 downtown diamonds".'
             )
         aces, ranks = terms.aces, self._aces(direction)
         if ranks == "bidder-chooses" and aces is None:
             raise Unreadable(
-                line, "Under these rules a downtown contract must say `aces high` or `aces low`."
+                line, 'Under these rules a downtown contract must say "aces high" or "aces low".'
             )
         return level, Declaration(direction, trump, None if aces == ranks else aces)

@@ -19,7 +19,7 @@ from referee.records.record import UNKNOWN, HandRecord, Noted, NotedTrick, Unrea
 
 class LaidTrick(NamedTuple):
     plays: tuple[CardPlayed, ...]
-    """Empty where nothing tells who led, and so who played which card."""
+    """Empty where nothing tells who led."""
     line: int
     due: frozenset[Seat]
     """Who may have had the lead: one seat, unless a card or the dealer is unknown."""
@@ -35,7 +35,7 @@ class Layout:
     """Raises `Unreadable` for a record that cannot be true."""
 
     def __init__(self, rules: Rules, hand: HandRecord, auction: Auction) -> None:
-        self.rules, self.hand, self.auction = rules, hand, auction
+        self.rules, self.hand, self.auction, self.who = rules, hand, auction, hand.who
         contract = auction.contract
         self.jokers_aside = bool(rules.sets_jokers_aside and contract and contract.no_trump)
         self.tricks: list[LaidTrick] = []
@@ -48,7 +48,7 @@ class Layout:
         lists = [*self._as_dealt(), *self._in_play(), *self._discarded(), *self._swapped()]
         bidder = auction.won.seat if auction.won else None
         named = Cards.of(card for card, _ in lists)
-        self.where = Whereabouts(rules, bidder, jokers_aside=self.jokers_aside, named=named)
+        self.where = Whereabouts(rules, bidder, hand.who, jokers_aside=self.jokers_aside, named=named)
         self._check_cards(lists)
         self._place_lists()
         while self._lay_tricks():
@@ -56,7 +56,7 @@ class Layout:
 
     def _as_dealt(self) -> Iterator[tuple[Card, Mention]]:
         for seat, cards in self.hand.dealt.items():
-            yield from _mentions(cards, f"in {seat.word}'s hand")
+            yield from _mentions(cards, f"in {self.who(seat)}'s hand")
         yield from _mentions(self.hand.kitty, "in the kitty")
 
     def _discarded(self) -> Iterator[tuple[Card, Mention]]:
@@ -64,19 +64,19 @@ class Layout:
 
     def _swapped(self) -> Iterator[tuple[Card, Mention]]:
         for seat, joker, drawn, line in self.hand.swaps:
-            yield from _mentions(Noted([joker], line), f"set aside by {seat.word}")
-            yield from _mentions(Noted([drawn], line), f"drawn by {seat.word}")
+            yield from _mentions(Noted([joker], line), f"set aside by {self.who(seat)}")
+            yield from _mentions(Noted([drawn], line), f"drawn by {self.who(seat)}")
 
     def _in_play(self) -> Iterator[tuple[Card, Mention]]:
         for number, trick in enumerate(self.hand.tricks, 1):
             yield from _mentions(Noted(list(trick.cards), trick.line), f"in trick {number}")
         for seat, cards in self.hand.left.items():
-            yield from _mentions(cards, f"left in {seat.word}'s hand")
+            yield from _mentions(cards, f"left in {self.who(seat)}'s hand")
 
     def _check_fit(self) -> None:
         """What these rules have no room for is most often a wrong `Rules` line."""
         rules, hand = self.rules, self.hand
-        mend = f"Check the rules, which are `{rules}`."
+        mend = f'Check the rules, which are "{rules}".'
         if len(hand.tricks) > rules.hand_size:
             raise Unreadable(
                 hand.tricks[rules.hand_size].line, f"A hand has {rules.hand_size} tricks. {mend}"
@@ -85,7 +85,7 @@ class Layout:
             raise Unreadable(hand.discards.line, f"Nobody takes up the kitty, so nobody discards. {mend}")
         if hand.swaps and not self.jokers_aside:
             raise Unreadable(hand.swaps[0].line, f"No joker is set aside in this contract. {mend}")
-        lists = [(f"{seat.word} has", cards, rules.hand_size) for seat, cards in hand.dealt.items()]
+        lists = [(f"{self.who(seat)} has", cards, rules.hand_size) for seat, cards in hand.dealt.items()]
         lists += [
             (name, cards, rules.kitty_size)
             for name, cards in (("The kitty has", hand.kitty), ("The bidder discards", hand.discards))
@@ -99,7 +99,7 @@ class Layout:
         whole = Cards.of(deck(self.rules.jokers))
         for card, mention in named:
             if card not in whole:
-                cause = f"The {card.words} is not in the deck. Check the rules, which are `{self.rules}`."
+                cause = f'The {card.words} is not in the deck. Check the rules, which are "{self.rules}".'
                 raise Unreadable(mention.line, cause)
         for cards in (self._as_dealt(), self._discarded(), self._swapped(), self._in_play()):
             seen: dict[Card, Mention] = {}
@@ -111,19 +111,22 @@ class Layout:
     def _place_lists(self) -> None:
         hand, where = self.hand, self.where
         places: list[tuple[Noted[list[Card]] | None, int, str, str]] = [
-            *((cards, AS_DEALT, seat, f"in {seat.word}'s hand") for seat, cards in hand.dealt.items()),
+            *((cards, AS_DEALT, seat, f"in {self.who(seat)}'s hand") for seat, cards in hand.dealt.items()),
             (hand.kitty, AS_DEALT, DEAD, "in the kitty"),
             (hand.discards, EXCHANGED, DEAD, "among the discards"),
-            *((cards, IN_PLAY, seat, f"left in {seat.word}'s hand") for seat, cards in hand.left.items()),
+            *(
+                (cards, IN_PLAY, seat, f"left in {self.who(seat)}'s hand")
+                for seat, cards in hand.left.items()
+            ),
         ]
         for cards, stage, place, words in places:
             for card, mention in _mentions(cards, words):
                 where.place(card, stage, place, mention)
         for seat, joker, drawn, line in hand.swaps:
-            where.place(joker, EXCHANGED, seat, Mention(line, f"set aside by {seat.word}"))
-            where.place(joker, IN_PLAY, ASIDE, Mention(line, f"set aside by {seat.word}"))
+            where.place(joker, EXCHANGED, seat, Mention(line, f"set aside by {self.who(seat)}"))
+            where.place(joker, IN_PLAY, ASIDE, Mention(line, f"set aside by {self.who(seat)}"))
             if drawn is not UNKNOWN:
-                where.place_drawn(drawn, seat, Mention(line, f"drawn by {seat.word}"))
+                where.place_drawn(drawn, seat, Mention(line, f"drawn by {self.who(seat)}"))
         for joker in deck(self.rules.jokers)[: self.rules.jokers] if self.jokers_aside else ():
             if joker not in self.in_play:
                 where.set_aside_if_held(joker)
@@ -150,22 +153,19 @@ class Layout:
         self.tricks = []
         for number, noted in enumerate(self._noted, 1):
             leader = noted.leader or self._leader(noted, due)
-            if leader is None and number == 1 and set(noted.cards) != {UNKNOWN}:
+            if leader is None and number == 1 and set(noted.cards) != {UNKNOWN} and not noted.seats:
                 raise Unreadable(
-                    noted.line, "Nothing tells who leads. Add `Dealer`, or name the leader: `1. E: ...`."
+                    noted.line, 'Nothing tells who leads. Add "Dealer", or name the leader: "1. E: ...".'
                 )
-            if leader is None:
-                winners = frozenset(SEATS if len(noted.cards) == 4 else ())
-                self.tricks.append(LaidTrick((), noted.line, due, winners))
-                due = winners
-                continue
-            plays = _plays(noted, leader)
-            for play in plays:
+            plays = _plays(noted, leader) if leader else ()
+            for play in plays or map(CardPlayed, noted.seats, noted.cards):
                 if play.card is not UNKNOWN and play not in self._placed:
                     self._placed.add(play)
-                    words = f"played by {play.seat.word} in trick {number}"
+                    words = f"played by {self.who(play.seat)} in trick {number}"
                     self.where.place(play.card, IN_PLAY, play.seat, Mention(noted.line, words))
-            winners = self._winners(plays)
+            winners = self._winners(plays) if plays else self._winners_unled(noted, due)
+            # The table's word settles what the cards leave open.
+            winners = winners & noted.winners or winners
             self.tricks.append(LaidTrick(plays, noted.line, due, winners))
             due = winners
         self._check_left()
@@ -177,7 +177,7 @@ class Layout:
     def _leader(self, noted: NotedTrick, due: frozenset[Seat]) -> Seat | None:
         if len(due) == 1:
             return next(iter(due))
-        for at, card in enumerate(noted.cards):
+        for at, card in enumerate(() if noted.seats else noted.cards):
             for seat in SEATS:
                 if card in self.where.sure(IN_PLAY, seat):
                     return seat.clockwise[-at]
@@ -194,17 +194,23 @@ class Layout:
         ]
         return frozenset(_possible_winners(ranking, (), choices)) or frozenset(SEATS)
 
+    def _winners_unled(self, noted: NotedTrick, due: frozenset[Seat]) -> frozenset[Seat]:
+        if len(noted.cards) < 4 or not noted.seats:
+            return frozenset(SEATS if len(noted.cards) == 4 else ())
+        return frozenset(seat for leader in due or SEATS for seat in self._winners(_plays(noted, leader)))
+
     def _check_left(self) -> None:
         for seat, cards in self.hand.left.items():
             held = self.rules.hand_size - self.played_by(seat)
             if len(cards.value) > held:
-                cause = f"{seat.word} has {held} cards left where play stops, not {len(cards.value)}."
+                cause = f"{self.who(seat)} has {held} cards left where play stops, not {len(cards.value)}."
                 raise Unreadable(cards.line, cause)
 
     def played_by(self, seat: Seat) -> int:
         whole = sum(len(noted.cards) == 4 for noted in self._noted)
         last = self.tricks[-1].plays if self.tricks else ()
-        return whole + (len(last) < 4 and any(play.seat is seat for play in last))
+        seats = [play.seat for play in last] or (self._noted[-1].seats if self._noted else ())
+        return whole + (len(seats) < 4 and seat in seats)
 
     def _deduce(self) -> bool:
         for at, trick in enumerate(self.tricks):
@@ -212,7 +218,9 @@ class Layout:
                 if play.card is UNKNOWN and len(only := self.unseen(play.seat)) == 1:
                     found = CardPlayed(play.seat, next(iter(only)))
                     cards = tuple(found.card if each is play else each.card for each in trick.plays)
-                    self._noted[at] = NotedTrick(trick.plays[0].seat, cards, trick.line)
+                    self._noted[at] = self._noted[at]._replace(
+                        leader=trick.plays[0].seat, cards=cards, seats=()
+                    )
                     self.in_play += only
                     self.deduced.append((at + 1, found))
                     return True
@@ -234,7 +242,9 @@ def _plays(noted: NotedTrick, leader: Seat) -> tuple[CardPlayed, ...]:
         if cards.keys() == set(order):
             return tuple(CardPlayed(seat, cards[seat]) for seat in order)
     if noted.cut:
-        raise Unreadable(noted.line, "This row is cut short. Paste the rest of it, or remove it.")
+        raise Unreadable(
+            noted.line, "This row is cut short. Give all its cards from the lead on, or remove it."
+        )
     raise Unreadable(noted.line, "A seat is skipped in this trick.")
 
 

@@ -8,7 +8,7 @@ import attrs
 from referee.audit.plays import BadCard, bad_card, renege_finding, what_was_played
 from referee.audit.record.layout import LaidTrick, Layout
 from referee.audit.record.whereabouts import IN_PLAY
-from referee.audit.report import Finding
+from referee.audit.report import Fault, Finding, OpenPlay
 from referee.engine.cards import Card, Cards
 from referee.engine.contract import Contract
 from referee.engine.events import CardPlayed
@@ -22,11 +22,12 @@ from referee.records.record import UNKNOWN
 class PlayJudge:
     def __init__(self, layout: Layout, contract: Contract) -> None:
         self.layout, self.rules, self.ranking = layout, layout.rules, contract.ranking
-        self.number = layout.hand.number
+        self.number, self.who = layout.hand.number, layout.who
         self.findings: list[Finding] = []
         self.reneges: list[Renege] = []
         self.doubts: list[str] = []
         """Plays that cannot be checked, and what would settle them."""
+        self.open_plays: list[OpenPlay] = []
         self.cleared = 0
         self.accused = 0
         self.takers: list[Seat | None] = []
@@ -61,7 +62,7 @@ class PlayJudge:
             self._play(number, trick.line, trick.plays[:at], play)
             self._played[play.seat].append(play.card)
             if play.card is UNKNOWN and self.accused == accused:
-                unknown.append(f"{play.seat.word}'s")
+                unknown.append(f"{self.who(play.seat)}'s")
         if len(unknown) == len(SEATS):
             self._forgotten.append(number)
         elif len(unknown) > 1:
@@ -72,18 +73,22 @@ class PlayJudge:
             self.doubts.append(f"{unknown[0]} card in trick {number} is unknown. Enter it in place of the ?.")
 
     def _pass_over(self, number: int) -> None:
-        """With no leader, any seat may have played any of the trick's cards, so none proves a later renege."""
-        cards = self.layout.hand.tricks[number - 1].cards
-        (self._forgotten if set(cards) == {UNKNOWN} else self._unled).append(number)
-        self._gone |= sum(card.bit for card in cards)
+        """With no leader, any seat may have played any card that has no seat, so none proves a later renege."""
+        noted = self.layout.hand.tricks[number - 1]
+        (self._forgotten if set(noted.cards) == {UNKNOWN} else self._unled).append(number)
+        self._gone |= sum(card.bit for card in noted.cards)
+        played = dict(zip(noted.seats, noted.cards, strict=False))
         for seat in SEATS:
-            self._played[seat].append(UNKNOWN)
+            self._played[seat].append(played.get(seat, UNKNOWN))
 
     def _gaps(self) -> Iterator[str]:
         if self._forgotten:
             yield f"No card of {_tricks(self._forgotten)} is known. Enter any that are recalled."
         if self._unled:
-            yield f"Nothing tells who led {_tricks(self._unled)}, so the cards there are not judged."
+            yield f"Nothing tells who led {_tricks(self._unled)}, so the cards there are not judged." + (
+                ' Say who did, as in "(E led)" after the cards.'
+                * any(trick.seats for trick in self.layout.hand.tricks)
+            )
         if unwon := [number for number, seat in enumerate(self.takers, 1) if seat is None]:
             tricks = self.layout.tricks
             after = [number + 1 for number in unwon if number < len(tricks) and not tricks[number].plays]
@@ -93,9 +98,9 @@ class PlayJudge:
     def _lead(self, number: int, trick: LaidTrick) -> None:
         seat, card = trick.plays[0].seat, trick.plays[0].card
         if seat not in trick.due:
-            due = " or ".join(each.word for each in SEATS if each in trick.due)
+            due = " or ".join(self.who(each) for each in SEATS if each in trick.due)
             why = f"{due} won trick {number - 1}" if number > 1 else f"the first lead was {due}'s"
-            message = f"{seat.word} led to trick {number}, but {why}."
+            message = f"{self.who(seat)} led to trick {number}, but {why}."
             known = None if card is UNKNOWN else card
             self.findings.append(
                 Finding(
@@ -112,6 +117,9 @@ class PlayJudge:
             )
 
     def _winner(self, number: int, trick: LaidTrick) -> None:
+        said = self.layout.hand.tricks[number - 1].winners
+        if said and not said & trick.winners:
+            self._wrong_winner(number, trick, said)
         if not trick.winners:
             return
         following = self.layout.tricks[number : number + 1]
@@ -120,11 +128,23 @@ class PlayJudge:
             winners = winners & {following[0].leader}
         self.takers.append(next(iter(winners)) if len(winners) == 1 else None)
 
+    def _wrong_winner(self, number: int, trick: LaidTrick, said: frozenset[Seat]) -> None:
+        named, won = (
+            " or ".join(self.who(each) for each in SEATS if each in seats) for seats in (said, trick.winners)
+        )
+        if not won:
+            self.doubts.append(f"Trick {number} is not finished, so nothing shows that {named} won it.")
+            return
+        message = f"The record gives trick {number} to {named}, but {won} won it."
+        self.findings.append(
+            Finding(Fault.WRONG_BOOKS, "PLAY-4", message, self.number, number, line=trick.line)
+        )
+
     def _play(self, number: int, line: int, before: Sequence[CardPlayed], play: CardPlayed) -> None:
         seat, card = play.seat, play.card
         if card.suit is None and card is not UNKNOWN and self.layout.jokers_aside:
             message = (
-                f"{seat.word} played {card} in trick {number}, but in no trump the jokers are set aside."
+                f"{self.who(seat)} played {card} in trick {number}, but in no trump the jokers are set aside."
             )
             self.findings.append(
                 Finding(Reason.CARD_NOT_HELD, "JOKER-5", message, self.number, number, seat, None, line, card)
@@ -153,7 +173,9 @@ class PlayJudge:
             # Nothing is proved while harmless cards could make up the hand, and each ? could be a damning one.
             dealt = (self._sure[seat] & damning.mask).bit_count()
             if len(pool) - len(damning) >= held.unknown and dealt <= self._played[seat].count(UNKNOWN):
-                self._doubt(what_was_played(play, led, number), seat, damning)
+                message = self._doubt(f"{self.who(seat)} {what_was_played(card, led, number)}", seat, damning)
+                self.doubts.append(message)
+                self.open_plays.append(OpenPlay(self.number, number, seat, card, line, message))
                 return
         assert refused is not None
         self._accuse(bad_card(refused, self.rules, self.ranking, held, seen, play, number), line)
@@ -168,23 +190,25 @@ class PlayJudge:
         unknown = self.rules.hand_size - len(played) - 1 - known.bit_count()
         return Cards(known, unknown), Cards(self._possible[seat] & ~gone & ~known if unknown > 0 else 0)
 
-    def _doubt(self, deed: str, seat: Seat, damning: Cards) -> None:
+    def _doubt(self, deed: str, seat: Seat, damning: Cards) -> str:
         layout = self.layout
         left = self.rules.hand_size - layout.played_by(seat)
         listed = layout.hand.left.get(seat)
         mends = []
         if left > (len(listed.value) if listed else 0):
-            mends.append(f"`Left {seat}:` with the {left} card{'s' * (left > 1)} still held")
+            mends.append(f'"Left {seat}:" with the {left} card{"s" * (left > 1)} still held')
         if any(UNKNOWN in trick.cards for trick in layout.hand.tricks):
-            mends.append("the cards marked ?")
+            mends.append("the cards that are left out or marked ?")
         if not all(trick.plays for trick in layout.tricks):
             mends.append("each trick's leader")
         held = f"the {damning}" if len(damning) == 1 else f"any of {damning}"
-        self.doubts.append(f"{deed}: a renege if {seat.word} held {held}. Enter {', and '.join(mends)}.")
+        return f"{deed}: a renege if {self.who(seat)} held {held}. Enter {', and '.join(mends)}."
 
     def _accuse(self, bad: BadCard, line: int) -> None:
         left = self.layout.hand.left.get(bad.play.seat)
-        finding = renege_finding(bad, self.number, self._trick_of, left.value if left else ())
+        finding = renege_finding(
+            bad, self.number, self._trick_of, left.value if left else (), self.who(bad.play.seat)
+        )
         if bad.play.card is UNKNOWN:
             finding = attrs.evolve(
                 finding, card=None, message=f"{finding.message} No card that ? may be is legal."

@@ -34,9 +34,17 @@ class _Pile(NamedTuple):
 
 
 class Whereabouts:
-    def __init__(self, rules: Rules, bidder: Seat | None, *, jokers_aside: bool, named: Cards) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        bidder: Seat | None,
+        who: Callable[[Seat], str],
+        *,
+        jokers_aside: bool,
+        named: Cards,
+    ) -> None:
         """`named` holds every card that the record names anywhere."""
-        self._rules, self._jokers_aside = rules, jokers_aside
+        self._rules, self._jokers_aside, self._who = rules, jokers_aside, who
         self._deck = deck(rules.jokers)
         self.never_seen = Cards.of(self._deck) - named
         moves: list[tuple[str, str]] = [(place, place) for place in (*SEATS, DEAD)]
@@ -118,7 +126,9 @@ class Whereabouts:
     def _piles(self) -> Iterator[_Pile]:
         size, kitty = self._rules.hand_size, self._rules.kitty_size
         for stage in range(3):
-            yield from (_Pile(f"{seat.word}'s hand", self._at[stage, seat], size, size) for seat in SEATS)
+            yield from (
+                _Pile(f"{self._who(seat)}'s hand", self._at[stage, seat], size, size) for seat in SEATS
+            )
         yield _Pile("the kitty", self._at[AS_DEALT, DEAD], kitty, kitty)
         yield _Pile("the discards", self._at[EXCHANGED, DEAD], kitty, kitty)
         for seat in SEATS if self._jokers_aside else ():
@@ -126,7 +136,7 @@ class Whereabouts:
             least = sum(not paths & ~aside for paths in self._open.values())
             most = sum(bool(paths & aside) for paths in self._open.values())
             drawn = self._drawn & self._at[IN_PLAY, seat]
-            yield _Pile(f"{seat.word}'s draw for jokers", drawn, least, most)
+            yield _Pile(f"{self._who(seat)}'s draw for jokers", drawn, least, most)
 
     def _fill(self, pile: _Pile, line: int) -> None:
         possible = [card for card, paths in self._open.items() if paths & pile.paths]

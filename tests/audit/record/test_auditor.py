@@ -18,7 +18,7 @@ NOT_AS_BID = [("DECLARATION_NOT_ALLOWED", "CONTRACT-2")]
 def test_the_text_gives_the_verdict_the_proof_and_both_results():
     assert audit(RENEGE, name="a.txt").text().splitlines()[:7] == [
         "a.txt: irregular",
-        "  Hand 1, trick 6, line 8: North played KS to a diamond lead in trick 6, and the 4D in trick 7. "
+        "  Hand 1, trick 6, line 8: North played KS to a diamond lead in trick 6, and the 4D in trick 7. So North reneged. "
         "[PLAY-3 MUST_FOLLOW_SUIT]",
         "",
         "Rules: standard",
@@ -36,7 +36,7 @@ def test_a_title_or_name_cannot_drive_the_terminal():
 
 def test_a_stopped_hand_says_what_to_enter():
     report = audit(STOPPED)
-    assert report.unchecked[-1].endswith("Enter `Left N:` with the 6 cards still held.")
+    assert report.unchecked[-1].endswith('Enter "Left N:" with the 6 cards still held.')
     assert audit(f"{STOPPED}Left N: QS JS").verdict == "unproved"
     cleared = f"{STOPPED}Left N: QS JS 9H JH 7C 3C\nLeft W: QH QD 6D TC 6C 5C"
     assert audit(cleared).verdict == "clean"
@@ -97,7 +97,7 @@ def test_who_leads_first():
     blind = f"Rules: blind-kitty\n{PLAY}"
     assert "the first lead" in audit(blind).unchecked[0]
     assert found(f"Dealer: N\n{blind}") == [("NOT_YOUR_TURN", "TURN-1")]
-    assert "Add `Dealer`" in refused(edited(blind, "1. N:", "1."))[1]
+    assert 'Add "Dealer"' in refused(edited(blind, "1. N:", "1."))[1]
     assert found(f"Bids: {BIDS}\n" + edited(blind, "1. N:", "1.")) == []
 
 
@@ -137,7 +137,7 @@ def test_the_auction_is_judged_and_play_goes_on(old, new, findings):
         (("Dealer: W", "Dealer: N"), "the last is 4 uptown, by East"),
         (
             ("standard", "downtown_ace=bidder-chooses", "uptown spades", "low spades"),
-            "`aces high` or `aces low`",
+            '"aces high" or "aces low"',
         ),
         (("North: BJ", "North: 8S"), "8S is in two places: in North's hand (line 4) and in East's hand"),
         (("North: BJ", "North: TS BJ"), "North has 13 cards"),

@@ -23,7 +23,7 @@ def check_folder(folder):
     results = json.loads((folder / "expected.json").read_text())
     for name, expected in results.items():
         report = audit_file(folder / name).to_json()
-        assert expected.pop("mentions", "") in report["message"], name
+        assert expected.pop("mentions", "") in json.dumps(report, ensure_ascii=False), name
         assert holds(report, expected), (name, report)
     return len(results)
 

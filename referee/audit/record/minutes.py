@@ -1,0 +1,37 @@
+"""What the audit of a record has to say so far."""
+
+from collections.abc import Mapping
+
+from attrs import Factory, define
+
+from referee.audit.report import Fault, Finding
+from referee.engine.seats import Tally, Team
+from referee.records.record import HandRecord, Noted
+
+Count = Noted[dict[Team, int]]
+"""Books, points or totals as the table gives them, for one team or both."""
+
+
+@define
+class Minutes:
+    findings: list[Finding] = Factory(list)
+    doubts: list[str] = Factory(list)
+    """What the record asserts and does not settle. Any of these keeps it from being clean."""
+    unchecked: list[str] = Factory(list)
+    notes: list[str] = Factory(list)
+    counts_right: int = 0
+
+    def wrong(self, hand: HandRecord, count: Count, what: str, truth: str) -> None:
+        reason, rule = (
+            (Fault.WRONG_BOOKS, "PLAY-5") if count is hand.books else (Fault.WRONG_POINTS, "SCORE-1")
+        )
+        message = f"The table claimed {what} of {as_text(count.value)}, but {truth}"
+        self.findings.append(Finding(reason, rule, message, hand.number, line=count.line))
+
+
+def fits(count: Count, *tallies: Tally | None) -> bool:
+    return any(tally is not None and count.value.items() <= tally.items() for tally in tallies)
+
+
+def as_text(count: Mapping[Team, int]) -> str:
+    return ", ".join(f"{team} {count[team]}" for team in Team if team in count)

@@ -1,0 +1,143 @@
+"""A hand judged in the one way that it can be read. A record with two readings accuses nobody."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+import attrs
+
+from referee.audit.record.auction import Auction
+from referee.audit.record.layout import Layout
+from referee.audit.record.tricks import PlayJudge
+from referee.audit.sheet import Result, hand_result
+from referee.engine.refusals import Reason
+from referee.engine.rules import Rules
+from referee.engine.seats import SEATS, Seat
+from referee.records.record import HandRecord, NotedTrick, Unreadable
+
+_COLUMNS = (
+    "These rows may be columns, one for each seat, and not cards in order of play. If they are columns, put "
+    'the seats or the players above them, as in "N E S W". If they are in order of play, name each leader, '
+    'as in "1. E: AS 4S 9S 2S".'
+)
+_COLUMNS_WITH_LEADERS = (
+    "These rows may be columns, one for each seat, and not cards in order of play. If they are columns, put a "
+    'header above them, as in "Book Leader N E S W". If they are in order of play, head them '
+    '"Book Leader 1st 2nd 3rd 4th".'
+)
+_LEADERS = (
+    "These cards may be written in order of play or by seat, and it matters which. Say who led each trick, "
+    'as in "2. N=8H E=7H S=6C W=4H (E led)", or write it from its leader: "2. E: 7H 6C 4H 8H".'
+)
+_ORDER = (
+    "The header gives each seat a column, but the rows make more sense in order of play. If they are in order "
+    'of play, remove the header. If not, give each card its seat, as in "1. N=AS E=4S S=9S W=2S".'
+)
+
+
+class Judged(NamedTuple):
+    layout: Layout
+    play: PlayJudge | None
+    """None, as the result is empty, where there is no contract."""
+    result: Result
+
+    @property
+    def faults(self) -> int:
+        claim, result = self.layout.hand.books, self.result
+        counts = [each for each in (result.books, result.ruling and result.ruling.books) if each]
+        miscounted = claim and counts and not any(claim.value.items() <= each.items() for each in counts)
+        return len(self.play.findings if self.play else ()) + bool(miscounted)
+
+    @property
+    def cards_judged(self) -> int:
+        return sum(len(trick.plays) for trick in self.layout.tricks)
+
+
+class _Reading(NamedTuple):
+    tricks: list[NotedTrick]
+    margin: int
+    """How many fewer faults cast doubt on the first reading. It takes more where the record all but says."""
+    question: str
+
+
+def judge_hand(rules: Rules, hand: HandRecord, auction: Auction) -> Judged:
+    """Raises `Unreadable`."""
+    others = _other_readings(hand.tricks) if auction.contract else iter(())
+    try:
+        first = _judged(rules, hand, auction)
+    except Unreadable as error:
+        for reading, other in _readable(rules, hand, auction, others):
+            if not other.faults and other.cards_judged and reading.question is not _LEADERS:
+                raise Unreadable(error.line, f"{error.cause} {reading.question}") from None
+        raise
+    whole = first.result.books is not None
+    others = (each for each in others if first.faults >= each.margin and (whole or first.faults))
+    for reading, other in _readable(rules, hand, auction, others):
+        if _casts_doubt(first, other, reading):
+            raise Unreadable(next(trick.line for trick in hand.tricks if trick.form), reading.question)
+    return first
+
+
+def _casts_doubt(first: Judged, other: Judged, reading: _Reading) -> bool:
+    assert first.play is not None and other.play is not None
+    if other.cards_judged < first.cards_judged:
+        return False
+    fewer = first.faults - other.faults
+    if fewer == reading.margin == 0:
+        # In a whole hand typed in columns, a tie is no accident of a short record.
+        blamed = [
+            [(each.trick, each.seat) for each in judged.findings] for judged in (first.play, other.play)
+        ]
+        return first.result.books is not None and (first.result != other.result or blamed[0] != blamed[1])
+    if reading.question is _COLUMNS_WITH_LEADERS:
+        return fewer >= reading.margin and any(
+            each.reason == Reason.NOT_YOUR_TURN for each in first.play.findings
+        )
+    return fewer >= max(reading.margin, 1)
+
+
+def _judged(rules: Rules, hand: HandRecord, auction: Auction) -> Judged:
+    layout = Layout(rules, hand, auction)
+    if auction.contract is None:
+        return Judged(layout, None, Result())
+    play = PlayJudge(layout, auction.contract)
+    return Judged(layout, play, hand_result(rules, auction.contract, play.winners, play.reneges))
+
+
+def _readable(
+    rules: Rules, hand: HandRecord, auction: Auction, readings: Iterator[_Reading]
+) -> Iterator[tuple[_Reading, Judged]]:
+    for reading in readings:
+        with suppress(Unreadable):
+            yield reading, _judged(rules, attrs.evolve(hand, tricks=reading.tricks), auction)
+
+
+def _other_readings(tricks: list[NotedTrick]) -> Iterator[_Reading]:
+    forms = {trick.form for trick in tricks}
+
+    def changed(form: str, change: Callable[[NotedTrick], NotedTrick]) -> list[NotedTrick]:
+        return [change(trick) if trick.form == form else trick for trick in tricks]
+
+    rows, spaced = [trick for trick in tricks if trick.form in ("list", "spaced")], "spaced" in forms
+    if sum(trick.leader is not None for trick in rows) > 1:
+        yield _Reading(_in_columns(tricks, Seat.N), 1 if spaced else 2, _COLUMNS_WITH_LEADERS)
+    elif len(rows) > 1:
+        for first in SEATS:
+            yield _Reading(_in_columns(tricks, first), 0 if spaced and first is Seat.N else 1, _COLUMNS)
+    if "labels" in forms:
+        yield _Reading(changed("labels", lambda trick: trick._replace(leader=None)), 2, _LEADERS)
+    if "fixed labels" in forms:
+        yield _Reading(
+            changed("fixed labels", lambda trick: trick._replace(leader=trick.seats[0])), 1, _LEADERS
+        )
+    if "columns" in forms:
+        yield _Reading(changed("columns", lambda trick: trick._replace(seats=())), 2, _ORDER)
+
+
+def _in_columns(tricks: list[NotedTrick], first: Seat) -> list[NotedTrick]:
+    return [
+        trick._replace(seats=first.clockwise)
+        if trick.form in ("list", "spaced") and len(trick.cards) == 4
+        else trick
+        for trick in tricks
+    ]

@@ -1,0 +1,106 @@
+"""The running score of a record, and the totals that the table gives."""
+
+from itertools import islice
+
+from referee.audit.record.minutes import Count, Minutes, fits
+from referee.audit.report import Finding
+from referee.audit.sheet import Result, ScoreSheet
+from referee.dealing import starting_score
+from referee.engine.contract import Contract
+from referee.engine.refusals import Reason
+from referee.engine.seats import Tally, Team
+from referee.records.record import HandRecord, Record, at_line
+
+_MOST_TOTALS = 256
+
+
+class Totals:
+    def __init__(self, record: Record, minutes: Minutes) -> None:
+        self.minutes, self.one_game, first = minutes, record.one_game, record.hands[0].score
+        with at_line(first.line if first else None):
+            score = starting_score(first.value if first else None)
+        # A table that missed a renege kept its score as played, and is not to be faulted twice.
+        self.ruled, self.played = ScoreSheet(record.rules, score), ScoreSheet(record.rules, score)
+        self.ruled.whole = self.played.whole = record.one_game
+        self._last: int | None = None
+        self._overrun = False
+        self._kept = {score}
+        """What the table's own sheet may show, having applied some rulings and missed others."""
+        self._slip = Tally()
+        """How far the table's last totals were off. A slip that is carried on is one fault."""
+
+    def before(self, hand: HandRecord) -> None:
+        last, self._last = self._last, hand.number
+        if not self.one_game or (last is None and (hand.number == 1 or hand.score)):
+            return
+        if last is None or hand.number > last + 1:
+            self.ruled.whole = self.played.whole = False
+        if self.ruled.ending and not self._overrun:
+            self._overrun = True
+            if self.played.ending:
+                message = (
+                    f"The game was over at {self.ruled.score}, but another hand was dealt. If the table plays "
+                    'to another score, say so, as in "Rules: target=21".'
+                )
+                finding = Finding(Reason.WRONG_PHASE, "END-6", message, hand.number, line=hand.line)
+                self.minutes.findings.append(finding)
+            self.minutes.notes.append(
+                f"The game ended with hand {last}. Later hands are judged, but not scored."
+            )
+        if self._overrun:
+            return
+        if self._whole:
+            self._check(hand, hand.score, "a score")
+        elif self._take(hand.score):
+            self.minutes.unchecked.append(f"Hand {hand.number}: the score before it is taken as written.")
+        else:
+            self.minutes.unchecked.append(
+                f'Hand {hand.number}: an earlier hand\'s points are unknown, so the totals lack them. Add "Score:".'
+            )
+
+    def after(self, hand: HandRecord, contract: Contract | None, result: Result, *, thrown_in: bool) -> None:
+        points = [each for each in (result.points, result.ruling.points if result.ruling else None) if each]
+        if points:
+            self._kept = set(islice({total + each for total in self._kept for each in points}, _MOST_TOTALS))
+            if hand.points and not fits(hand.points, *points):
+                self._slip += _off(hand.points, points[0])
+        self.ruled.enter(hand.number, contract, result, thrown_in=thrown_in)
+        self.played.enter(hand.number, contract, result._replace(ruling=None), thrown_in=thrown_in)
+        if hand.total is None:
+            return
+        if self._overrun or not self._whole:
+            self.minutes.doubts.append(
+                f"Hand {hand.number}: the totals after it, since some points are missing."
+            )
+            if not self._overrun:
+                self._take(hand.total)
+        elif not fits(hand.total, self.played.score + self._slip) or self._slip == Tally():
+            self._check(hand, hand.total, "totals")
+            off = _off(hand.total, self.played.score)
+            self._slip = Tally(*((off if team in hand.total.value else self._slip)[team] for team in Team))
+
+    @property
+    def _whole(self) -> bool:
+        return self.ruled.whole and self.played.whole
+
+    def _take(self, count: Count | None) -> bool:
+        if count is None or len(count.value) < len(Team):
+            return False
+        for sheet in (self.ruled, self.played):
+            sheet.score, sheet.whole = Tally(count.value[Team.NS], count.value[Team.EW]), True
+        self._kept, self._slip = {self.ruled.score}, Tally()
+        return True
+
+    def _check(self, hand: HandRecord, count: Count | None, what: str) -> None:
+        played, ruled = self.played.score, self.ruled.score
+        if count is None:
+            return
+        if fits(count, played, ruled, *self._kept):
+            self.minutes.counts_right += 1
+        else:
+            truth = f"the hands give {played}" + ("." if ruled == played else f", and the rulings {ruled}.")
+            self.minutes.wrong(hand, count, what, truth)
+
+
+def _off(count: Count, right: Tally) -> Tally:
+    return Tally(*(count.value.get(team, right[team]) - right[team] for team in Team))

@@ -1,0 +1,223 @@
+"""Who sits where. Names are found first, so that each can stand for its seat on any line."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from referee.engine.notation import parse_seat, plain
+from referee.engine.refusals import Malformed, quoted
+from referee.engine.seats import SEATS, Seat, Team
+from referee.records.lines import Line, bare, undecorated
+from referee.records.record import Unreadable
+from referee.records.words import (
+    KEYS,
+    NOTHING,
+    RANK_WORDS,
+    SEAT,
+    SUIT_WORD,
+    TEAM,
+    is_term,
+    other_words,
+    team_named,
+)
+
+ASK = 'Add a line like "Players: Ann, Bo, Cy, Di" that names all four, clockwise from North.'
+MAX_NAME_CHARS = 40
+
+_NAME = r"[^\W\d_](?:[^\W\d_]|[.'’-])*(?: (?!(?i:and|vs?)\b)[^\W\d_](?:[^\W\d_]|[.'’-])*){0,2}"
+_SEAT = f"(?i:{SEAT})"
+_PLAYERS = re.compile(rf"(?i)(?:{KEYS['players']})(?: ?\([^()]*\))? ?[:=,;|–-][ ,;|]*(.+)")
+_CLOCKWISE = re.compile(r"(?i)[ ,(]*\bclockwise(?: from north)?\)?")
+_PARTNERS = r"(?i) ?(?:[&+/]|\band\b) ?"
+_SEAT_FIRST = re.compile(rf"(?P<seat>{_SEAT})(?: ?[:=] ?| ?[,;|–-] ?| is | )(?P<name>[^,;|:=()]+?)")
+_NAME_FIRST = re.compile(rf"(?P<name>[^,;|:=()]+?)(?: ?[:=(] ?| ?[,;|–-] | is )(?P<seat>{_SEAT})\)?")
+_IN_BRACKETS = (
+    re.compile(rf"\b(?P<seat>{_SEAT}) ?\((?P<name>{_NAME})\)"),
+    re.compile(rf"(?:^|[:.,] )(?P<name>[^\W\d_]+) ?\((?P<seat>{_SEAT})\)"),
+)
+
+
+class Seating:
+    """`source` says how sure the seats are: a header does not tell North, nor partners who sits left of whom."""
+
+    def __init__(self, names: Mapping[Seat, str], source: Literal["seats", "header", "partners"]) -> None:
+        self.names, self.source = {seat: names[seat] for seat in SEATS if seat in names}, source
+        for seat, name in names.items():
+            if re.fullmatch(SEAT, plain(name)) and parse_seat(name) is not seat:
+                raise Malformed(f"{quoted(name)} is a seat, so it cannot name {seat.word}. Write it in full.")
+        spellings = [(each, seat) for seat, name in names.items() for each in _spellings(plain(name))]
+        shared = Counter(each for each, _ in spellings)
+        self._seats = {each: seat for each, seat in spellings if shared[each] == 1}
+        longest_first = sorted(self._seats, key=len, reverse=True)
+        self._pattern = re.compile("|".join(map(_where_it_is_a_name, longest_first)) or "(?!)")
+
+    def say(self, written: str) -> str:
+        """The text as the grammar takes it: `bare`, with seats for names."""
+        text = self._pattern.sub(lambda name: self._seats[name[0]].word.lower(), bare(written))
+        if not self.names:
+            return text
+        for seat in SEATS:  # `Ray (N)` has become `north (n)`
+            same = f"(?:{seat.word.lower()}|{seat.lower()})"
+            text = re.sub(rf"\b{same} ?\({same}\)", seat.word.lower(), text)
+        return text
+
+    def say_cell(self, written: str) -> str:
+        """For a cell that holds no card, where even a player called JD is a name."""
+        seat = self._seats.get(bare(written))
+        return seat.word.lower() if seat else self.say(written)
+
+
+def _spellings(name: str) -> set[str]:
+    """Aunt Viv is also Viv."""
+    return {name, *(word for word in name.split() if len(word) > 1 and word.isalpha() and not is_term(word))}
+
+
+def _where_it_is_a_name(name: str) -> str:
+    """Jack, JD and Kitty are also words of the game."""
+    word = rf"(?<![\w'’]){re.escape(name)}(?!\w)"
+    if name in RANK_WORDS:
+        return rf"{word}(?![ -]of[ -]| ?(?:{SUIT_WORD}|[shdc♠♥♦♣])(?!\w))"
+    if not is_term(name):
+        return word
+    labels = "" if re.fullmatch("|".join(KEYS.values()), name) else rf"|{word}(?= ?[:=])"
+    keys = "|".join(f"(?<=^{key}: )" for key in ("contract", "bid", "bidder", "dealer", "claim"))
+    return rf"(?:{keys}){word}|(?<=[.:)] ){word}(?= ?:)|{word}(?= (?:bid|claim|deal|led|lead|won)){labels}"
+
+
+class _Named(NamedTuple):
+    seat: Seat
+    name: str
+    line: Line
+    sure: bool
+    """`North: Ray` names a player. `North: Jack` and `Ray: North` do only among others like them."""
+
+
+def read_seating(lines: Sequence[Line], header: Mapping[Seat, str]) -> tuple[Seating, set[Line]]:
+    """The seating, and the lines that say nothing else. `header` seats the names above a table's columns."""
+    texts = {line: re.sub(r"\s*\t\s*|\s{2,}", ", ", undecorated(line.written)) for line in lines}
+    texts = {line: re.sub(r"(?<=[:=,;|]), |, (?=[:=|(–-])", " ", text) for line, text in texts.items()}
+    named = _agreed([each for line, text in texts.items() for each in _seats_on(line, text)])
+    used = {each.line for each in named}
+    names = {each.seat: each.name for each in named}
+    for seat, name in (each for text in texts.values() for each in _bracketed(text)):
+        if name not in names.values():
+            names.setdefault(seat, name)
+    teams = {line: found for line, text in texts.items() if (found := _teams_on(text))}
+    partners = {team: pair for found in teams.values() for team, pair in found}
+    try:
+        if names or header or not partners:
+            seating = Seating(names or header, "seats" if names or not header else "header")
+        else:
+            seats = {Seat(team[at]): pair[at] for team, pair in partners.items() for at in (0, 1)}
+            seating = Seating(seats, "partners")
+    except Malformed as error:
+        raise Unreadable(min((line.number for line in (*used, *teams)), default=None), str(error)) from None
+    for line, found in teams.items():
+        _check_partners(seating, line, found, sides=not _PLAYERS.fullmatch(texts[line]))
+    return seating, used | teams.keys()
+
+
+def _seats_on(line: Line, text: str) -> list[_Named]:
+    listed = _PLAYERS.fullmatch(text)
+    text = _CLOCKWISE.sub("", listed[1]).strip(" .:") if listed else text
+    text = re.sub(rf"(?:^|(?<=[,;|] )|(?<=[,;|]))({_SEAT}) ?[,;|] ?", r"\1: ", text)
+    parts = [each.strip() for each in re.split(rf"[,;|]|(?<=\))| (?={_SEAT} ?[:=])", text) if each.strip()]
+    pairs = [_SEAT_FIRST.fullmatch(part) or _NAME_FIRST.fullmatch(part) for part in parts]
+    found = [
+        _Named(parse_seat(pair["seat"]), pair["name"].strip(), line, bool(listed) or _is_sure(pair))
+        for pair in pairs
+        if pair and (listed or may_be_a_name(pair["name"].strip()))
+    ]
+    if len(found) == len(parts):
+        return found
+    if (
+        not listed
+        or any(pairs)
+        or _teams_on(listed[0])
+        or re.search("(?i)(?:counter|anti)-?clock", listed[0])
+    ):
+        return []
+    names = [each.strip() for each in re.split(r"[,;|/&]|\band\b|→|->", text) if each.strip()]
+    names = names[0].split() if len(names) == 1 else names
+    if len(names) != len(SEATS) or any(len(name) > MAX_NAME_CHARS or ":" in name for name in names):
+        return []
+    return [_Named(seat, name, line, True) for seat, name in zip(SEATS, names, strict=True)]
+
+
+def may_be_a_name(name: str) -> bool:
+    words = plain(name)
+    if not re.fullmatch(_NAME, name) or len(name) > MAX_NAME_CHARS or words in (*NOTHING, "pass", "void"):
+        return False
+    return bool(other_words(words)) or (" " not in words and not re.fullmatch(SEAT, words))
+
+
+def _is_sure(pair: re.Match[str]) -> bool:
+    name = pair["name"].strip()
+    labelled = pair.re is _SEAT_FIRST and re.search("[:=]", pair[0]) is not None
+    return labelled and name.istitle() and not is_term(plain(name).split()[0])
+
+
+def _agreed(found: Sequence[_Named]) -> list[_Named]:
+    """One name for each seat. A line that gives another is a remark or a mistake, unless it lists the players."""
+    first: dict[Seat, _Named] = {}
+    for each in sorted(found, key=lambda each: (not _lists_players(each.line), not each.sure)):
+        seated = first.setdefault(each.seat, each)
+        if _lists_players(each.line) and plain(seated.name) != plain(each.name):
+            raise Unreadable(
+                each.line.number,
+                f"Line {seated.line.number} seats the players otherwise. Give each game its own file.",
+            )
+    plausible = {plain(each.name) for each in first.values() if other_words(plain(each.name))}
+    if len(first) < 3 or len(plausible) < 2:
+        first = {seat: each for seat, each in first.items() if each.sure}
+    fits = {each: each.seat in first and plain(first[each.seat].name) == plain(each.name) for each in found}
+    others = {each.line for each in found if not fits[each]}
+    return [each for each in found if each.line not in others]
+
+
+def _lists_players(line: Line) -> bool:
+    return re.match(KEYS["players"], bare(line.written)) is not None
+
+
+def _bracketed(text: str) -> Iterator[tuple[Seat, str]]:
+    for pattern in _IN_BRACKETS:
+        for pair in pattern.finditer(text):
+            name = pair["name"]
+            if name.istitle() and len(name) <= MAX_NAME_CHARS and not is_term(plain(name)):
+                yield parse_seat(pair["seat"]), name
+
+
+def partners_in(text: str) -> list[str]:
+    """Both names of `Ann & Cy`, or none."""
+    pair = [each.strip() for each in re.split(_PARTNERS, text.strip(" ."))]
+    return pair if len(pair) == 2 and all(map(may_be_a_name, pair)) else []
+
+
+def _teams_on(text: str) -> list[tuple[Team, list[str]]]:
+    """`Us: Ann & Cy`, `Players: Ann and Cy vs Bo and Di`, or a score sheet's `Ann/Cy` and `Bo/Di`."""
+    listed = _PLAYERS.fullmatch(text)
+    parts = re.split(r"(?i)[,;|]|\b(?:vs?|versus|against)\b\.?", listed[1] if listed else text)
+    sides = [re.fullmatch(rf"(?i) ?({TEAM}) ?[:=(] ?([^()]+)\)? ?", part) for part in parts]
+    is_header = re.search(r"(?i)[,;|] ?(?:bid|contract) ?[,;|]", text) is not None
+    if (is_header and any(sides)) or all(sides):
+        found = [(team_named(plain(side[1])), partners_in(side[2])) for side in sides if side]
+        return found if all(pair for _, pair in found) else []
+    pairs = [pair for part in parts if (pair := partners_in(part))]
+    if len(pairs) == 2 and (is_header or (listed and len(parts) == 2)):
+        return list(zip(Team, pairs, strict=True))
+    return []
+
+
+def _check_partners(
+    seating: Seating, line: Line, found: list[tuple[Team, list[str]]], *, sides: bool
+) -> None:
+    for team, pair in found:
+        said = [seating.say_cell(name) for name in pair]
+        seats = [parse_seat(each) for each in said if re.fullmatch(SEAT, each)]
+        if len(seats) == 2 and seats[0].partner is not seats[1]:
+            cause = f"{pair[0]} and {pair[1]} are partners here, but do not sit opposite each other."
+            raise Unreadable(line.number, f"{cause} Name the players clockwise from North.")
+        if sides and seats and seats[0].team is not team and re.search(TEAM, bare(line.written)):
+            cause = f"{pair[0]} and {pair[1]} sit {team.other}. Us is NS and them is EW"
+            raise Unreadable(line.number, f"{cause}, so name the players clockwise from one of us.")

@@ -1,0 +1,216 @@
+"""A score sheet: a row for each hand, with its bid, its books, and each team's points or total."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from referee.engine.bids import PASS
+from referee.engine.notation import Terms, parse_seat, plain
+from referee.engine.refusals import Malformed, quoted
+from referee.engine.rules import Rules
+from referee.engine.seats import SEATS, Team
+from referee.records.columns import Column, Header, Role, cells_in
+from referee.records.entries import enter_contract, with_boston
+from referee.records.lines import Line, bare
+from referee.records.phrases import read_contract, read_trump
+from referee.records.players import ASK, Seating
+from referee.records.record import Call, HandRecord, Noted
+from referee.records.words import SEAT, TEAM, is_prose, other_words, team_named
+
+_COUNTS = (Role.BOOKS, Role.POINTS, Role.TOTAL, Role.SCORE)
+_TOTAL = r"(?:(?:final|total) )?(?:totals?|final|scores?):?"
+_PASSED = r"(?:all )?pass(?:ed)?(?: out)?|re-?deal|thrown in|no bid"
+_BLANK = r"[-–—]*"
+
+
+class Row(NamedTuple):
+    number: int | None
+    hand: HandRecord
+    """In a row of totals alone, only `total` is set."""
+    notes: list[str]
+
+
+class Sheet:
+    def __init__(self, header: Header, seating: Seating, rules: Rules) -> None:
+        self.header, self.seating, self.rules = header, seating, rules
+        self.columns = header.columns
+        self.teams = {
+            column.heading: team
+            for column, team in zip(header.of(Role.SCORE), Team, strict=False)
+            if not re.match(rf"{TEAM}|(?:our|their|{SEAT})\b", column.heading)
+        }
+        """Where the teams have names of their own."""
+
+    @classmethod
+    def under(cls, header: Header, seating: Seating, rules: Rules) -> "Sheet | None":
+        columns = [each._replace(role=_role_on_a_sheet(each, header)) for each in header.columns]
+        last = [at for at, each in enumerate(columns) if each.role is not Role.NOTE][-2:]
+        if all(each.role not in _COUNTS[1:] for each in columns) and all(
+            columns[at].role is Role.OTHER for at in last
+        ):
+            columns = [
+                each._replace(role=Role.SCORE) if at in last else each for at, each in enumerate(columns)
+            ]
+        header = header._replace(columns=tuple(columns))
+        if any(re.match(r"[-+0-9]|.*:", each.heading) for each in columns):
+            return None
+        scored = header.of(Role.BOOKS) or (header.of(Role.BIDDER) and header.of(*_COUNTS))
+        is_sheet = header.of(Role.BID) and scored and 2 * len(header.of(Role.OTHER)) < len(columns)
+        return cls(header, seating, rules) if is_sheet else None
+
+    @property
+    def labelled(self) -> bool:
+        """Whether the header tells points from totals."""
+        return not self.header.of(Role.SCORE) or bool(self.header.of(Role.TOTAL))
+
+    def has(self, line: Line, text: str) -> bool:
+        """Whether the line is meant as a row, be it right or wrong."""
+        if re.match(rf"{_TOTAL}.*(?:{TEAM})", text):
+            return False
+        in_cells = len(re.findall(r"[\t,;|]|\s\s+", line.written.strip())) > 2
+        numbers = len(re.findall(r"(?<![\w:/])[0-9]+(?![:/])", text))
+        if re.fullmatch(rf"[0-9]*\W*(?:{_PASSED})\W*|[0-9]+\W*", text):
+            return True
+        return numbers > 1 and bool(
+            in_cells or not is_prose(text) or cells_in(line.written, self.header, self._fits)
+        )
+
+    def row(self, line: Line) -> Row:
+        hand = HandRecord(0, line.number)
+        if total := re.match(rf"(?i)\W*{_TOTAL}(?![a-z])", line.written):
+            hand.total = Noted(self._totals(line.written[total.end() :]), line.number)
+            return Row(None, hand, [])
+        cells = cells_in(line.written, self.header, self._fits)
+        if re.fullmatch(r"\W*[0-9]+\W*", line.written):
+            return Row(None, hand, [])  # numbered, and not yet played
+        if cells is None:
+            passed = re.fullmatch(rf"\W*([0-9]{{1,3}})?\W*(?:{_PASSED})\W*", bare(line.written))
+            if passed is None:
+                raise Malformed(
+                    "This row does not fit the columns above it. Write - in a cell that is empty."
+                )
+            hand.calls = [Call(None, PASS, line.number)] * len(SEATS)
+            return Row(int(passed[1]) if passed[1] else None, hand, [])
+        cells = [(column, cell) for column, cell in cells if not re.fullmatch(_BLANK, cell)]
+        self._bid(hand, cells)
+        number, notes = None, []
+        for column, cell in cells:
+            if column.role is Role.NUMBER:
+                number = _count(re.sub(r"(?i)^hand ?|[.):]$", "", cell))
+            elif column.role is Role.DEALER and self.seating.source != "partners":
+                hand.dealer = Noted(parse_seat(self.seating.say_cell(cell)), line.number)
+            elif column.role in _COUNTS:
+                self._enter(hand, column, cell)
+            elif column.role not in (Role.BIDDER, Role.BID, Role.TRUMP):
+                if not self._fits(column, cell):
+                    raise Malformed(f"{quoted(cell)} stands in no column.")
+                notes.append(cell)
+        return Row(number, hand, notes)
+
+    def _bid(self, hand: HandRecord, cells: Sequence[tuple[Column, str]]) -> None:
+        said = [
+            (column.role, cell)
+            for column, cell in cells
+            if column.role in (Role.BIDDER, Role.BID, Role.TRUMP)
+        ]
+        if any(re.fullmatch(_PASSED, bare(cell)) for _, cell in said):
+            hand.calls = [Call(None, PASS, hand.line)] * len(SEATS)
+            return
+        for role, cell in said:
+            if role is Role.TRUMP:
+                enter_contract(hand, None, read_trump(bare(cell)), hand.line)
+            else:
+                enter_contract(hand, *read_contract(self._say_bid(role, cell)), hand.line)
+        if said and not (hand.bidder or hand.bidders):
+            raise Malformed("Nothing tells who bid. Give the sheet a Bidder column, with a player or a team.")
+        level = (hand.contract.value if hand.contract else Terms()).level
+        if said and not 1 <= (level or 0) <= self.rules.top_level:
+            raise Malformed(
+                f"A bid is the books over six, from 1 to {self.rules.top_level}, as in 4 or 5 no."
+            )
+
+    def _say_bid(self, role: Role, cell: str) -> str:
+        text = self.seating.say_cell(cell)
+        if role is Role.BIDDER and self.teams:
+            if text not in self.teams:
+                raise Malformed(
+                    f"Nothing tells which column is {quoted(cell)}'s. Head them Us and Them, or NS and EW."
+                )
+            return self.teams[text].lower()
+        if role is Role.BIDDER and not re.fullmatch(f"{TEAM}|{SEAT}", text):
+            raise Malformed(f"{quoted(cell)} is no seat or team, and no player that the sheet names. {ASK}")
+        return with_boston(text, self.rules)
+
+    def _team(self, column: Column) -> Team | None:
+        """None for the bidders' own column."""
+        if own := re.match(rf"{TEAM}|(?:our|their|{SEAT})\b", column.heading):
+            return team_named({"our": "us"}.get(own[0], own[0]))
+        return self.teams.get(column.heading)
+
+    def _enter(self, hand: HandRecord, column: Column, cell: str) -> None:
+        team = self._team(column) or hand.bidders or (hand.bidder and hand.bidder.team)
+        boston = column.role is Role.BOOKS and bare(cell) == "boston"
+        count = self.rules.books_in_hand if boston else _count(cell)
+        key = {Role.BOOKS: "books", Role.TOTAL: "total"}.get(column.role, "points")
+        if column.role is Role.SCORE and any(self._team(each) for each in self.header.of(Role.POINTS)):
+            key = "total"
+        if hand.calls and key == "books":
+            return
+        if team is None:
+            raise Malformed("This row has no bid.")
+        if key == "books" and count < 0:
+            raise Malformed("A team cannot take fewer than no books.")
+        counts = getattr(hand, key) or Noted({}, hand.line)
+        if counts.value.setdefault(team, count) != count:
+            raise Malformed(f"Two columns give the {key} of {team}. Head one of them Total.")
+        setattr(hand, key, counts)
+
+    def _totals(self, written: str) -> dict[Team, int]:
+        columns = self.header.of(Role.TOTAL) or self.header.of(Role.SCORE) or self.header.of(Role.POINTS)
+        teams = [team for column in columns if (team := self._team(column))]
+        counts = [_count(cell) for cell in re.findall(r'[^\s,;|"]+', written)]
+        if len(counts) != len(teams) or not teams:
+            raise Malformed('A row of totals has one number for each team. Or write "Total: NS 5, EW -2".')
+        return dict(zip(teams, counts, strict=True))
+
+    def _fits(self, column: Column, cell: str) -> bool:
+        if re.fullmatch(_BLANK, cell):
+            return bool(cell) or column.role in (Role.NOTE, Role.TRUMP) or not column.heading
+        try:
+            match column.role:
+                case Role.NUMBER:
+                    return re.fullmatch(r"(?i)(?:hand ?)?[0-9]{1,3}(?:\.0*|[):])?", cell) is not None
+                case Role.DEALER:
+                    return re.fullmatch(SEAT, self.seating.say_cell(cell)) is not None
+                case Role.BIDDER | Role.BID:
+                    if not re.fullmatch(_PASSED, bare(cell)):
+                        read_contract(self._say_bid(column.role, cell))
+                        return len(re.findall(r"(?<!\S)[-+0-9]+(?!\S)", cell)) < 2
+                case Role.TRUMP:
+                    return read_trump(bare(cell)).level is None
+                case Role.NOTE:
+                    return bool(column.heading or other_words(bare(cell))) and not re.fullmatch(
+                        r"[-+\d ]+", cell
+                    )
+                case role if role in _COUNTS:
+                    return bare(cell) == "boston" or _count(cell) is not None
+                case _:
+                    return bool(self.header.delimiter) or " " not in cell
+        except Malformed:
+            return False
+        return True
+
+
+def _role_on_a_sheet(column: Column, header: Header) -> Role:
+    """A player's name heads that player's team, and `Won` may count books."""
+    if column.role is Role.WINNER:
+        return Role.BOOKS if column.heading == "won" and not header.of(Role.BOOKS) else Role.OTHER
+    return Role.SCORE if column.role is Role.SEAT else column.role
+
+
+def _count(cell: str) -> int:
+    """A spreadsheet may write minus four as (4), and four as 4.0."""
+    match = re.fullmatch(r"'?([-+(]?)([0-9]{1,5})(?:[.,]0+)?\)?", plain(cell).replace("*", ""))
+    if match is None:
+        raise Malformed(f"{quoted(cell)} is not a number.")
+    return -int(match[2]) if match[1] in ("-", "(") else int(match[2])

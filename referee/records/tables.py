@@ -1,0 +1,195 @@
+"""Tricks in a table: a column for each seat, or for each place in the order of play."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from referee.engine.cards import Card
+from referee.engine.notation import parse_seat, plain
+from referee.engine.refusals import Malformed, quoted
+from referee.engine.seats import SEATS, Seat
+from referee.records.columns import Column, Header, Role, cells_in, read_header
+from referee.records.lines import Entry, Heading, Line, Numbered, bare, classify, undecorated
+from referee.records.phrases import read_cards
+from referee.records.players import Seating, may_be_a_name
+from referee.records.tricks import (
+    TypedTrick,
+    is_a_note,
+    is_the_kitty,
+    read_cards_played,
+    seats_named,
+    with_notes,
+)
+from referee.records.words import SEAT, SURE_SEAT, TEAM, cards_named, is_prose, other_words
+
+_BLANK = r"[-–—.]*"
+
+
+def names_above_columns(lines: Sequence[Line]) -> dict[Seat, str]:
+    """Four names are a header only just above a row of cards, since a title or a remark may have four words."""
+    used = Counter(word for line in lines for word in set(other_words(bare(line.written))))
+    for line, below in pairwise(lines):
+        row, text = bare(below.written), bare(line.whole)
+        if (len(cards_named(row)) < 3 and not is_the_kitty(classify(row))) or re.search(
+            r"[=?!]|\d[shdc]\b", text
+        ):
+            continue
+        header = read_header(line.whole, bare)
+        if header is None or header.of(Role.PLACE, Role.BID) or isinstance(classify(text), Numbered):
+            continue
+        names = [undecorated(each.cell.text) for each in header.of(Role.OTHER, Role.SEAT) if each.heading]
+        words = [plain(name) for name in names]
+        if (
+            len(names) != len(SEATS)
+            or not all(map(may_be_a_name, names))
+            or len(other_words(" ".join(words))) < 2
+        ):
+            continue
+        # Only a leader's column lets a row name a player.
+        players = rf"\b(?:{SURE_SEAT})\b|[a-z] ?[:=]|" + "|".join(rf"\b{re.escape(word)}\b" for word in words)
+        if re.search(players, re.split(r" - |\(", row)[0]) and not header.of(
+            Role.LEADER, Role.WINNER, Role.NOTE
+        ):
+            continue
+        in_cells = header.delimiter or re.search(r"\S\s\s+\S", line.whole)
+        if in_cells or all(name[0].isupper() for name in names) or any(used[word] > 1 for word in words):
+            return dict(zip(SEATS, names, strict=True))
+    return {}
+
+
+class TrickTable:
+    def __init__(self, header: Header, seating: Seating) -> None:
+        self.header, self.seating = header, seating
+        self.columns = header.columns
+        self.by_seat = bool(header.of(Role.SEAT))
+
+    @classmethod
+    def under(cls, header: Header, seating: Seating) -> "TrickTable | None":
+        columns = list(header.columns)
+        leads = header.of(Role.LEADER)
+        if len(header.of(Role.PLACE)) == 3 and leads:  # Lead, 2nd, 3rd, 4th
+            columns[columns.index(leads[-1])] = leads[-1]._replace(role=Role.PLACE)
+        header = header._replace(columns=tuple(columns))
+        seats = {parse_seat(column.heading) for column in header.of(Role.SEAT)}
+        shape = (
+            len(header.of(Role.SEAT)),
+            len(seats),
+            len(header.of(Role.PLACE)),
+            len(header.of(Role.CARDS)),
+        )
+        if shape not in ((4, 4, 0, 0), (0, 0, 4, 0), (0, 0, 0, 1)) or len(header.of(Role.OTHER)) > 4:
+            return None
+        return cls(header, seating) if len(header.of(Role.LEADER)) < 2 else None
+
+    def starts_at(self, line: Line) -> bool:
+        """Whether the line below the header is meant as a row, be it right or wrong."""
+        text = self.seating.say(line.written)
+        return is_the_kitty(classify(text)) or self.has(line, classify(text), begun=True)
+
+    def has(self, line: Line, kind: Heading | Numbered | Entry | None, *, begun: bool) -> bool:
+        """`begun` is true just below the header or another row. A trick that names its seats needs no table."""
+        text = self.seating.say(line.written)
+        labels = len(re.findall(rf"\b(?:{SEAT}) ?[:=]", text))
+        if self.by_seat and labels > bool(self.header.of(Role.LEADER) and isinstance(kind, Numbered)):
+            return False
+        if isinstance(kind, Numbered):
+            return bool(kind.marked or not is_prose(kind.rest) or len(cards_named(text)) > 2)
+        is_entry = isinstance(kind, Heading) or (isinstance(kind, Entry) and len(kind.key) > 1)
+        return (
+            begun
+            and not is_entry
+            and len(cards_named(text)) + text.count("?") in range(1, 5)
+            and not is_prose(text)
+        )
+
+    def row(self, line: Line) -> tuple[int | None, TypedTrick]:
+        """The row's number, if it has one, and its trick."""
+        cells = cells_in(line.written, self.header, self._fits)
+        if cells is None:
+            raise Malformed(
+                "This row does not fit the columns above it. Give it one card for each, "
+                "with ? for a card that nobody recalls and - for one that was not played."
+            )
+        number, trick, notes = None, TypedTrick(line.number), []
+        played: dict[Column, str] = {}
+        for column, cell in cells:
+            if column.role in (Role.SEAT, Role.PLACE, Role.CARDS):
+                played[column] = cell
+            elif re.fullmatch(_BLANK, cell):
+                continue
+            elif column.role is Role.NUMBER:
+                number = self._number(cell)
+            elif column.role is Role.LEADER:
+                trick = trick._replace(leader=parse_seat(self._who(cell)))
+            elif column.role is Role.WINNER:
+                trick = trick._replace(winners=seats_named(self._who(cell)))
+            elif column.heading or self._fits(column, cell):
+                notes.append(cell)
+            else:
+                raise Malformed(f"{quoted(cell)} stands in no column.")
+        trick = self._by_seat(trick, played) if self.by_seat else self._in_order(trick, played)
+        return number, with_notes(trick, notes, self.seating.say)
+
+    def _by_seat(self, trick: TypedTrick, played: dict[Column, str]) -> TypedTrick:
+        cards = {}
+        for column, cell in played.items():
+            seat, (card, led) = parse_seat(column.heading), _card(cell)
+            if led and trick.leader not in (None, seat):
+                raise Malformed("This trick names two leaders.")
+            trick = trick._replace(leader=seat) if led else trick
+            if card:
+                cards[seat] = card
+        return trick._replace(cards=tuple(cards.values()), seats=tuple(cards), form="columns")
+
+    def _in_order(self, trick: TypedTrick, played: dict[Column, str]) -> TypedTrick:
+        cells = [
+            self.seating.say(played.get(column, "")) for column in self.header.of(Role.PLACE, Role.CARDS)
+        ]
+        read = read_cards_played(trick.line, ", ".join(cells).rstrip(", "))
+        named = read.leader or next(iter(read.seats), None)
+        if named and trick.leader not in (None, named):
+            raise Malformed("This trick names two leaders.")
+        return read._replace(leader=trick.leader or named, winners=trick.winners)
+
+    def _who(self, cell: str) -> str:
+        return self.seating.say_cell(cell.rstrip(":"))
+
+    def _number(self, cell: str) -> int:
+        start = classify(bare(cell).lstrip("#"))
+        if not isinstance(start, Numbered) or start.rest:
+            raise Malformed(f"{quoted(cell)} is not the number of a trick.")
+        return start.number
+
+    def _fits(self, column: Column, cell: str) -> bool:
+        if re.fullmatch(_BLANK, cell):
+            return bool(cell) or column.role not in (Role.SEAT, Role.PLACE, Role.CARDS)
+        try:
+            match column.role:
+                case Role.NUMBER:
+                    self._number(cell)
+                case Role.LEADER:
+                    return re.fullmatch(SEAT, self._who(cell)) is not None
+                case Role.WINNER:
+                    return re.fullmatch(f"{TEAM}|{SEAT}", self._who(cell)) is not None
+                case Role.SEAT:
+                    _card(cell)
+                case Role.PLACE:
+                    return len(read_cards_played(0, self.seating.say(cell)).cards) == 1
+                case Role.CARDS:
+                    read_cards_played(0, self.seating.say(cell))
+                case _:
+                    return is_a_note(self.seating.say(cell)) or bool(
+                        column.heading and not cards_named(bare(cell))
+                    )
+        except Malformed:
+            return False
+        return True
+
+
+def _card(cell: str) -> tuple[Card | None, bool]:
+    """The cell's card, and whether it is marked as the lead."""
+    text, led = re.subn(r" ?\((?:led|lead)\)$", "", bare(cell))
+    if re.search(rf"^\s*-\s+\S|\s-$|\b(?:{SURE_SEAT})\b", cell.lower()) or len(cards := read_cards(text)) > 1:
+        raise Malformed(f"{quoted(cell)} is not one card.")
+    return next(iter(cards), None), bool(led)
