@@ -8,6 +8,16 @@ from attrs import field, frozen
 from referee.engine.cards import Card
 from referee.engine.seats import Seat
 
+OPEN_HANDS = "Best play is play with all four hands open, which no player has. It changes no penalty."
+
+
+class Claim(NamedTuple):
+    """A claim of all the tricks that were left."""
+
+    seat: Seat
+    good: bool | None
+    """None where the known cards do not settle it."""
+
 
 class Books(NamedTuple):
     """The two are equal unless the solver's budget ran out."""

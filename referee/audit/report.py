@@ -7,9 +7,9 @@ from enum import StrEnum
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
-from attrs import field, frozen
+from attrs import asdict, field, frozen
 
-from referee.audit.analysis import BestPlay
+from referee.audit.analysis import BestPlay, Claim
 from referee.engine.cards import Card
 from referee.engine.contract import Contract
 from referee.engine.events import CardPlayed, Event
@@ -38,6 +38,7 @@ class Fault(StrEnum):
     WRONG_BOOKS = "WRONG_BOOKS"
     WRONG_POINTS = "WRONG_POINTS"
     WRONG_OUTCOME = "WRONG_OUTCOME"
+    FALSE_CLAIM = "FALSE_CLAIM"
     OUT_OF_ORDER = "OUT_OF_ORDER"
     BAD_ENTRY = "BAD_ENTRY"
     BROKEN_CHAIN = "BROKEN_CHAIN"
@@ -132,9 +133,12 @@ class HandReport:
     """All four passed."""
     trick_winners: tuple[Seat, ...] = ()
     books: Tally | None = None
-    """As played. None, like `points`, unless the hand was played out."""
+    """As played. None, like `points`, unless the hand was played out, claimed or only scored."""
     points: Tally | None = None
     ruling: Ruling | None = None
+    """On reneges."""
+    claim: Claim | None = None
+    """A record's. Where it is false, `books` and `points` are those of best play from there."""
     score: Tally
     """The totals after this hand and its ruling."""
     before: State = field(repr=False)
@@ -180,7 +184,7 @@ class HandReport:
         return list(accumulate(self.events, evolve, initial=self.before))[1:]
 
     def to_json(self) -> dict[str, Any]:
-        bid, ruling = self.bid, self.ruling
+        bid = self.bid
         books, points = (Tally(), Tally()) if self.thrown_in else (self.books, self.points)
         return _given(
             hand=self.number,
@@ -196,17 +200,20 @@ class HandReport:
             made=self.made,
             boston=self.boston,
             play_judged=self.play_judged,
-            ruling=ruling
-            and _given(
-                penalty=ruling.penalty,
-                offenders=ruling.offenders,
-                reneges=ruling.reneges,
-                books=ruling.books,
-                points=ruling.points,
-            ),
+            claim=self.claim and _given(seat=self.claim.seat, good=self.claim.good),
+            ruling=self._ruling_json(),
             score=self.score,
             best_play=self.best_play and self.best_play.to_json(),
         )
+
+    def _ruling_json(self) -> dict[str, Any] | None:
+        if ruling := self.ruling:
+            return _given(**asdict(ruling, recurse=False))
+        if self.claim and self.claim.good is False and self.books:
+            return _given(
+                penalty="best-play", offenders=self.claim.seat.team, books=self.books, points=self.points
+            )
+        return None
 
 
 @frozen(kw_only=True)

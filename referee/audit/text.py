@@ -55,6 +55,9 @@ def _lines(report: Report) -> Iterator[str]:
         yield f"Hand {hand.number}: {hand_text(hand)}"
         if hand.ruling:
             yield f"  Ruling: {ruling_text(hand, hand.ruling)}"
+        if hand.claim and hand.claim.good is False and hand.books:
+            yield "  Ruling: the claim fails, so the hand is scored at best play from there."
+        yield from (f"  {line}" for line in best_play_lines(hand))
     yield score_text(report)
     if any(hand.books for hand in report.hands) and (kitty := kitty_book(report.rules)):
         yield kitty
@@ -127,6 +130,36 @@ def ruling_text(hand: HandReport, ruling: Ruling) -> str:
         f"{charge}, who give {moved} book{'s' * (moved != 1)} to {team.other}. "
         f"The contract is {outcome}. Books {ruling.books}. Points {ruling.points}. [RENEGE-3]"
     )
+
+
+def best_play_lines(hand: HandReport) -> Iterator[str]:
+    """None unless the hand was solved."""
+    best, bid = hand.best_play, hand.bid
+    if best is None or bid is None:
+        return
+    verdicts = {
+        True: "the bid could be made",
+        False: "the bid could not be made",
+        None: "the bid is in doubt",
+    }
+    yield f"At best play from the opening lead {bid.team} take {best.books} books, so {verdicts[best.makeable]}."
+    for choice in best.choices:
+        deed = f"Trick {choice.trick}: {hand.who(choice.seat)}"
+        if choice.reneged:
+            played = f", and they took {hand.books[bid.team]} as played" if hand.books else ""
+            yield (
+                f"{deed} reneged with the {choice.card}. After the {choice.better}, best play gives {bid.team} "
+                f"{choice.before} books; after the renege it gives {choice.after}{played}."
+            )
+        elif choice.cost > 0:
+            cost = "a book" if choice.cost == 1 else f"{choice.cost} books"
+            yield f"{deed}'s {choice.card} cost {cost}. The {choice.better} was better."
+    if (
+        best.choices
+        and not best.mistakes
+        and all(each.after.least == each.after.most for each in best.choices)
+    ):
+        yield "No legal card cost a book."
 
 
 def score_text(report: Report) -> str:

@@ -157,7 +157,7 @@ def _by_label(text: str) -> str:
     if heads_columns(text):
         return (
             "The rows below it do not fit these columns. If their cards are in order of play, remove this line; "
-            "if they are by seat, give a row that names its leader a Leader column."
+            "if they are by seat, name a row's leader only in a Leader column, and with no colon."
         )
     label, *rest = re.split("[ :=]", text, maxsplit=1)
     value = "".join(rest).strip(" :=")

@@ -146,7 +146,10 @@ def cells_in(written: str, header: Header, fits: Fits) -> list[tuple[Column, str
     words = [word for word in re.findall(gaps, written.lstrip(" >•")) if plain(word).strip('"')]
     if len(words) > _MOST_WORDS:
         return placed or None
-    return _in_turn(words, [number] * (not header.of(Role.NUMBER)) + columns, fits) or placed or None
+    in_turn = _in_turn(
+        words, [number] * (number not in columns and not header.of(Role.NUMBER)) + columns, fits
+    )
+    return in_turn or (placed if len(placed) > 1 else None)
 
 
 def _under_headings(cells: Sequence[Cell], header: Header, number: Column) -> list[tuple[Column, str]]:

@@ -14,11 +14,10 @@ from referee.records.record import UNKNOWN
 from referee.records.words import PRESET, RANK, SEAT, SUIT_WORD, SURE_SEAT, TEAM, team_named
 
 _RANK_FIRST = "(?:10|[akqjt2-9])[shdc]|[bl]j"
-_SUIT_GROUP = re.compile(
-    rf"([♠♥♦♣]|{SUIT_WORD}|[shdc])[ :=]*+((?:(?:void|none|{RANK}|-)[ ,;/|]*+)++)",
-)
+_SUIT, _RANKS = f"[♠♥♦♣]|{SUIT_WORD}|[shdc]", rf"(?:(?:void|none|{RANK}|-)[ ,;/|]*+)++"
+_SUIT_GROUP = re.compile(rf"({_SUIT})[ :=]*+({_RANKS})")
 """`♠ A K 4`, `H: void`, `diamonds 10 2`."""
-_GROUPED = re.compile(rf"(?:{_SUIT_GROUP.pattern}|\b(?:[bl]j|(?:big|little)(?: joker)?)\b[ ,;/|]*+)++")
+_GROUPED = re.compile(rf"(?:(?:{_SUIT})[ :=]*+{_RANKS}|\b(?:[bl]j|(?:big|little)(?: joker)?)\b[ ,;/|]*+)++")
 _RANKS_OF = re.compile(rf"(?<![^ ,;])((?:(?:{RANK}),? +){{2,13}})of ({SUIT_WORD})\b")
 
 

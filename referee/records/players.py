@@ -121,7 +121,8 @@ def read_seating(lines: Sequence[Line], header: Mapping[Seat, str]) -> tuple[Sea
 def _seats_on(line: Line, text: str) -> list[_Named]:
     listed = _PLAYERS.fullmatch(text)
     text = _CLOCKWISE.sub("", listed[1]).strip(" .:") if listed else text
-    text = re.sub(rf"(?:^|(?<=[,;|] )|(?<=[,;|]))({_SEAT}) ?[,;|] ?", r"\1: ", text)
+    if re.match(rf"{_SEAT} ?[,;|]", text):  # a spreadsheet's `North,Ann`
+        text = re.sub(rf"\b({_SEAT}) ?[,;|] ?", r"\1: ", text)
     parts = [each.strip() for each in re.split(rf"[,;|]|(?<=\))| (?={_SEAT} ?[:=])", text) if each.strip()]
     pairs = [_SEAT_FIRST.fullmatch(part) or _NAME_FIRST.fullmatch(part) for part in parts]
     found = [

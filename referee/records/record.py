@@ -180,7 +180,7 @@ class HandRecord:
     @property
     def only_scored(self) -> bool:
         """It gives a result and no play, as a score sheet does."""
-        return not self.tricks and bool(self.books or self.points or self.total)
+        return not (self.tricks or self.claim) and bool(self.books or self.points or self.total)
 
 
 @define

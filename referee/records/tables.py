@@ -90,18 +90,13 @@ class TrickTable:
     def has(self, line: Line, kind: Heading | Numbered | Entry | None, *, begun: bool) -> bool:
         """`begun` is true just below the header or another row. A trick that names its seats needs no table."""
         text = self.seating.say(line.written)
-        labels = len(re.findall(rf"\b(?:{SEAT}) ?[:=]", text))
-        if self.by_seat and labels > bool(self.header.of(Role.LEADER) and isinstance(kind, Numbered)):
+        if self.by_seat and re.search(rf"\b(?:{SEAT}) ?[:=]", text):
             return False
         if isinstance(kind, Numbered):
             return bool(kind.marked or not is_prose(kind.rest) or len(cards_named(text)) > 2)
         is_entry = isinstance(kind, Heading) or (isinstance(kind, Entry) and len(kind.key) > 1)
-        return (
-            begun
-            and not is_entry
-            and len(cards_named(text)) + text.count("?") in range(1, 5)
-            and not is_prose(text)
-        )
+        cards = len(cards_named(text)) + text.count("?")
+        return begun and not is_entry and (cards in (3, 4) or (cards in (1, 2) and not is_prose(text)))
 
     def row(self, line: Line) -> tuple[int | None, TypedTrick]:
         """The row's number, if it has one, and its trick."""

@@ -93,14 +93,14 @@ def _parts(text: str) -> Iterator[tuple[int, re.Match[str] | str]]:
             if re.match(r'\[\w+ "', line):
                 break
             line = "{" + line
-        opened, between, at = None, "", 0
+        since, opened, between, at = opened, None, "", 0
         for part in _PART.finditer(line):
             between, at = f"{between} {line[at : part.start()]}", part.end()
             if not part["comment"]:
                 yield from _text(number, between)
                 between = ""
             elif part[0][0] == "{" and part[0][-1] != "}":
-                opened = opened or number
+                opened = since if since and not part.start() else number
             elif part[0][0] == ";" and re.match(rf"(?i);\s*(?:{CARD})(?:\s*;\s*(?:{CARD}))+\s*$", part[0]):
                 raise Unreadable(number, "In an export ; starts a comment. Put spaces between the cards.")
             yield number, part

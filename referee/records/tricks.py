@@ -23,7 +23,7 @@ _WHO = f"({TEAM}|{SEAT})"
 _WON = re.compile(
     rf"{_WHO}(?: (?:cuts?|trump(?:s|ed))(?: it)?,?(?: and)?)? (?:won|wins?|takes?|took|got)"
     rf"(?: it| (?:the|this|that) (?:book|trick|one))?(?: with .*)?"
-    rf"|(?:(?:won|taken) by|winner(?: is| was)?|(?:book|trick) to) ?:? ?{_WHO}|{_WHO}['’]s (?:book|trick)"
+    rf"|(?:(?:won|taken) by|winner(?: is| was)?|(?:book|trick) to) ?:? ?{_WHO}|({SEAT})['’]s (?:book|trick)"
 )
 _LEADER = re.compile(rf"({SEAT}) (?:led|leads?)|led by ({SEAT})")
 _FORGOTTEN = re.compile(r"\?|unknown|forgot(?:ten)?|(?:do not|don['’]?t|can['’]?t) (?:remember|recall|know)")

@@ -1,5 +1,6 @@
 """The examples in the auditor's manual and in the record format."""
 
+import itertools
 import re
 
 import pytest
@@ -26,7 +27,7 @@ def test_the_manuals_hand_its_report_and_its_python(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("verdict", "record"),
     re.findall(r"<!-- verdict: (\w+) -->\n```text\n(.*?)```", FORMAT, re.DOTALL),
-    ids=range(6),
+    ids=itertools.count(),
 )
 def test_the_formats_examples(verdict, record):
     assert audit(record).verdict == verdict

@@ -125,10 +125,9 @@ def test_columns_whose_leader_is_unknown_accuse_nobody():
 
 
 def test_rows_that_read_better_another_way_are_asked_about():
-    assert (
-        "may be columns"
-        in refused(f"{CONTRACT}1. AH KH 2H 3H\n2. 4H 5S 6H 7H\n3. 2D 2C 3C 4C\n4. 3D 5C 6C 7C")[1]
-    )
+    columns = "1. 2H AH 3H 4H\n2. 5S KH 5H 6H\n3. AS 2S 3S 4S\n"
+    assert audit(f"{CONTRACT}N E S W\n{columns}").findings == ()
+    assert "may be columns" in refused(f"{CONTRACT}{columns}")[1]
     in_order = "".join(
         line.partition(" ")[0] + line[line.index(":") + 1 :] for line in WHOLE.splitlines(True)[11:23]
     )
@@ -171,7 +170,7 @@ def test_a_boston_is_a_bid_of_every_book():
 )
 def test_however_a_hand_is_listed(cards):
     for key in ("Left E:", "East:", "East still had"):
-        assert str(audit(f"{CONTRACT}{key} {cards}").hands[0].before.holdings["E"]).startswith(
+        assert str(audit(f"{key} {cards}\n{CONTRACT}").hands[0].before.holdings["E"]).startswith(
             "BJ AS 3S TD ?"
         )
 
@@ -196,7 +195,6 @@ def test_books_from_2_to_13_have_counted_the_kitty():
         ", {} took it",
         "<- {} cut and won",
         "[winner: {}]",
-        "- {}'s book",
     ],
 )
 def test_a_winner_named_in_a_note_is_checked(note):

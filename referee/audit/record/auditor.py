@@ -1,7 +1,9 @@
 """The audit of a record: each hand judged and ruled on, and what the table claimed checked."""
 
 from collections.abc import Sequence
+from functools import reduce
 
+from referee.audit.effort import Effort
 from referee.audit.record.auction import settle_auction
 from referee.audit.record.counts import Counts
 from referee.audit.record.minutes import Minutes
@@ -10,23 +12,24 @@ from referee.audit.record.scores import audit_either_way, audit_sheet
 from referee.audit.record.steps import steps
 from referee.audit.record.totals import Totals
 from referee.audit.report import HandReport, Kind, OpenPlay, Report, verdict_on
+from referee.engine.evolve import evolve
 from referee.engine.refusals import Reason, in_series
 from referee.engine.seats import Seat
 from referee.records.record import HandRecord, Record
 
 
-def audit_record(record: Record, kind: Kind) -> Report:
+def audit_record(record: Record, kind: Kind, effort: Effort) -> Report:
     """Raises `Unreadable` for a record that cannot be true, or that has two readings."""
 
     def audited(reading: Record) -> Report:
-        return _RecordAudit(reading, kind).report()
+        return _RecordAudit(reading, kind, effort).report()
 
     return audit_sheet(record, audited) if record.sheet else audit_either_way(record, audited)
 
 
 class _RecordAudit:
-    def __init__(self, record: Record, kind: Kind) -> None:
-        self.record, self.kind = record, kind
+    def __init__(self, record: Record, kind: Kind, effort: Effort) -> None:
+        self.record, self.kind, self.effort = record, kind, effort
         self.minutes = Minutes()
         self.totals = Totals(record, self.minutes)
         self.hands: list[HandReport] = []
@@ -53,7 +56,7 @@ class _RecordAudit:
             open_plays=tuple(self.open_plays),
             proved=tuple(self._proved()),
             unchecked=(*minutes.doubts, *self._not_judged(), *minutes.unchecked),
-            notes=(*record.notes, *minutes.notes),
+            notes=tuple(dict.fromkeys((*record.notes, *minutes.notes))),
         )
 
     def _proved(self) -> list[str]:
@@ -67,7 +70,7 @@ class _RecordAudit:
             proved.append(f"Following suit: {some} {self._cards} cards played are legal{rest}.")
         if self.minutes.counts_right:
             proved.append(f"Counts of books, points or score that are right: {self.minutes.counts_right}.")
-        return proved
+        return proved + self.minutes.proved
 
     def _not_judged(self) -> list[str]:
         if not self._unplayed:
@@ -92,8 +95,9 @@ class _RecordAudit:
         self._take_plays(judged)
         takers: Sequence[Seat | None] = judged.play.takers if judged.play else ()
         before, events = steps(judged.layout, takers, score.score)
-        result = Counts(judged, self.minutes).check()
-        self.totals.after(hand, auction.contract, result, thrown_in=auction.thrown_in)
+        counts = Counts(judged, self.minutes, self.effort)
+        result = counts.check(lambda: reduce(evolve, events, before))
+        self.totals.after(hand, auction.contract, result, counts.conceded, thrown_in=auction.thrown_in)
         self.hands.append(
             HandReport(
                 number=hand.number,
@@ -105,6 +109,7 @@ class _RecordAudit:
                 books=result.books,
                 points=result.points,
                 ruling=result.ruling,
+                claim=counts.claim,
                 score=score.score,
                 before=before,
                 events=() if auction.written or (hand.only_scored and not hand.cards) else events,

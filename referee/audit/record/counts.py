@@ -1,33 +1,56 @@
 """The books and points that the table gives for a hand: played out, stopped early, or only written down."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from referee.audit.analysis import OPEN_HANDS, Claim
+from referee.audit.effort import Effort
+from referee.audit.record.claims import judge_claim
+from referee.audit.record.ending import Ending
 from referee.audit.record.minutes import Count, Minutes, fits
 from referee.audit.record.readings import Judged
-from referee.audit.sheet import Result, kitty_book
+from referee.audit.record.tricks import PlayJudge
+from referee.audit.report import Fault, Finding
+from referee.audit.sheet import Result, hand_result, kitty_book
 from referee.engine.contract import Contract
 from referee.engine.scoring import count_books, settle_hand
-from referee.engine.seats import Tally, Team
+from referee.engine.seats import Seat, Tally, Team
+from referee.engine.state import State
+from referee.records.record import Noted
+from referee.solver import Solver
+
+_UNPROVED = "the claimed result, since"
+_NOT_PLAYED_OUT = f"{_UNPROVED} not every trick is known."
 
 
 class Counts:
-    def __init__(self, judged: Judged, minutes: Minutes) -> None:
-        self.judged, self.minutes = judged, minutes
+    def __init__(self, judged: Judged, minutes: Minutes, effort: Effort) -> None:
+        self.judged, self.minutes, self.effort = judged, minutes, effort
         self.hand, self.rules = judged.layout.hand, judged.layout.rules
+        self.claim: Claim | None = None
+        self.conceded = Result()
+        """What the table will have scored if it gave in to a false claim. It is not to be faulted twice."""
 
-    def check(self) -> Result:
-        """Returns the hand's result, which a count may complete."""
+    def check(self, table: Callable[[], State]) -> Result:
+        """Returns the hand's result, which a count or a claim may complete. `table` is where play stopped."""
         hand, auction, result = self.hand, self.judged.layout.auction, self.judged.result
+        play, contract = self.judged.play, auction.contract
         if auction.thrown_in:
             self._against(Result(Tally(), Tally()), "the hand was thrown in, which gives")
         elif result.books is not None:
             self._against(result, "the play gives")
-        elif auction.contract is None:
+        elif contract is None or play is None:
             self._doubt(
-                "the claimed result, since the contract is unknown." * bool(hand.books or hand.points)
+                f"{_UNPROVED} the contract is unknown." * bool(hand.books or hand.points or hand.claim)
             )
         elif hand.only_scored:
-            return self._as_written(auction.contract)
+            return self._as_written(contract)
+        elif hand.claim:
+            return self._claimed(hand.claim, play, Ending(self.judged.layout, play, contract), table())
+        elif hand.books and result.ruling is None:
+            return self._stopped(hand.books, play, Ending(self.judged.layout, play, contract))
         else:
-            return self._stopped(auction.contract)
+            self._doubt(_NOT_PLAYED_OUT * bool(hand.books or hand.points))
         return result
 
     def _doubt(self, what: str) -> None:
@@ -47,7 +70,9 @@ class Counts:
             truth = f"{source} {played}" + ("." if ruled in (None, played) else f", and the ruling {ruled}.")
             if count is None:
                 continue
-            if fits(count, played, ruled):
+            if fits(
+                count, played, ruled, self.conceded.books if count is hand.books else self.conceded.points
+            ):
                 self.minutes.counts_right += 1
             elif count is hand.books:
                 self._wrong_books(count, truth)
@@ -89,36 +114,98 @@ class Counts:
             return Result(books, settle_hand(self.rules, contract, books).points)
         return Result()
 
-    def _stopped(self, contract: Contract) -> Result:
-        hand, play, result = self.hand, self.judged.play, self.judged.result
-        assert play is not None
-        unproved = "the claimed result, since not every trick is known."
-        if hand.books is None or result.ruling is not None:
-            self._doubt(unproved * bool(hand.books or hand.points))
-            return result
-        takers = [seat for seat in play.takers if seat]
+    def _completed(self, play: PlayJudge, contract: Contract, rest: Sequence[Seat] | None) -> Result:
+        """With these winners of the tricks that were left, if all before them are known."""
+        winners = [*play.winners, *(rest or ())]
+        return hand_result(self.rules, contract, winners, play.reneges)
+
+    def _claimed(self, claim: Noted[Seat], play: PlayJudge, ending: Ending, table: State) -> Result:
+        hand, seat, minutes = self.hand, claim.value, self.minutes
+        if not ending.tricks_left:
+            self._doubt(_NOT_PLAYED_OUT * bool(hand.books or hand.points))
+            return self.judged.result
+        good, words, rest = judge_claim(seat, self.judged, ending, table, self.effort)
+        self.claim, result = Claim(seat, good), self._completed(play, ending.contract, rest)
+        if good is None:
+            self._doubt(words)
+        elif good:
+            minutes.proved.append(f"Hand {hand.number}: {words}")
+        else:
+            self.conceded = self._completed(play, ending.contract, [seat] * ending.tricks_left)
+            where = {"hand": hand.number, "trick": ending.done + 1, "seat": seat, "line": claim.line}
+            minutes.findings.append(Finding(Fault.FALSE_CLAIM, "PLAY-5", words, **where))  # type: ignore[arg-type]
+        if good is not None:
+            minutes.notes.append(OPEN_HANDS)
+        if result.books is not None:
+            self._against(result, "the play and the claim give" if good else "best play gives")
+        else:
+            self._doubt(_NOT_PLAYED_OUT * bool(hand.books or hand.points))
+        return result
+
+    def _stopped(self, count: Count, play: PlayJudge, ending: Ending) -> Result:
+        contract, takers = ending.contract, [seat for seat in play.takers if seat]
         tricks = Tally(*(sum(seat.team is team for seat in takers) for team in Team))
         won = count_books(self.rules, contract.bidder, takers)
         if self.rules.kitty_book == "first-trick" and not play.winners:
             won = tricks
-        books, count = (
-            self._whole(hand.books),
-            Tally(*(hand.books.value.get(team, tricks[team]) for team in Team)),
-        )
-        so_far = fits(hand.books, tricks, won) and len(takers) == len(play.takers)
-        if so_far and len(hand.books.value) == len(Team) and not hand.points:
-            self.minutes.counts_right += 1
-        elif so_far or (
-            books is None and sum(count.values()) < self.rules.books_in_hand and _has(count, tricks)
-        ):
-            self._doubt(unproved)
+        books, given = self._whole(count), Tally(*(count.value.get(team, tricks[team]) for team in Team))
+        all_known = len(takers) == len(play.takers)
+        if fits(count, tricks, won) and all_known and (len(count.value) == len(Team) or not _has(books, won)):
+            self.minutes.counts_right += 1  # those so far
+            self._doubt(_NOT_PLAYED_OUT * bool(self.hand.points))
+        elif books is None and sum(given.values()) < self.rules.books_in_hand and _has(given, tricks):
+            self._doubt(_NOT_PLAYED_OUT)
         elif books is None or not _has(books, won):
-            truth = f"tricks stand at {tricks}, of {self.rules.hand_size}."
-            self._wrong_books(hand.books, truth)
-        elif play.open_plays or self._check_points(contract, books):
-            self._doubt(unproved)
-        return result
+            self._wrong_books(count, f"tricks stand at {tricks}, of {self.rules.hand_size}.")
+        elif play.open_plays or (len(count.value) == 1 and fits(count, tricks, won)):
+            self._doubt(_NOT_PLAYED_OUT)  # a penalty may be counted in; or these are the books so far
+        elif all_known and sum(won.values()) + ending.tricks_left == self.rules.books_in_hand:
+            return self._reached(count, books, won, play, ending)
+        elif self._check_points(contract, books):
+            self._doubt(_NOT_PLAYED_OUT)
+        return self.judged.result
+
+    def _reached(self, count: Count, books: Tally, won: Tally, play: PlayJudge, ending: Ending) -> Result:
+        """Whether any legal play of the cards that were left gives these books."""
+        need, left = books.ns - won.ns, ending.tricks_left
+        for team in Team:
+            holder, trumps = ending.masters(team, ending.ranking.trump)
+            if len(trumps) > books[team] - won[team]:
+                held = (
+                    f"{self.hand.who(holder)} still held {' '.join(trumps)}, which {team.other} cannot beat"
+                )
+                self._wrong_books(count, f"no legal play gives that: {team} had {won[team]}, and {held}.")
+                return self.judged.result
+        if self._may_take(need, ending) is False:
+            self._wrong_books(count, f"no legal play of the cards left gives that.{self._best(won, ending)}")
+        elif all(self._may_take(other, ending) is False for other in range(left + 1) if other != need):
+            result = self._completed(play, ending.contract, [Seat.N] * need + [Seat.E] * (left - need))
+            self._against(result, "any play of the cards left gives")
+            return result
+        elif self._check_points(ending.contract, books):
+            self._doubt(_NOT_PLAYED_OUT + self._best(won, ending))
+        return self.judged.result
+
+    def _may_take(self, tricks: int, ending: Ending) -> bool | None:
+        """For North and South. False only if that is so however the unseen cards lie."""
+        answer = None
+        for position in ending.positions():
+            own = tricks if position.turn.team is Team.NS else ending.tricks_left - tricks
+            answer = (
+                None if self.effort.spent else self.effort.ask(partial(Solver.reaches, tricks=own), position)
+            )
+            if answer is not False:
+                break
+        return answer
+
+    def _best(self, won: Tally, ending: Ending) -> str:
+        position = None if ending.unlisted or self.effort.spent else next(ending.positions(), None)
+        found = position and self.effort.ask(Solver.solve, position)
+        if not (position and found and found.exact):
+            return ""
+        self.minutes.notes.append(OPEN_HANDS)
+        return f" Best play gives {won + Tally.of(position.turn.team, found.least, ending.tricks_left - found.least)}."
 
 
-def _has(books: Tally, won: Tally) -> bool:
-    return all(books[team] >= won[team] for team in Team)
+def _has(books: Tally | None, won: Tally) -> bool:
+    return books is not None and all(books[team] >= won[team] for team in Team)

@@ -15,6 +15,7 @@ Count = Noted[dict[Team, int]]
 @define
 class Minutes:
     findings: list[Finding] = Factory(list)
+    proved: list[str] = Factory(list)
     doubts: list[str] = Factory(list)
     """What the record asserts and does not settle. Any of these keeps it from being clean."""
     unchecked: list[str] = Factory(list)

@@ -54,6 +54,10 @@ class PlayJudge:
         """They stop at the first trick whose winner is unknown."""
         return [seat for seat in takewhile(bool, self.takers) if seat]
 
+    def has_gap(self, seat: Seat) -> bool:
+        """Whether the seat played a card that is not known."""
+        return UNKNOWN in self._played[seat]
+
     def _trick(self, number: int, trick: LaidTrick) -> None:
         self._lead(number, trick)
         unknown = []

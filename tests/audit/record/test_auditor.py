@@ -18,8 +18,8 @@ NOT_AS_BID = [("DECLARATION_NOT_ALLOWED", "CONTRACT-2")]
 def test_the_text_gives_the_verdict_the_proof_and_both_results():
     assert audit(RENEGE, name="a.txt").text().splitlines()[:7] == [
         "a.txt: irregular",
-        "  Hand 1, trick 6, line 8: North played KS to a diamond lead in trick 6, and the 4D in trick 7. So North reneged. "
-        "[PLAY-3 MUST_FOLLOW_SUIT]",
+        "  Hand 1, trick 6, line 8: North played KS to a diamond lead in trick 6, and the 4D in trick 7. "
+        "So North reneged. [PLAY-3 MUST_FOLLOW_SUIT]",
         "",
         "Rules: standard",
         "Hand 1: North, 4 uptown spades, made as played. Books NS 10, EW 3. Points NS 4, EW 0.",

@@ -36,6 +36,10 @@ def test_the_outside_samples():
     assert check_folder(shared("records")) == 11
 
 
+def test_the_outside_samples_as_people_type_them():
+    assert check_folder(shared("as-typed")) == 29
+
+
 def peer_record(hand, *, deal):
     lines = [f"Dealer: {hand['dealer']}", f"Contract: {hand['bidder']} {level(hand)} {hand['declaration']}"]
     if deal:
