@@ -10,6 +10,7 @@ import sys
 
 import pytest
 
+from referee.audit import audit
 from referee.client import Client
 from referee.engine.rules import OPTIONS
 from tests.needs import ROOT, program
@@ -57,7 +58,9 @@ def test_links(page):
 
 
 def test_the_readmes_dispute(tmp_path):
-    (tmp_path / "hand.txt").write_text(*blocks("README.md", "text"))
+    hand, table, sheet = blocks("README.md", "text")
+    assert [audit(each).findings[0].reason for each in (table, sheet)] == ["MUST_FOLLOW_SUIT", "WRONG_POINTS"]
+    (tmp_path / "hand.txt").write_text(hand)
     command, *shown = blocks("README.md", "console")[0].splitlines()
     done = subprocess.run(
         [sys.executable, "-m", *command.split()[1:]], cwd=tmp_path, capture_output=True, text=True

@@ -145,6 +145,8 @@ class HandReport:
     events: tuple[Event, ...] = field(repr=False)
     seqs: tuple[int, ...] = field(default=(), repr=False)
     """For a log, each event's entry. Table events lie in the gaps."""
+    by_bot: frozenset[int] = field(default=frozenset(), repr=False)
+    """For a log, the places in `events` of the moves that a bot made."""
     names: Mapping[Seat, str] = field(factory=dict, hash=False, repr=False)
     best_play: BestPlay | None = field(default=None, repr=False)
     """Only when solving was asked for, and all the cards are known."""
@@ -235,6 +237,8 @@ class Report:
     """Why the game ended: an `Ending`, or `renege`. None while it is open."""
     players: Mapping[Seat, str] = field(factory=dict, hash=False)
     """A record's names, or the id of each seat's last player in a log. These are strangers' texts."""
+    given_deals: int = 0
+    """So many deals, from the first, were laid out by the host."""
     unread: tuple[Noted[str], ...] = ()
     """The text that changed nothing, as written: remarks, notes, and an export's unknown rules."""
     open_plays: tuple[OpenPlay, ...] = ()

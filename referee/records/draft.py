@@ -98,7 +98,12 @@ class Draft:
             )
 
     def _check_claim(self) -> None:
-        claim, lines = self.hand.claim, [trick.line for trick in self.tricks.values() if trick.cards]
+        if self.hand.claim and self.hand.concession:
+            raise Unreadable(self.hand.concession.line, "A hand ends with a claim or a concession, not both.")
+        claim, lines = (
+            self.hand.claim or self.hand.concession,
+            [trick.line for trick in self.tricks.values() if trick.cards],
+        )
         if claim and lines and min(lines) < claim.line < max(lines):
             raise Unreadable(
                 claim.line,

@@ -29,7 +29,7 @@ class Entries:
         match key:
             case "dealer":
                 self._set(key, parse_seat(re.sub(r"^(?:is|was) |\.$", "", text)), line)
-            case "claim":
+            case "claim" | "concession":
                 self._set(key, phrases.read_claim(text), line)
             case "kitty" | "discards":
                 self._set(key, _known(phrases.read_cards(text)), line)

@@ -79,6 +79,7 @@ _SENTENCES = {
     rf"({SEAT}) still (?:had|has|held|holds)\b(.*)": ("left", r"\1 \2"),
     rf"({SEAT}) (?:deals|dealt)\.?": ("dealer", r"\1"),
     rf"({SEAT}) claim(?:s|ed)\b(.*)": ("claim", r"\1 \2"),
+    rf"({SEAT}) concede[sd]\b(.*)": ("concession", r"\1 \2"),
     rf"({_WHO}) (?:bids?|called|(?:won|took|got) the bid)\b(.*)": ("bid", r"\1 \2"),
     rf"({TEAM}):(.*[a-z↑↓].*)": ("bid", r"\1 \2"),
     rf"({SUIT_WORD})(?: is| are| was| were)? trumps?\.?": ("trump", r"\1"),

@@ -164,7 +164,7 @@ def read_claim(text: str) -> Seat:
     match = re.fullmatch(rf"({SEAT})\b[ ,:(-]*(?:{rest}|claim(?:s|ed))?[ .!)]*", text)
     if match is None:
         raise Malformed(
-            'A claim is one player\'s, to all the books that are left: "Claim: N". '
+            'A claim or a concession is one player\'s, of all the books that are left: "Claim: N". '
             'For any other count, write it like "Books: NS 10, EW 3".'
         )
     return parse_seat(match[1])

@@ -160,6 +160,8 @@ class HandRecord:
     """The totals after this hand."""
     claim: Noted[Seat] | None = None
     """Who claimed all the tricks that were left."""
+    concession: Noted[Seat] | None = None
+    """Who gave them all up."""
     rules: Rules | None = None
     """Its own, among exports of different games."""
     names: Mapping[Seat, str] = Factory(dict)
@@ -180,7 +182,9 @@ class HandRecord:
     @property
     def only_scored(self) -> bool:
         """It gives a result and no play, as a score sheet does."""
-        return not (self.tricks or self.claim) and bool(self.books or self.points or self.total)
+        return not (self.tricks or self.claim or self.concession) and bool(
+            self.books or self.points or self.total
+        )
 
 
 @define

@@ -41,6 +41,7 @@ KEYS = {
     "set aside": "set[ _-]?aside",
     "left": "(?:cards )?left",
     "claim": "claim(?:ed by)?",
+    "concession": "concede[sd]?(?: by)?|concession",
     "books": "books(?: won| taken| made)?|tricks (?:won|taken)",
     "points": "points",
 }

@@ -4,10 +4,8 @@ import re
 
 import pytest
 
-from referee import Rules
 from referee.audit import audit
-from referee.engine.seats import SEATS
-from tests.audit.written import RENEGE, STOPPED, WHOLE, PlayedHand, result
+from tests.audit.written import RENEGE, STOPPED, WHOLE, result
 from tests.needs import ROOT
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import textwrap
 
 import pytest
 
@@ -21,6 +22,8 @@ def test_the_manuals_hand_its_report_and_its_python(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "hand.txt").write_text(block("text"))
     assert block("console") == f"$ referee audit hand.txt\n{audit_file('hand.txt').text()}\n"
+    solved = audit_file("hand.txt", solve=True).text()
+    assert textwrap.indent(block("report"), "  ") in solved
     exec(block("python"), {})
 
 

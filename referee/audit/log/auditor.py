@@ -71,7 +71,7 @@ def _check_frame(lines: Lines) -> None:
     number, line = lines[0]
     if line == "{" or re.match(r"\[\s*(?:\{|$)", line):
         mend = "jq -c" if line == "{" else "jq -c '.[]'"
-        raise Unreadable(number, f"A log has one entry a line. `{mend}` writes it that way again.")
+        raise Unreadable(number, f"A log has one entry a line. To write it that way again, run: {mend}")
     if line.startswith(">"):
         raise Unreadable(number, "This log is quoted from a message. Remove the > before each line.")
     for number, line in lines:
@@ -206,6 +206,7 @@ class _LogAudit:
                 for seat in SEATS
                 if (player := table.players.get(seat)) and player.player_id
             },
+            given_deals=table.opening.given_deals,
             proved=tuple(self.proved),
             unchecked=tuple(self.unchecked),
             notes=tuple(self._notes()),

@@ -9,9 +9,10 @@ from referee.audit.record.counts import Counts
 from referee.audit.record.minutes import Minutes
 from referee.audit.record.readings import Judged, judge_hand
 from referee.audit.record.scores import audit_either_way, audit_sheet
-from referee.audit.record.steps import steps
+from referee.audit.record.steps import early_end, steps
 from referee.audit.record.totals import Totals
 from referee.audit.report import HandReport, Kind, OpenPlay, Report, verdict_on
+from referee.engine.events import Claimed, Conceded
 from referee.engine.evolve import evolve
 from referee.engine.refusals import Reason, in_series
 from referee.engine.seats import Seat
@@ -97,7 +98,12 @@ class _RecordAudit:
         before, events = steps(judged.layout, takers, score.score)
         counts = Counts(judged, self.minutes, self.effort)
         result = counts.check(lambda: reduce(evolve, events, before))
-        self.totals.after(hand, auction.contract, result, counts.conceded, thrown_in=auction.thrown_in)
+        if result.books and not judged.result.books:
+            if hand.concession:
+                events += tuple(early_end(reduce(evolve, events, before), Conceded(hand.concession.value)))
+            elif counts.claim and counts.claim.good:
+                events += tuple(early_end(reduce(evolve, events, before), Claimed(counts.claim.seat)))
+        self.totals.after(hand, auction.contract, result, counts.unchallenged, thrown_in=auction.thrown_in)
         self.hands.append(
             HandReport(
                 number=hand.number,

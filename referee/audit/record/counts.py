@@ -19,8 +19,7 @@ from referee.engine.state import State
 from referee.records.record import Noted
 from referee.solver import Solver
 
-_UNPROVED = "the claimed result, since"
-_NOT_PLAYED_OUT = f"{_UNPROVED} not every trick is known."
+_NOT_PLAYED_OUT = "the claimed result, since not every trick is known."
 
 
 class Counts:
@@ -28,7 +27,7 @@ class Counts:
         self.judged, self.minutes, self.effort = judged, minutes, effort
         self.hand, self.rules = judged.layout.hand, judged.layout.rules
         self.claim: Claim | None = None
-        self.conceded = Result()
+        self.unchallenged = Result()
         """What the table will have scored if it gave in to a false claim. It is not to be faulted twice."""
 
     def check(self, table: Callable[[], State]) -> Result:
@@ -37,20 +36,20 @@ class Counts:
         play, contract = self.judged.play, auction.contract
         if auction.thrown_in:
             self._against(Result(Tally(), Tally()), "the hand was thrown in, which gives")
-        elif result.books is not None:
-            self._against(result, "the play gives")
-        elif contract is None or play is None:
-            self._doubt(
-                f"{_UNPROVED} the contract is unknown." * bool(hand.books or hand.points or hand.claim)
-            )
+        elif contract is None or play is None or result.books is not None:
+            self._ended(result, "the play gives")
         elif hand.only_scored:
             return self._as_written(contract)
+        elif hand.concession:
+            ending = Ending(self.judged.layout, play, contract)
+            rest = [hand.concession.value.left] * ending.tricks_left
+            return self._ended(self._completed(play, contract, rest), "the play and the concession give")
         elif hand.claim:
             return self._claimed(hand.claim, play, Ending(self.judged.layout, play, contract), table())
         elif hand.books and result.ruling is None:
             return self._stopped(hand.books, play, Ending(self.judged.layout, play, contract))
         else:
-            self._doubt(_NOT_PLAYED_OUT * bool(hand.books or hand.points))
+            self._ended(result, "the play gives")
         return result
 
     def _doubt(self, what: str) -> None:
@@ -71,7 +70,10 @@ class Counts:
             if count is None:
                 continue
             if fits(
-                count, played, ruled, self.conceded.books if count is hand.books else self.conceded.points
+                count,
+                played,
+                ruled,
+                self.unchallenged.books if count is hand.books else self.unchallenged.points,
             ):
                 self.minutes.counts_right += 1
             elif count is hand.books:
@@ -122,8 +124,7 @@ class Counts:
     def _claimed(self, claim: Noted[Seat], play: PlayJudge, ending: Ending, table: State) -> Result:
         hand, seat, minutes = self.hand, claim.value, self.minutes
         if not ending.tricks_left:
-            self._doubt(_NOT_PLAYED_OUT * bool(hand.books or hand.points))
-            return self.judged.result
+            return self._ended(self.judged.result, "the play gives")
         good, words, rest = judge_claim(seat, self.judged, ending, table, self.effort)
         self.claim, result = Claim(seat, good), self._completed(play, ending.contract, rest)
         if good is None:
@@ -131,15 +132,18 @@ class Counts:
         elif good:
             minutes.proved.append(f"Hand {hand.number}: {words}")
         else:
-            self.conceded = self._completed(play, ending.contract, [seat] * ending.tricks_left)
+            self.unchallenged = self._completed(play, ending.contract, [seat] * ending.tricks_left)
             where = {"hand": hand.number, "trick": ending.done + 1, "seat": seat, "line": claim.line}
             minutes.findings.append(Finding(Fault.FALSE_CLAIM, "PLAY-5", words, **where))  # type: ignore[arg-type]
         if good is not None:
             minutes.notes.append(OPEN_HANDS)
+        return self._ended(result, "the play and the claim give" if good else "best play gives")
+
+    def _ended(self, result: Result, source: str) -> Result:
         if result.books is not None:
-            self._against(result, "the play and the claim give" if good else "best play gives")
+            self._against(result, source)
         else:
-            self._doubt(_NOT_PLAYED_OUT * bool(hand.books or hand.points))
+            self._doubt(_NOT_PLAYED_OUT * bool(self.hand.books or self.hand.points))
         return result
 
     def _stopped(self, count: Count, play: PlayJudge, ending: Ending) -> Result:

@@ -8,11 +8,15 @@ from referee.audit.record.whereabouts import AS_DEALT, DEAD, EXCHANGED, IN_PLAY
 from referee.engine.cards import Cards
 from referee.engine.events import (
     CardPlayed,
+    CardsShown,
+    Claimed,
+    Conceded,
     Dealt,
     Declared,
     Discarded,
     Event,
     GameCreated,
+    HandScored,
     HandThrownIn,
     JokerSetAside,
     PlayStarted,
@@ -42,6 +46,19 @@ def steps(layout: Layout, winners: Sequence[Seat | None], score: Tally) -> tuple
             state = evolve(state, event)
         events += filter(None, [consequence(state)])
     return before, tuple(events)
+
+
+def early_end(state: State, stop: Claimed | Conceded) -> Iterator[Event]:
+    """A good claim or a concession as a log has it, if the cards that it shows are known."""
+    if state.turn is None or any(cards.unknown for cards in state.holdings.values()):
+        return
+    event: Event | None = stop
+    while event is not None:
+        yield event
+        state = evolve(state, event)
+        # A hand with no dealer cannot be passed on.
+        last = isinstance(event, HandScored) or (isinstance(event, CardsShown) and state.hand.dealer is None)
+        event = None if last else consequence(state)
 
 
 def _pile(layout: Layout, stage: int, place: str) -> Cards:

@@ -63,14 +63,14 @@ class Totals:
         hand: HandRecord,
         contract: Contract | None,
         result: Result,
-        conceded: Result,
+        unchallenged: Result,
         *,
         thrown_in: bool,
     ) -> None:
-        """`conceded` is the result by a false claim."""
+        """`unchallenged` is the result by a false claim."""
         points = [each for each in (result.points, result.ruling.points if result.ruling else None) if each]
         if points:
-            points += filter(None, [conceded.points])
+            points += filter(None, [unchallenged.points])
             self._kept = set(islice({total + each for total in self._kept for each in points}, _MOST_TOTALS))
             if hand.points and not fits(hand.points, *points):
                 self._slip += _off(hand.points, points[0])

@@ -6,6 +6,7 @@ import pytest
 
 from referee import Rules
 from referee.audit import audit
+from referee.engine.events import CardsShown, Claimed, Conceded, HandScored
 from referee.engine.seats import SEATS
 from tests.audit.written import PlayedHand, edited, found, refused, without
 
@@ -61,6 +62,15 @@ def test_with_cards_missing_only_the_known_ones_settle_a_claim(text, unlisted, g
     assert report.hands[0].claim.good is good
     assert (report.verdict == "irregular", report.hands[0].complete) == (good is False, good is True)
     assert good is not None or report.verdict == "unproved"
+
+
+@pytest.mark.parametrize(
+    ("line", "stop", "books"), [("Claim: N", Claimed, 13), ("North concedes", Conceded, 5)]
+)
+def test_a_hand_that_ends_early_is_drawn_as_a_log_has_it(line, stop, books):
+    (hand,) = audit(f"Dealer: W\n{GOOD}{line}").hands
+    assert [type(event) for event in hand.events[-3:]] == [stop, CardsShown, HandScored]
+    assert hand.events[-1].books == hand.books and hand.books.ns == books
 
 
 def test_a_claim_is_to_all_the_rest_and_ends_the_play():
