@@ -17,6 +17,7 @@ COMMANDS = (
     "play",
     "audit",
     "replay",
+    "tally",
     "rules",
     "serve",
     "create",

@@ -31,3 +31,12 @@ def test_a_failure_leaves_the_old_file(server, ended, tmp_path):
     assert "nowhere" in complaint(
         run("export", token, "--out", tmp_path / "nowhere" / "x", "--server", server.address), 2
     )
+
+
+def test_only_a_log_is_written_over(server, ended, tmp_path):
+    (created, log), out = ended, tmp_path / "game.jsonl"
+    command = ("export", created.host_token, "--out", out, "--server", server.address)
+    out.write_text("Dealer: N")
+    assert "would overwrite" in complaint(run(*command), 2) and out.read_text() == "Dealer: N"
+    out.write_text(log.partition("\n")[0])
+    assert run(*command).returncode == 0 and out.read_bytes() == log.encode()

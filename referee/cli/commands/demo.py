@@ -16,6 +16,7 @@ from referee.cli.commands.bot import answer
 from referee.cli.connection import connect
 from referee.cli.flags import RuleSettings, RulesName
 from referee.cli.local_server import local_server
+from referee.cli.outputs import LOG, writer
 from referee.cli.story import Story, hand_line, show
 from referee.cli.terminal import Failed
 from referee.client import Watch
@@ -23,7 +24,6 @@ from referee.engine.cards import Cards
 from referee.engine.events import Dealt
 from referee.engine.seats import SEATS, Seat
 from referee.house import load_rules
-from referee.log.files import write_text
 from referee.narration import printable
 from referee.protocol import Player, Setup
 
@@ -42,6 +42,7 @@ def demo(
         raise Failed(
             f"Cannot write {out}: " + ("it is a folder." if out.is_dir() else "there is no such folder.")
         )
+    write = writer(out, LOG) if out else None
     with ExitStack() as stack:
         folder = stack.enter_context(TemporaryDirectory(prefix="referee-demo-"))
         address, keys = stack.enter_context(local_server(Path(folder)))
@@ -64,8 +65,8 @@ def demo(
             player.result()
         log = host.export_log(created.host_token)
 
-    if out is not None:
-        write_text(out, log)
+    if write:
+        write(log)
     checked = min(watch.hands_checked for watch in watches)
     receipts = {str(watch.receipt) for watch in watches}
     report = audit(log, name=str(out or "The log"), public_key=public_key, receipts=receipts)

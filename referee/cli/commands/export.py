@@ -8,7 +8,7 @@ import typer
 
 from referee.cli.connection import connect, token_argument, viewer
 from referee.cli.flags import DEFAULT_SERVER, Ca, OperatorKey, Server, Tls
-from referee.log.files import write_text
+from referee.cli.outputs import LOG, writer
 
 
 def export(
@@ -29,4 +29,4 @@ def export(
         sys.stdout.buffer.write(log.encode())  # the same bytes whatever the terminal's encoding
         sys.stdout.buffer.flush()
     else:
-        write_text(out, log)
+        writer(out, LOG)(log)

@@ -3,6 +3,7 @@
 from rich.text import Text
 
 from referee.cli.story import dead_cards, trick_line
+from referee.cli.terminal import columns
 from referee.engine.view import View
 from referee.house import rule_sheet
 from referee.narration import signed
@@ -38,18 +39,13 @@ def rules_page(view: View) -> list[Text]:
 def score_page(view: View) -> list[Text]:
     if not view.results:
         return [Text(f"No hand has been scored. Score: {view.score}.")]
-    rows: list[tuple[str, ...]] = [("Hand", "Bid", "Contract", "Books", "", "Points", "NS", "EW")]
+    rows: list[tuple[object, ...]] = [("Hand", "Bid", "Contract", "Books", "", "Points", "NS", "EW")]
     for each in view.results:
         contract = each.contract
         books = f"{each.books[contract.bidder.team]}/{contract.books_needed}"
         facts = (each.hand, contract.bidder, contract, books, "made" if each.made else "set")
-        rows.append(tuple(map(str, (*facts, signed(each.points), each.score.ns, each.score.ew))))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(row, "><<><<>>", widths, strict=True))
-        for row in rows
-    ]
-    return [Text(lines[0], "bold"), *map(Text, lines[1:])]
+        rows.append((*facts, signed(each.points), each.score.ns, each.score.ew))
+    return columns(rows, "><<><<>>")
 
 
 def tricks_page(view: View) -> list[Text]:
