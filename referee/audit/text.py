@@ -53,10 +53,7 @@ def _lines(report: Report) -> Iterator[str]:
         yield "Players: " + ", ".join(f"{seat} {shown(player)}" for seat, player in report.players.items())
     for hand in report.hands:
         yield f"Hand {hand.number}: {hand_text(hand)}"
-        if hand.ruling:
-            yield f"  Ruling: {ruling_text(hand, hand.ruling)}"
-        if hand.claim and hand.claim.good is False and hand.books:
-            yield "  Ruling: the claim fails, so the hand is scored at best play from there."
+        yield from (f"  Ruling: {line}" for line in ruling_lines(hand))
         yield from (f"  {line}" for line in best_play_lines(hand))
     yield score_text(report)
     if any(hand.books for hand in report.hands) and (kitty := kitty_book(report.rules)):
@@ -111,6 +108,13 @@ def team_text(hand: HandReport, team: Team) -> str:
 
 def _has_gap(hand: HandReport) -> bool:
     return any(isinstance(event, TrickUnsettled) for event in hand.events)
+
+
+def ruling_lines(hand: HandReport) -> Iterator[str]:
+    if hand.ruling:
+        yield ruling_text(hand, hand.ruling)
+    if hand.claim and hand.claim.good is False and hand.books:
+        yield "the claim fails, so the hand is scored at best play from there."
 
 
 def ruling_text(hand: HandReport, ruling: Ruling) -> str:

@@ -4,11 +4,14 @@ clients/web/src/replay/case.ts has the types.
 """
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
 from referee.audit.report import Fault, Finding, HandReport, OpenPlay, Report, Verdict
-from referee.audit.text import ending_text, hand_text, ruling_text
+from referee.audit.sheet import kitty_book
+from referee.audit.text import best_play_lines, hand_text, ruling_lines, score_text
 from referee.engine.cards import deck
+from referee.engine.evolve import evolve
 from referee.engine.refusals import in_series
 from referee.engine.seats import SEATS, Tally
 from referee.house import rule_sheet
@@ -21,9 +24,9 @@ _HEADLINES = {
     Verdict.IRREGULAR: "A rule was broken",
     Verdict.UNREADABLE: "This could not be judged",
     Verdict.UNPROVED: "Nothing is proved either way",
-    Verdict.CLEAN: "No rule was broken",
+    Verdict.CLEAN: "",
 }
-"""From what most needs a director's eye to what least does."""
+"""From what most needs a director's eye to what least does. A clean report has its own words."""
 
 
 def case(report: Report) -> dict[str, Any]:
@@ -44,8 +47,7 @@ def case(report: Report) -> dict[str, Any]:
             "openPlays": [_open_play(play, by_number.get(play.hand)) for play in report.open_plays],
             "unread": [{"line": each.line, "text": each.value} for each in report.unread],
             "rows": [_row(hand) for hand in report.hands],
-            "score": dict(report.score),
-            "ending": ending_text(report),
+            "standing": score_text(report),
             "proved": report.proved,
             "unchecked": [each for each in report.unchecked if not each.endswith(open_messages)],
             "notes": report.notes,
@@ -54,6 +56,7 @@ def case(report: Report) -> dict[str, Any]:
             and {
                 "name": str(rules),
                 "sheet": [" ".join(part.split()) for part in rule_sheet(rules).split("\n\n")[1:]],
+                "kittyBook": kitty_book(rules),
                 "deck": deck(rules.jokers),
                 "tricks": rules.hand_size,
             },
@@ -70,12 +73,17 @@ def _headline(report: Report) -> str:
             return f"{in_series([report.who(seat) for seat in SEATS if seat in seats], 'and')} reneged"
         if all(each.reason in (Fault.WRONG_BOOKS, Fault.WRONG_POINTS) for each in report.findings):
             return "The score is wrong"
-    return _HEADLINES[report.verdict]
+    claims = [hand.claim for hand in report.hands if hand.claim]
+    if len(claims) == 1 and (good := claims[0].good) is not None:
+        reasons = [each.reason for each in report.findings]
+        if report.verdict is Verdict.CLEAN or reasons == [Fault.FALSE_CLAIM]:
+            return f"{report.who(claims[0].seat)}'s claim {'is good' if good else 'fails'}"
+    return _HEADLINES[report.verdict] or report.summary.removesuffix(".")
 
 
 def _all_known(replayed: HandReplay) -> bool:
-    states = (state for state in replayed.hand.states() if state.phase == "playing")
-    state = next(states, None)
+    states = accumulate(replayed.hand.events, evolve, initial=replayed.hand.before)
+    state = next((state for state in states if state.phase == "playing"), None)
     return state is not None and not any(cards.unknown for cards in state.holdings.values())
 
 
@@ -104,11 +112,12 @@ def _open_play(play: OpenPlay, replayed: HandReplay | None) -> dict[str, Any]:
 
 def _row(hand: HandReport) -> dict[str, Any]:
     """A hand on the score sheet."""
-    bid, ruling = hand.bid, hand.ruling
+    bid, ruling, claim = hand.bid, hand.ruling, hand.claim
     outcome = "not scored"
     if bid and hand.books is not None:
         outcome = "made" if bid.is_made(hand.books) else "set"
         outcome += " as played" * bool(ruling) + ", a Boston" * bool(hand.boston)
+        outcome += ", at best play" * (claim is not None and claim.good is False)
     return {
         "number": hand.number,
         "contract": f"{hand.who(bid.bidder) if bid.bidder else bid.team}, {bid}" if bid else "",
@@ -116,9 +125,10 @@ def _row(hand: HandReport) -> dict[str, Any]:
         "books": _pair(hand.books),
         "points": _pair(hand.points),
         "score": _pair(hand.score),
-        "ruling": ruling
-        and {"text": ruling_text(hand, ruling), "books": _pair(ruling.books), "points": _pair(ruling.points)},
-        "bestPlay": [],
+        "ruled": ruling and {"books": _pair(ruling.books), "points": _pair(ruling.points)},
+        "rulings": list(ruling_lines(hand)),
+        "claimOpen": claim is not None and claim.good is None,
+        "bestPlay": list(best_play_lines(hand)),
     }
 
 

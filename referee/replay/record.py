@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from referee.audit.report import Report
-from referee.engine.events import Dealt, HandScored
+from referee.engine.events import Claimed, Dealt, HandScored
 from referee.engine.refusals import Malformed
 from referee.engine.seats import SEATS
 from referee.replay.steps import OPEN, HandReplay, Moment
@@ -17,8 +17,10 @@ def typed_record(report: Report, hands: Sequence[HandReplay], last_step: int | N
     """
     played = [replayed.moments(OPEN) for replayed in hands]
     played[-1] = played[-1][: None if last_step is None else last_step + 1]
-    played = [moments for moments in played if moments[-1].state.hand.auction]
-    if not played:
+    bid = [
+        (hand, moments) for hand, moments in zip(hands, played, strict=True) if moments[-1].state.hand.auction
+    ]
+    if not bid:
         raise Malformed("Nobody has bid yet, so there is no hand to write as a record.")
     # The id is a stranger's text, which must not become a line of the record.
     game = re.sub("[^A-Za-z0-9_-]", "?", report.title[:64])
@@ -27,8 +29,10 @@ def typed_record(report: Report, hands: Sequence[HandReplay], last_step: int | N
         f"Rules: {report.rules}",
         f"Score: {hands[0].score_before}",
     ]
-    for moments in played:
+    for replayed, moments in bid:
         lines += ["", *_hand(moments)]
+        if bots := replayed.bots_text(len(moments) - 1):
+            lines.append(f"# By a bot. {bots}.")
     return "".join(line + "\n" for line in lines)
 
 
@@ -52,6 +56,8 @@ def _hand(moments: Sequence[Moment]) -> Iterator[str]:
     for number, plays in enumerate([*(trick.plays for trick in state.tricks), state.trick], 1):
         if plays:
             yield f"{number}. {plays[0].seat}: " + " ".join(play.card for play in plays)
+    if hand.stop:
+        yield f"{'Claim' if isinstance(hand.stop, Claimed) else 'Concede'}: {hand.stop.seat}"
     # What the log claims, not what the audit found, so that a wrong score is still found.
     for event, _ in moments:
         if isinstance(event, HandScored):

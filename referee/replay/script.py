@@ -26,6 +26,7 @@ from referee.replay.steps import (
     moves_text,
     ranking_in,
     spread,
+    stop_text,
     turn_text,
 )
 
@@ -95,6 +96,8 @@ def _public(replayed: HandReplay, step: int, state: State) -> dict[str, str]:
         "needs": str(contract.books_needed if contract else ""),
         "books": str(books_so_far(state) or ""),
         "score": str(replayed.score_at(step)),
+        "stopped": stop_text(state, replayed.hand.names),
+        "byBot": replayed.bots_text(step),
     }
 
 

@@ -8,10 +8,13 @@ from referee.audit.gaps import PlayedUnplaced
 from referee.audit.report import Fault, Finding, HandReport, Report
 from referee.engine.cards import NO_CARDS, Card, Cards
 from referee.engine.check import legal_moves
+from referee.engine.claims import trick_winners
 from referee.engine.contract import Ranking
 from referee.engine.events import (
     BidMade,
     CardPlayed,
+    Claimed,
+    Conceded,
     Dealt,
     Declared,
     Discarded,
@@ -24,8 +27,10 @@ from referee.engine.events import (
 )
 from referee.engine.evolve import evolve
 from referee.engine.moves import Discards, Move
+from referee.engine.outcome import move_in
+from referee.engine.refusals import in_series
 from referee.engine.scoring import count_books
-from referee.engine.seats import Seat, Tally
+from referee.engine.seats import SEATS, Seat, Tally
 from referee.engine.state import State
 from referee.engine.tricks import led_suit
 from referee.engine.visibility import visible
@@ -37,6 +42,13 @@ Viewer = Seat | Literal["open"] | None
 """`OPEN` sees every card. None, as in the engine, sees what anyone may."""
 
 _TO_DO = {"bidding": "bid", "declaring": "declare", "discarding": "discard", "playing": "play"}
+_MOVE_NAMES: dict[type[Event], str] = {
+    BidMade: "the bid",
+    Declared: "the contract",
+    Discarded: "the discards",
+    Claimed: "the claim",
+    Conceded: "the concession",
+}
 
 
 class Moment(NamedTuple):
@@ -73,10 +85,27 @@ class HandReplay(NamedTuple):
         event, state = moment
         if isinstance(event, PlayedUnplaced):
             return f"{called(event.seat, self.hand.names)} plays to a trick whose leader is unknown."
+        said = narrate(event, state, self.hand.names) + " A bot made this move." * (step in self.hand.by_bot)
         # A ruling may change the result afterwards.
-        return "As played: " * isinstance(event, HandScored | GameEnded) + narrate(
-            event, state, self.hand.names
-        )
+        return "As played: " * isinstance(event, HandScored | GameEnded) + said
+
+    def bots_text(self, step: int) -> str:
+        """Which moves up to that step were a bot's, by seat."""
+        hand, parts = self.hand, []
+        for seat in SEATS if hand.by_bot else ():
+            moves = [
+                at for at, event in enumerate(hand.events) if (move := move_in(event)) and move[0] is seat
+            ]
+            cards = [at for at in moves if isinstance(hand.events[at], CardPlayed)]
+            covered = [at for at in moves if at in hand.by_bot and at <= step]
+            names = [
+                f"trick {cards.index(at) + 1}" if at in cards else _MOVE_NAMES[type(hand.events[at])]
+                for at in covered
+            ]
+            if covered:
+                which = "every move" if hand.by_bot.issuperset(moves) else in_series(names, "and")
+                parts.append(f"{called(seat, hand.names)}: {which}")
+        return "; ".join(parts)
 
     def score_at(self, step: int) -> Tally:
         """After rulings, which the states know nothing of."""
@@ -88,6 +117,8 @@ class HandReplay(NamedTuple):
         events, last = self.hand.events, len(self.seqs) - 1
         if finding.seq is not None:
             return max(sum(seq <= finding.seq for seq in self.seqs) - 1, 0)
+        if finding.reason == Fault.FALSE_CLAIM:
+            return next((at for at, event in enumerate(events) if isinstance(event, Claimed)), last)
         if finding.trick is not None:
             return self.step_of_play(finding.trick, finding.seat)
         if finding.reason in (Fault.WRONG_BOOKS, Fault.WRONG_POINTS):
@@ -148,6 +179,11 @@ def _cards_seen(event: KittyTaken | Discarded | KittySported, viewer: Seat | Non
     return seen.cards
 
 
+def stop_text(state: State, names: Names) -> str:
+    """The claim or concession that ended the play, if one has."""
+    return narrate(state.hand.stop, state, names) if state.hand.stop else ""
+
+
 def ranking_in(state: State) -> Ranking | None:
     return state.hand.contract.ranking if state.hand.contract else None
 
@@ -162,7 +198,7 @@ def spread(cards: Cards | None, ranking: Ranking | None) -> tuple[Card, ...]:
 def books_so_far(state: State) -> Tally | None:
     """None once a trick has gone to nobody known."""
     contract = state.hand.contract
-    winners = [trick.winner for trick in state.tricks]
+    winners = trick_winners(state)
     return count_books(state.rules, contract.bidder, winners) if contract and all(winners) else None
 
 

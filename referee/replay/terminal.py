@@ -5,7 +5,7 @@ from itertools import groupby
 
 from referee.audit.gaps import PlayedUnplaced
 from referee.audit.report import Finding
-from referee.audit.text import finding_text, ruling_text
+from referee.audit.text import finding_text, ruling_lines
 from referee.engine.cards import Cards
 from referee.engine.events import CardPlayed, TrickWon
 from referee.engine.seats import SEATS, Seat
@@ -19,6 +19,7 @@ from referee.replay.steps import (
     moves_text,
     ranking_in,
     spread,
+    stop_text,
     turn_text,
 )
 
@@ -33,6 +34,8 @@ def table_lines(
     yield f"Hand {hand.number} (events {replayed.seqs[0]} to {replayed.seqs[-1]}), {view}"
     yield f"Event {replayed.seqs[step]}: {replayed.said(step, moments[-1])}"
     yield ""
+    if hand.names:
+        yield _row("Players", ", ".join(f"{each} {name}" for each, name in hand.names.items()))
     yield from _terms(state.hand, hand.dealer)
     yield ""
     if any(cards.count for cards in state.holdings.values()):
@@ -45,6 +48,10 @@ def table_lines(
     if tricks := list(_tricks(moments, replayed.seqs)):
         yield from ("", "Trick  Events       Cards", *tricks)
     yield ""
+    if stopped := stop_text(state, hand.names):
+        yield _row("Stopped", stopped)
+    if bots := replayed.bots_text(step):
+        yield _row("By a bot", bots)
     if books := books_so_far(state):
         yield _row("Books", books)
     yield _row("Score", replayed.score_at(step))
@@ -58,8 +65,8 @@ def table_lines(
     if seat is None:
         shown = [each for each in findings if each.hand == hand.number and replayed.step_of(each) <= step]
         yield from (_row("Finding", finding_text(each)) for each in shown)
-    if hand.ruling and step == len(replayed.seqs) - 1:
-        yield _row("Ruling", ruling_text(hand, hand.ruling))
+    if step == len(replayed.seqs) - 1:
+        yield from (_row("Ruling", line) for line in ruling_lines(hand))
 
 
 def _row(label: str, value: object) -> str:

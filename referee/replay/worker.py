@@ -17,6 +17,8 @@ from referee.records.record import MAX_RECORD_CHARS
 from referee.replay import html
 from referee.replay.case import case
 
+_MOST_NODES = 600_000
+"""Of the solver, for a whole file, so that it ends well within the time that an audit is given."""
 _MOST_NAME_CHARS = 255
 _MOST_FINDINGS = 1000
 _MOST_TEXT_CHARS = 500_000
@@ -43,6 +45,8 @@ def answer(
             options=options,
             public_key=public_key or None,
             receipts=receipts,
+            solve=solve,
+            budget=_MOST_NODES,
         )
     except Malformed as error:
         return json.dumps({"malformed": str(error)}), "", ""

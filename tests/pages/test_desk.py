@@ -9,7 +9,7 @@ from referee.audit import audit
 from referee.replay.html import render
 from tests.audit.served import Server as Log
 from tests.pages.visitors import CLUB, LAPTOP, PHONE, SIDEWAYS, button, faults
-from tests.replay.replayed import RENEGE, STOPPED, TRICKSTER
+from tests.replay.replayed import CLAIMED, RENEGE, STOPPED, TRICKSTER
 from tests.servers import WEB, Server
 
 pytestmark = pytest.mark.slow
@@ -116,7 +116,7 @@ def test_a_changed_card_or_contract_moves_the_lead_and_accuses_nobody(desk):
     button(page, "Tap in the books").click()
     tap(page, "5H KH 6H 7H AD 2D 3D 4D")
     prompts(page, "Book 3 East's lead")
-    button(page, "Book 1, South: 6 of hearts").click()
+    button(page, "Book 1, 6 of hearts South").click()
     tap(page, "AH")
     prompts(page, "Book 3 South's lead")
     page.get_by_role("link", name="Change the contract").click()
@@ -212,9 +212,26 @@ def test_an_error_points_at_its_line_and_the_rules_can_be_changed(desk):
     button(page, "Get the ruling").click()
     prompts(page, "West reneged")
     button(page, "Other rules").click()
-    page.check("dialog [value=standard]")
+    page.click("dialog [value=standard]")
     button(page, "Judge again").click()
     expect(page.locator(".verdict-about")).to_contain_text("Rules: standard")
+
+
+def test_a_claim_is_judged_once_the_cards_are_given_and_then_solved(desk):
+    page = desk()
+    paste(page, CLAIMED.replace("Left N: KS 5S TD\n", "").replace("Left W: 8S 9S JD\n", ""))
+    verdict(page, "Unproved")
+    assert button(page, "Work out best play").count() == 0
+    for name, cards in (("West", "8S 9S JD"), ("North", "KS 5S TD")):
+        button(page, f"Enter {name}'s cards").click()
+        tap(page, cards)
+        button(page, "Done").click()
+        expect(button(page, f"Enter {name}'s cards")).to_have_count(0)
+    prompts(page, "East's claim fails")
+    assert "best play" in page.inner_text(".rulings")
+    button(page, "Work out best play").click()
+    expect(page.locator(".best-play")).to_contain_text("all hands open")
+    assert faults(page) == []
 
 
 def test_a_hand_is_settled_by_keyboard_alone(desk):

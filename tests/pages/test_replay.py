@@ -1,6 +1,7 @@
 """The page of `--html` in a real browser. Every test also shows that it made no request and logged no error."""
 
 import random
+from itertools import groupby
 
 import attrs
 import pytest
@@ -11,7 +12,17 @@ from referee.engine.seats import SEATS
 from referee.replay.html import render
 from tests.audit.served import Server
 from tests.pages.visitors import LAPTOP, PHONE, SIDEWAYS, button, faults
-from tests.replay.replayed import BOOKS_ONLY, FORGOTTEN, RENEGE, STOPPED, TRICKSTER, TWO_BOOKS, saved
+from tests.replay.replayed import (
+    BOOKS_ONLY,
+    FORGOTTEN,
+    RENEGE,
+    STOPPED,
+    TRICKSTER,
+    TWO_BOOKS,
+    claimed,
+    covered,
+    saved,
+)
 from tests.strategies import random_move
 
 slow = pytest.mark.slow
@@ -36,6 +47,7 @@ def show(tab, tmp_path):
         path.write_bytes(render([audit(it) if isinstance(it, str) else it for it in reports]).encode())
         tab.set_viewport_size(screen)
         tab.emulate_media(media="screen")
+        tab.goto("about:blank")
         tab.goto(path.as_uri())
         return tab
 
@@ -234,7 +246,7 @@ def test_a_seats_view_names_no_card_of_a_finding_that_it_has_not_seen(show):
     page = show(RENEGE)
 
     def names_the_proof():
-        return [words for words in ("5♠", "5S", "5 of spades") if words in page.inner_html(".replay")]
+        return [words for words in ("5♠", '"5S"', "5 of spades") if words in page.inner_html(".replay")]
 
     assert len(names_the_proof()) == 3
     button(page, "North").click()
@@ -268,6 +280,45 @@ def test_an_unproved_play_and_a_wrong_score_are_marked(show):
     assert labels(page, ".facts") == []
     said(page, "f")
     assert (labels(page, ".fact-books"), labels(page, ".fact-score")) == ([], ["not as the table had it"])
+
+
+@slow
+def test_a_claim_and_a_bots_moves_are_shown(show):
+    page = show(claimed().export())
+    page.select_option("select", index=page.locator("option").count() - 1)
+    said(page, "v", "End")
+    assert page.inner_text(".felt .stopped").endswith("claims the rest.")
+    assert page.inner_text(".trick-list .stopped") == page.inner_text(".felt .stopped")
+    assert all(cards(page, f"[data-seat={seat}]") for seat in SEATS)
+    assert sum(int(word.strip(",")) for word in page.inner_text(".fact-books dd").split()[1::2]) == 13
+    page = show(covered().export())
+    assert said(page, "Home", "ArrowRight").endswith("A bot made this move.")
+    said(page, "End")
+    assert page.inner_text(".pile-bots") == "North: the bid; East: trick 2 and trick 3; West: every move"
+
+
+@slow
+def test_a_solved_hand_has_each_legal_cards_books_and_a_chart_but_not_in_a_seats_view(show):
+    report = audit(RENEGE, solve=True)
+    best = report.hands[0].best_play
+    page = show(report, screen=PHONE)
+    said(page, "ArrowLeft")
+    badges = page.eval_on_selector_all(
+        ".card-badge", "all => all.map(it => [it.parentNode.dataset.card, it.textContent])"
+    )
+    assert dict(badges) == {card: str(books) for card, books in best.reneges[0].legal.items()}
+    course = [books for books, _ in groupby([best.books, *(choice.after for choice in best.choices)])]
+    assert f": {', then '.join(map(str, course))}. They need 10." in page.get_attribute(
+        ".books-chart", "aria-label"
+    )
+    assert (
+        page.locator(".cost").all_inner_texts().count("−1")
+        == [each.cost for each in best.mistakes].count(1)
+        > 0
+    )
+    assert "all hands open" in page.inner_text(".best-play")
+    button(page, "West").click()
+    assert page.locator(".card-badge, .best-play, .cost").count() == 0
 
 
 @slow

@@ -1,6 +1,11 @@
 """Records to replay. The picture in docs/replay.md is of RENEGE, at the end of trick 4."""
 
 from referee.audit import audit
+from referee.engine.events import Claimed, Conceded
+from referee.engine.seats import Seat
+from referee.log.events import PlayerAway, PlayerBack, PlayerJoined, SeatReplaced, TurnClock
+from tests.audit.log.test_live_table import by_the_leader, claimable, one_hand, table
+from tests.audit.log.test_order import late
 
 RENEGE = """\
 Sunday at the community hall
@@ -53,6 +58,25 @@ Contract: N 4 uptown spades
 2. E: AD 2D 3D KS
 """
 
+CLAIMED = """\
+Contract: E 6 uptown hearts
+1. E: BJ 2H 3H 4H
+2. E: LJ 5H 6H 7H
+3. E: AH 8H 9H 2D
+4. E: AC 2C 3C 4C
+5. E: AD 3D 4D 5D
+6. E: KD 6D 7D 8D
+7. E: AS 2S 3S 4S
+8. E: KH 5C 6C 7C
+9. E: QH 8C 9C 9D
+Left N: KS 5S TD
+Left E: JH QS KC
+Left S: 6S 7S TC
+Left W: 8S 9S JD
+Claim: E
+"""
+"""North's king of spades takes a book."""
+
 TRICKSTER = """\
 % PBN
 [GameCode "Whist"]
@@ -76,3 +100,22 @@ def saved(game, folder):
     """The report on a `Game`'s log."""
     game.save(folder / "game.jsonl")
     return audit((folder / "game.jsonl").read_bytes(), name="game.jsonl")
+
+
+def claimed():
+    return by_the_leader(claimable(), Claimed)
+
+
+def conceded():
+    """By the bidder, in the middle of a trick."""
+    server = table().play(lambda game: game.tricks and game.trick and game.turn is game.hand.contract.bidder)
+    return by_the_leader(server, Conceded)
+
+
+def covered():
+    """North's bid times out, East is away for tricks 2 and 3, and West is a bot."""
+    server = (
+        table(clock=TurnClock(1000)).act(SeatReplaced(Seat.W)).act(PlayerJoined(Seat.W, "", b"", bot=True))
+    )
+    late(server).play(lambda game: len(game.tricks) == 1).act(PlayerAway(Seat.E, by_host=False))
+    return one_hand(server.play(lambda game: len(game.tricks) == 3).act(PlayerBack(Seat.E)))

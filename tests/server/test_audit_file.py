@@ -32,6 +32,18 @@ def test_a_file_as_it_was_saved_gives_the_commands_report_and_page(server, trans
 
 
 @pytest.mark.slow
+def test_both_uploads_solve_when_asked(server):
+    streamed = server.stub.AuditRecord(
+        iter([pb.AuditRecordRequest(chunk=RENEGE.encode(), solve=True)])
+    ).report
+    assert streamed == audited(server, file=RENEGE.encode(), solve=True)
+    assert (
+        json.loads(streamed.json)["hands"][0]["best_play"]
+        == audit(RENEGE, solve=True).hands[0].best_play.to_json()
+    )
+
+
+@pytest.mark.slow
 def test_it_takes_rules_and_keys_and_draws_nothing_unasked(server):
     report = audited(server, file=RENEGE.encode(), preset="standard", options={"renege": "game"})
     assert (json.loads(report.json)["winner"], report.replay, report.page) == ("NS", "", "")

@@ -61,6 +61,7 @@ class _OpenHand:
         self.before, self.dealt = before, dealt
         self.events: list[Event] = []
         self.seqs: list[int] = []
+        self.by_bot: set[int] = set()
         self.winners: list[Seat] = []
         self.bad_cards: list[tuple[int, BadCard]] = []
 
@@ -147,6 +148,8 @@ class LogJudge:
             self._late, seat = None, move[0]
             self.moves += 1
             self.covered[seat] += seat in table.away
+            if self._hand and (timed_out or table.is_played_by_a_bot(seat)):
+                self._hand.by_bot.add(len(self._hand.events))
             if fault := false_cover(table, event, seat, timed_out):
                 self._find(entry.seq, Fault.OUT_OF_ORDER, "LOG-8", fault, seat=seat)
             if refusal := check(table.game, *move):
@@ -275,6 +278,7 @@ class LogJudge:
                 before=hand.before,
                 events=tuple(hand.events),
                 seqs=tuple(hand.seqs),
+                by_bot=frozenset(hand.by_bot),
             )
         )
         self._hand = None

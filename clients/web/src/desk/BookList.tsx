@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { cardWords, SEATS, type Seat } from "../cards/names";
+import { SEATS, type Seat } from "../cards/names";
 import { Chip } from "../replay/Chip";
 import type { Case } from "../replay/case";
 import { Button } from "../ui/Button";
@@ -44,11 +44,10 @@ export function BookList({
                       key={place}
                       type="button"
                       class={classes(won && "won")}
-                      aria-label={`Book ${book + 1}, ${name || `card ${place + 1}`}: ${cardWords(card)}${won ? ", won" : ""}`}
                       aria-pressed={book === mending?.book && place === mending.place}
                       onClick={() => onMend({ book, place })}
                     >
-                      <Chip card={card} />
+                      <span class="spoken">Book {book + 1},</span> <Chip card={card} />{" "}
                       <bdi>
                         {won && "✓ "}
                         {name}

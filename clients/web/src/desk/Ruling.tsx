@@ -149,13 +149,14 @@ function rulesOf({ rules }: Case): RulesChoice {
  */
 function holdersIn(shown: Case, tapped?: boolean): Holder[] {
   const hand = shown.hands.at(-1);
-  if (shown.kind !== "typed" || !hand || hand.number !== shown.rows.at(-1)?.number) return [];
+  const row = shown.rows.at(-1);
+  if (shown.kind !== "typed" || !hand || hand.number !== row?.number) return [];
   const scene = sceneAt(shown, hand, Infinity, "open");
   const played = hand.tricks.flatMap(playsOf).map(({ card }) => card);
   return SEATS.flatMap((seat) => {
     const held = cardsIn(scene[seat]);
     const known = held.filter((card) => card !== UNKNOWN);
-    const doubted = shown.openPlays.some((play) => play.hand === hand.number && play.seat === seat);
+    const doubted = row.claimOpen || shown.openPlays.some((play) => play.hand === hand.number && play.seat === seat);
     if (!doubted || known.length === held.length || (known.length > 0 && !tapped)) return [];
     const elsewhere = SEATS.flatMap((other) => (other === seat ? [] : cardsIn(scene[other])));
     const used = new Set([...played, ...elsewhere, ...cardsIn(scene.discards)]);

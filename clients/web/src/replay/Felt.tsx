@@ -14,7 +14,7 @@ interface Props {
 /** A scene on the card table, under the contract, the books and the score. */
 export function Felt({ shown, hand, step, viewer, scene }: Props) {
   const marks = marksIn(shown, hand, viewer);
-  const trick = hand.tricks.findLast(({ from }) => from <= step);
+  const trick = scene.stopped ? undefined : hand.tricks.findLast(({ from }) => from <= step);
   const playable = cardsIn(scene.playable);
   const inPlay = step >= (hand.tricks[0]?.from ?? 0) - 1;
   const best = viewer === "open" ? hand.bestPlay : null;
@@ -75,7 +75,8 @@ export function Felt({ shown, hand, step, viewer, scene }: Props) {
         trick={plays.map(({ seat, card }) => ({ seat, card, bold: true, mark: marks.get(seat + card) }))}
         winner={(trick && trick.to <= step && trick.winner) || undefined}
       >
-        {!trick && (
+        {scene.stopped && <p class="call stopped">{scene.stopped}</p>}
+        {!trick && !scene.stopped && (
           <ol class="calls" aria-label="The bids">
             {hand.bids.map(
               ([seat, bid, at], index) =>

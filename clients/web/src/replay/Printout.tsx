@@ -77,7 +77,7 @@ function PrintedHand({ shown, hand }: { shown: Case; hand: HandScript }) {
               </div>
             ))}
           </dl>
-          <Auction shown={shown} hand={hand} step={lead} scene={scene} />
+          <Auction shown={shown} hand={hand} step={lead} scene={sceneAt(shown, hand, Infinity, "open")} />
           <p class="muted key">
             {[...new Set(marks.values())].map((mark) => (
               <span key={mark.kind}>

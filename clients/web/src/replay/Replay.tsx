@@ -80,7 +80,7 @@ export function Replay({ shown, hand, place, onPlace, stage, children }: Props) 
       </div>
       <div class="beside">
         {viewer === "open" && <BestPlayPanel shown={shown} hand={hand} step={step} onStep={(step) => go({ step })} />}
-        {hand.tricks.length > 0 && (
+        {(hand.tricks.length > 0 || scene.stopped) && (
           <section class="panel">
             <h2>Tricks</h2>
             <Tricks {...view} onStep={(step) => go({ step })} />
@@ -99,13 +99,13 @@ function Caption({ shown, hand, place, scene }: Pick<Props, "shown" | "hand" | "
   const { step, viewer } = place;
   // A finding names cards that a seat has not seen.
   const here = ({ at }: Point) => viewer === "open" && at?.hand === hand.number && at.step === step;
-  const ruling = step === lastStep(hand) && shown.rows.find(({ number }) => number === hand.number)?.ruling;
+  const row = shown.rows.find(({ number }) => number === hand.number && step === lastStep(hand));
   const best = viewer === "open" ? hand.bestPlay : null;
   const choice = best?.choices.find((each) => each.step === step);
   const flags = [
     ...shown.findings.filter(here).map(({ message }) => ["flag-bad", message]),
     ...shown.openPlays.filter(here).map(({ message }) => ["flag-doubt", message]),
-    ...(ruling ? [["flag-bad", `Ruling: ${ruling.text}`]] : []),
+    ...(row?.rulings ?? []).map((text) => ["flag-bad", `Ruling: ${text}`]),
     ...(choice && choice.cost > 0
       ? [
           [

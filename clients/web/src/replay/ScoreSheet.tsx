@@ -11,16 +11,11 @@ interface Props {
 }
 
 export function ScoreSheet({ shown, onShow }: Props) {
-  const { score, ending, rows } = shown;
+  const { standing, rows, rules } = shown;
   return (
     <section class="panel report-sheet">
       <h2>Score sheet</h2>
-      <p>
-        <b>
-          NS {score.NS}, EW {score.EW}.
-        </b>{" "}
-        {ending}
-      </p>
+      <p>{standing}</p>
       {rows.length > 0 && (
         <table>
           <thead>
@@ -50,19 +45,20 @@ export function ScoreSheet({ shown, onShow }: Props) {
           ))}
         </table>
       )}
+      {rows.some(({ books }) => books) && <p class="muted key">{rules?.kittyBook}</p>}
     </section>
   );
 }
 
 function HandRows({ row, shown, onShow }: Props & { row: Row }) {
-  const { number, ruling } = row;
+  const { number, ruled } = row;
   const wrong = shown.findings.filter(({ hand, reason }) => hand === number && reason in COLUMNS);
   const disputed = (reason: keyof typeof COLUMNS) => wrong.some((each) => each.reason === reason);
-  const remarks = [...wrong.map(({ message }) => message), ...(ruling ? [`Ruling: ${ruling.text}`] : [])];
+  const remarks = [...wrong.map(({ message }) => message), ...row.rulings.map((text) => `Ruling: ${text}`)];
   return (
     <tbody>
-      <tr class={ruling ? "overruled" : undefined}>
-        <th scope="rowgroup" rowSpan={1 + remarks.length + (ruling ? 1 : 0)}>
+      <tr class={ruled ? "overruled" : undefined}>
+        <th scope="rowgroup" rowSpan={1 + remarks.length + (ruled ? 1 : 0)}>
           {onShow && shown.hands.some((hand) => hand.number === number) ? (
             <button
               type="button"
@@ -81,13 +77,13 @@ function HandRows({ row, shown, onShow }: Props & { row: Row }) {
         </td>
         <Pair tally={row.books} disputed={disputed("WRONG_BOOKS")} />
         <Pair tally={row.points} disputed={disputed("WRONG_POINTS")} signed />
-        <Pair tally={ruling ? null : row.score} />
+        <Pair tally={ruled ? null : row.score} />
       </tr>
-      {ruling && (
+      {ruled && (
         <tr class="ruled">
           <td class="words">As ruled</td>
-          <Pair tally={ruling.books} />
-          <Pair tally={ruling.points} signed />
+          <Pair tally={ruled.books} />
+          <Pair tally={ruled.points} signed />
           <Pair tally={row.score} />
         </tr>
       )}

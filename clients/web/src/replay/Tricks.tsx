@@ -3,7 +3,7 @@ import { SEATS, type Seat } from "../cards/names";
 import { classes } from "../ui/classes";
 import { Chip } from "./Chip";
 import type { Case, HandScript, Viewer } from "./case";
-import { cardsIn, marksIn, playsOf, type Scene } from "./scene";
+import { cardsIn, marksIn, playsOf, type Scene, sceneAt } from "./scene";
 
 interface Props {
   shown: Case;
@@ -18,6 +18,7 @@ export function Tricks({ shown, hand, step, viewer, onStep }: Props) {
   const marks = marksIn(shown, hand, viewer);
   // Face up, the whole hand is listed. A seat has seen only what has been played.
   const known = viewer === "open" ? Infinity : step;
+  const { stopped } = sceneAt(shown, hand, known, viewer);
   const choices = viewer === "open" ? hand.bestPlay?.choices : undefined;
   return (
     <div class="trick-list">
@@ -67,6 +68,7 @@ export function Tricks({ shown, hand, step, viewer, onStep }: Props) {
           ))}
         </tbody>
       </table>
+      {stopped && <p class="stopped">{stopped}</p>}
       <p class="muted key" aria-hidden="true">
         <span>▸ led</span>
         <span>
@@ -113,6 +115,12 @@ export function Auction({ shown: { names }, hand, step, scene }: Omit<Props, "vi
               <dd class={`pile-${kind}`}>{items}</dd>
             </div>
           ),
+      )}
+      {scene.byBot && (
+        <div>
+          <dt>Moves made by a bot</dt>
+          <dd class="pile-bots">{scene.byBot}</dd>
+        </div>
       )}
     </dl>
   );

@@ -17,8 +17,8 @@ interface Props {
 
 export function Verdict({ shown, onShow, children }: Props) {
   const { verdict, findings, openPlays, unread, names } = shown;
-  const ruled = shown.rows.filter((row) => row.ruling);
-  const doubts = verdict === "unproved" && openPlays.length === 0 ? shown.unchecked : [];
+  const ruled = shown.rows.flatMap(({ number, rulings }) => rulings.map((text) => ({ number, text })));
+  const doubts = verdict === "unproved" ? shown.unchecked : [];
   const point = (each: Point, at: number) => <PointItem key={at} point={each} shown={shown} onShow={onShow} />;
   const most = onShow ? IN_SIGHT : Infinity;
   return (
@@ -31,14 +31,14 @@ export function Verdict({ shown, onShow, children }: Props) {
       <Few
         class="rulings"
         most={most}
-        items={ruled.map(({ number, ruling }) => (
-          <li key={number}>
+        items={ruled.map(({ number, text }, at) => (
+          <li key={at}>
             <b>Ruling{shown.rows.length > 1 && ` on hand ${number}`}: </b>
-            <Sentence text={ruling?.text ?? ""} names={names} />
+            <Sentence text={text} names={names} />
           </li>
         ))}
       />
-      <Few class="open-plays" most={most} heading="Not proved" items={openPlays.map(point)} />
+      <Few class="open-plays" most={most} heading="Not proved" items={firstOfEach(openPlays).map(point)} />
       <Few class="doubts" most={most} items={doubts.map((text) => <li key={text}>{text}</li>)} />
       <Few
         class="unread"
@@ -56,6 +56,13 @@ export function Verdict({ shown, onShow, children }: Props) {
       {children}
       <About shown={shown} />
     </section>
+  );
+}
+
+/** One sentence may cover several plays. */
+function firstOfEach(points: Point[]): Point[] {
+  return points.filter(
+    ({ hand, message }, at) => points.findIndex((each) => each.hand === hand && each.message === message) === at,
   );
 }
 
@@ -96,9 +103,9 @@ function PointItem({ point, shown, onShow }: Props & { point: Point }) {
   );
 }
 
-function About({ shown: { kind, title, file, rules, players } }: { shown: Case }) {
+function About({ shown: { kind, title, file, rules, players, unread } }: { shown: Case }) {
   const facts = [
-    [kind === "log" ? "Game " : "", title],
+    [kind === "log" ? "Game " : "", unread.some(({ text }) => text === title) ? "" : title],
     ["", file],
     ["Rules: ", rules?.name],
     ...SEATS.map((seat) => [`${SEAT_WORDS[seat]}: `, players[seat]]),

@@ -44,7 +44,11 @@ export interface Row {
   books: Tally | null;
   points: Tally | null;
   score: Tally;
-  ruling: { text: string; books: Tally | null; points: Tally | null } | null;
+  /** After a renege. */
+  ruled: { books: Tally | null; points: Tally | null } | null;
+  rulings: string[];
+  /** Whether somebody claimed the rest, and the known cards do not settle it. */
+  claimOpen: boolean;
   /** What best play gives, in sentences. */
   bestPlay: string[];
 }
@@ -109,14 +113,14 @@ export interface Case {
   openPlays: OpenPlay[];
   unread: { line: number; text: string }[];
   rows: Row[];
-  score: Tally;
-  ending: string;
+  /** The score and the winner, in words. */
+  standing: string;
   proved: string[];
   unchecked: string[];
   notes: string[];
   /** Whether any hand has all its cards known. */
   solvable: boolean;
-  rules: { name: string; sheet: string[]; deck: string[]; tricks: number } | null;
+  rules: { name: string; sheet: string[]; kittyBook: string; deck: string[]; tricks: number } | null;
   hands: HandScript[];
   texts: string[];
   /** From a server, for a file that is no log: its text, so that it can be mended. */

@@ -6,7 +6,7 @@ import type { Books, Case, HandScript, TrickScript, Viewer } from "./case";
 
 export const FACE_DOWN = "#";
 
-type Part = "toDo" | "contract" | "needs" | "books" | "score" | "said" | "moves";
+type Part = "toDo" | "contract" | "needs" | "books" | "score" | "said" | "moves" | "stopped" | "byBot";
 /** Cards with spaces between. In `aside`, commas part the swaps: seat, joker, card drawn. */
 type Pile = Seat | "kitty" | "discards" | "aside" | "playable";
 export type Scene = Record<Part | Pile, string> & Record<"turn" | "bidder", Seat | "">;
