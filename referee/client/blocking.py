@@ -103,6 +103,8 @@ class Client(Settings):
     audit_game = _blocking(AsyncClient.audit_game)
     audit_record = _blocking(AsyncClient.audit_record)
     replace_seat = _blocking(AsyncClient.replace_seat)
+    set_away = _blocking(AsyncClient.set_away)
+    call_last_hand = _blocking(AsyncClient.call_last_hand)
     abandon_game = _blocking(AsyncClient.abandon_game)
     list_games = _blocking(AsyncClient.list_games)
     acknowledge_game = _blocking(AsyncClient.acknowledge_game)

@@ -284,6 +284,18 @@ class AsyncClient(Settings):
         )
         return str(response.invite)
 
+    async def set_away(
+        self, who: Who, away: bool = True, seat: str | None = None, *, request_id: str = ""
+    ) -> None:
+        """A bot moves for the seat until it is back. A player speaks for its own seat, and the host names one."""
+        expect("away", away, bool, "True or False")
+        named = identify(who, self._operator_key).seat if seat is None else parse_seat(seat)
+        await self._as(who, "SetAway", away=away, seat=to_wire(named), request_id=_request_id(request_id))
+
+    async def call_last_hand(self, who: Who, *, request_id: str = "") -> None:
+        """The hand in play is finished, and then the higher total wins."""
+        await self._as(who, "CallLastHand", request_id=_request_id(request_id))
+
     async def abandon_game(self, who: Who, *, request_id: str = "") -> None:
         await self._as(who, "AbandonGame", request_id=_request_id(request_id))
 

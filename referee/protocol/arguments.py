@@ -8,7 +8,7 @@ from referee.engine.refusals import Malformed
 
 
 def expect(name: str, value: object, kind: Any, wanted: str) -> None:
-    if not isinstance(value, kind):
+    if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
         raise Malformed(f"{name} must be {wanted}, not {type(value).__name__}.")
 
 

@@ -110,4 +110,7 @@ class Setup:
         expect("clock", self.clock, TurnClock | None, "a TurnClock, such as TurnClock(millis=30_000)")
         if self.clock is not None:
             expect("A clock's millis", self.clock.millis, int, "a whole number")
+            expect("A clock's bank_millis", self.clock.bank_millis, int, "a whole number")
+        expect("time_limit_millis", self.time_limit_millis, int, "a whole number")
+        expect("bot_millis", self.bot_millis, int, "a whole number")
         expect_labels(self.labels)

@@ -298,6 +298,19 @@ class Rpcs:
         )
         return pb.ReplaceSeatResponse(invite=invite)
 
+    async def SetAway(self, credential: Credential, request: pb.SetAwayRequest) -> pb.SetAwayResponse:
+        caller = (await self._caller(credential, request.game_id)).require(Role.SEAT, Role.HOST)
+        seat = optional_member(Seat, request.seat)
+        await self._referee.set_away(caller, request.away, seat, request_id=request.request_id)
+        return pb.SetAwayResponse()
+
+    async def CallLastHand(
+        self, credential: Credential, request: pb.CallLastHandRequest
+    ) -> pb.CallLastHandResponse:
+        caller = await self._caller(credential, request.game_id)
+        await self._referee.call_last_hand(caller, request_id=request.request_id)
+        return pb.CallLastHandResponse()
+
     async def AbandonGame(
         self, credential: Credential, request: pb.AbandonGameRequest
     ) -> pb.AbandonGameResponse:

@@ -76,6 +76,7 @@ _NEEDS: dict[tuple[Role, ...], str] = {
     VIEWERS: "the token of a seat, the host or a spectator",
     (Role.SEAT,): "a seat's token",
     (Role.HOST,): "the host's token",
+    (Role.SEAT, Role.HOST): "the token of a seat or the host",
     (Role.INVITE,): "an invite",
     (Role.OPERATOR,): "the operator key",
 }

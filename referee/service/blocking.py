@@ -141,6 +141,8 @@ class BlockingReferee:
     audit_game = _blocking(Referee.audit_game)
     audit_record = _blocking(Referee.audit_record)
     replace_seat = _blocking(Referee.replace_seat)
+    set_away = _blocking(Referee.set_away)
+    call_last_hand = _blocking(Referee.call_last_hand)
     abandon_game = _blocking(Referee.abandon_game)
     list_games = _blocking(Referee.list_games)
     acknowledge_game = _blocking(Referee.acknowledge_game)

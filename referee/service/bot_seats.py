@@ -3,13 +3,15 @@
 import asyncio
 
 from referee.engine.seats import SEATS
-from referee.service.clocks import bot_is_on_turn
+from referee.service.clocks import bot_is_on_turn, bot_time, millis
 from referee.service.draft import Draft
 from referee.service.games import Games, draft_on
 from referee.service.history import History
 
 _UNATTENDED_SECONDS = 0.01
 """Between the moves of all games of four bots together. Nobody waits for them, and they would take the whole CPU."""
+_LOOK_SECONDS = 0.5
+"""In a longer pause, a bot looks this often whether the round's time has run out."""
 
 
 class BotSeats:
@@ -22,18 +24,28 @@ class BotSeats:
         games = self._games
         while True:
             await games.slices.turn(game_id)
-            history, _ = await games.command(game_id, _bot_move)
+            history, _ = await games.command(game_id, self._move)
             if games.stopping or not bot_is_on_turn(history.table):
                 return
             if all(map(history.table.is_bot, SEATS)):
                 async with self._unattended:
                     await asyncio.sleep(_UNATTENDED_SECONDS)
-            await asyncio.sleep(0)  # lets others run, which a store in memory would not
+            # Even 0 lets others run, which a store in memory would not.
+            await asyncio.sleep(min(self._pause_left(history), _LOOK_SECONDS))
 
+    def _pause_left(self, history: History) -> float:
+        """In seconds, for the bot on turn."""
+        if not (pause := history.private.bot_millis):
+            return 0
+        due = bot_time(history.table, history.entries, pause)
+        return max(due - millis(history.now(self._games.clock)), 0) / 1000
 
-def _bot_move(history: History) -> tuple[Draft, None] | None:
-    draft = draft_on(history)
-    if draft.table.game.turn is None or not bot_is_on_turn(draft.table):
-        return None
-    draft.bot_move(draft.table.game.turn)
-    return draft, None
+    def _move(self, history: History) -> tuple[Draft, None] | None:
+        draft = draft_on(history)
+        if draft.table.game.turn is None or not bot_is_on_turn(draft.table):
+            return None
+        if not self._pause_left(history):
+            draft.bot_move(draft.table.game.turn)
+        elif history.time_is_up(self._games.clock):
+            draft.call_last_hand(by_host=False)
+        return (draft, None) if draft.events else None

@@ -11,13 +11,13 @@ from referee.engine.refusals import Refused
 from referee.faults import log, log_fault
 from referee.protocol import CallReason
 from referee.service.bot_seats import BotSeats
-from referee.service.clocks import bot_is_on_turn, is_on_the_clock, millis
+from referee.service.clocks import alarm, bot_is_on_turn, is_on_the_clock, millis, pending_round_end
 from referee.service.draft import Draft
 from referee.service.games import Games, LiveGame, draft_on
 from referee.service.history import History
 from referee.service.store_guard import store_unavailable
 from referee.service.timekeeper import Timekeeper
-from referee.store import Pulse
+from referee.store import Alarm, Pulse
 
 _OUTAGE_TICKS = 4
 """So many ticks with no pulse from any node are an outage."""
@@ -43,14 +43,21 @@ class Caretaker:
         self._bots, self._timekeeper = BotSeats(games), Timekeeper(games)
         self._quiet = False
         self._ticked_at = time.monotonic()
-        games.on_fresh = self._take_up
+        self._pulsed = 0
+        games.on_fresh, games.served_until = self._take_up, self._served_until
 
     @property
     def healthy(self) -> bool:
         return self._quiet and time.monotonic() - self._ticked_at < self._tick + _STALLED_SECONDS
 
+    def _served_until(self, now: int) -> int:
+        """An outage is known only at the next pulse, and a move that was waiting for its end comes sooner."""
+        games = self._games
+        in_doubt = games.guard.failures != self._failures or now - self._pulsed >= 1000 * self._outage_seconds
+        return min(now, self._pulsed) if in_doubt or games.watchdog.look() else now
+
     async def start(self) -> None:
-        await self._timekeeper.pulse(0, starting=True)
+        self._pulsed = (await self._timekeeper.pulse(0, starting=True)).now
         self._spawn("stuck games", "", self._timekeeper.keep_freeing_games)
         self._spawn("watchdog", "", self._games.watchdog.keep_looking)
         self._failures, self._quiet, self._ticked_at = self._games.guard.failures, True, time.monotonic()
@@ -109,7 +116,7 @@ class Caretaker:
         with games.guard:
             pulse = await self._timekeeper.pulse(int(1000 * self._outage_seconds) if quiet else 0)
         # A full disk fails appends and not pulses, so health also needs a tick with no failure.
-        self._failures, self._quiet = failures, quiet
+        self._failures, self._quiet, self._pulsed = failures, quiet, pulse.now
         if quiet:
             games.guard.recovered()
         return pulse
@@ -129,7 +136,11 @@ class Caretaker:
 
     def _deadline(self, history: History) -> int | None:
         head = len(history.entries)
-        due = history.deadline(self._games.clock, history.table, head) if head else None
+        due = (
+            history.deadline(self._games.clock, history.table, head)
+            if head and is_on_the_clock(history.table)
+            else None
+        )
         return None if due is None else millis(due)
 
     async def _ring(self, game_id: str, head: int, pulse: Pulse, failures: int) -> None:
@@ -140,6 +151,11 @@ class Caretaker:
             draft, timed_out = draft_on(history), False
             # A failure since the pulse may have been this very player's move.
             if len(history.entries) != head or games.guard.failures != failures:
+                return None
+            if history.time_is_up(games.clock):
+                draft.call_last_hand(by_host=False)
+                return draft, None
+            if self._is_set_for_the_round(history):  # the store's clock is a little ahead of this node's
                 return None
             if bot_is_on_turn(draft.table):
                 self._spawn("bots", game_id, partial(self._bots.play, game_id))
@@ -157,6 +173,13 @@ class Caretaker:
         await games.slices.turn(game_id)
         await games.command(game_id, decide)
         games.counts["timeouts"] += timed_out
+
+    def _is_set_for_the_round(self, history: History) -> bool:
+        table, entries = history.table, history.entries
+        ends = pending_round_end(table, entries)
+        return ends is not None and Alarm(ends, 0) == alarm(
+            table, (), entries, history.private.bot_millis, self._games.limits
+        )
 
     def _keep(self, game_id: str) -> None:
         if game_id not in self._kept:

@@ -5,12 +5,13 @@ import os
 from collections.abc import Callable, Iterable
 
 from referee.dealing import SecretChain
+from referee.engine.fields import stated
 from referee.engine.refusals import Malformed, Refused
 from referee.engine.rules import Rules
 from referee.engine.seats import SEATS, Seat
 from referee.log.events import Opening, TableEvent
 from referee.log.table import advance
-from referee.protocol import CallReason, Player, Setup, TableMove
+from referee.protocol import CallReason, Player, Resign, Setup, TableMove
 from referee.protocol.setup import read_move
 from referee.protocol.tokens import Role, Token
 from referee.service.access import Caller
@@ -39,7 +40,7 @@ def once(caller: Caller, request_id: str, content: str, act: Callable[[Draft], N
         if request is not None and (span := history.first_answer(request)):
             return span
         act(draft)
-        return draft, request
+        return (draft, request) if draft.events else Span(0, 0)
 
     return decide
 
@@ -47,7 +48,7 @@ def once(caller: Caller, request_id: str, content: str, act: Callable[[Draft], N
 def create(
     game_id: str, setup: Setup, request_id: str, tokens: Iterable[Token], full: Refused | None
 ) -> Decide:
-    private = Private(SecretChain(os.urandom(32)), setup.deals)
+    private = Private(SecretChain(os.urandom(32)), setup.deals, bot_millis=setup.bot_millis)
     opening = Opening(
         game_id=game_id,
         preset=setup.rules.nearest_preset,
@@ -59,6 +60,7 @@ def create(
         hosted=bool(setup.players),
         clock=setup.clock,
         pause=setup.pause,
+        time_limit_millis=setup.time_limit_millis,
     )
     request = Request.of("create", request_id, _terms(setup))
 
@@ -86,7 +88,7 @@ def create(
 def _terms(setup: Setup) -> str:
     """The same for the same terms, in whatever order their parts were given."""
     deals = [[[sorted(d.hands[seat]) for seat in SEATS], sorted(d.kitty), d.draw_order] for d in setup.deals]
-    clock = setup.clock and [setup.clock.millis, setup.clock.on_timeout]
+    clock = setup.clock and list(stated(setup.clock).values())
     players = {seat: [player.player_id, player.name] for seat, player in setup.players.items()}
     terms = [
         setup.rules.differences(Rules()),
@@ -97,7 +99,9 @@ def _terms(setup: Setup) -> str:
         setup.pause,
         sorted(setup.bots),
     ]
-    return json.dumps([*terms, dict(setup.labels), players], sort_keys=True)
+    # Digests of these are stored, so later terms are added only where they are used.
+    later = {name: value for name in ("time_limit_millis", "bot_millis") if (value := getattr(setup, name))}
+    return json.dumps([*terms, dict(setup.labels), players, *later.items()], sort_keys=True)
 
 
 def move(caller: Caller, made: TableMove | str, request_id: str, expected_seq: int | None) -> Decide:
@@ -115,7 +119,10 @@ def move(caller: Caller, made: TableMove | str, request_id: str, expected_seq: i
             if expected_seq > len(entries) or not all(isinstance(event, TableEvent) for event in since):
                 message = f"The move answers entry {expected_seq}, but the game is at entry {len(entries)}."
                 raise Refused(CallReason.STALE_SEQ, message)
-        draft.move(seat, read_move(made, draft.table.game.phase))
+        read = read_move(made, draft.table.game.phase)
+        if not isinstance(read, Resign):
+            draft.come_back(seat)
+        draft.move(seat, read)
 
     return once(caller, request_id, str(made), act)
 
@@ -137,7 +144,9 @@ def replace(
             raise Malformed("A hosted game has no invites. Name the new player, or ask for a bot.")
         if not draft.table.opening.hosted and player not in (None, BOT):
             raise Malformed("Only in a hosted game can the host name a player. Ask for an invite or a bot.")
-        if len(draft.table.replaced) >= limits.replacements:
+        # Past the limit a bot can still make way for a player, but not the other way, so this has an end.
+        from_a_bot = draft.table.is_bot(seat) and player != BOT
+        if len(draft.table.replaced) >= limits.replacements and not from_a_bot:
             message = f"Seats may be replaced at most {limits.replacements} times in a game."
             raise Refused(CallReason.TOO_LARGE, message)
         draft.unseat(seat)
@@ -148,3 +157,13 @@ def replace(
 
     content = json.dumps(["replace", seat, player and [player.player_id, player.name, player.bot]])
     return once(caller, request_id, content, act)
+
+
+def set_away(caller: Caller, seat: Seat, away: bool, request_id: str, limits: Limits) -> Decide:
+    def act(draft: Draft) -> None:
+        if away:
+            draft.go_away(seat, caller.seat is None, limits.absences)
+        else:
+            draft.come_back(seat)
+
+    return once(caller, request_id, json.dumps(["away", seat, away]), act)

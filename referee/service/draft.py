@@ -8,20 +8,32 @@ import attrs
 
 from referee.bots import choose
 from referee.dealing import mix_entropy, next_deal
-from referee.engine.check import check, legal_moves, wrong_phase
+from referee.engine.check import check, legal_moves, optional_moves, wrong_phase
 from referee.engine.events import Dealt, Ending
-from referee.engine.moves import Move
-from referee.engine.outcome import carry_on, move_event
+from referee.engine.moves import CLAIM, Move
+from referee.engine.outcome import carry_on, move_event, move_in
 from referee.engine.refusals import Refused
 from referee.engine.scoring import early_end
 from referee.engine.seats import Seat
-from referee.engine.state import OVER
+from referee.engine.state import OVER, WAITING
 from referee.engine.view import view_of
-from referee.log.events import LogEvent, PlayerJoined, PlayerReady, SeatReplaced, SecretRevealed, TimedOut
+from referee.log.events import (
+    BankSpent,
+    LastHandCalled,
+    LogEvent,
+    PlayerAway,
+    PlayerBack,
+    PlayerJoined,
+    PlayerReady,
+    SeatReplaced,
+    SecretRevealed,
+    TimedOut,
+)
 from referee.log.order import Due, awaited, next_step, ready_refusal
 from referee.log.table import Table, advance
 from referee.protocol import CallReason, Player, Ready, Resign, TableMove
 from referee.protocol.tokens import Role, Token
+from referee.service.clocks import overrun, pending_round_end
 from referee.service.history import History
 from referee.service.private import Private, digest, token_slot
 
@@ -29,7 +41,7 @@ from referee.service.private import Private, digest, token_slot
 class Draft:
     """A method that raises `Refused` leaves nothing behind: the draft is then thrown away."""
 
-    __slots__ = ("deals", "events", "history", "labels", "private", "table")
+    __slots__ = ("_time_is_up", "deals", "events", "history", "labels", "private", "table")
 
     def __init__(self, history: History, table: Table, private: Private) -> None:
         self.history = history
@@ -38,17 +50,41 @@ class Draft:
         self.events: list[LogEvent] = []
         self.deals: list[tuple[int, Table]] = []
         self.labels: Mapping[str, str] | None = None
+        self._time_is_up = False
 
     def add(self, event: LogEvent) -> None:
         self.table = advance(self.table, event)
         self.events.append(event)
 
-    def carry_on(self) -> None:
+    def charge(self, recovered: int, now: int) -> None:
+        """LOG-9. If the draft ends with a move that ran over, puts the charge to the seat's bank before it."""
+        *before, last = self.events
+        move = move_in(last)
+        if move is None or self.table.is_bot(seat := move[0]) or TimedOut(seat) in before:
+            return
+        history = self.history
+        if spent := overrun(
+            history.table, history.entries, recovered, now, returning=PlayerBack(seat) in before
+        ):
+            self.table = advance(self.table, BankSpent(seat, spent))
+            self.events.insert(-1, BankSpent(seat, spent))
+
+    def carry_on(self, now: int) -> None:
         """The referee's own events, until the table waits for a player again."""
+        ends = pending_round_end(self.table, self.history.entries)
+        self._time_is_up = ends is not None and ends <= now
         self.table = carry_on(self.table, self._due, advance, self.events)
 
     def _due(self, table: Table) -> LogEvent | None:
         step = next_step(table)
+        # Its alarm rings only at the next tick, and no hand may be dealt before that.
+        if (
+            self._time_is_up
+            and step in (None, Due.DEAL)
+            and not table.last_hand
+            and table.game.phase is not OVER
+        ):
+            return LastHandCalled(by_host=False)
         if step is Due.DEAL:
             return self._deal(table)
         return self._secret(table) if step is Due.SECRET else step
@@ -88,7 +124,9 @@ class Draft:
     def bot_move(self, seat: Seat) -> None:
         """The bot gets the seat's view like any player, and its move is checked like any other."""
         seen = self.history.table_seen_by(seat, len(self.history.entries)).game
-        move: Move = choose(view_of(seen, seat), legal_moves(seen))
+        move: Move = (
+            CLAIM if CLAIM in optional_moves(seen) else choose(view_of(seen, seat), legal_moves(seen))
+        )
         self.move(seat, move)
 
     def time_out(self) -> None:
@@ -102,6 +140,26 @@ class Draft:
                 self.end(Ending.FORFEIT, "forfeit", seat)
             else:
                 self.bot_move(seat)
+
+    def come_back(self, seat: Seat) -> None:
+        if seat in self.table.away and self.table.game.phase is not OVER:
+            self.add(PlayerBack(seat))
+
+    def go_away(self, seat: Seat, by_host: bool, most: int) -> None:
+        self._still_open("go away")
+        if seat in self.table.away:
+            return
+        if seat not in self.table.players or self.table.is_bot(seat):
+            raise Refused(CallReason.NOT_ALLOWED, f"No player sits {seat.word}, so nobody there can be away.")
+        if self.table.absences.get(seat, 0) >= most:
+            raise Refused(CallReason.TOO_LARGE, f"A seat may go away at most {most} times in a game.")
+        self.add(PlayerAway(seat, by_host))
+
+    def call_last_hand(self, *, by_host: bool) -> None:
+        if self.table.game.phase in (WAITING, OVER):
+            raise wrong_phase(self.table.game, "call the last hand")
+        if not self.table.last_hand:
+            self.add(LastHandCalled(by_host))
 
     def seat(self, seat: Seat, player: Player, entropy: bytes = b"") -> None:
         if seat in self.table.players:

@@ -87,6 +87,8 @@ class Games:
         self.counts: Counter[str] = Counter()
         self.on_fresh: Callable[[LiveGame], None] = lambda game: None
         """Called when this node has loaded or changed a game."""
+        self.served_until: Callable[[int], int] = lambda now: now
+        """The last moment up to `now` at which a player could surely have moved."""
         self.stopping = False
         self._shared = store.shared
         self._held: dict[str, LiveGame] = {}
@@ -265,9 +267,11 @@ class Games:
     async def _commit(self, game: LiveGame, draft: Draft, request: Request | None) -> Span | None:
         """None if another append came first."""
         history = game.history
-        draft.carry_on()
-        old, table, private = history.entries, draft.table, draft.private
-        after, now, began = len(old), history.now(self.clock), time.monotonic()
+        now, began, lead = history.now(self.clock), time.monotonic(), history.lead
+        if draft.table.banks:
+            draft.charge(self.clock.recovered + lead, self.served_until(millis(now) - lead) + lead)
+        draft.carry_on(millis(now))
+        old, after, table, private = history.entries, len(history.entries), draft.table, draft.private
         entries = chain(old[-1] if old else None, draft.events, now)
         if not old:
             history.created = millis(now)
@@ -276,7 +280,7 @@ class Games:
         if request is not None:
             rows[-1] = Row(entries[-1].line, request.record(span.first))
         result = result_of(table, private)
-        due = alarm(table, old, entries, self.limits)
+        due = alarm(table, old, entries, private.bot_millis, self.limits)
         change = Append(
             game.id,
             after,

@@ -16,5 +16,7 @@ def hint_for(view: GameView) -> Hint:
         raise Refused(Reason.WRONG_PHASE, "There is no hint now: nobody is on turn.", rule)
     if view.turn != view.seat:
         raise Refused(Reason.NOT_YOUR_TURN, f"There is no hint now: it is {view.turn.word}'s turn.", "TURN-1")
+    if view.seat in view.away:
+        raise Refused(Reason.NOT_YOUR_TURN, "There is no hint while a bot covers for you.", "TURN-1")
     advice = advise(view, cast("Sequence[Move]", view.prompt.legal_moves))
     return Hint(advice.move, advice.reason, view.prompt.seq)

@@ -17,7 +17,7 @@ from referee.log.table import Table, advance
 from referee.protocol import CallReason
 from referee.protocol.tokens import Role
 from referee.service.access import Bearer, Caller
-from referee.service.clocks import Clock, deadline, is_on_the_clock
+from referee.service.clocks import Clock, deadline, millis, moment, pending_round_end, round_end
 from referee.service.private import Private, Request, Span, digest
 from referee.service.slices import LIVE_ENTRIES, Slices
 from referee.store import StoredGame
@@ -81,13 +81,23 @@ class History:
 
     def deadline(self, clock: Clock, table: Table, seq: int) -> datetime | None:
         """By the clock, for the table as it stood after entry `seq`."""
-        if not is_on_the_clock(table):
+        if table.opening.clock is None:
             return None
         self.now(clock)
         due = deadline(
             table, self.entries, seq, clock.recovered + self.lead if seq == len(self.entries) else 0
         )
         return due and due - timedelta(milliseconds=self.lead)
+
+    def round_ends(self, table: Table) -> datetime | None:
+        """By the clock, for the table as it stood after some entry."""
+        ends = round_end(table, self.entries)
+        return None if ends is None else moment(ends - self.lead)
+
+    def time_is_up(self, clock: Clock) -> bool:
+        """Whether the time limit calls for the last hand now."""
+        ends = pending_round_end(self.table, self.entries)
+        return ends is not None and ends <= millis(self.now(clock))
 
     def remember(self, request: Request, span: Span) -> None:
         self._requests[request.key] = request.content, span

@@ -17,6 +17,7 @@ from referee.protocol.tokens import Role
 MAX_REQUEST_ID_CHARS = 128
 MIN_SECRET_ID_CHARS = 32
 MIN_TURN_MILLIS, MAX_TURN_MILLIS = 100, 30 * 86_400_000
+MAX_BOT_MILLIS = 60_000
 MAX_PAGE = 1000
 
 
@@ -32,6 +33,7 @@ class Limits:
     spectator_streams: int = 1000
     open_games: int = 100_000
     replacements: int = 100
+    absences: int = 1000
     requests_per_second: float = 500
     audits: int = 8
     unstarted_seconds: float = 86_400
@@ -95,7 +97,13 @@ def check_setup(limits: Limits, setup: Setup) -> None:
         raise Malformed("A hosted game needs either a player or a bot for each of the four seats.")
     for player in setup.players.values():
         check_player(limits, player)
+    if not 0 <= setup.time_limit_millis <= MAX_TURN_MILLIS:
+        raise Malformed("A time limit is at most 30 days, or 0 for none.")
+    if not 0 <= setup.bot_millis <= MAX_BOT_MILLIS:
+        raise Malformed(f"A bot's pause is from 0 to {MAX_BOT_MILLIS:,} milliseconds.")
     if (clock := setup.clock) is not None:
+        if not 0 <= clock.bank_millis <= MAX_TURN_MILLIS:
+            raise Malformed("A time bank holds from 0 milliseconds to 30 days.")
         if not MIN_TURN_MILLIS <= clock.millis <= MAX_TURN_MILLIS:
             raise Malformed(f"A turn clock allows from {MIN_TURN_MILLIS} milliseconds to 30 days.")
         if clock.on_timeout not in ("bot", "forfeit"):

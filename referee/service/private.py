@@ -32,19 +32,22 @@ class Private:
     """The digest of each good token and invite, by `token_slot`."""
     names: Mapping[str, str] = field(factory=dict)
     """By seat and tenure, such as "N0", so that a past view has the names of its time."""
+    bot_millis: int = 0
+    """The bots' pause. It changes no result, so the log does not hold it."""
 
     def to_json(self) -> str:
         deals = [{"hands": d.hands, "kitty": d.kitty, "draw_order": d.draw_order} for d in self.deals]
-        return json.dumps(
-            {"root": self.chain.root.hex(), "deals": deals, "tokens": self.tokens, "names": self.names}
-        )
+        fields = {"root": self.chain.root.hex(), "deals": deals, "tokens": self.tokens, "names": self.names}
+        return json.dumps(fields | ({"bot_millis": self.bot_millis} if self.bot_millis else {}))
 
     @classmethod
     def from_json(cls, text: str) -> Private:
         fields = json.loads(text)
         deals = tuple(Deal(**deal) for deal in fields["deals"])
         chain = SecretChain(bytes.fromhex(fields["root"]))
-        return cls(chain, deals, dict(fields["tokens"]), dict(fields["names"]))
+        return cls(
+            chain, deals, dict(fields["tokens"]), dict(fields["names"]), int(fields.get("bot_millis", 0))
+        )
 
 
 def admits(tokens: Mapping[str, str], token: Token) -> bool:

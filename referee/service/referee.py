@@ -27,6 +27,7 @@ from referee.protocol import (
     TableMove,
     Update,
 )
+from referee.protocol.arguments import expect
 from referee.protocol.replies import GameState
 from referee.protocol.tokens import OPERATOR_PREFIX, Role, Token, parse_token
 from referee.service import commands
@@ -283,6 +284,31 @@ class Referee:
         decide = commands.replace(caller, emptied, player, request_id, invite, self.limits)
         history, _ = await self._games.command(caller.game_id, decide)
         return _invite(invite, history) if player is None else ""
+
+    async def set_away(
+        self, caller: Caller, away: bool = True, seat: str | None = None, *, request_id: str = ""
+    ) -> None:
+        """A bot moves for the seat until it is back. A player speaks for its own seat, and the host names one."""
+        caller.require(Role.SEAT, Role.HOST)
+        check_request_id(request_id)
+        expect("away", away, bool, "True or False")
+        named = caller.seat if seat is None else parse_seat(seat)
+        if named is None:
+            raise Malformed("The host must name the seat that is away or back.")
+        if caller.seat not in (None, named):
+            raise Refused(CallReason.NOT_ALLOWED, "Only the host can speak for another seat.")
+        await self._games.command(
+            caller.game_id, commands.set_away(caller, named, away, request_id, self.limits)
+        )
+
+    async def call_last_hand(self, caller: Caller, *, request_id: str = "") -> None:
+        """The hand in play is finished, and then the higher total wins."""
+        caller.require(Role.HOST)
+        check_request_id(request_id)
+        decide = commands.once(
+            caller, request_id, "last hand", lambda draft: draft.call_last_hand(by_host=True)
+        )
+        await self._games.command(caller.game_id, decide)
 
     async def abandon_game(self, caller: Caller, *, request_id: str = "") -> None:
         caller.require(Role.HOST)

@@ -6,9 +6,9 @@ from operator import attrgetter
 
 import attrs
 
-from referee.engine.check import legal_moves
+from referee.engine.check import legal_moves, optional_moves
 from referee.engine.events import GameEnded, HandScored, HandThrownIn
-from referee.engine.seats import Seat
+from referee.engine.seats import SEATS, Seat
 from referee.engine.state import OVER
 from referee.engine.view import View, view_of
 from referee.log.entries import Entry
@@ -64,12 +64,14 @@ class Updates:
     def _prompt(self, history: History, table: Table, viewer: Seat | None, seq: int) -> Prompt:
         game = table.game
         moves: Sequence[TableMove] = ()
-        if game.turn is None:
-            moves = (READY,) if viewer in awaited(table) else ()
-        elif game.turn is viewer:
-            moves = legal_moves(game)
+        optional: Sequence[TableMove] = ()
+        if viewer not in table.away:
+            if game.turn is None:
+                moves = (READY,) if viewer in awaited(table) else ()
+            elif game.turn is viewer:
+                moves, optional = legal_moves(game), optional_moves(game)
         due = history.deadline(self._clock, table, seq)
-        return Prompt(seq, game.phase, game.turn, due, moves)
+        return Prompt(seq, game.phase, game.turn, due, moves, optional)
 
     def view(self, history: History, viewer: Seat | None, seq: int) -> GameView:
         table = history.table_seen_by(viewer, seq)
@@ -85,6 +87,11 @@ class Updates:
             hosted=opening.hosted,
             given_deals=opening.given_deals,
             replaced=table.replaced,
+            away=tuple(seat for seat in SEATS if seat in table.away) if table.away else (),
+            banks=table.banks,
+            time_limit_millis=opening.time_limit_millis,
+            round_ends=history.round_ends(table),
+            last_hand=table.last_hand,
         )
 
     def export(self, history: History) -> Iterator[str]:

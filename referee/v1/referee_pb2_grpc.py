@@ -113,6 +113,16 @@ class RefereeServiceStub(object):
                 request_serializer=referee_dot_v1_dot_referee__pb2.ReplaceSeatRequest.SerializeToString,
                 response_deserializer=referee_dot_v1_dot_referee__pb2.ReplaceSeatResponse.FromString,
                 _registered_method=True)
+        self.SetAway = channel.unary_unary(
+                '/referee.v1.RefereeService/SetAway',
+                request_serializer=referee_dot_v1_dot_referee__pb2.SetAwayRequest.SerializeToString,
+                response_deserializer=referee_dot_v1_dot_referee__pb2.SetAwayResponse.FromString,
+                _registered_method=True)
+        self.CallLastHand = channel.unary_unary(
+                '/referee.v1.RefereeService/CallLastHand',
+                request_serializer=referee_dot_v1_dot_referee__pb2.CallLastHandRequest.SerializeToString,
+                response_deserializer=referee_dot_v1_dot_referee__pb2.CallLastHandResponse.FromString,
+                _registered_method=True)
         self.AbandonGame = channel.unary_unary(
                 '/referee.v1.RefereeService/AbandonGame',
                 request_serializer=referee_dot_v1_dot_referee__pb2.AbandonGameRequest.SerializeToString,
@@ -247,6 +257,20 @@ class RefereeServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SetAway(self, request, context):
+        """Has a bot move for a seat, or gives the seat back. For that seat or the host.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CallLastHand(self, request, context):
+        """Makes the hand in play the last. For the host.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def AbandonGame(self, request, context):
         """Ends a game with no winner. For the host.
         """
@@ -352,6 +376,16 @@ def add_RefereeServiceServicer_to_server(servicer, server):
                     servicer.ReplaceSeat,
                     request_deserializer=referee_dot_v1_dot_referee__pb2.ReplaceSeatRequest.FromString,
                     response_serializer=referee_dot_v1_dot_referee__pb2.ReplaceSeatResponse.SerializeToString,
+            ),
+            'SetAway': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetAway,
+                    request_deserializer=referee_dot_v1_dot_referee__pb2.SetAwayRequest.FromString,
+                    response_serializer=referee_dot_v1_dot_referee__pb2.SetAwayResponse.SerializeToString,
+            ),
+            'CallLastHand': grpc.unary_unary_rpc_method_handler(
+                    servicer.CallLastHand,
+                    request_deserializer=referee_dot_v1_dot_referee__pb2.CallLastHandRequest.FromString,
+                    response_serializer=referee_dot_v1_dot_referee__pb2.CallLastHandResponse.SerializeToString,
             ),
             'AbandonGame': grpc.unary_unary_rpc_method_handler(
                     servicer.AbandonGame,
@@ -783,6 +817,60 @@ class RefereeService(object):
             '/referee.v1.RefereeService/ReplaceSeat',
             referee_dot_v1_dot_referee__pb2.ReplaceSeatRequest.SerializeToString,
             referee_dot_v1_dot_referee__pb2.ReplaceSeatResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetAway(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/referee.v1.RefereeService/SetAway',
+            referee_dot_v1_dot_referee__pb2.SetAwayRequest.SerializeToString,
+            referee_dot_v1_dot_referee__pb2.SetAwayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CallLastHand(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/referee.v1.RefereeService/CallLastHand',
+            referee_dot_v1_dot_referee__pb2.CallLastHandRequest.SerializeToString,
+            referee_dot_v1_dot_referee__pb2.CallLastHandResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -67,6 +67,10 @@ class RefereeServiceStub:
     """The same with the file in one request, as a browser must send it. For whoever may create games."""
     ReplaceSeat: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ReplaceSeatRequest, _referee_pb2.ReplaceSeatResponse]
     """Gives a seat to somebody else, which ends its old token, invite and streams. For the host."""
+    SetAway: _grpc.UnaryUnaryMultiCallable[_referee_pb2.SetAwayRequest, _referee_pb2.SetAwayResponse]
+    """Has a bot move for a seat, or gives the seat back. For that seat or the host."""
+    CallLastHand: _grpc.UnaryUnaryMultiCallable[_referee_pb2.CallLastHandRequest, _referee_pb2.CallLastHandResponse]
+    """Makes the hand in play the last. For the host."""
     AbandonGame: _grpc.UnaryUnaryMultiCallable[_referee_pb2.AbandonGameRequest, _referee_pb2.AbandonGameResponse]
     """Ends a game with no winner. For the host."""
     ListGames: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ListGamesRequest, _referee_pb2.ListGamesResponse]
@@ -115,6 +119,10 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     """The same with the file in one request, as a browser must send it. For whoever may create games."""
     ReplaceSeat: _aio.UnaryUnaryMultiCallable[_referee_pb2.ReplaceSeatRequest, _referee_pb2.ReplaceSeatResponse]  # type: ignore[assignment]
     """Gives a seat to somebody else, which ends its old token, invite and streams. For the host."""
+    SetAway: _aio.UnaryUnaryMultiCallable[_referee_pb2.SetAwayRequest, _referee_pb2.SetAwayResponse]  # type: ignore[assignment]
+    """Has a bot move for a seat, or gives the seat back. For that seat or the host."""
+    CallLastHand: _aio.UnaryUnaryMultiCallable[_referee_pb2.CallLastHandRequest, _referee_pb2.CallLastHandResponse]  # type: ignore[assignment]
+    """Makes the hand in play the last. For the host."""
     AbandonGame: _aio.UnaryUnaryMultiCallable[_referee_pb2.AbandonGameRequest, _referee_pb2.AbandonGameResponse]  # type: ignore[assignment]
     """Ends a game with no winner. For the host."""
     ListGames: _aio.UnaryUnaryMultiCallable[_referee_pb2.ListGamesRequest, _referee_pb2.ListGamesResponse]  # type: ignore[assignment]
@@ -250,6 +258,22 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.ReplaceSeatResponse, _abc.Awaitable[_referee_pb2.ReplaceSeatResponse]]:
         """Gives a seat to somebody else, which ends its old token, invite and streams. For the host."""
+
+    @_abc_1.abstractmethod
+    def SetAway(
+        self,
+        request: _referee_pb2.SetAwayRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.SetAwayResponse, _abc.Awaitable[_referee_pb2.SetAwayResponse]]:
+        """Has a bot move for a seat, or gives the seat back. For that seat or the host."""
+
+    @_abc_1.abstractmethod
+    def CallLastHand(
+        self,
+        request: _referee_pb2.CallLastHandRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.CallLastHandResponse, _abc.Awaitable[_referee_pb2.CallLastHandResponse]]:
+        """Makes the hand in play the last. For the host."""
 
     @_abc_1.abstractmethod
     def AbandonGame(

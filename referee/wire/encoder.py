@@ -92,7 +92,7 @@ def _encoded(kind: Any, name: str, value: Any) -> bytes:
 
 # Mappings come as their items, which can be hashed.
 _WRITERS: dict[str, Callable[[Any], Any]] = {
-    "legal_moves": lambda move: [move_to_wire(move)],
+    **dict.fromkeys(("legal_moves", "optional_moves"), lambda move: [move_to_wire(move)]),
     "players": lambda players: players_to_wire(dict(players)),
     "card_counts": lambda counts: [{"seat": to_wire(seat), "count": count} for seat, count in counts],
 }
@@ -130,6 +130,8 @@ def _entry(entry: Entry) -> bytes:
 def _prompt(prompt: Prompt) -> bytes:
     moves = prompt.legal_moves
     data = _SEQ + _varint(prompt.seq) + _turn(prompt.phase, prompt.turn, prompt.deadline)
+    for move in prompt.optional_moves:
+        data += _small(view_pb2.Prompt, "optional_moves", move)
     if type(moves) is Discards:
         choice = view_pb2.DiscardChoice(count=moves.size, cards=moves.cards)
         return data + view_pb2.Prompt(discard=choice).SerializeToString()
@@ -167,9 +169,11 @@ def _view(view: GameView) -> bytes:
 # The fields that stay as they are from one card to the next. The first kind are alike at many tables.
 _COMMON = (
     *("rules", "seat", "hand_number", "dealer", "winning_bid", "contract", "set_aside", "score", "sets"),
-    *("end", "clock", "pause", "hosted", "given_deals", "replaced"),
+    *("end", "clock", "pause", "hosted", "given_deals", "replaced", "away", "time_limit_millis", "last_hand"),
 )
-_standing_values = attrgetter(*_COMMON, "game_id", "auction", "kitty", "discards", "players")
+_standing_values = attrgetter(
+    *_COMMON, "game_id", "auction", "kitty", "discards", "players", "banks", "round_ends"
+)
 _STANDING: dict[tuple[str, Seat | None], tuple[object, bytes]] = {}
 
 
@@ -178,7 +182,13 @@ def _standing(view: GameView) -> bytes:
     known = _STANDING.get(viewer)
     if known is None or known[0] != values:
         parts = [
-            view_pb2.View(game_id=view.game_id, kitty=view.kitty, discards=view.discards).SerializeToString(),
+            view_pb2.View(
+                game_id=view.game_id,
+                kitty=view.kitty,
+                discards=view.discards,
+                banks=to_wire(view.banks),
+                round_ends=to_wire(view.round_ends),
+            ).SerializeToString(),
             *map(_in_view, _COMMON, values),
             *[_in_view("auction", (bid,)) for bid in view.auction],
             _in_view("players", tuple(view.players.items())),

@@ -24,6 +24,8 @@ ALLOWED = {
     "ExportLog": VIEWERS,
     "AuditGame": VIEWERS,
     "ReplaceSeat": {"host", "operator"},
+    "SetAway": {"N", "host", "operator"},
+    "CallLastHand": {"host", "operator"},
     "AbandonGame": {"host", "operator"},
     "ListGames": {"operator"},
     "AcknowledgeGame": {"operator"},
@@ -63,6 +65,8 @@ def call(server, rpc, metadata, game_id):
         request.game_id = game_id
     if rpc == "ReplaceSeat":
         request.seat = 4
+    if rpc == "SetAway":
+        request.seat = 1
     if rpc == "MakeMove":
         request.move.resign.SetInParent()
     answer = getattr(server.stub, rpc)(
@@ -108,6 +112,8 @@ def test_the_right_roles_are_let_in(closed, rpc):
     # An audit starts a process, so one role will do there.
     for role in sorted(ALLOWED[rpc])[: 1 if "Audit" in rpc else None]:
         table = seated(closed)
+        for seat in "ESW" if rpc == "CallLastHand" else ():
+            table.join(seat)
         if rpc in ("AcknowledgeGame", "DeleteGame"):
             table.call("AbandonGame", "host", pb.AbandonGameRequest())
         if rpc == "GetHint":

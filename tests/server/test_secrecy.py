@@ -11,17 +11,19 @@ import grpc
 import pytest
 from google.protobuf.json_format import MessageToDict
 
-from referee import PASS, Card, Deal, Discard, Game, Refused, Rules, Seat
+from referee import CLAIM, CONCEDE, PASS, Card, Deal, Discard, Game, Refused, Rules, Seat
 from referee.engine.cards import ALL_CARDS, deck
 from referee.engine.events import Dealt, JokerSetAside
 from referee.engine.rules import PRESETS
-from referee.protocol import Setup
+from referee.protocol import Setup, TurnClock
 from referee.v1 import referee_pb2 as pb
 from referee.wire.errors import refusal_in
 from referee.wire.values import move_to_wire
 from tests.server.tables import Table
 
+HOUR = 3_600_000
 SET_ASIDE = Rules(no_trump_jokers="set-aside", min_bid=7)
+CLAIMS = Rules(claims=True, ties="stand", min_no_trump_bid=4)
 # The rules, the viewer, and how many moves are made.
 CASES = [
     (PRESETS["standard"], "N", 0),
@@ -35,6 +37,9 @@ CASES = [
     (SET_ASIDE, "defender", 8),
     (SET_ASIDE, "spectator", 9),
     (PRESETS["every-trick"], "host", 45),
+    (CLAIMS, "on turn", 6),
+    (CLAIMS, "on turn", 42),
+    (CLAIMS, "defender", 38),
 ]
 
 
@@ -104,7 +109,12 @@ def blurred(seen):
 
 
 def all_that_is_seen(server, game, deal, moves, who):
-    table, seen = Table(server, Setup(game.rules, dealer="W", deals=[deal])), {}
+    # With claims comes all else that a live table may have.
+    live = {"clock": TurnClock(HOUR, bank_millis=HOUR), "time_limit_millis": HOUR, "bot_millis": 60_000}
+    table, seen = (
+        Table(server, Setup(game.rules, dealer="W", deals=[deal], **live if game.rules.claims else {})),
+        {},
+    )
 
     def note(rpc, request):
         try:
@@ -123,16 +133,27 @@ def all_that_is_seen(server, game, deal, moves, who):
             note("MakeMove", pb.MakeMoveRequest(move=move_to_wire(move)))
         else:
             table.move(seat, move)
+    if game.rules.claims:
+        table.call("SetAway", game.turn.left, pb.SetAwayRequest(away=True))
+        table.call("CallLastHand", "host", pb.CallLastHandRequest())
     for seq in range(1, table.view().prompt.seq + 2):
         note("GetGame", pb.GetGameRequest(at_seq=seq))
-    legal = game.legal_moves() if game.turn == who else ()
-    for probe in (*ALL_CARDS, PASS, *(Discard(ALL_CARDS[at : at + 6]) for at in range(0, 48, 6))):
-        if probe not in legal:
+    offered = (game.legal_moves(), game.optional_moves()) if game.turn == who else ()
+    for probe in (
+        *ALL_CARDS,
+        PASS,
+        CLAIM,
+        CONCEDE,
+        *(Discard(ALL_CARDS[at : at + 6]) for at in range(0, 48, 6)),
+    ):
+        if not any(probe in moves for moves in offered):
             note("MakeMove", pb.MakeMoveRequest(move=move_to_wire(probe)))
     note("WatchGame", pb.WatchGameRequest(views=True))
     note("Play", iter([pb.PlayRequest(start={"views": True})]))
     note("GetHint", pb.GetHintRequest())
     note("ExportLog", pb.ExportLogRequest())
+    note("SetAway", pb.SetAwayRequest())
+    note("CallLastHand", pb.CallLastHandRequest())
     note("JoinGame", pb.JoinGameRequest())
     note("ListGames", pb.ListGamesRequest())
     note("AcknowledgeGame", pb.AcknowledgeGameRequest(game_id=table.created.game_id))

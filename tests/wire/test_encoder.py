@@ -78,7 +78,8 @@ def by_protobuf(update, kind):
         fields = {name: to_wire(getattr(given, name)) for name in ("seq", "phase", "turn", "deadline")}
         if isinstance(moves, Discards):
             return fields | {"discard": {"count": moves.size, "cards": moves.cards}}
-        return fields | {"legal_moves": map(move_to_wire, moves)}
+        optional = map(move_to_wire, given.optional_moves)
+        return fields | {"legal_moves": map(move_to_wire, moves), "optional_moves": optional}
 
     def event(entry):
         body = to_wire(entry.event) | ({"entry": entry.line} if entry.seq == 1 else {})
@@ -108,12 +109,13 @@ def by_protobuf(update, kind):
     rule_sets,
     st.randoms(use_true_random=True),
     st.booleans(),
-    st.sampled_from([None, TurnClock(3_600_000)]),
+    st.sampled_from([None, TurnClock(3_600_000), TurnClock(3_600_000, bank_millis=5000)]),
 )
 def test_the_joined_bytes_are_the_message_that_protobuf_builds(rules, rng, pause, clock):
     async def play():
         async with referee_on(MemoryStore()) as referee:
-            game_id = await hosted(referee, rules=rules, pause=pause, clock=clock)
+            limit = rng.choice([0, 1, 3_600_000])
+            game_id = await hosted(referee, rules=rules, pause=pause, clock=clock, time_limit_millis=limit)
             callers = [Caller.spectator(game_id), *(Caller.player(game_id, seat) for seat in Seat)]
             for _ in range(70):
                 views = [await referee.get_game(caller) for caller in callers]
@@ -128,7 +130,8 @@ def test_the_joined_bytes_are_the_message_that_protobuf_builds(rules, rng, pause
                 caller, seen = next(
                     each for each in zip(callers, views, strict=True) if each[1].prompt.legal_moves
                 )
-                update = await referee.make_move(caller, rng.choice(seen.prompt.legal_moves))
+                moves = (rng.random() < 0.2 and seen.prompt.optional_moves) or seen.prompt.legal_moves
+                update = await referee.make_move(caller, rng.choice(moves))
                 assert pb.MakeMoveResponse.FromString(encoder.move_bytes(update)) == by_protobuf(
                     update, pb.MakeMoveResponse
                 )
