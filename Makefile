@@ -4,7 +4,7 @@ RUNTIME := .venv/.runtime
 DEV := .venv/.dev
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: serve demo test test-slow test-lowest test-newest promises pages check-pages lint format stubs check-stubs cases mutation fuzz bots crashes bench
+.PHONY: serve demo test test-slow test-lowest test-newest promises pages check-pages lint format stubs check-stubs cases mutation fuzz bots crashes simulate bench
 
 serve: $(RUNTIME) ## Start the referee on SQLite, with its pages
 	$(BIN)/referee serve --web localhost:8080 $(ARGS)
@@ -82,6 +82,9 @@ bots: $(DEV) ## The bot's strength over 1,000 games
 
 crashes: $(DEV) ## 100 kills under load, on each store
 	$(BIN)/pytest -s -m long tests/operations
+
+simulate: $(DEV) ## 1,000 seeded runs through crashes, store faults, clock steps and busy spells
+	$(BIN)/pytest -n 2 -m '' tests/simulation $(ARGS)
 
 PEER := tests/benchmarks/boardgame
 bench: .venv-bench/.ready $(PEER)/node_modules/.ready ## Speed beside the peers; ONLY=engine|audit|service|scale|fairness|memory|postgres runs one

@@ -18,6 +18,7 @@ from referee.log.seal import Receipt
 from referee.protocol.json_values import to_json
 from referee.protocol.reasons import CallReason
 from referee.protocol.replies import (
+    Addressed,
     Answer,
     Audited,
     Created,
@@ -27,6 +28,7 @@ from referee.protocol.replies import (
     Hint,
     Joined,
     Prompt,
+    Relayed,
     Update,
 )
 from referee.protocol.setup import READY, RESIGN, Player, Ready, Resign, Setup, TableMove
@@ -34,6 +36,7 @@ from referee.protocol.setup import READY, RESIGN, Player, Ready, Resign, Setup, 
 __all__ = [
     "READY",
     "RESIGN",
+    "Addressed",
     "Answer",
     "Audited",
     "BankSpent",
@@ -55,6 +58,7 @@ __all__ = [
     "Prompt",
     "Ready",
     "Receipt",
+    "Relayed",
     "Resign",
     "SeatReplaced",
     "SecretRevealed",

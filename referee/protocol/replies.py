@@ -121,6 +121,26 @@ class GameSummary:
     acknowledged: bool
 
 
+@frozen(weakref_slot=False)
+class Addressed:
+    """News for one viewer of one game. It is safe to forward to that viewer."""
+
+    game_id: str
+    seat: Seat | None
+    """None for spectators."""
+    update: Update
+    ended: Refused | None = None
+    """Why this subscription was refused, or has been ended."""
+
+
+@frozen
+class Relayed:
+    """All that was ready on a relay. A heartbeat has nothing."""
+
+    updates: Sequence[Addressed]
+    finished: Sequence[GameSummary]
+
+
 @frozen
 class GamePage:
     games: Sequence[GameSummary]

@@ -17,8 +17,9 @@ from referee.engine.seats import Seat
 from referee.faults import refusal_for
 from referee.log.files import MAX_FILE_BYTES
 from referee.protocol import CallReason, Player
+from referee.server import streams
 from referee.server.gate import Credential, Gate
-from referee.service import Caller, Referee, Role, Watch
+from referee.service import Caller, Referee, Role
 from referee.v1 import referee_pb2 as pb
 from referee.wire.encoder import game_bytes, move_bytes, stream_bytes
 from referee.wire.errors import oversized
@@ -35,7 +36,7 @@ FILE_RPC = "AuditFile"
 
 _BYTES_A_REQUEST = 1000
 """Reading deals takes time, so a stranger's large game counts as several requests."""
-_START_SECONDS, _UPLOAD_SECONDS = 10, 60
+_UPLOAD_SECONDS = 60
 
 
 def serialize(response: Any) -> Any:
@@ -153,7 +154,7 @@ class Rpcs:
             caller,
             move_from_wire(request.move),
             request_id=request.request_id,
-            expected_seq=request.expected_seq if request.HasField("expected_seq") else None,
+            expected_seq=streams.expected_seq(request),
         )
         return move_bytes(update)
 
@@ -166,64 +167,19 @@ class Rpcs:
         hint = await self._referee.get_hint(await self._caller(credential, request.game_id, request.seat))
         return pb.GetHintResponse(move=move_to_wire(hint.move), reason=hint.reason, seq=hint.seq)
 
-    def _watch(self, caller: Caller, request: pb.WatchGameRequest) -> Watch:
-        heartbeat = request.heartbeat_millis or 10_000
-        if not 100 <= heartbeat <= 60_000:
-            raise Malformed("heartbeat_millis is 100 to 60,000, or 0 for 10,000.")
-        return self._referee.watch_game(
-            caller, after=request.after_seq, views=request.views, heartbeat=heartbeat / 1000
-        )
-
     async def WatchGame(self, credential: Credential, request: pb.WatchGameRequest) -> AsyncGenerator[bytes]:
-        async with self._watch(
-            await self._caller(credential, request.game_id, request.seat), request
-        ) as watch:
+        caller = await self._caller(credential, request.game_id, request.seat)
+        async with streams.watch(self._referee, caller, request) as watch:
             async for update in watch:
                 yield stream_bytes(update)
 
-    async def Play(
-        self, credential: Credential, requests: AsyncIterator[pb.PlayRequest]
-    ) -> AsyncGenerator[bytes]:
-        bearer = await self._gate.caller(credential)
-        if bearer.role is not Role.OPERATOR:
-            bearer.require(Role.SEAT)
-        try:
-            first = await asyncio.wait_for(anext(requests, None), _START_SECONDS)
-        except TimeoutError:
-            first = None
-        if first is None or not first.HasField("start"):
-            raise Malformed(f"Send `start` first on a Play stream, within {_START_SECONDS} seconds.")
-        caller = bearer.naming(first.start.game_id, optional_member(Seat, first.start.seat)).require(
-            Role.SEAT
-        )
-        async with self._watch(caller, first.start) as watch:
-            reader = asyncio.create_task(self._read_moves(bearer, caller, watch, requests))
-            try:
-                async for update in watch:
-                    yield stream_bytes(update)
-            finally:
-                reader.cancel()
+    def Play(self, credential: Credential, requests: AsyncIterator[pb.PlayRequest]) -> AsyncGenerator[bytes]:
+        return streams.play(self._referee, self._gate, credential, requests)
 
-    async def _read_moves(
-        self, bearer: Caller, caller: Caller, watch: Watch, requests: AsyncIterator[pb.PlayRequest]
-    ) -> None:
-        try:
-            async for request in requests:
-                move = request.move
-                try:
-                    self._gate.spend(bearer)
-                    if not request.HasField("move"):
-                        raise Malformed("After `start`, every message on a Play stream is a `move`.")
-                    if move.game_id or move.seat:
-                        caller.naming(move.game_id, optional_member(Seat, move.seat))
-                    made = move_from_wire(move.move)
-                except Exception as error:
-                    await watch.refuse(move.request_id, refusal_for(error, "Play"))
-                else:
-                    expected_seq = move.expected_seq if move.HasField("expected_seq") else None
-                    await watch.make_move(made, request_id=move.request_id, expected_seq=expected_seq)
-        except Exception as error:
-            watch.end(refusal_for(error, "Play"))
+    def Relay(
+        self, credential: Credential, requests: AsyncIterator[pb.RelayRequest]
+    ) -> AsyncGenerator[bytes]:
+        return streams.relay(self._referee, self._gate, credential, requests)
 
     async def ExportLog(
         self, credential: Credential, request: pb.ExportLogRequest

@@ -2,19 +2,22 @@
 
 from referee.protocol.tokens import Role
 from referee.service.access import Caller
-from referee.service.blocking import BlockingReferee, BlockingWatch
+from referee.service.blocking import BlockingReferee, BlockingRelay, BlockingWatch
 from referee.service.keys import Keys, WrongKeys
 from referee.service.limits import Limits
 from referee.service.referee import Referee
+from referee.service.relay import Relay
 from referee.service.watch import Watch
 
 __all__ = [
     "BlockingReferee",
+    "BlockingRelay",
     "BlockingWatch",
     "Caller",
     "Keys",
     "Limits",
     "Referee",
+    "Relay",
     "Role",
     "Watch",
     "WrongKeys",

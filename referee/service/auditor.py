@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import AsyncIterable, AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from typing import Self
 
 from referee.engine.refusals import Refused
 from referee.log.files import MAX_FILE_BYTES
@@ -24,13 +25,13 @@ class Auditor:
         self._running = asyncio.Semaphore(_AT_ONCE)
 
     @asynccontextmanager
-    async def place(self) -> AsyncIterator[None]:
+    async def place(self) -> AsyncIterator[Self]:
         """Taken before a file is received or exported, which bounds the memory that waiting audits hold."""
         if self._taken >= self._most:
             raise Refused(CallReason.RATE_LIMITED, "Too many audits are under way. Try again shortly.")
         self._taken += 1
         try:
-            yield
+            yield self
         finally:
             self._taken -= 1
 

@@ -3,11 +3,15 @@
 import asyncio
 import time
 
+from referee.engine.refusals import Malformed
+
 
 class Bell:
     __slots__ = ("_sleeper", "heard_at", "interval")
 
     def __init__(self, interval: float | None) -> None:
+        if interval is not None and not interval > 0:
+            raise Malformed("A heartbeat needs a time above zero.")
         self.interval, self.heard_at = interval, time.monotonic()
         self._sleeper: asyncio.Future[None] | None = None
 

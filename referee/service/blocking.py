@@ -9,20 +9,22 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Itera
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
 from referee.engine.refusals import Refused
-from referee.protocol import GameSummary, Update
+from referee.protocol import GameSummary, Relayed, Update
 from referee.service.access import Caller
 from referee.service.keys import Keys
 from referee.service.limits import Limits
 from referee.service.referee import Referee
+from referee.service.relay import Relay
 from referee.service.store_guard import shutting_down
 from referee.service.watch import Watch
 from referee.store import Store
 
 P = ParamSpec("P")
 T = TypeVar("T")
+S = TypeVar("S", Watch, Relay)
 
 
 class _Loop:
@@ -91,11 +93,12 @@ async def _next_of(items: AsyncIterator[T]) -> tuple[T, ...]:
 
 
 def _blocking(
-    method: Callable[Concatenate[Referee, P], Coroutine[Any, Any, T]],
-) -> Callable[Concatenate[BlockingReferee, P], T]:
+    method: Callable[Concatenate[Any, P], Coroutine[Any, Any, T]],
+) -> Callable[Concatenate[Any, P], T]:
     @wraps(method)
-    def call(self: BlockingReferee, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return self._loop.run(lambda: method(self._referee, *args, **kwargs))
+    def call(self: Any, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        loop: _Loop = self._loop
+        return loop.run(lambda: method(self._inner, *args, **kwargs))
 
     return call
 
@@ -107,13 +110,13 @@ class BlockingReferee:
     """
 
     def __init__(self, store: Store, keys: Keys, *, limits: Limits | None = None, tick: float = 0.5) -> None:
-        self._referee = Referee(store, keys, limits=limits, tick=tick)
+        self._inner = Referee(store, keys, limits=limits, tick=tick)
         self._loop = _Loop()
 
     def __enter__(self) -> BlockingReferee:
         self._loop.start()
         try:
-            self._loop.run(self._referee.__aenter__)
+            self._loop.run(self._inner.__aenter__)
         except BaseException:
             self._loop.stop()
             raise
@@ -123,13 +126,13 @@ class BlockingReferee:
         if self._loop.forked:  # it is the parent's to stop
             return
         try:
-            self._loop.run(self._referee.__aexit__)
+            self._loop.run(self._inner.__aexit__)
         finally:
             self._loop.stop()
 
     @property
     def healthy(self) -> bool:
-        return self._referee.healthy and not self._loop.forked
+        return self._inner.healthy and not self._loop.forked
 
     authenticate = _blocking(Referee.authenticate)
     create_game = _blocking(Referee.create_game)
@@ -152,39 +155,57 @@ class BlockingReferee:
         self, caller: Caller, *, after: int = 0, views: bool = False, heartbeat: float | None = None
     ) -> BlockingWatch:
         async def watch() -> Watch:
-            return self._referee.watch_game(caller, after=after, views=views, heartbeat=heartbeat)
+            return self._inner.watch_game(caller, after=after, views=views, heartbeat=heartbeat)
 
         return BlockingWatch(self._loop, self._loop.run(watch))
 
+    def relay(self, caller: Caller, *, heartbeat: float | None = None) -> BlockingRelay:
+        return BlockingRelay(self._loop, self._inner.relay(caller, heartbeat=heartbeat))
+
     def finished_games(self, caller: Caller, *, poll: float = 1) -> Iterator[GameSummary]:
         """As `Referee.finished_games`."""
-        return self._until_stopped(self._referee.finished_games(caller, poll=poll))
+        return self._until_stopped(self._inner.finished_games(caller, poll=poll))
 
     def _until_stopped(self, games: AsyncIterator[GameSummary]) -> Iterator[GameSummary]:
         with suppress(Refused):
             yield from self._loop.each(games)
 
 
-class BlockingWatch:
-    """`with` it, then `for` its updates."""
+class _Stream(Generic[S, T]):
+    def __init__(self, loop: _Loop, stream: S) -> None:
+        self._loop = loop
+        self._inner: S = stream
+        self._items: Iterator[T] | None = None
 
-    def __init__(self, loop: _Loop, watch: Watch) -> None:
-        self._loop, self._watch = loop, watch
-        self._updates: Iterator[Update] | None = None
-
-    def __enter__(self) -> BlockingWatch:
-        self._loop.run(self._watch.__aenter__)
-        self._updates = self._loop.each(self._watch)
+    def __enter__(self) -> Self:
+        stream: Any = self._inner
+        self._loop.run(stream.__aenter__)
+        self._items = self._loop.each(stream)
         return self
 
     def __exit__(self, *error: object) -> None:
         with suppress(Refused):  # the referee stopped first
-            self._loop.run(self._watch.__aexit__)
+            self._loop.run(self._inner.__aexit__)
 
-    def __iter__(self) -> BlockingWatch:
+    def __iter__(self) -> Self:
         return self
 
-    def __next__(self) -> Update:
-        if self._updates is None:
+    def __next__(self) -> T:
+        if self._items is None:
             raise RuntimeError("Enter the watch with `with` before reading it.")
-        return next(self._updates)
+        return next(self._items)
+
+
+class BlockingWatch(_Stream[Watch, Update]):
+    """`with` it, then `for` its updates."""
+
+    make_move = _blocking(Watch.make_move)
+
+
+class BlockingRelay(_Stream[Relay, Relayed]):
+    """`with` it, then `for` its batches. Other threads may subscribe and move meanwhile."""
+
+    subscribe = _blocking(Relay.subscribe)
+    drop = _blocking(Relay.drop)
+    make_move = _blocking(Relay.make_move)
+    follow_finished_games = _blocking(Relay.follow_finished_games)

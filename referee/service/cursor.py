@@ -74,9 +74,9 @@ class Cursor:
         self.wake()
 
     @property
-    def can_wait(self) -> bool:
-        """Whether its next update is no part of play, and so is for a slice: a spectator's, or catching up."""
-        return self.caller.seat is None or len(self._game.history.entries) - self._after > LIVE_ENTRIES
+    def behind(self) -> bool:
+        """Whether its next update is catching up, and so work for a slice."""
+        return len(self._game.history.entries) - self._after > LIVE_ENTRIES
 
     def take(self, updates: Updates) -> Update:
         """The next update, or if none is due a heartbeat. Raises `Refused` once the cursor has been ended."""

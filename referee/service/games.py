@@ -90,6 +90,8 @@ class Games:
         self.served_until: Callable[[int], int] = lambda now: now
         """The last moment up to `now` at which a player could surely have moved."""
         self.stopping = False
+        self.relays: set[Callable[[Refused], None]] = set()
+        """What ends each of them."""
         self._shared = store.shared
         self._held: dict[str, LiveGame] = {}
         self._idle: dict[str, LiveGame] = {}  # least recently used first
@@ -140,6 +142,8 @@ class Games:
         self._doubt_until = max(self._doubt_until, game.doubted_at + _DOUBT_SECONDS)
 
     def end_watches(self, why: Refused) -> None:
+        for end in self.relays:
+            end(why)
         for game in self._held.values():
             for cursor in game.cursors:
                 cursor.end(why)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hmac
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Mapping, Sequence
 
 from referee.dealing import MAX_ENTROPY_BYTES
@@ -41,6 +41,7 @@ from referee.service.history import History
 from referee.service.keys import Keys, claim, derive
 from referee.service.limits import Limits, check_player, check_request_id, check_setup, check_streams
 from referee.service.private import admits, may_admit
+from referee.service.relay import Relay
 from referee.service.store_guard import shutting_down
 from referee.service.updates import Updates
 from referee.service.watch import Watch
@@ -60,7 +61,7 @@ class Referee:
         self._games = Games(store, self.limits)
         self._caretaker = Caretaker(self._games, tick)
         self._updates = Updates(Signer(bytes.fromhex(keys.signing_key)), self._games.clock)
-        self._auditor = Auditor(self.limits.audits)
+        self._auditors = defaultdict[object, Auditor](lambda: Auditor(self.limits.audits))
         self._catalogue = Catalogue(self._games)
         self._exports: Counter[Caller] = Counter()
 
@@ -198,9 +199,14 @@ class Referee:
     ) -> Watch:
         """The entries after `after`, then live. With `heartbeat`, no silence lasts more seconds than that."""
         caller.require(*VIEWERS)
-        if after < 0 or (heartbeat is not None and not heartbeat > 0):
-            raise Malformed("A cursor cannot be negative, and a heartbeat needs a time above zero.")
+        if after < 0:
+            raise Malformed("A cursor cannot be negative.")
         return Watch(self._games, self._updates, caller, after, views, heartbeat)
+
+    def relay(self, caller: Caller, *, heartbeat: float | None = None) -> Relay:
+        """One stream for any number of seats and games."""
+        caller.require(Role.OPERATOR)
+        return Relay(self._games, self._updates, self._catalogue, heartbeat)
 
     async def export_log(self, caller: Caller) -> str:
         """The sealed log through the last finished hand, or all of it once the game is over."""
@@ -221,13 +227,17 @@ class Referee:
         finally:
             self._exports -= Counter([caller])
 
+    def _auditor(self, caller: Caller) -> Auditor:
+        """Strangers, holders of tokens and the operator each have their own, so none can block another's."""
+        return self._auditors[caller.role is Role.CREATOR, isinstance(caller, Bearer)]
+
     async def audit_game(
         self, caller: Caller, *, solve: bool = False, replay: bool = False, page: bool = False
     ) -> Audited:
         caller.require(*VIEWERS)
-        async with self._auditor.place():
+        async with self._auditor(caller).place() as auditor:
             log = await self.export_log(caller)
-            return await self._auditor.audit(
+            return await auditor.audit(
                 log.encode(), public_key=self.keys.public_keys[0], solve=solve, replay=replay, page=page
             )
 
@@ -247,9 +257,9 @@ class Referee:
     ) -> Audited:
         """The audit of a log or a record, whole or in pieces, made in a process of its own."""
         caller.require(*CREATORS)
-        async with self._auditor.place():
+        async with self._auditor(caller).place() as auditor:
             data = file if isinstance(file, bytes) else await received(file)
-            return await self._auditor.audit(
+            return await auditor.audit(
                 data,
                 name=name,
                 preset=preset,

@@ -52,7 +52,7 @@ class Watch:
             raise RuntimeError("Enter the watch with `async with` before reading it.")
         if not (cursor.due or cursor.done):
             await self._bell.wait()
-        if cursor.can_wait and not cursor.done:
+        if (cursor.caller.seat is None or cursor.behind) and not cursor.done:  # spectators may be a crowd
             await self._games.slices.turn(cursor.caller)
         if cursor.done:
             raise StopAsyncIteration

@@ -1102,6 +1102,146 @@ class PlayResponse(_message.Message):
 Global___PlayResponse: _TypeAlias = PlayResponse  # noqa: Y015
 
 @_typing.final
+class Viewer(_message.Message):
+    """One seat of a game, or with no seat its spectators."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    seat: _game_pb2.Seat.ValueType
+    """The seat, if any."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        seat: _game_pb2.Seat.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Viewer: _TypeAlias = Viewer  # noqa: Y015
+
+@_typing.final
+class RelayRequest(_message.Message):
+    """What a relay is to do, in the order of these fields. The first message may be empty."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DROP_FIELD_NUMBER: _builtins.int
+    SUBSCRIBE_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
+    FINISHED_GAMES_FIELD_NUMBER: _builtins.int
+    HEARTBEAT_MILLIS_FIELD_NUMBER: _builtins.int
+    finished_games: _builtins.bool
+    """From now on, send each ended game that is not acknowledged, once on this stream."""
+    heartbeat_millis: _builtins.int
+    """In the first message: the longest silence before a heartbeat, as in WatchGameRequest."""
+    @_builtins.property
+    def drop(self) -> _containers.RepeatedCompositeFieldContainer[Global___Viewer]:
+        """Subscriptions to end."""
+
+    @_builtins.property
+    def subscribe(self) -> _containers.RepeatedCompositeFieldContainer[Global___WatchGameRequest]:
+        """Seats of hosted games, or with no seat the spectator's view of any game. Each has its own cursor, which a
+        second subscription replaces. Their `heartbeat_millis` is not read.
+        """
+
+    @_builtins.property
+    def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___MakeMoveRequest]:
+        """Moves, each with its `game_id` and `seat`."""
+
+    def __init__(
+        self,
+        *,
+        drop: _abc.Iterable[Global___Viewer] | None = ...,
+        subscribe: _abc.Iterable[Global___WatchGameRequest] | None = ...,
+        moves: _abc.Iterable[Global___MakeMoveRequest] | None = ...,
+        finished_games: _builtins.bool = ...,
+        heartbeat_millis: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["drop", b"drop", "finished_games", b"finished_games", "heartbeat_millis", b"heartbeat_millis", "moves", b"moves", "subscribe", b"subscribe"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RelayRequest: _TypeAlias = RelayRequest  # noqa: Y015
+
+@_typing.final
+class RelayUpdate(_message.Message):
+    """News for one viewer. It is safe to forward to that viewer as it is."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    UPDATE_FIELD_NUMBER: _builtins.int
+    ENDED_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    seat: _game_pb2.Seat.ValueType
+    """The seat; not set for spectators."""
+    @_builtins.property
+    def update(self) -> Global___PlayResponse:
+        """As on Play. With no subscription open it has only answers."""
+
+    @_builtins.property
+    def ended(self) -> Global___Refusal:
+        """Set if this subscription was refused or has been ended. No other is."""
+
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        seat: _game_pb2.Seat.ValueType = ...,
+        update: Global___PlayResponse | None = ...,
+        ended: Global___Refusal | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ended", b"ended", "update", b"update"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended", b"ended", "game_id", b"game_id", "seat", b"seat", "update", b"update"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RelayUpdate: _TypeAlias = RelayUpdate  # noqa: Y015
+
+@_typing.final
+class RelayResponse(_message.Message):
+    """All that is ready, across games, up to about 1 MiB. The first comes at once, and an empty one is a heartbeat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UPDATES_FIELD_NUMBER: _builtins.int
+    FINISHED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def updates(self) -> _containers.RepeatedCompositeFieldContainer[Global___RelayUpdate]:
+        """In order for each viewer."""
+
+    @_builtins.property
+    def finished(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameSummary]:
+        """Ended games. Record each, then call AcknowledgeGame."""
+
+    def __init__(
+        self,
+        *,
+        updates: _abc.Iterable[Global___RelayUpdate] | None = ...,
+        finished: _abc.Iterable[Global___GameSummary] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished", b"finished", "updates", b"updates"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RelayResponse: _TypeAlias = RelayResponse  # noqa: Y015
+
+@_typing.final
 class ExportLogRequest(_message.Message):
     """Asks for the log."""
 

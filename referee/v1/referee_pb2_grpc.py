@@ -88,6 +88,11 @@ class RefereeServiceStub(object):
                 request_serializer=referee_dot_v1_dot_referee__pb2.PlayRequest.SerializeToString,
                 response_deserializer=referee_dot_v1_dot_referee__pb2.PlayResponse.FromString,
                 _registered_method=True)
+        self.Relay = channel.stream_stream(
+                '/referee.v1.RefereeService/Relay',
+                request_serializer=referee_dot_v1_dot_referee__pb2.RelayRequest.SerializeToString,
+                response_deserializer=referee_dot_v1_dot_referee__pb2.RelayResponse.FromString,
+                _registered_method=True)
         self.ExportLog = channel.unary_stream(
                 '/referee.v1.RefereeService/ExportLog',
                 request_serializer=referee_dot_v1_dot_referee__pb2.ExportLogRequest.SerializeToString,
@@ -222,6 +227,13 @@ class RefereeServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Relay(self, request_iterator, context):
+        """Play for any number of seats and games on one stream, with the games that have ended. For the operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ExportLog(self, request, context):
         """The sealed log through the last finished hand. For a seat, the host or a spectator.
         """
@@ -351,6 +363,11 @@ def add_RefereeServiceServicer_to_server(servicer, server):
                     servicer.Play,
                     request_deserializer=referee_dot_v1_dot_referee__pb2.PlayRequest.FromString,
                     response_serializer=referee_dot_v1_dot_referee__pb2.PlayResponse.SerializeToString,
+            ),
+            'Relay': grpc.stream_stream_rpc_method_handler(
+                    servicer.Relay,
+                    request_deserializer=referee_dot_v1_dot_referee__pb2.RelayRequest.FromString,
+                    response_serializer=referee_dot_v1_dot_referee__pb2.RelayResponse.SerializeToString,
             ),
             'ExportLog': grpc.unary_stream_rpc_method_handler(
                     servicer.ExportLog,
@@ -682,6 +699,33 @@ class RefereeService(object):
             '/referee.v1.RefereeService/Play',
             referee_dot_v1_dot_referee__pb2.PlayRequest.SerializeToString,
             referee_dot_v1_dot_referee__pb2.PlayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Relay(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/referee.v1.RefereeService/Relay',
+            referee_dot_v1_dot_referee__pb2.RelayRequest.SerializeToString,
+            referee_dot_v1_dot_referee__pb2.RelayResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -57,6 +57,8 @@ class RefereeServiceStub:
     """The events after a cursor, then live, until the last. For a seat, the host or a spectator."""
     Play: _grpc.StreamStreamMultiCallable[_referee_pb2.PlayRequest, _referee_pb2.PlayResponse]
     """WatchGame and MakeMove on one stream. For a seat. A refused move does not end it."""
+    Relay: _grpc.StreamStreamMultiCallable[_referee_pb2.RelayRequest, _referee_pb2.RelayResponse]
+    """Play for any number of seats and games on one stream, with the games that have ended. For the operator."""
     ExportLog: _grpc.UnaryStreamMultiCallable[_referee_pb2.ExportLogRequest, _referee_pb2.ExportLogResponse]
     """The sealed log through the last finished hand. For a seat, the host or a spectator."""
     AuditGame: _grpc.UnaryUnaryMultiCallable[_referee_pb2.AuditGameRequest, _referee_pb2.AuditGameResponse]
@@ -109,6 +111,8 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     """The events after a cursor, then live, until the last. For a seat, the host or a spectator."""
     Play: _aio.StreamStreamMultiCallable[_referee_pb2.PlayRequest, _referee_pb2.PlayResponse]  # type: ignore[assignment]
     """WatchGame and MakeMove on one stream. For a seat. A refused move does not end it."""
+    Relay: _aio.StreamStreamMultiCallable[_referee_pb2.RelayRequest, _referee_pb2.RelayResponse]  # type: ignore[assignment]
+    """Play for any number of seats and games on one stream, with the games that have ended. For the operator."""
     ExportLog: _aio.UnaryStreamMultiCallable[_referee_pb2.ExportLogRequest, _referee_pb2.ExportLogResponse]  # type: ignore[assignment]
     """The sealed log through the last finished hand. For a seat, the host or a spectator."""
     AuditGame: _aio.UnaryUnaryMultiCallable[_referee_pb2.AuditGameRequest, _referee_pb2.AuditGameResponse]  # type: ignore[assignment]
@@ -218,6 +222,14 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_referee_pb2.PlayResponse], _abc.AsyncIterator[_referee_pb2.PlayResponse]]:
         """WatchGame and MakeMove on one stream. For a seat. A refused move does not end it."""
+
+    @_abc_1.abstractmethod
+    def Relay(
+        self,
+        request_iterator: _MaybeAsyncIterator[_referee_pb2.RelayRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_referee_pb2.RelayResponse], _abc.AsyncIterator[_referee_pb2.RelayResponse]]:
+        """Play for any number of seats and games on one stream, with the games that have ended. For the operator."""
 
     @_abc_1.abstractmethod
     def ExportLog(

@@ -5,9 +5,10 @@ the rules, a finished trick) is encoded once, and a response is joined from such
 """
 
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache, partial
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
@@ -16,10 +17,11 @@ from referee.engine.moves import Discards
 from referee.engine.seats import Seat
 from referee.engine.state import HandResult, Phase, Trick
 from referee.log.codec import TYPE_NAMES
-from referee.protocol import Answer, Entry, GameView, Opening, Prompt, Update
+from referee.protocol import Addressed, Answer, Entry, GameView, Opening, Prompt, Relayed, Update
 from referee.v1 import events_pb2, view_pb2
 from referee.v1 import referee_pb2 as pb
 from referee.wire.errors import refusal_to_wire
+from referee.wire.games import summary_to_wire
 from referee.wire.values import move_to_wire, players_to_wire, to_wire
 
 _MOST_REMEMBERED = 4096
@@ -44,6 +46,12 @@ _EVENT, _PROMPT, _VIEW = (_tag(pb.WatchGameResponse, name) for name in ("events"
 _MOVE_VIEW, _GAME_VIEW = _tag(pb.MakeMoveResponse, "view"), _tag(pb.GetGameResponse, "view")
 _VIEW_PROMPT, _TRICKS = _tag(view_pb2.View, "prompt"), _tag(view_pb2.View, "tricks")
 _SEQ = _varint(view_pb2.Prompt.SEQ_FIELD_NUMBER << 3)
+_UPDATES, _GAME_ID, _UPDATE = (
+    _tag(pb.RelayResponse, "updates"),
+    *(_tag(pb.RelayUpdate, n) for n in ("game_id", "update")),
+)
+_SEATS = {seat: pb.RelayUpdate(seat=to_wire(seat)).SerializeToString() for seat in (None, *Seat)}
+_RELAY_BYTES = 1 << 20
 
 
 def stream_bytes(update: Update) -> bytes:
@@ -56,6 +64,30 @@ def stream_bytes(update: Update) -> bytes:
     if update.answers:
         data += pb.PlayResponse(answers=map(_answer, update.answers)).SerializeToString()
     return data
+
+
+def relay_bytes(relayed: Relayed) -> Iterator[bytes]:
+    """RelayResponses: one, or as few as keep each near `_RELAY_BYTES`."""
+    finished = (pb.RelayResponse(finished=[summary_to_wire(game)]) for game in relayed.finished)
+    parts, size = list[bytes](), 0
+    for part in chain(map(_addressed, relayed.updates), map(pb.RelayResponse.SerializeToString, finished)):
+        if parts and size + len(part) > _RELAY_BYTES:
+            yield b"".join(parts)
+            parts, size = [], 0
+        parts.append(part)
+        size += len(part)
+    yield b"".join(parts)
+
+
+def _addressed(news: Addressed) -> bytes:
+    data = (
+        _nested(_GAME_ID, news.game_id.encode())
+        + _SEATS[news.seat]
+        + _nested(_UPDATE, stream_bytes(news.update))
+    )
+    if news.ended is not None:
+        data += pb.RelayUpdate(ended=refusal_to_wire(news.ended)).SerializeToString()
+    return _nested(_UPDATES, data)
 
 
 def move_bytes(update: Update) -> bytes:

@@ -28,6 +28,7 @@ ALLOWED = {
     "CallLastHand": {"host", "operator"},
     "AbandonGame": {"host", "operator"},
     "ListGames": {"operator"},
+    "Relay": {"operator"},
     "AcknowledgeGame": {"operator"},
     "DeleteGame": {"operator"},
 }

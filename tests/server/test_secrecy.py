@@ -122,7 +122,7 @@ def all_that_is_seen(server, game, deal, moves, who):
             if rpc == "ExportLog":
                 answer = b"".join(piece.chunk for piece in answer).decode()
             else:
-                answer = MessageToDict(next(answer) if rpc in ("WatchGame", "Play") else answer)
+                answer = MessageToDict(next(answer) if rpc in ("WatchGame", "Play", "Relay") else answer)
         except grpc.RpcError as error:
             refusal = refusal_in(error)
             answer = [error.code().name, error.details(), refusal.reason, refusal.rule]
@@ -150,6 +150,7 @@ def all_that_is_seen(server, game, deal, moves, who):
             note("MakeMove", pb.MakeMoveRequest(move=move_to_wire(probe)))
     note("WatchGame", pb.WatchGameRequest(views=True))
     note("Play", iter([pb.PlayRequest(start={"views": True})]))
+    note("Relay", iter([pb.RelayRequest()]))  # refused here; test_relay.py has its addressees
     note("GetHint", pb.GetHintRequest())
     note("ExportLog", pb.ExportLogRequest())
     note("SetAway", pb.SetAwayRequest())
