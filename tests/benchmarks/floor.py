@@ -18,10 +18,10 @@ import grpc
 import uvloop
 
 from referee import Rules
-from referee.cli.commands.serve import _settle_memory
 from referee.engine.seats import SEATS
 from referee.protocol import Player, Setup
 from referee.server.node import LEAN
+from referee.server.process import settle_memory
 from referee.service import Caller, Keys, Referee
 from referee.store import Append, MemoryStore, Row
 from referee.store.group_commit import GroupCommit
@@ -130,7 +130,7 @@ async def serve(path):
     referee_pb2_grpc.add_RefereeServiceServicer_to_server(Floor(await record(), path), server)
     port = server.add_insecure_port("127.0.0.1:0")
     await server.start()
-    _settle_memory()
+    settle_memory()
     print(f"Listening on 127.0.0.1:{port}", flush=True)
     await server.wait_for_termination()
 

@@ -16,6 +16,7 @@ import psutil
 import uvloop
 
 from tests.benchmarks.browser import Browser
+from tests.benchmarks.relay import Platform, RelayedTable
 from tests.benchmarks.sockets import Grpc, SocketIo
 from tests.benchmarks.tables import BoardgameTable, RefereeTable
 
@@ -80,6 +81,13 @@ async def connected(kind, servers, count):
 async def referee_tables(*servers, kind=Grpc):
     async with connected(kind, servers, 4 * TABLES) as connections:
         yield [RefereeTable(connections[at : at + 4]) for at in range(0, 4 * TABLES, 4)]
+
+
+@asynccontextmanager
+async def relayed_tables(server, count=TABLES):
+    async with connected(Grpc, [server], 1) as (connection,):
+        platform = Platform(connection, server.keys.operator_key)
+        yield [RelayedTable(platform) for _ in range(count)]
 
 
 def web_port(server):

@@ -10,11 +10,13 @@ from tempfile import TemporaryDirectory
 from referee.cli.data import DATABASE_FILE
 from tests.benchmarks import audit, load
 from tests.benchmarks.load import IDLE_TABLES, TABLES, Tally
+from tests.benchmarks.relay import RelayedTable
 from tests.benchmarks.tables import ONE_HAND
 from tests.servers import Server
 
 STORED_GAMES = 10_000, 100_000
 HANDS = 10, 100
+RELAYED_SEATS = 40_000
 
 
 async def _kb_per_stream(server):
@@ -27,6 +29,24 @@ async def _kb_per_stream(server):
 async def _stream_round(folder, bare):
     with load.floor(f"{folder}.db") if bare else Server(folder) as server:
         return await _kb_per_stream(server)
+
+
+async def _relay_round(folder):
+    """The games are in memory before the count starts, so it is the seats' alone."""
+    with Server(folder, "--limit", f"cached_entries={10 * RELAYED_SEATS}") as server:
+        async with load.relayed_tables(server, RELAYED_SEATS // 4) as tables:
+
+            async def all_tables(step):
+                for start in range(0, len(tables), TABLES):
+                    await load.together(map(step, tables[start : start + TABLES]))
+                return load.resident_kb(server)
+
+            empty = load.resident_kb(server)
+            games, seats = await all_tables(RelayedTable.create), await all_tables(RelayedTable.subscribe)
+    return {
+        "kb_per_relayed_seat": (seats - games) / RELAYED_SEATS,
+        "kb_per_dealt_game": (games - empty) / len(tables),
+    }
 
 
 async def _fill(folder, games):
@@ -122,11 +142,16 @@ async def _measure(count):
             for at in range(count)
         ]
         bare = [{"floor_kb_per_stream": await _stream_round(f"{folder}/bare", True)}]
-        parts = streams, bare, await _store_rounds(folder, count), await _hand_rounds(folder, count)
+        relayed = [load.progress("relayed seats:", await _relay_round(f"{folder}/relay"))]
+        parts = streams, bare, relayed, await _store_rounds(folder, count), await _hand_rounds(folder, count)
     return {name: value for rounds in parts for name, value in load.medians(rounds).items()}
 
 
 def measure(rounds=9):
     figures = load.run(_measure(rounds)) | {"audit_growth": audit.growth(rounds)}
     worst = max(value for name, value in figures.items() if name.endswith("_growth"))
-    return {"kb_per_stream": figures["kb_per_stream"], "growth_at_10x": worst} | figures
+    return (
+        {name: figures[name] for name in ("kb_per_stream", "kb_per_relayed_seat")}
+        | {"growth_at_10x": worst}
+        | figures
+    )

@@ -39,13 +39,13 @@ class RefereeTable(Table):
         self._streams, self._prompts = [], [None] * 4
 
     async def seat(self, options=ENDLESS, unary=False, clock=None):
-        request = pb.CreateGameRequest(request_id=_request_id(), options=options, clock=clock)
+        request = pb.CreateGameRequest(request_id=request_id(), options=options, clock=clock)
         created = pb.CreateGameResponse.FromString(await self.connections[0].call("CreateGame", "", request))
         self._tokens, self._seq = [], 0
         for connection, invite in zip(self.connections, created.invites, strict=True):
             name = f"player-{invite.seat}"
             request = pb.JoinGameRequest(
-                request_id=_request_id(), name=name, player_id=name, entropy=os.urandom(32)
+                request_id=request_id(), name=name, player_id=name, entropy=os.urandom(32)
             )
             joined = pb.JoinGameResponse.FromString(await connection.call("JoinGame", invite.code, request))
             self._tokens.append(joined.token)
@@ -78,13 +78,16 @@ class RefereeTable(Table):
             move = random.choice(prompt.legal_moves)
         else:
             move = {"discard": {"cards": random.sample(list(prompt.discard.cards), prompt.discard.count)}}
-        request = pb.MakeMoveRequest(move=move, request_id=_request_id(), expected_seq=prompt.seq)
+        request = pb.MakeMoveRequest(move=move, request_id=request_id(), expected_seq=prompt.seq)
+        self.send(seat, request)
+        self.hand_over = False
+        return self._await(5)
+
+    def send(self, seat, request):
         if self._unary:
             self.connections[seat].open("MakeMove", self._tokens[seat], request, self._answered)
         else:
             self.connections[seat].send(self._streams[seat], pb.PlayRequest(move=request))
-        self.hand_over = False
-        return self._await(5)
 
     def _answered(self, data):
         if data is not None:
@@ -92,9 +95,10 @@ class RefereeTable(Table):
             self._one_in()
 
     def _told(self, seat, data):
-        if data is None:
-            return
-        response = pb.PlayResponse.FromString(data)
+        if data is not None:
+            self.take(seat, pb.PlayResponse.FromString(data))
+
+    def take(self, seat, response):
         if response.receipts:
             self.hand_over = True
         known = self._prompts[seat]
@@ -106,7 +110,7 @@ class RefereeTable(Table):
             self._one_in()
 
 
-def _request_id():
+def request_id():
     return os.urandom(16).hex()
 
 
