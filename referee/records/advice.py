@@ -19,7 +19,21 @@ _SPELLINGS = (
     *("spades", "hearts", "diamonds", "clubs", "uptown", "downtown", "trump", "boston", "pass", "joker"),
     *("little", "north", "east", "south", "west", *RANK_WORDS),
 )
-_KNOWN_FILLERS = ("played", "plays", "then", "is", "was", "are", "as", "at", "to", "passes", "claims", "rest")
+_KNOWN_FILLERS = (
+    "played",
+    "plays",
+    "then",
+    "is",
+    "was",
+    "are",
+    "as",
+    "at",
+    "to",
+    "passes",
+    "made",
+    "took",
+    "got",
+)
 _WITH_A_SEAT = (
     "trick",
     "row",
@@ -71,6 +85,14 @@ def _value_not_understood(error: Malformed, line: Line, text: str, key: str, rul
         return _rule_out_of_place(shown, text, rules)
     if mend := _as_holding(text):
         return f"{shown} cannot be read. {mend}"
+    if key == "trick" and len(re.findall(r"\b[0-9]+\b", text)) > 3 and not cards_named(text):
+        return f'{shown} is no trick. Above a score sheet, put a header like "Hand Bidder Bid Books Us Them".'
+    if (
+        key == "trick"
+        and len(cards_named(text)) == 4
+        and re.search(rf"[0-9a-z][shdcj][ ,(>-]+(?:{SEAT})\)?$", text)
+    ):
+        return 'Say what the seat after the cards did, as in "N won" or "(N led)".'
     if "is not a card" in str(error) and _BLANK.search(text):
         return f"{error} Write ? for each card that nobody recalls."
     remark = re.search(r"[(\[][^()\[\]]*[a-z]{3}[^()\[\]]*[)\]]\.?$", line.shown)
@@ -83,7 +105,12 @@ def _value_not_understood(error: Malformed, line: Line, text: str, key: str, rul
 def _strange_word(cause: str, line: Line, text: str, key: str) -> str:
     """A parser stops where it is lost, which may be a word before the one at fault."""
     words = [word for word in other_words(text) if word not in _KNOWN_FILLERS]
-    if not words or ASK in cause or "column is" in cause:
+    if (
+        not words
+        or key in ("claim", "concession")
+        or (key == "row" and re.search("column|number|yes", cause))
+        or ASK in cause
+    ):
         return cause
     word = words[0]
     if len(words) > 4 and len(set(words)) > 5:
@@ -165,6 +192,10 @@ def _by_label(text: str) -> str:
     # A seat's key takes only cards, so it is no mend for a sentence about that seat.
     if key and key != label and (not re.fullmatch(SEAT, key) or _is_cards(value)):
         return f'Did you mean "{key.capitalize()}{" 2" if key == "hand" else ":"}"?'
+    if re.fullmatch(r"game \w+\W*", text):
+        return "Give each game its own file."
+    if re.search(r"\b(?:claim|conced)", text):
+        return 'Write a claim of the rest like "Claim: N", and a concession like "Concede: N".'
     if has_a_key(text):
         return "Put each key and its value on a line of their own."
     strange = other_words(text)

@@ -32,10 +32,11 @@ class Role(Enum):
     BIDDER = r"bidders?|declarer|who(?: bid)?|(?:bid )?by|(?:bidding )?team|bid winner|player"
     BID = r"(?:winning )?bid|contract|level|direction|(?:up|high|uptown) ?/ ?(?:down|low|downtown)"
     TRUMP = r"trumps?(?: suit)?|suit"
+    NO_TRUMP = r"(?:nt|no[ -]?trump|no)\??"
     BOOKS = rf"(?:(?:{_OWN}|bidders?['’]?s?) )?(?:books|tricks)(?: won| made| taken)?|made|took|taken"
-    TOTAL = rf"{_OWN} (?:running )?total"
+    TOTAL = rf"(?:{_OWN} )?(?:running )?(?:total|running score)"
     POINTS = rf"{_OWN} (?:points|pts)|points|pts"
-    SCORE = rf"(?:{TEAM})(?: score)?|{_OWN} score"
+    SCORE = rf"(?:{TEAM})(?: score)?|(?:{_OWN} )?score"
     """A team's points or its totals."""
     NOTE = r"notes?|comments?|remarks?"
     OTHER = r".*"
@@ -52,6 +53,8 @@ class Column(NamedTuple):
     heading: str
     """With seats for names."""
     cell: Cell
+    place: int = -1
+    """From the left. A number or a note that the header does not announce has none."""
 
 
 class Header(NamedTuple):
@@ -76,11 +79,17 @@ def read_header(written: str, say: Callable[[str], str]) -> Header | None:
         cells.pop()
     if not 3 <= len(cells) <= MAX_COLUMNS:
         return None
-    columns = [Column(_role(heading := _heading(cell.text, say)), heading, cell) for cell in cells]
+    columns = [
+        Column(_role(heading := _heading(cell.text, say)), heading, cell, at) for at, cell in enumerate(cells)
+    ]
     for at, column in enumerate(columns):  # the numbers' column often has no heading
         if column.cell.text:
             break
         columns[at] = column._replace(role=Role.NUMBER)
+    columns = [
+        each if each.cell.text or each.role is Role.NUMBER else each._replace(role=Role.NOTE)
+        for each in columns
+    ]
     return Header(tuple(columns), delimiter)
 
 

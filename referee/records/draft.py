@@ -128,9 +128,16 @@ class Draft:
         ]
         if self.tricks and hand.contract and (first := min(self.tricks)) > 1 + (self.kitty_is == 1):
             gaps.append(range(hand.contract.line, self.tricks[first].line))
+        lengths = [len(cards.value) for cards in hand.dealt.values()]
+        # So does a row for each seat, with a column for each trick.
+        in_rows = (
+            not hand.tricks
+            and len(lengths) == 4
+            and max(lengths) - 1 <= min(lengths) < self.rules.hand_size - 1
+        )
         for seat, cards in hand.dealt.items():
             astray = cards.line > last or any(cards.line in gap for gap in gaps)
-            if astray and len(cards.value) == 4 and played.isdisjoint(cards.value):
+            if astray and (len(cards.value) == 4 or in_rows) and played.isdisjoint(cards.value):
                 raise Unreadable(
                     cards.line,
                     f"This may be a trick or a part of {hand.who(seat)}'s hand. Start a trick with its number, "

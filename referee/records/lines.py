@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from referee.engine.notation import plain
-from referee.records.record import record_lines
+from referee.records.record import MAX_TYPED_LINES, Unreadable, record_lines
 from referee.records.words import KEYS, SEAT, SUIT_WORD, TEAM, cards_named, is_prose, other_words
 
 
@@ -16,6 +17,8 @@ class Line(NamedTuple):
 
     @property
     def written(self) -> str:
+        if "#" not in self.whole:
+            return self.whole
         return re.sub(r"(?i)^(\W*(?:hand|trick|book)) ?# ?(?=[0-9])", r"\1 ", self.whole).partition("#")[0]
 
     @property
@@ -76,6 +79,7 @@ _NEXT_KEY = re.compile(r"[ ,;.|]+(?=(?:contract|bid|bidder|trumps?|direction|dea
 _WHO = f"{TEAM}|{SEAT}"
 _SENTENCES = {
     rf"({SEAT})(?:['’]s cards| has| had)? left\b(.*)": ("left", r"\1 \2"),
+    rf"({SEAT}) (?:still )?(?:had|has) (.+) left\.?": ("left", r"\1 \2"),
     rf"({SEAT}) still (?:had|has|held|holds)\b(.*)": ("left", r"\1 \2"),
     rf"({SEAT}) (?:deals|dealt)\.?": ("dealer", r"\1"),
     rf"({SEAT}) claim(?:s|ed)\b(.*)": ("claim", r"\1 \2"),
@@ -88,8 +92,13 @@ _SENTENCES = {
 
 
 def typed_lines(text: str) -> list[Line]:
-    lines = []
+    """Those that say anything."""
+    lines: list[Line] = []
     for number, line in record_lines(text):
+        if not re.search(r"\w", line):
+            continue
+        if len(lines) == MAX_TYPED_LINES:
+            raise Unreadable(number, f"A typed record may hold at most {MAX_TYPED_LINES:,} lines.")
         sender = _SENDER.match(line)
         if sender and not isinstance(classify(plain(sender[1]) + ":"), Heading | Numbered | Entry):
             line = line[sender.end() :]
@@ -103,10 +112,12 @@ def undecorated(text: str) -> str:
     return text.lstrip(" \t>•·-–—_=|,;").rstrip(" \t_=|,;")
 
 
+@lru_cache(maxsize=64)
 def bare(text: str) -> str:
     return plain(undecorated(text))
 
 
+@lru_cache(maxsize=64)
 def classify(text: str) -> Heading | Numbered | Entry | None:
     """For `bare` text in which names have become seats. None is a title, a remark or a mistake."""
     if match := _HEADING.fullmatch(text):
@@ -123,6 +134,8 @@ def classify(text: str) -> Heading | Numbered | Entry | None:
     key = next(key for key, found in zip([*KEYS, "seat"], match.groups(), strict=False) if found)
     value, marked = text[match.end() :].strip(" ,;|"), match["joint"].strip() in (":", "=")
     if key == "seat":
+        if re.match(rf"(?:(?:{SEAT})[ ,;|]+){{3}}(?:{SEAT})\b", text):
+            return None
         # `East: I took it back` is what East says.
         said = is_prose(value) and not cards_named(" ".join(value.split()[:2]))
         return None if said and other_words(" ".join(value.split()[:3])) else Entry(text[0], value, marked)

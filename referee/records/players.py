@@ -16,6 +16,7 @@ from referee.records.words import (
     RANK_WORDS,
     SEAT,
     SUIT_WORD,
+    SURE_SEAT,
     TEAM,
     is_term,
     other_words,
@@ -54,13 +55,23 @@ class Seating:
 
     def say(self, written: str) -> str:
         """The text as the grammar takes it: `bare`, with seats for names."""
-        text = self._pattern.sub(lambda name: self._seats[name[0]].word.lower(), bare(written))
         if not self.names:
-            return text
-        for seat in SEATS:  # `Ray (N)` has become `north (n)`
+            return bare(written)
+        text = self._pattern.sub(lambda name: self._seats[name[0]].word.lower(), bare(written))
+        for seat in SEATS if "(" in text else ():  # `Ray (N)` has become `north (n)`
             same = f"(?:{seat.word.lower()}|{seat.lower()})"
             text = re.sub(rf"\b{same} ?\({same}\)", seat.word.lower(), text)
         return text
+
+    def check(self, text: str) -> None:
+        """For a `bare` line of data, whose words for seats and teams may mean other ones to its writer."""
+        # A team may be named by the compass, as the report says which players it took for it.
+        seats = re.sub(rf"{TEAM}|^(?:trump|suit).*", "", text) if self.source == "header" else ""
+        if re.search(rf"(?<!['’])\b(?:{SURE_SEAT})\b|(?:^|[:.,] ?|left )s\b", seats):
+            raise Malformed(f"The columns name the players, but nothing tells which of them is North. {ASK}")
+        writer = self._seats.get("me") or self._seats.get("i") or self._seats.get("myself")
+        if writer and writer.team is Team.EW and re.search(r"\b(?:us|we|them|they)\b", text):
+            raise Malformed("Us is NS and them is EW, so name the players clockwise from one of us.")
 
     def say_cell(self, written: str) -> str:
         """For a cell that holds no card, where even a player called JD is a name."""

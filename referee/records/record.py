@@ -22,6 +22,8 @@ T = TypeVar("T")
 MAX_RECORD_CHARS = 1_000_000
 """500 hands, with their deals, take about 350,000."""
 MAX_RECORD_LINE_CHARS = 4_000
+MAX_TYPED_LINES = 25_000
+"""500 hands, with their deals, take about 14,000."""
 MAX_CALLS = 40
 MAX_REMARKS = 1000
 

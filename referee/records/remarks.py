@@ -26,6 +26,10 @@ _HARMLESS = (
 )
 _SAID = rf"\b(?:{SEAT}) (?:deals|dealt)\b|\bscores?\b(?! ?(?:sheet|card|pad))[^0-9]{{0,40}}[0-9]+[^0-9]{{1,12}}[0-9]"
 """The dealer or the score, in a sentence."""
+_ASSERTED = (
+    r"\b(?:claim|conced)(?:e?s|ed|ing)? (?:the )?(?:rest|remain|last|all)"
+    r"|\b(?:took|made|got|won) (?:seven|eight|nine|ten|eleven|twelve|thirteen)\b"
+)
 _PLACE = r"\b(?:book|trick|hand|table|round):? ?[0-9]+\b|\b[0-9]+(?:st|nd|rd|th)\b|[0-9]+(?:[:/][0-9]+)+"
 """A number that says where or when."""
 _RESULT = r"\b(?:books|tricks|points|pts|scored?|bids?|took|made|got|won|set|claim\w*)\b"
@@ -118,6 +122,8 @@ def looks_like_data(text: str, *, at_top: bool) -> bool:
     if has_a_key(text) or states_a_rule(text) or names_a_preset(text):
         return True
     if heads_columns(text) or re.search(rf"{_SAID}|[={{}}]|(?:{TEAM}) ?[:=]? ?[-+]?[0-9]", text):
+        return True
+    if not at_top and re.search(_ASSERTED, text):
         return True
     if cards > (2 if prose else at_top):
         return True

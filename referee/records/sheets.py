@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from referee.engine.bids import PASS
+from referee.engine.bids import PASS, Trump
 from referee.engine.notation import Terms, parse_seat, plain
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.rules import Rules
@@ -18,6 +18,8 @@ from referee.records.record import Call, HandRecord, Noted
 from referee.records.words import SEAT, TEAM, is_prose, other_words, team_named
 
 _COUNTS = (Role.BOOKS, Role.POINTS, Role.TOTAL, Role.SCORE)
+_BID = (Role.BIDDER, Role.BID, Role.TRUMP, Role.NO_TRUMP)
+_YES, _NO = "y|yes|x|✓|✔|true|1|nt|no trump", "n|no|false|0"
 _TOTAL = r"(?:(?:final|total) )?(?:totals?|final|scores?):?"
 _PASSED = r"(?:all )?pass(?:ed)?(?: out)?|re-?deal|thrown in|no bid"
 _BLANK = r"[-–—]*"
@@ -34,11 +36,8 @@ class Sheet:
     def __init__(self, header: Header, seating: Seating, rules: Rules) -> None:
         self.header, self.seating, self.rules = header, seating, rules
         self.columns = header.columns
-        self.teams = {
-            column.heading: team
-            for column, team in zip(header.of(Role.SCORE), Team, strict=False)
-            if not re.match(rf"{TEAM}|(?:our|their|{SEAT})\b", column.heading)
-        }
+        named = [each.heading for each in header.of(Role.SCORE) if not _own(each) and each.heading != "score"]
+        self.teams = dict(zip(named, Team, strict=False))
         """Where the teams have names of their own."""
 
     @classmethod
@@ -101,23 +100,24 @@ class Sheet:
                 hand.dealer = Noted(parse_seat(self.seating.say_cell(cell)), line.number)
             elif column.role in _COUNTS:
                 self._enter(hand, column, cell)
-            elif column.role not in (Role.BIDDER, Role.BID, Role.TRUMP):
+            elif column.role is Role.NOTE:
                 if not self._fits(column, cell):
                     raise Malformed(f"{quoted(cell)} stands in no column.")
                 notes.append(cell)
         return Row(number, hand, notes)
 
     def _bid(self, hand: HandRecord, cells: Sequence[tuple[Column, str]]) -> None:
-        said = [
-            (column.role, cell)
-            for column, cell in cells
-            if column.role in (Role.BIDDER, Role.BID, Role.TRUMP)
-        ]
+        said = [(column.role, cell) for column, cell in cells if column.role in _BID]
         if any(re.fullmatch(_PASSED, bare(cell)) for _, cell in said):
             hand.calls = [Call(None, PASS, hand.line)] * len(SEATS)
             return
         for role, cell in said:
-            if role is Role.TRUMP:
+            if role is Role.NO_TRUMP:
+                if not re.fullmatch(f"{_YES}|{_NO}", bare(cell)):
+                    raise Malformed(f"{quoted(cell)} is neither yes nor no.")
+                if re.fullmatch(_YES, bare(cell)):
+                    enter_contract(hand, None, Terms(trump=Trump.NO_TRUMP), hand.line)
+            elif role is Role.TRUMP:
                 enter_contract(hand, None, read_trump(bare(cell)), hand.line)
             else:
                 enter_contract(hand, *read_contract(self._say_bid(role, cell)), hand.line)
@@ -143,9 +143,10 @@ class Sheet:
 
     def _team(self, column: Column) -> Team | None:
         """None for the bidders' own column."""
-        if own := re.match(rf"{TEAM}|(?:our|their|{SEAT})\b", column.heading):
-            return team_named({"our": "us"}.get(own[0], own[0]))
-        return self.teams.get(column.heading)
+        before = self.columns[max(column.place - 1, 0)]
+        if column.role is Role.TOTAL and not _own(column) and before.role in (Role.SCORE, Role.POINTS):
+            column = before  # Us, Total, Them, Total
+        return _own(column) or self.teams.get(column.heading)
 
     def _enter(self, hand: HandRecord, column: Column, cell: str) -> None:
         team = self._team(column) or hand.bidders or (hand.bidder and hand.bidder.team)
@@ -175,7 +176,7 @@ class Sheet:
 
     def _fits(self, column: Column, cell: str) -> bool:
         if re.fullmatch(_BLANK, cell):
-            return bool(cell) or column.role in (Role.NOTE, Role.TRUMP) or not column.heading
+            return bool(cell) or column.role in (Role.NOTE, Role.TRUMP, Role.NO_TRUMP) or not column.heading
         try:
             match column.role:
                 case Role.NUMBER:
@@ -186,6 +187,8 @@ class Sheet:
                     if not re.fullmatch(_PASSED, bare(cell)):
                         read_contract(self._say_bid(column.role, cell))
                         return len(re.findall(r"(?<!\S)[-+0-9]+(?!\S)", cell)) < 2
+                case Role.NO_TRUMP:
+                    return re.fullmatch(f"{_YES}|{_NO}", bare(cell)) is not None
                 case Role.TRUMP:
                     return read_trump(bare(cell)).level is None
                 case Role.NOTE:
@@ -201,10 +204,17 @@ class Sheet:
         return True
 
 
+def _own(column: Column) -> Team | None:
+    own = re.match(rf"{TEAM}|(?:our|their|{SEAT})\b", column.heading)
+    return team_named({"our": "us"}.get(own[0], own[0])) if own else None
+
+
 def _role_on_a_sheet(column: Column, header: Header) -> Role:
     """A player's name heads that player's team, and `Won` may count books."""
     if column.role is Role.WINNER:
         return Role.BOOKS if column.heading == "won" and not header.of(Role.BOOKS) else Role.OTHER
+    if column.role in (Role.LEADER, Role.PLACE, Role.CARDS):
+        return Role.OTHER
     return Role.SCORE if column.role is Role.SEAT else column.role
 
 

@@ -12,7 +12,7 @@ from referee.engine.seats import SEATS, Seat
 from referee.records.columns import Column, Header, Role, cells_in, read_header
 from referee.records.lines import Entry, Heading, Line, Numbered, bare, classify, undecorated
 from referee.records.phrases import read_cards
-from referee.records.players import Seating, may_be_a_name
+from referee.records.players import ASK, Seating, may_be_a_name
 from referee.records.tricks import (
     TypedTrick,
     is_a_note,
@@ -58,6 +58,24 @@ def names_above_columns(lines: Sequence[Line]) -> dict[Seat, str]:
     return {}
 
 
+def check_no_header(line: Line, below: Line | None, seating: Seating) -> None:
+    """A header that is not understood must not pass for a remark, or its columns for the order of play."""
+    row = seating.say(below.written) if below else ""
+    header = read_header(line.whole, seating.say_cell) if len(cards_named(row)) > 2 else None
+    if header is None or (re.search(rf"\b(?:{SEAT})\b", row) and not header.of(Role.LEADER)):
+        return
+    unknown = [each.cell.text for each in header.of(Role.OTHER) if each.heading]
+    columns = len(unknown) + len(header.of(Role.SEAT, Role.PLACE))
+    in_cells = header.delimiter not in ("", ",") or re.search(r"\S\s\s+\S|,\S", line.whole)
+    known = len(header.of(Role.SEAT, Role.PLACE, Role.LEADER)) + (header.columns[0].role is Role.NUMBER)
+    initials = all(len(each) < 3 for each in unknown)
+    if unknown and columns > 3 and (in_cells or known > 1 or initials) and not cards_named(bare(line.whole)):
+        raise Malformed(
+            f"This line seems to head columns, but {quoted(unknown[0])} is no seat and no player that the record "
+            f'names. Head them with the seats, the players, or "1st 2nd 3rd 4th". {ASK}'
+        )
+
+
 class TrickTable:
     def __init__(self, header: Header, seating: Seating) -> None:
         self.header, self.seating = header, seating
@@ -80,7 +98,9 @@ class TrickTable:
         )
         if shape not in ((4, 4, 0, 0), (0, 0, 4, 0), (0, 0, 0, 1)) or len(header.of(Role.OTHER)) > 4:
             return None
-        return cls(header, seating) if len(header.of(Role.LEADER)) < 2 else None
+        digits = [each.heading for each in header.of(Role.PLACE) if each.heading.isdigit()]
+        in_order = "".join(digits) in ("", "1234")
+        return cls(header, seating) if in_order and len(header.of(Role.LEADER)) < 2 else None
 
     def starts_at(self, line: Line) -> bool:
         """Whether the line below the header is meant as a row, be it right or wrong."""
@@ -94,7 +114,10 @@ class TrickTable:
             return False
         if isinstance(kind, Numbered):
             return bool(kind.marked or not is_prose(kind.rest) or len(cards_named(text)) > 2)
-        is_entry = isinstance(kind, Heading) or (isinstance(kind, Entry) and len(kind.key) > 1)
+        # With no leader's column, a line that starts with a seat gives that seat's cards.
+        is_entry = isinstance(kind, Heading) or (
+            isinstance(kind, Entry) and (len(kind.key) > 1 or not self.header.of(Role.LEADER))
+        )
         cards = len(cards_named(text)) + text.count("?")
         return begun and not is_entry and (cards in (3, 4) or (cards in (1, 2) and not is_prose(text)))
 
@@ -119,10 +142,12 @@ class TrickTable:
                 trick = trick._replace(leader=parse_seat(self._who(cell)))
             elif column.role is Role.WINNER:
                 trick = trick._replace(winners=seats_named(self._who(cell)))
-            elif column.heading or self._fits(column, cell):
+            elif column.role is not Role.NOTE and self._fits(column, cell):
+                continue
+            elif self._fits(column, cell) or (column.role is Role.NOTE and column.heading):
                 notes.append(cell)
             else:
-                raise Malformed(f"{quoted(cell)} stands in no column.")
+                raise Malformed(f"Nothing tells what {quoted(cell)} means in its column.")
         trick = self._by_seat(trick, played) if self.by_seat else self._in_order(trick, played)
         return number, with_notes(trick, notes, self.seating.say)
 
@@ -174,9 +199,9 @@ class TrickTable:
                 case Role.CARDS:
                     read_cards_played(0, self.seating.say(cell))
                 case _:
-                    return is_a_note(self.seating.say(cell)) or bool(
-                        column.heading and not cards_named(bare(cell))
-                    )
+                    text = self.seating.say(cell)
+                    plain_word = column.heading and not cards_named(text) and not re.fullmatch(SEAT, text)
+                    return bool(plain_word) or is_a_note(text)
         except Malformed:
             return False
         return True

@@ -1,7 +1,7 @@
 """A typed trick: its leader, its cards, and any note beside them. Then a hand's tricks, put in their places."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise, permutations
 from typing import NamedTuple
 
@@ -9,10 +9,10 @@ from referee.engine.cards import Card
 from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed
 from referee.engine.seats import SEATS, Seat
-from referee.records.lines import Numbered, classify
+from referee.records.lines import Heading, Line, Numbered, classify, undecorated
 from referee.records.phrases import by_seat, read_cards
 from referee.records.record import UNKNOWN, Form, NotedTrick, Unreadable
-from referee.records.words import SEAT, TEAM, cards_named, is_term, other_words, team_named
+from referee.records.words import SEAT, TEAM, cards_named, is_prose, is_term, other_words, team_named
 
 Say = Callable[[str], str]
 
@@ -42,6 +42,24 @@ class TypedTrick(NamedTuple):
     form: Form | None = None
     notes: tuple[str, ...] = ()
     """What stands beside the cards and changes nothing, as written."""
+
+
+def tricks_on_one_line(lines: Sequence[Line], say: Say) -> list[Line]:
+    """`Book 2` may stand alone, with its four cards on the next line or one on each of the next four."""
+    joined: list[Line] = []
+    room = 0
+    for line in lines:
+        text = say(line.written) if room or len(line.whole) < 40 else ""
+        cards = len(cards_named(f"{text} 2c 2c")) - 2 + text.count("?")
+        kind = classify(text)
+        continues = not isinstance(kind, Heading | Numbered) and (kind is None or len(kind.key) == 1)
+        if continues and cards in (1, 4) and cards <= room and not is_prose(text):
+            joined[-1] = Line(joined[-1].number, f"{joined[-1].written.rstrip()} {undecorated(line.written)}")
+            room -= cards
+        else:
+            joined.append(line)
+            room = len(SEATS) if isinstance(kind, Numbered) and not kind.rest else 0
+    return joined
 
 
 def read_trick(line: int, written: str, say: Say) -> TypedTrick:

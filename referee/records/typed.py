@@ -16,15 +16,16 @@ from referee.records.players import ASK, read_seating
 from referee.records.record import HandRecord, Record, Unreadable, at_line
 from referee.records.remarks import TEMPLATE, Remarks, looks_like_data
 from referee.records.sheets import Sheet
-from referee.records.tables import TrickTable, names_above_columns
-from referee.records.tricks import is_the_kitty, read_trick
-from referee.records.words import NOTHING, SURE_SEAT, TEAM, cards_named, is_prose
+from referee.records.tables import TrickTable, check_no_header, names_above_columns
+from referee.records.tricks import is_the_kitty, read_trick, tricks_on_one_line
+from referee.records.words import NOTHING, TEAM, cards_named, is_prose
 
 
 def read_typed(text: str, rules: Rules | None, options: Mapping[str, object]) -> Record:
     """`rules` replace the record's `Rules` line and `options` amend them. Raises `Unreadable`."""
-    lines = [line for line in typed_lines(text) if re.search(r"\w", line.whole)]
+    lines = typed_lines(text)
     reader = _Reader(lines, rules, options)
+    lines = tricks_on_one_line(lines, reader.seating.say)
     for line, below in zip(lines, [*lines[1:], None], strict=False):
         with at_line(line.number):
             reader.read(line, below)
@@ -61,6 +62,7 @@ class _Reader:
         if not re.search(r"\w", text) or re.fullmatch("sep|sep=.", text):
             return
         if not (self._row(line, text) or self._data(line, text)):
+            check_no_header(line, below, self.seating)
             if looks_like_data(text, at_top=self.at_top):
                 raise Malformed(advice.line_not_understood(line, text, self.rules))
             self.remarks.add(line, text, at_top=self.at_top)
@@ -69,15 +71,14 @@ class _Reader:
             self.draft.hand.line = line.number
         self.at_top = False
         self.named_players |= text != bare(line.written)
-        if self.seating.source == "header" and _names_a_seat(bare(line.written)):
-            raise Malformed(f"The columns name the players, but nothing tells which of them is North. {ASK}")
+        self.seating.check(bare(line.written))
 
     def _header(self, line: Line, below: Line | None) -> bool:
         """A line of names or seats heads a table only if a row of it follows."""
         if below is None or cards_named(self.seating.say(line.whole))[1:]:
             return False
         header = read_header(line.whole, self.seating.say_cell)
-        if header is None:
+        if header is None or (self.sheet and re.match(r"\W*[0-9]", line.whole)):
             return False
         if sheet := Sheet.under(header, self.seating, self.rules):
             self.sheet, self.table = sheet, None
@@ -89,7 +90,7 @@ class _Reader:
             return False
         for column in (sheet or self.table or header).columns:
             if column.role is Role.OTHER and column.heading:
-                self.remarks.quote(line.number, column.cell.text)
+                self.remarks.quote(line.number, f"the column {column.cell.text}")
         return True
 
     def _row(self, line: Line, text: str) -> bool:
@@ -252,9 +253,3 @@ def _rules_named(lines: list[Line], options: Mapping[str, object]) -> Rules | No
             with suppress(Malformed):
                 return read_rules(entry.value, options)
     return None
-
-
-def _names_a_seat(text: str) -> bool:
-    """By the compass. A team may be named, as the report says which players it took for it."""
-    text = re.sub(rf"{TEAM}|^(?:trump|suit).*", "", text)
-    return re.search(rf"(?<!['’])\b(?:{SURE_SEAT})\b|(?:^|[:.,] ?|left )s\b", text) is not None

@@ -12,8 +12,11 @@ from referee.log.entries import chain
 from referee.log.events import TurnClock
 from referee.log.files import log_text
 from tests.audit.record import test_properties as properties
+from tests.audit.record.test_claims import BAD, check_a_stopped_hand
 from tests.audit.served import KEY, SIGNER, Server
 from tests.audit.written import EXPORT, RENEGE, SAMPLES, WHOLE, PlayedHand, result
+from tests.records.test_layouts import check_every_layout, layouts
+from tests.records.test_sheets import POINTS, TOTALS
 from tests.strategies import random_rules
 
 BITS = [
@@ -35,6 +38,16 @@ BITS = [
         "Dealer: S\n",
         "Score: NS 6, EW -6\n",
         "Books: EW 2\n",
+        *(
+            "Players: Ann, Bo, Cy, Di\n",
+            "Book 1: kitty\n",
+            "Claim: E\n",
+            "Concede: N\n",
+            " - N won",
+            " (E led)",
+            ";",
+            "|",
+        ),
         "13. ",
         "? ? ? ?",
     ),
@@ -81,9 +94,16 @@ def fuzz_records(rng, rounds):
     for _ in range(max(rounds // 100, 3)):
         hand = PlayedHand(random_rules(rng), rng, renege_from=9)
         samples.append(hand.record(rng.choice([None, 17]), deal=True, left=SEATS, forgotten=[3]))
+        samples += [text for text, _ in rng.sample(list(layouts(hand, rng)), 3)]
+    samples += [POINTS, TOTALS.replace(",", "  "), f"{BAD}Claim: N", f"{BAD}Books: NS 13", EXPORT * 2]
     for _ in range(rounds):
         text = damaged(rng.choice([*samples, *[EXPORT] * (len(samples) // 3)]), rng)
-        examine(text, rules=random_rules(rng) if rng.random() < 0.1 else None)
+        examine(
+            text,
+            rules=random_rules(rng) if rng.random() < 0.1 else None,
+            solve=rng.random() < 0.03,
+            budget=200,
+        )
         examine(rng.randbytes(rng.randrange(60)))
 
 
@@ -147,5 +167,7 @@ def test_at_length(seed):
     for _ in range(600):
         properties.check_a_planted_renege(random_rules(rng), rng)
         properties.check_a_legal_hand(random_rules(rng), rng)
+        check_every_layout(random_rules(rng), rng)
+        check_a_stopped_hand(random_rules(rng), rng)
         properties.check_partial_knowledge(random_rules(rng), rng)
         properties.check_partial_knowledge(random_rules(rng), rng)

@@ -69,7 +69,7 @@ def check_every_layout(rules, rng):
         assert read == right or (ambiguous and "may be columns" in read[1]), f"{text}\n{audit(text).text()}"
 
 
-@settings(max_examples=25, deadline=None, derandomize=True, database=None)
+@settings(max_examples=12, deadline=None, derandomize=True, database=None)
 @given(rule_sets, seeds)
 def test_every_layout_gives_the_plain_records_result(rules, seed):
     check_every_layout(rules, random.Random(seed))

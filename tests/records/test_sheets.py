@@ -61,6 +61,23 @@ def test_however_a_sheet_is_kept(save, text):
     assert "no play was judged" in report.summary
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hand,Bidder,Bid,Books,Us,Them,Us total,Them total\n1,Us,4,10,4,0,4,0\n2,Them,3 no,9,0,6,4,6",
+        "Date,Bidder,Bid,NT?,Books,Us,Total,Them,Total\n12/25,Us,4,no,10,4,4,0,0\n12/25,Them,3,yes,9,0,4,6,6",
+        "Bidder Bid Books Score\nUs 4 10 4\nThem 3 no 9 6",
+    ],
+)
+def test_other_columns_are_checked_too(text):
+    assert (sheet(text).verdict, sheet(text).score) == ("clean", {"NS": 4, "EW": 6})
+    assert [each.hand for each in sheet(text[:-1] + "5").findings] == [2]
+
+
+def test_a_sheet_kept_by_other_rules_is_told_which():
+    assert audit(POINTS).notes[-1] == 'Under "Rules: standard, no_trump_multiplier=2" every row is right.'
+
+
 def test_a_sheet_may_give_each_teams_books_points_and_total():
     text = (
         "Bidder,Bid,Trump,NS books,EW books,NS points,NS total,EW points,EW total\nN,4,hearts,11,2,5,5,0,0\n"

@@ -391,8 +391,9 @@ def test_given_rules_replace_the_line_and_options_amend_it():
         ("#" * 4001, "longer than 4,000"),
         ("\n" * (MAX_RECORD_CHARS + 1), "at most 1,000,000"),
         ("well\n" * 1002, "More than 1,000 lines"),
+        ("a\n" * 400_000, "at most 25,000 lines"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_what_is_no_record_or_too_large(data, cause):
     assert cause in refused(data)[1]

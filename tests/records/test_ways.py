@@ -61,6 +61,9 @@ def test_a_name_that_is_also_a_word_of_the_game(name):
         (f"{PLAYERS}Us: Bo & Di\n{NAMED}", "Us is NS"),
         (f"Players: A, B, E, D\n{CONTRACT}{TRICKS}", "'E' is a seat"),
         (f"{PLAYERS}{NAMED}Hand 2\nPlayers: Bo, Ann, Cy, Di\n{NAMED}", "seats the players otherwise"),
+        (f"{PLAYERS}{CONTRACT}Book Ann Bob Cy Di\n{BY_SEAT}", "'Bob' is no seat"),
+        (f"{PLAYERS}{CONTRACT}A B C D\n{BY_SEAT}", "'A' is no seat"),
+        ("Players: Ann, me, Cy, Di\nBid: me 4\nBooks: us 10", "Us is NS"),
         (f"{CONTRACT}Ann Bo Cy Di\n{BY_SEAT}", "which of them is North"),
         (f"Contract: Ann 4 up spades\nAnn Bo Cy Di\n{BY_SEAT}Left S: 2C", "which of them is North"),
     ],
@@ -92,6 +95,7 @@ def test_a_seat_that_cannot_be_told_is_asked_for(text, cause):
         'Book,Leader,Cards,Winner\n1,N,AS 2S 3S 4S,N\n2,N,"AH, 5S, 2H, 3H",EW\n3,E,KH 4H 5H 6H,\n',
         "1. N=AS E=2S S=3S W=4S\n2. N=AH E=5S S=2H W=3H\n3. N=6H E=KH S=4H W=5H\n",
         "1. AS (N), 2S (E), 3S (S), 4S (W)\n2. AH (N) 5S (E) 2H (S) 3H (W)\n3. KH (E) 4H (S) 5H (W) 6H (N)\n",
+        "Book 1:\nN AS\nE 2S\nS 3S\nW 4S\nBook 2\nN: AH 5S 2H 3H\n3.\n- East: KH\n- South: 4H\n- West: 5H\n- North: 6H",
         f"East cut too early\n{TRICKS}",
         f"Ann Bo Cy Di\n{TRICKS}",
         "Book one: kitty\nBook two: AS 2S 3S 4S\nThird book: AH 5S 2H 3H\nB4 KH 4H 5H 6H\n",
@@ -115,6 +119,13 @@ def test_a_short_last_row_is_placed_by_its_columns_or_refused():
         assert audit(start + row).findings[0].proof.card == "KH"
     assert "does not fit" in refused(start + "3. KH 4H")[1]
     assert "cut short" in refused(start + "3. 6H KH - -")[1]
+
+
+@pytest.mark.parametrize("header", ["", "Seat 1 2 3 4\n", "Book,1,2,3,4\n"])
+@pytest.mark.parametrize("more", [("", "", "", ""), (" 2C", " 3C", " 4C", " 5C")])
+def test_a_row_for_each_seat_is_not_taken_for_tricks_or_for_the_deal(header, more):
+    rows = "N AS AH 6H{}\nE 2S 5S KH{}\nS 3S 2H 4H{}\nW 4S 3H 5H{}".format(*more)
+    assert refused(CONTRACT + header + rows)
 
 
 def test_columns_whose_leader_is_unknown_accuse_nobody():

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import reduce
 
+from referee.audit.analysis import Claim
 from referee.audit.effort import Effort
 from referee.audit.record.auction import settle_auction
 from referee.audit.record.counts import Counts
@@ -26,6 +27,13 @@ def audit_record(record: Record, kind: Kind, effort: Effort) -> Report:
         return _RecordAudit(reading, kind, effort).report()
 
     return audit_sheet(record, audited) if record.sheet else audit_either_way(record, audited)
+
+
+def _stop(hand: HandRecord, claim: Claim | None) -> Claimed | Conceded | None:
+    """What ended the play, and gave one team the rest (CLAIM-1)."""
+    if hand.concession:
+        return Conceded(hand.concession.value)
+    return Claimed(claim.seat) if claim and claim.good else None
 
 
 class _RecordAudit:
@@ -98,11 +106,12 @@ class _RecordAudit:
         before, events = steps(judged.layout, takers, score.score)
         counts = Counts(judged, self.minutes, self.effort)
         result = counts.check(lambda: reduce(evolve, events, before))
-        if result.books and not judged.result.books:
-            if hand.concession:
-                events += tuple(early_end(reduce(evolve, events, before), Conceded(hand.concession.value)))
-            elif counts.claim and counts.claim.good:
-                events += tuple(early_end(reduce(evolve, events, before), Claimed(counts.claim.seat)))
+        winners = judged.play.winners if judged.play else []
+        if result.books and (stop := _stop(hand, counts.claim)) and len(winners) < rules.hand_size:
+            events += tuple(early_end(reduce(evolve, events, before), stop))
+            winners += [stop.seat if isinstance(stop, Claimed) else stop.seat.left] * (
+                rules.hand_size - len(winners)
+            )
         self.totals.after(hand, auction.contract, result, counts.unchallenged, thrown_in=auction.thrown_in)
         self.hands.append(
             HandReport(
@@ -111,7 +120,7 @@ class _RecordAudit:
                 contract=None if auction.written else auction.contract,
                 written=auction.written,
                 thrown_in=auction.thrown_in,
-                trick_winners=tuple(judged.play.winners if judged.play else ()),
+                trick_winners=tuple(winners),
                 books=result.books,
                 points=result.points,
                 ruling=result.ruling,

@@ -7,12 +7,14 @@ import attrs
 from referee.audit.record.minutes import Count
 from referee.audit.report import Fault, Finding, Report
 from referee.engine.refusals import in_series
+from referee.records.house_rules import rules_line
 from referee.records.players import ASK
 from referee.records.record import HandRecord, Noted, Record, Unreadable
 
 Audit = Callable[[Record], Report]
 
 _MOST_ROWS_NAMED = 20
+_SCORING = (("no_trump_multiplier", "2"), ("made", "bid"), ("set", "to-defenders"), ("defenders", "over-six"))
 
 
 def audit_either_way(record: Record, audit: Audit) -> Report:
@@ -50,7 +52,17 @@ def audit_sheet(record: Record, audit: Audit) -> Report:
             "These books may be counted over six. Give all that the bidders took, with the kitty.",
         )
     notes = (f"The teams' columns are read as {name}.",) * (len(readings) > 1)
+    notes += _other_rules(readings[name], audit)
     return attrs.evolve(report, findings=_up_to(wrong, report), notes=(*report.notes, *notes))
+
+
+def _other_rules(record: Record, audit: Audit) -> tuple[str, ...]:
+    """A sheet that is wrong in one way throughout was more likely kept by other rules."""
+    return tuple(
+        f'Under "{rules_line(record.rules, {name: value})}" every row is right.'
+        for name, value in _SCORING
+        if not _miscounts(audit(attrs.evolve(record, rules=record.rules.amended({name: value}))))
+    )
 
 
 def _up_to(wrong: list[Finding], report: Report) -> tuple[Finding, ...]:

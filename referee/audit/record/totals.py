@@ -40,7 +40,7 @@ class Totals:
             if self.played.ending:
                 message = (
                     f"The game was over at {self.ruled.score}, but another hand was dealt. If the table plays "
-                    'to another score, say so, as in "Rules: target=21".'
+                    'to another score, say so, as in "Rules: target=21"; and give each game its own file.'
                 )
                 finding = Finding(Reason.WRONG_PHASE, "END-6", message, hand.number, line=hand.line)
                 self.minutes.findings.append(finding)
