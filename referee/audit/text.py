@@ -41,9 +41,7 @@ def _lines(report: Report) -> Iterator[str]:
         return
     still_open = dict.fromkeys(f"Hand {play.hand}: {play.message}" for play in report.open_plays)
     yield from (f"  {each}" for each in still_open)
-    if report.unread:
-        yield "  Not read, and so changing nothing:"
-        yield from (f"    Line {each.line}: {each.value}" for each in report.unread)
+    yield from (f"  {line}" for line in unread_lines(report))
     yield ""
     if report.title and report.kind != "typed":
         yield f"Game {report.title}" if report.kind == "log" else report.title
@@ -61,6 +59,12 @@ def _lines(report: Report) -> Iterator[str]:
     yield from _section("Proved", report.proved)
     yield from _section("Not checked", [each for each in report.unchecked if each not in still_open])
     yield from _section("Notes", report.notes)
+
+
+def unread_lines(report: Report) -> Iterator[str]:
+    if report.unread:
+        yield "Not read, and so changing nothing:"
+        yield from (f"  Line {each.line}: {each.value}" for each in report.unread)
 
 
 def _section(heading: str, items: Sequence[str]) -> Iterator[str]:

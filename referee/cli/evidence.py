@@ -11,7 +11,7 @@ import typer
 
 from referee.audit import Report, Verdict, audit, audit_file
 from referee.audit.log.origin import parse_keys
-from referee.cli.progress import with_progress
+from referee.cli.progress import progress_bar, with_progress
 from referee.engine.refusals import Malformed
 from referee.house import load_rules, parse_settings
 from referee.log.files import MAX_FILE_BYTES, read_text
@@ -41,17 +41,27 @@ class Evidence:
         self._keys = [key for given in keys or [] for key in _read_keys(given)] or None
         self.paths = [path for name in names for path in _files_in(name)]
 
+    def solved(self, **terms: Any) -> Iterator[Report]:
+        """With best play, which takes long enough for each file to have its own bar."""
+        for number, path in enumerate(self.paths, 1):
+            with progress_bar(f"Solving file {number} of {len(self.paths)}") as progress:
+                report = self._report(path, solve=True, progress=progress, **terms)
+            yield report
+
     def reports(self, *, mixed: bool = False, **terms: Any) -> Iterator[Report]:
         """`terms` go to `audit`. If `mixed`, the rules are for the records, and logs keep their own."""
         for path in with_progress(self.paths, "Auditing"):
-            judge = partial(audit_file, path)
-            if path == "-":
-                judge = partial(audit, sys.stdin.buffer.read(MAX_FILE_BYTES + 1), name="-")
-            report = judge(rules=self._rules, options=self._options, public_key=self._keys, **terms)
-            if mixed and report.verdict is Verdict.UNREADABLE and (self._rules or self._options):
-                own = judge(public_key=self._keys, **terms)
-                report = own if own.kind == "log" else report
-            yield report
+            yield self._report(path, mixed=mixed, **terms)
+
+    def _report(self, path: str, *, mixed: bool = False, **terms: Any) -> Report:
+        judge = partial(audit_file, path)
+        if path == "-":
+            judge = partial(audit, sys.stdin.buffer.read(MAX_FILE_BYTES + 1), name="-")
+        report = judge(rules=self._rules, options=self._options, public_key=self._keys, **terms)
+        if mixed and report.verdict is Verdict.UNREADABLE and (self._rules or self._options):
+            own = judge(public_key=self._keys, **terms)
+            return own if own.kind == "log" else report
+        return report
 
 
 def _read_keys(given: str) -> list[str]:

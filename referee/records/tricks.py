@@ -103,9 +103,11 @@ def is_the_kitty(kind: object) -> bool:
 
 
 def is_a_note(text: str) -> bool:
-    """Not a fifth card, and not a lone seat, which may be the leader or the winner."""
+    """Not a fifth card, not another trick, and not a lone seat, which may be the leader or the winner."""
     words = re.findall(r"[^\s()\[\]<>,;:.-]+", text)
     if not words or cards_named(words[0]) or words[0] == "?" or re.fullmatch(_LED, " ".join(words)):
+        return False
+    if len(cards_named(text)) > 2:
         return False
     if _WON.search(text) or _LEADER.search(text) or re.search(r"\b(?:won|winner|renege)\b", text):
         return True

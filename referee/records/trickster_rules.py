@@ -24,12 +24,12 @@ def export_options(tags: Mapping[str, Tag], hand: HandRecord, unread: list[Noted
     """What differs from `classic`. What is not understood is added to `unread`."""
     event = tags["event"].value if "event" in tags else ""
     written = dict(_options(tags["gameoptionsjson"].written)) if "gameoptionsjson" in tags else {}
-    flags = {name.lower(): value.lower() for name, value in written.items()}
+    flags = {name.lower(): value.lower() for name, value in written.items() if _is_known(name, value)}
     for part in tags["event"].written.split(",") if event else ():
         if not _KNOWN_WORDS.fullmatch(plain(part)):
             unread.append(Noted(part.strip(), tags["event"].line))
     for name, value in written.items():
-        if name.lower() not in _KNOWN_OPTIONS:
+        if not _is_known(name, value):
             unread.append(Noted(f"the option {name}, set to {value}", tags["gameoptionsjson"].line))
 
     def says(phrase: str, flag: str) -> bool:
@@ -58,6 +58,10 @@ def export_options(tags: Mapping[str, Tag], hand: HandRecord, unread: list[Noted
     if target := re.search(r"\bto (?:±|\+/?-)? ?([0-9]{1,4})\b", event):
         options["target"] = int(target[1])
     return options
+
+
+def _is_known(name: str, value: str) -> bool:
+    return name.lower() in _KNOWN_OPTIONS and re.fullmatch("true|false|[0-9]{1,4}", value.lower()) is not None
 
 
 def _options(json: str) -> Iterator[tuple[str, str]]:

@@ -1,4 +1,5 @@
 import json
+import shlex
 import shutil
 import subprocess
 import sys
@@ -126,3 +127,20 @@ def test_a_terminal_shows_a_progress_bar_and_the_reports_still_go_to_their_file(
     shown = terminal.read().decode()
     assert "Auditing" in shown and "7/7" in shown
     assert len([json.loads(line) for line in (tmp_path / "out").read_text().splitlines()]) == 7
+
+
+def test_solving_adds_best_play_to_every_file(run):
+    status, out, _ = run("--solve", "renege.txt", "whole-hand.txt")
+    assert (status, out.count("At best play from the opening lead NS take 10 books")) == (1, 2)
+    assert json.loads(run("--solve", "--json", "renege.txt")[1])["hands"][0]["best_play"]["makeable"] is True
+
+
+def test_solving_shows_its_progress_on_a_terminal():
+    screen, status = pexpect.run(
+        shlex.join([*COMMAND, "--solve", str(SAMPLES / "renege.txt")]), withexitstatus=True, timeout=120
+    )
+    assert (status, b"Solving file 1 of 1" in screen, b"49/49" in screen) == (1, True, True)
+
+
+def test_among_many_files_a_clean_one_still_quotes_what_was_not_read(run):
+    assert "Line 1: Thursday club, table 3" in run("renege.txt", "whole-hand.txt")[1]

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from referee.audit import Report, Verdict
 from referee.audit.log.origin import parse_receipt
+from referee.audit.text import unread_lines
 from referee.cli.evidence import Evidence, Files, PublicKeys
 from referee.cli.flags import RecordRules, RuleSettings
 from referee.cli.outputs import PAGE, writer
@@ -26,6 +27,12 @@ def audit(
     as_json: Annotated[
         bool, typer.Option("--json", help="One JSON object for each file, one a line.")
     ] = False,
+    solve: Annotated[
+        bool,
+        typer.Option(
+            "--solve", help="Set each hand beside best play: could the bid be made, and what cost a book?"
+        ),
+    ] = False,
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a page that steps through the hands.")
     ] = None,
@@ -36,7 +43,7 @@ def audit(
         list[str] | None, typer.Option("--receipt", metavar="SEQ:HASH", help="A hash that a player was sent.")
     ] = None,
 ) -> None:
-    """Rule on a game's log, a typed record or a Trickster Cards export.
+    """Rule on a game's log, a typed record, a score sheet or a Trickster Cards export.
 
     The worst verdict sets the exit status: unreadable 2, tampered or irregular 1, unproved 3, clean 0.
     """
@@ -47,12 +54,12 @@ def audit(
     paths = evidence.paths
     verdicts: Counter[Verdict] = Counter()
     reports = []
-    for report in evidence.reports(receipts=receipts or []):
+    for report in (evidence.solved if solve else evidence.reports)(receipts=receipts or []):
         verdicts[report.verdict] += 1
         if as_json:
             print(json.dumps(report.to_json()), flush=True)
         else:
-            _show(report, among_many=len(paths) > 1)
+            _show(report, among_many=len(paths) > 1, in_full=solve)
         if html:
             reports.append(report)
     if len(paths) > 1:
@@ -65,13 +72,13 @@ def audit(
     raise typer.Exit(next((status for verdict, status in _STATUS.items() if verdicts[verdict]), 0))
 
 
-def _show(report: Report, *, among_many: bool) -> None:
+def _show(report: Report, *, among_many: bool, in_full: bool) -> None:
     head, _, rest = report.text().partition("\n")
     text = Text(head, style=f"bold {_COLOUR.get(report.verdict, 'red')}")
     screen = console()
     screen.print(text, soft_wrap=True)
-    if among_many and report.verdict is Verdict.CLEAN:
-        for caveat in (*report.unchecked, *report.notes):
+    if among_many and report.verdict is Verdict.CLEAN and not in_full:
+        for caveat in (*unread_lines(report), *report.unchecked, *report.notes):
             screen.print(f"  {printable(caveat)}", soft_wrap=True)
     elif rest:
         screen.print(rest + "\n" * among_many, soft_wrap=True)
