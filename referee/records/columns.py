@@ -4,11 +4,12 @@ import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from referee.engine.notation import plain
-from referee.records.words import SEAT, TEAM
+from referee.records.lines import Entry, classify
+from referee.records.words import SEAT, TEAM, cards_named
 
 MAX_COLUMNS = 24
 _MOST_WORDS = 80
@@ -67,7 +68,11 @@ class Header(NamedTuple):
 
 
 def read_header(written: str, say: Callable[[str], str]) -> Header | None:
-    """Any line of three cells or more. Whether it heads a table is for the table to say."""
+    """A line of three cells or more, with no cards. Whether it heads a table is for the table to say."""
+    text = say(written)
+    start = classify(text)
+    if len(cards_named(text)) > 1 or (isinstance(start, Entry) and start.marked and len(start.key) > 1):
+        return None
     delimiter = max("\t|;,", key=written.count)
     if written.count(delimiter) > 1:
         cells = [Cell(text) for text in _split(written, delimiter)]
@@ -100,6 +105,7 @@ def _heading(text: str, say: Callable[[str], str]) -> str:
     return re.sub(r"(?<=\w) ?\(.*\)$", "", re.sub(rf"^({SEAT}) ?[:=-] ?\1$", r"\1", heading))
 
 
+@lru_cache(maxsize=1024)
 def _role(heading: str) -> Role:
     return next(role for role in Role if re.fullmatch(role.value, heading))
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 
 from referee.engine.cards import Card
@@ -28,7 +29,12 @@ _BLANK = r"[-–—.]*"
 
 def names_above_columns(lines: Sequence[Line]) -> dict[Seat, str]:
     """Four names are a header only just above a row of cards, since a title or a remark may have four words."""
-    used = Counter(word for line in lines for word in set(other_words(bare(line.written))))
+
+    @cache
+    def used() -> set[str]:
+        counts = Counter(word for line in lines for word in set(other_words(bare(line.written))))
+        return {word for word, times in counts.items() if times > 1}
+
     for line, below in pairwise(lines):
         row, text = bare(below.written), bare(line.whole)
         if (len(cards_named(row)) < 3 and not is_the_kitty(classify(row))) or re.search(
@@ -53,7 +59,7 @@ def names_above_columns(lines: Sequence[Line]) -> dict[Seat, str]:
         ):
             continue
         in_cells = header.delimiter or re.search(r"\S\s\s+\S", line.whole)
-        if in_cells or all(name[0].isupper() for name in names) or any(used[word] > 1 for word in words):
+        if in_cells or all(name[0].isupper() for name in names) or not used().isdisjoint(words):
             return dict(zip(SEATS, names, strict=True))
     return {}
 

@@ -75,10 +75,8 @@ class _Reader:
 
     def _header(self, line: Line, below: Line | None) -> bool:
         """A line of names or seats heads a table only if a row of it follows."""
-        if below is None or cards_named(self.seating.say(line.whole))[1:]:
-            return False
         header = read_header(line.whole, self.seating.say_cell)
-        if header is None or (self.sheet and re.match(r"\W*[0-9]", line.whole)):
+        if header is None or below is None or (self.sheet and re.match(r"\W*[0-9]", line.whole)):
             return False
         if sheet := Sheet.under(header, self.seating, self.rules):
             self.sheet, self.table = sheet, None

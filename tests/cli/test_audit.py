@@ -46,7 +46,10 @@ def test_the_exit_status_and_one_object_for_each_file(run, files, status):
 def test_a_folder_ends_with_a_summary(run):
     _, out, errors = run(".")
     assert out.endswith("7 files: 1 clean, 1 unproved, 4 irregular, 1 unreadable.\n")
-    assert "./whole-hand.txt: clean. No rule was broken.\n7 files" in out
+    assert (
+        "./whole-hand.txt: clean. No rule was broken.\n  Not read, and so changing nothing:\n    Line 1: Thursday club, table 3\n7 files"
+        in out
+    )
     assert errors.startswith("Passed over 1 file ")
 
 
@@ -140,7 +143,3 @@ def test_solving_shows_its_progress_on_a_terminal():
         shlex.join([*COMMAND, "--solve", str(SAMPLES / "renege.txt")]), withexitstatus=True, timeout=120
     )
     assert (status, b"Solving file 1 of 1" in screen, b"49/49" in screen) == (1, True, True)
-
-
-def test_among_many_files_a_clean_one_still_quotes_what_was_not_read(run):
-    assert "Line 1: Thursday club, table 3" in run("renege.txt", "whole-hand.txt")[1]

@@ -30,7 +30,6 @@ from referee.engine.outcome import move_in
 from referee.engine.refusals import Reason, Refused
 from referee.engine.seats import Seat
 from referee.engine.state import OVER, State
-from referee.log.canonical import canonical
 from referee.log.codec import TYPE_NAMES, event_to_json
 from referee.log.deals import false_secret, false_shuffle, misdeal
 from referee.log.entries import Entry
@@ -204,11 +203,12 @@ class LogJudge:
     def _wrong_outcome(self, entry: Entry, right: Event) -> None:
         event, name = entry.event, TYPE_NAMES[type(right)]
         if type(event) is not type(right):
-            raise self._lost(entry, f"{name} is due here, not {TYPE_NAMES[type(event)]}.")
+            raise self._lost(entry, f"The entry {_kind(right)} is due here, not {_kind(event)}.")
         logged, due = event_to_json(event), event_to_json(right)
-        wrong = [key for key in due if logged[key] != due[key]]
+        wrong = [key for key in due if logged.get(key) != due[key]]
         message = " ".join(
-            f"{name} gives {key} as {canonical(logged[key])}, but the rules give {canonical(due[key])}."
+            f"The log gives the {_in_words(key)} of {_kind(right)} as {_in_words(logged.get(key))}, "
+            f"but the rules give {_in_words(due[key])}."
             for key in wrong
         )
         reason = Fault.WRONG_OUTCOME
@@ -224,7 +224,7 @@ class LogJudge:
     def _deal(self, entry: Entry) -> None:
         dealt, game = entry.event, self.table.game
         if not isinstance(dealt, Dealt):
-            raise self._lost(entry, f"The next deal is due here, not {TYPE_NAMES[type(dealt)]}.")
+            raise self._lost(entry, f"The next deal is due here, not {_kind(dealt)}.")
         if fault := misdeal(game, dealt):
             self._find(entry.seq, Fault.BAD_DEAL, *fault, hand=game.hand.number + 1)
             raise _Lost
@@ -282,3 +282,18 @@ class LogJudge:
             )
         )
         self._hand = None
+
+
+def _kind(event: Event | TableEvent) -> str:
+    return f"'{TYPE_NAMES[type(event)].replace('_', ' ')}'"
+
+
+def _in_words(value: object) -> str:
+    """A field of an entry, for a sentence."""
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {_in_words(each)}" for key, each in value.items())
+    if isinstance(value, list):
+        return " ".join(map(_in_words, value)) or "none"
+    if value is None or isinstance(value, bool):
+        return {None: "none", True: "yes", False: "no"}[value]
+    return str(value).replace("_", " ")
