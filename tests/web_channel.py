@@ -74,7 +74,7 @@ class Stream:
         self._response = self._response or self._connection.getresponse()
         assert self._response.status == 200
         flags, size = _ENVELOPE.unpack(self._response.read(_ENVELOPE.size))
-        data = self._response.read(size)
+        data = self._response.read(size) if size else b""  # reading nothing waits for the next chunk
         if not flags:
             return self._decode(data)
         self.cancel()

@@ -30,31 +30,34 @@ _view_values = attrgetter(*_VIEW_NAMES)
 class Updates:
     def __init__(self, signer: Signer, clock: Clock) -> None:
         self._signer, self._clock = signer, clock
-        self._public: tuple[object, Update] | None = None
+        self._public: tuple[object, Update, bool] = None, Update((), (), None, None), False
 
     def update(self, history: History, viewer: Seat | None, after: int, until: int, view: bool) -> Update:
         """Entries up to `until`, with the view there if one is wanted, or else the prompt if that is the head."""
-        if view or viewer in awaited(history.table):
-            return self._update(history, viewer, after, until, view)
-        # A table's streams wake one after another. Those not on turn share an update that hides nothing.
+        # A table's streams wake one after another, and each seat's update is nearly the spectators'.
         key = history, after, until, len(history.entries), self._clock.recovered, history.lead
-        if self._public is not None and self._public[0] == key:
-            return self._public[1]
-        update = self._update(history, viewer, after, until, view)
-        if all(entry.line for entry in update.entries):
-            self._public = key, update
-        return update
-
-    def _update(self, history: History, viewer: Seat | None, after: int, until: int, view: bool) -> Update:
-        entries = history.shown_to(viewer, after, until)
-        receipts = tuple([self._receipt(history, each) for each in entries if type(each.event) in _SIGNED])
+        known, public, hides = self._public
+        if key != known:
+            public = self._for_spectators(history, after, until)
+            hides = not all([entry.line for entry in public.entries])
+            self._public = key, public, hides
+        entries, prompt = history.shown_to(viewer, after, until) if hides else public.entries, public.prompt
         if view:
             seen = self.view(history, viewer, until)
-            return Update(entries, receipts, seen.prompt, seen)
-        prompt = (
-            self._prompt(history, history.table, viewer, until) if until == len(history.entries) else None
+            return Update(entries, public.receipts, seen.prompt, seen)
+        if prompt is not None and viewer in awaited(history.table):
+            prompt = self._prompt(history, history.table, viewer, until)
+        elif not hides:
+            return public
+        return Update(entries, public.receipts, prompt, None)
+
+    def _for_spectators(self, history: History, after: int, until: int) -> Update:
+        entries = history.shown_to(None, after, until)
+        receipts = tuple([self._receipt(history, each) for each in entries if type(each.event) in _SIGNED])
+        at_head = until == len(history.entries)
+        return Update(
+            entries, receipts, self._prompt(history, history.table, None, until) if at_head else None, None
         )
-        return Update(entries, receipts, prompt, None)
 
     def _receipt(self, history: History, entry: Entry) -> Receipt:
         if entry.seq not in history.receipts:

@@ -32,19 +32,24 @@ def _varint(number: int) -> bytes:
     return number.to_bytes() if number < 128 else (number & 127 | 128).to_bytes() + _varint(number >> 7)
 
 
+_SIZES = [_varint(size) for size in range(1024)]
+
+
 def _tag(message: Any, name: str) -> bytes:
     """How a field of a message starts. Its length and its bytes follow."""
     return _varint(message.DESCRIPTOR.fields_by_name[name].number << 3 | 2)
 
 
 def _nested(tag: bytes, data: bytes) -> bytes:
-    return tag + _varint(len(data)) + data
+    size = len(data)
+    return tag + (_SIZES[size] if size < 1024 else _varint(size)) + data
 
 
 # The three responses that carry events give them the same field numbers, which a test holds.
 _EVENT, _PROMPT, _VIEW = (_tag(pb.WatchGameResponse, name) for name in ("events", "prompt", "view"))
 _MOVE_VIEW, _GAME_VIEW = _tag(pb.MakeMoveResponse, "view"), _tag(pb.GetGameResponse, "view")
 _VIEW_PROMPT, _TRICKS = _tag(view_pb2.View, "prompt"), _tag(view_pb2.View, "tricks")
+_ANSWERS = _tag(pb.PlayResponse, "answers")
 _SEQ = _varint(view_pb2.Prompt.SEQ_FIELD_NUMBER << 3)
 _UPDATES, _GAME_ID, _UPDATE = (
     _tag(pb.RelayResponse, "updates"),
@@ -54,15 +59,24 @@ _SEATS = {seat: pb.RelayUpdate(seat=to_wire(seat)).SerializeToString() for seat 
 _RELAY_BYTES = 1 << 20
 
 
+_last_shared: tuple[object, object, bytes] = None, None, b""
+
+
 def stream_bytes(update: Update) -> bytes:
     """A WatchGameResponse, or with answers a PlayResponse."""
-    data = _entries(update)
-    if update.prompt is not None:
-        data += _nested(_PROMPT, _prompt(update.prompt))
+    # A table's streams wake one after another, and those not on turn have the same entries and prompt.
+    global _last_shared
+    entries, prompt, data = _last_shared
+    if update.entries is not entries or update.prompt is not prompt:
+        data = _entries(update)
+        if update.prompt is not None:
+            data += _nested(_PROMPT, _prompt(update.prompt))
+            if not update.prompt.legal_moves:
+                _last_shared = update.entries, update.prompt, data
     if update.view is not None:
         data += _nested(_VIEW, _view(update.view))
-    if update.answers:
-        data += pb.PlayResponse(answers=map(_answer, update.answers)).SerializeToString()
+    for answer in update.answers:
+        data += _nested(_ANSWERS, _answer(answer).SerializeToString())
     return data
 
 
@@ -102,8 +116,9 @@ def game_bytes(view: GameView) -> bytes:
 
 
 def _answer(answer: Answer) -> pb.Answer:
-    refusal = None if answer.refusal is None else refusal_to_wire(answer.refusal)
-    return pb.Answer(request_id=answer.request_id, seq=answer.seq, refusal=refusal)
+    message = pb.Answer() if answer.refusal is None else pb.Answer(refusal=refusal_to_wire(answer.refusal))
+    message.request_id, message.seq = answer.request_id, answer.seq
+    return message
 
 
 def _remember(cache: dict[Any, Any], key: object, value: object) -> None:
