@@ -23,16 +23,18 @@ _ROOMY = Rules(jokers=0, max_hands=1)
 """Rules that any one option's value fits."""
 
 
-def load_rules(name_or_file: str | None, settings: Iterable[str] = ()) -> Rules:
+def load_rules(
+    name_or_file: str | None, settings: Iterable[str] = (), *, defaults: Mapping[str, object] | None = None
+) -> Rules:
     """A preset (`standard` for None) or a house rules file, with each `OPTION=VALUE` of `settings` on top.
 
     The name may carry changes, as `str(rules)` writes them: `classic, min_bid=4`. This opens files, so a
-    server must not pass it a stranger's text.
+    server must not pass it a stranger's text. `defaults` are for options that neither gives.
     """
     changes = parse_settings(settings)
     base, options = _source("standard" if name_or_file is None else name_or_file)
     # One step, since an option of the file may be possible only together with a setting.
-    return base.amended({**options, **changes})
+    return base.amended({**(defaults or {}), **options, **changes})
 
 
 def parse_settings(settings: Iterable[str]) -> dict[str, str]:

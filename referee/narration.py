@@ -55,6 +55,21 @@ def ending_text(end: events.GameEnded, names: Names = None) -> str:
     return f"{why}{f'{end.winner} win' if end.winner else 'Nobody wins'}. Final score: {end.score}."
 
 
+def _span(millis: int) -> str:
+    count, unit = (millis // 60_000, "minute") if millis % 60_000 == 0 else (millis / 1000, "second")
+    return f"{count:.10g} {unit}{'s' * (count != 1)}"
+
+
+def _clocks(opening: table.Opening) -> str:
+    said = ""
+    if clock := opening.clock:
+        bank = f", and each seat has a bank of {_span(clock.bank_millis)}" if clock.bank_millis else ""
+        said = f" A turn may take {_span(clock.millis)}{bank}."
+    if opening.time_limit_millis:
+        said += f" The last hand is called after {_span(opening.time_limit_millis)}."
+    return said
+
+
 def narrate(
     event: table.LogEvent,
     state: State,
@@ -113,7 +128,7 @@ def narrate(
             return ending_text(event, names)
         case table.Opening():
             given = f" The host laid out {event.given_deals} of the deals." if event.given_deals else ""
-            return f"Game {printable(event.game_id)}. Rules: {event.rules}.{given}"
+            return f"Game {printable(event.game_id)}. Rules: {event.rules}.{given}{_clocks(event)}"
         case table.PlayerJoined():
             return f"{'A bot' if event.bot else printable(event.player_id) or 'A player'} sits {event.seat.word}."
         case table.SeatReplaced():
@@ -127,7 +142,7 @@ def narrate(
         case table.PlayerBack():
             return f"{who} is back."
         case table.BankSpent():
-            return f"{who} uses {event.millis / 1000:.1f} seconds of the time bank."
+            return f"{who} uses {_span(event.millis)} of the time bank."
         case table.LastHandCalled():
             return "The host calls the last hand." if event.by_host else "Time is up: this is the last hand."
         case events.GameCreated() | table.SecretRevealed():

@@ -7,11 +7,11 @@ from rich.text import Text
 
 from referee.cli.terminal import console
 from referee.engine.cards import Card, Suit
-from referee.engine.events import CardPlayed, Dealt, GameEnded, HandScored, PlayStarted, TrickWon
+from referee.engine.events import CardPlayed, CardsShown, Dealt, GameEnded, HandScored, PlayStarted, TrickWon
 from referee.engine.seats import Seat
 from referee.engine.state import Trick
 from referee.engine.view import View
-from referee.log.events import LogEvent
+from referee.log.events import LastHandCalled, LogEvent
 from referee.log.table import Table, advance
 from referee.narration import narrate, signed
 
@@ -95,9 +95,11 @@ class Story:
                 return [trick_line(event.trick, self.table.game.tricks[-1])]
             case Dealt():
                 return [Text(f"Hand {event.hand}. {said}", "bold")]
+            case CardsShown():
+                return [hand_line(seat, cards) for seat, cards in event.hands.items() if cards]
             case HandScored():
                 score = Text(f"Points: {signed(event.points)}. Score: {event.score}.", "bold")
                 return [*dead_cards(event), Text(said), score]
-            case GameEnded():
+            case GameEnded() | LastHandCalled():
                 return [Text(said, "bold")]
         return [_inked(said)] if said else []

@@ -142,5 +142,5 @@ def _verdict(found: Sequence[Surprise], players: int) -> str:
     more = [f"{len(found) - 3:,} more counts stray too"] * (len(found) > 3)
     return (
         f"The deals are surprising: {in_series(counts[:3] + more, 'and')}. "
-        f"{among.capitalize()}, fair deals stray as far as the first in at most 1 season in {seasons:,}."
+        f"{among.capitalize()}, fair deals stray so far in at most 1 season in {seasons:,}."
     )

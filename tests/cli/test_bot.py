@@ -7,6 +7,7 @@ from referee.audit import audit
 from referee.client import Client
 from referee.protocol import Setup, TimedOut, TurnClock
 from tests.cli.commands import REFEREE, complaint, environment, run
+from tests.engine.table import KITTY, ONE_SUIT_EACH, won_by_north
 from tests.servers import Server
 
 ONE_HAND = Rules(max_hands=1)
@@ -70,3 +71,18 @@ def test_it_rides_out_a_crash_of_the_server(tmp_path):
                 bot.kill()
         assert audit(client.export_log(created.host_token)).verdict == "clean"
         assert client.get_game(created.host_token).winner
+
+
+def test_it_comes_back_to_a_seat_that_is_away_and_claims_when_it_can(server, client):
+    rules = Rules(max_hands=1, claims=True)
+    created = client.create_game(Setup(rules, dealer="W", deals=[ONE_SUIT_EACH]))
+    north, *others = (client.join_game(created.invites[seat]) for seat in "NESW")
+    for ticket, move in zip(
+        (north, *others, north, north), (*won_by_north("4 up"), KITTY, "up spades"), strict=True
+    ):
+        client.make_move(ticket, move)
+    for ticket in (*others, north):
+        client.set_away(ticket)
+    assert run("bot", north.token, "--server", server.address).returncode == 0
+    view = client.get_game(north)
+    assert view.results[0].claimed_by == "N" and "N" not in view.away

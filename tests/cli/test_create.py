@@ -47,6 +47,9 @@ def test_for_a_person_it_says_what_to_do_next(server, bots):
         ("--clock nan", 2, "--clock"),
         ("--clock 0", 2, "--clock"),
         ("--on-timeout bot", 2, "needs --clock"),
+        ("--bank 60", 2, "--bank needs --clock"),
+        ("--time-limit 0", 2, "--time-limit"),
+        ("--bot-delay 61", 2, "from 0 to 60"),
         ("--label match", 2, "NAME=VALUE"),
         ("--label a=1 --label a=2", 2, "twice"),
         ("--rules clasic", 2, "classic"),
@@ -81,3 +84,20 @@ def test_a_client_command_with_no_server_says_so_in_one_line(runner, command, tm
         result = runner(*command.split(), "--server", address, REFEREE_STATE=tmp_path)
     assert complaint(result) == f"referee: Cannot reach a referee at {address}: connection refused.\n"
     assert not result.stdout
+
+
+def test_a_timed_round_with_banks_and_slow_bots(server):
+    flags = shlex.split(
+        "--bots ESW --dealer N --clock 30 --bank 90.5 --time-limit 1500 --bot-delay 60 --json"
+    )
+    created = json.loads(run("create", *flags, "--server", server.address).stdout)
+    with Client(server.address) as client:
+        view = client.get_game(client.join_game(created["invites"]["N"]))
+        client.abandon_game(created["host_token"])
+    assert (view.clock, view.time_limit_millis) == (TurnClock(30_000, bank_millis=90_500), 1_500_000)
+    assert (view.turn, view.auction) == ("E", ())
+    told = run("watch", created["spectator_token"], "--server", server.address).stdout
+    assert (
+        "30 seconds, and each seat has a bank of 90.5 seconds. The last hand is called after 25 minutes."
+        in told
+    )

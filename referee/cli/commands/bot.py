@@ -10,6 +10,7 @@ from referee.cli.connection import PATIENCE, Patience, connect, player_token, to
 from referee.cli.flags import DEFAULT_SERVER, Ca, OperatorKey, Server, Tls
 from referee.cli.seats import State, take_seat
 from referee.client import Watch
+from referee.engine.moves import CLAIM
 from referee.engine.refusals import Reason, Refused
 from referee.narration import ending_text
 from referee.protocol import CallReason, Update
@@ -34,6 +35,8 @@ def bot(
     with connect(server, tls, ca, operator_key, patience) as client:
         seat = take_seat(client, given, name, state)
         print(f"Playing {given.seat.word} in game {given.game_id}.", flush=True)
+        if given.seat in client.get_game(seat).away:
+            client.set_away(seat, False)
         with client.play(seat) as watch:
             for update in watch:
                 answer(watch, update, delay)
@@ -48,7 +51,7 @@ def answer(watch: Watch, update: Update, delay: float) -> None:
         return
     time.sleep(delay)
     try:
-        watch.move(choose(view, legal))
+        watch.move(CLAIM if CLAIM in view.prompt.optional_moves else choose(view, legal))
     except Refused as refusal:
         # A clock, or the end of the game, got in first. In a pause that makes the seat ready already.
         if refusal.reason not in (CallReason.STALE_SEQ, Reason.WRONG_PHASE):

@@ -1,12 +1,11 @@
 """`referee create`: open a table."""
 
 import json
-import math
 import re
 import shlex
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Final
 
 import typer
 
@@ -44,6 +43,15 @@ def create(
         OnTimeout | None,
         typer.Option(help="When the clock runs out: a bot moves, or the team loses. [default: bot]"),
     ] = None,
+    bank: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Each seat's reserve, for turns that run over.")
+    ] = None,
+    time_limit: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Call the last hand so long after the first deal.")
+    ] = None,
+    bot_delay: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="The server's bots wait so long before each move.")
+    ] = None,
     pause: Annotated[bool, typer.Option("--pause", help="Wait between hands until all are ready.")] = False,
     labels: Annotated[
         list[str] | None, typer.Option("--label", metavar="NAME=VALUE", help="For the operator. Repeatable.")
@@ -60,7 +68,9 @@ def create(
     setup = Setup(
         load_rules(rules, settings or ()),
         dealer=dealer,
-        clock=_clock(clock, on_timeout),
+        clock=_clock(clock, on_timeout, bank),
+        time_limit_millis=_millis("--time-limit", time_limit, 0.1),
+        bot_millis=_millis("--bot-delay", bot_delay, 0, 60),
         pause=pause,
         bots=_seats(bots),
         labels=_labels(labels or ()),
@@ -90,14 +100,19 @@ def _seats(text: str) -> list[str]:
     return [seat for word in words for seat in (word if re.fullmatch("(?i)[nesw]+", word) else [word])]
 
 
-def _clock(seconds: float | None, on_timeout: OnTimeout | None) -> TurnClock | None:
+def _clock(seconds: float | None, on_timeout: OnTimeout | None, bank: float | None) -> TurnClock | None:
     if seconds is None:
-        if on_timeout is not None:
-            raise Malformed("--on-timeout needs --clock.")
+        if on_timeout is not None or bank is not None:
+            raise Malformed(f"{'--on-timeout' if on_timeout else '--bank'} needs --clock.")
         return None
-    if not (math.isfinite(seconds) and 0.1 <= seconds <= 30 * 86_400):
-        raise Malformed("--clock is in seconds, from 0.1 to 2592000 (30 days).")
-    return TurnClock(round(seconds * 1000), "forfeit" if on_timeout is OnTimeout.FORFEIT else "bot")
+    sequel: Final = "forfeit" if on_timeout is OnTimeout.FORFEIT else "bot"
+    return TurnClock(_millis("--clock", seconds, 0.1), sequel, bank_millis=_millis("--bank", bank, 0))
+
+
+def _millis(flag: str, seconds: float | None, least: float, most: int = 30 * 86_400) -> int:
+    if seconds is not None and not least <= seconds <= most:
+        raise Malformed(f"{flag} is in seconds, from {least} to {most}.")
+    return round((seconds or 0) * 1000)
 
 
 def _labels(texts: Iterable[str]) -> dict[str, str]:

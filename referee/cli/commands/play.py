@@ -2,7 +2,7 @@
 
 import shlex
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -70,8 +70,10 @@ def play(
     folder = state or default_state()
     sit = partial(_sit, state=folder, pace=pace, plain=plain)
     if token is None:
-        asked = load_rules(rules, settings or ()) if rules or settings else None
-        if not _play_locally(folder, asked, new, name, sit):
+        fresh = load_rules(rules, settings or (), defaults={"claims": True})
+        # A game that was saved before claims existed has the rules without them.
+        fitting = (fresh, load_rules(rules, settings or ())) if rules or settings else ()
+        if not _play_locally(folder, fresh, fitting, new, name, sit):
             again = ["referee", "play", *(["--state", str(state)] if state else [])]
             show(printable(f"The game is saved. To go on with it: {shlex.join(again)}"))
         return
@@ -119,8 +121,13 @@ def _save_log(client: Client, who: Ticket | Hosted | str, game_id: str, state: P
     return path
 
 
-def _play_locally(state: Path, asked: Rules | None, new: bool, name: str, sit: Sit) -> bool:
-    """The same game as with an invite, on a server of our own whose folder outlasts it."""
+def _play_locally(
+    state: Path, fresh: Rules, fitting: Sequence[Rules], new: bool, name: str, sit: Sit
+) -> bool:
+    """The same game as with an invite, on a server of our own whose folder outlasts it.
+
+    A new game has the `fresh` rules. A saved one must have one of the `fitting`, if any are given.
+    """
     from referee.cli.local_server import local_server  # a player with an invite need not load a server
 
     folder = private_folder(state, "local")
@@ -134,7 +141,7 @@ def _play_locally(state: Path, asked: Rules | None, new: bool, name: str, sit: S
                 show(printable(f"The last game's log is in {_save_log(client, old, old.game_id, state)}"))
                 _clear_away(client, old.game_id, saved)
         if new or not saved.exists():
-            created = client.create_game(Setup(asked or Rules(), bots="NEW", pause=True))
+            created = client.create_game(Setup(fresh, bots="NEW", pause=True))
             write_text(saved, "".join(created.invites.values()), private=True)
         try:
             invite = player_token(read_text(saved))
@@ -142,7 +149,7 @@ def _play_locally(state: Path, asked: Rules | None, new: bool, name: str, sit: S
             rules = client.get_game(seat).rules
         except (Refused, Malformed, Failed) as error:
             raise Failed(f"The saved game cannot be opened. Use --new to start another. ({error})") from None
-        if asked not in (None, rules):
+        if fitting and rules not in fitting:
             raise Failed(
                 f"A game is saved under other rules: {rules}. Give --new, or no rules to go on with it."
             )

@@ -17,7 +17,6 @@ from referee.narration import printable
 
 WIDTH, HEIGHT = 80, 24
 _FELT, _SIDE = 45, 31
-_KEYS = "←→ choose · hint · score · tricks · rules · help · resign · quit"
 _WRAPPER = Console(width=WIDTH)
 
 
@@ -32,12 +31,12 @@ def table_lines(sitting: Sitting, reply: Reply, chosen: Collection[Card], height
     for felt, side in zip(_felt(sitting), _facts(sitting), strict=True):
         top.append(Text.assemble(felt, (" │ ", "dim"), _cell(side, _SIDE + 1, "left")))
     top.append(rule)
-    clock = "" if sitting.seconds_left is None else f" ({_time(sitting.seconds_left)} left)"
+    clock = f" ({sitting.turn_clock})" if sitting.turn_clock else ""
     status = sitting.status() + (" Press Enter to leave." if sitting.over else clock)
-    said = [Text(status, "bold" if sitting.legal or sitting.resigning or sitting.over else "dim")]
+    said = [Text(status, "bold" if sitting.legal or sitting.in_doubt or sitting.over else "dim")]
     if reply.notice:
         said.insert(0, Text(reply.notice, "red" if reply.refused else "cyan"))
-    asked = [*wrapped(said, WIDTH - 2)[-5:], Text(_KEYS, "dim")]
+    asked = [*wrapped(said, WIDTH - 2)[-5:], _keys(sitting)]
     asked = [Text()] * (3 - len(asked)) + asked
     hand = _hand(sitting, chosen) if sitting.view.hand else []
     room = height - 1 - len(top) - len(hand) - len(asked)
@@ -46,9 +45,10 @@ def table_lines(sitting: Sitting, reply: Reply, chosen: Collection[Card], height
     return [*top, *(Text(" ") + line for line in (*story, *hand, *asked))]
 
 
-def _time(seconds: int) -> str:
-    hours, rest = divmod(seconds, 3600)
-    return f"{hours} h {rest // 60} min" if hours else f"{rest // 60}:{rest % 60:02}"
+def _keys(sitting: Sitting) -> Text:
+    words = ["←→ choose", "hint", *map(str, sitting.optional), "back" if sitting.away else "away", "score"]
+    words += [] if sitting.optional else ["tricks", "rules"]  # there is no room for all
+    return Text(" · ".join([*words, "help", "resign", "quit"]), "dim")
 
 
 def _cell(text: Text | str, width: int, side: str = "center") -> Text:
@@ -62,7 +62,8 @@ def _heading(sitting: Sitting) -> Text:
     view, team = sitting.view, sitting.seat.team
     goal = f"to {view.rules.target}" if view.rules.target else f"{view.rules.max_hands} hands"
     score = f"Score: you ({team}) {view.score[team]}, they {view.score[team.other]} · {goal} "
-    title = f" Bid Whist · {f'hand {view.hand_number} · ' if view.hand_number else ''}{view.rules}"
+    hand = f"hand {view.hand_number}" if view.hand_number else ""
+    title = " " + " · ".join(filter(None, ["Bid Whist", hand, sitting.round_clock or str(view.rules)]))
     return Text.assemble(_cell(title, WIDTH - len(score) - 1, "left"), " ", score, style="bold")
 
 
@@ -91,10 +92,11 @@ def _name_of(sitting: Sitting) -> dict[Seat, Text]:
         player = sitting.served.players.get(seat)
         who = "empty" if player is None else printable(player.name) or ("bot" if player.bot else "")
         called = Text("you" if seat is sitting.seat else who)
-        called.truncate(12, overflow="ellipsis")
+        away = " away" * (seat in sitting.served.away)
+        called.truncate(12 - len(away), overflow="ellipsis")
         on_turn = sitting.view.turn is seat
         name = Text.assemble("▶ " * on_turn, seat.word, style="bold yellow" if on_turn else "bold")
-        names[seat] = Text.assemble(name, f" ({called})" if called else "")
+        names[seat] = Text.assemble(name, f" ({called})" if called else "", (away, "cyan"))
     return names
 
 

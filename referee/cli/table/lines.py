@@ -14,11 +14,11 @@ _LONGEST_LINE = 4096
 
 
 def play_by_lines(sitting: Sitting) -> None:
-    """It reads only when the player is to move, so moves can be piped in. The end of the input is `quit`."""
+    """It reads only when the player is to move or away, so moves can be piped in. The end of the input is `quit`."""
     show(f"You sit {sitting.seat.word}. Type help for the commands.", *list(sitting.story)[-_RECALLED:])
     waiting = ""
     while not (sitting.left or sitting.over):
-        if sitting.legal and not sitting.behind:
+        if (sitting.legal or sitting.away) and not sitting.behind:
             _ask(sitting)
             continue
         sitting.receive(0.5)
@@ -31,8 +31,8 @@ def play_by_lines(sitting: Sitting) -> None:
 def _ask(sitting: Sitting) -> None:
     show(*_position(sitting))
     offer = ""
-    while sitting.legal and not sitting.left:
-        clock = "" if sitting.seconds_left is None else f" {sitting.seconds_left} seconds left."
+    while (sitting.legal or sitting.away) and not sitting.left:
+        clock = f" ({sitting.turn_clock})" if sitting.turn_clock else ""
         show(Text(sitting.status() + clock, "bold"))
         print("> ", end="", flush=True)
         line = sys.stdin.buffer.readline(_LONGEST_LINE).decode(sys.stdin.encoding or "utf-8", "replace")
@@ -45,17 +45,19 @@ def _ask(sitting: Sitting) -> None:
         offer = reply.offer
         show(*reply.page, *filter(None, [reply.notice + " Press Enter to take it." * bool(offer)]))
         sitting.receive()
-        if sitting.behind and not sitting.resigning:
+        if sitting.behind and not sitting.in_doubt:
             return
 
 
 def _position(sitting: Sitting) -> list[Text | str]:
     view, legal = sitting.view, sitting.legal
-    if not view.hand:
+    if not (view.hand and legal):
         return []
     lines: list[Text | str] = ["", f"Score: {view.score}."]
     if view.contract is not None:
         lines[-1] += f" {view.contract.bidder.word} plays {view.contract}. Books: {view.books}."
+    if sitting.round_clock:
+        lines[-1] += f" {sitting.round_clock.capitalize()}."
     if view.trick:
         lines.append(Text.assemble("This trick: ", trick_text(view.trick)))
     lines.append(Text.assemble("Your hand: ", cards_text(view.hand)))

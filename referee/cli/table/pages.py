@@ -17,6 +17,9 @@ Type a move and press Enter. Case does not matter.
   Card      AS    10h    queen of clubs    BJ and LJ are the jokers
             A rank or a suit is enough if just one legal card fits.
 
+  claim     Take the rest, when the table says that they are yours
+  concede   As bidder, give up the rest of the hand. It asks first
+  away      A bot plays for you until you type back
   hint, ?   The bot's move, and why
   score     The score sheet
   tricks    This hand's bids and tricks

@@ -37,7 +37,7 @@ class Screen:
             sitting.receive()
             while sitting.behind and time.monotonic() >= next_step:
                 next_step = time.monotonic() + sitting.step()[1] * self._pace
-            now = (id(sitting.view), sitting.seconds_left, sitting.watch.reconnecting)
+            now = (id(sitting.view), sitting.turn_clock, sitting.round_clock, sitting.watch.reconnecting)
             if self._reply.offer and not sitting.legal:  # a clock has made the move
                 self._line, self._reply = "", Reply()
             if now != drawn or self._terminal.stale:
@@ -92,9 +92,7 @@ class Screen:
         # The cards of a refused discard stay on the line, so a command may come after them.
         if self._chosen() and command_in(last := self._line.split()[-1]):
             self._line = last
-        if (sitting.behind or sitting.awaiting_own_move) and not (
-            command_in(self._line) or sitting.resigning
-        ):
+        if (sitting.behind or sitting.awaiting_own_move) and not (command_in(self._line) or sitting.in_doubt):
             sitting.catch_up()  # no move is made on a table that the player has not seen
             return
         self._draw(" …")
@@ -117,7 +115,7 @@ class Screen:
     def _step_through(self, step: int) -> None:
         """Puts the next legal move on the line. In a discard, it is the line's last card that changes."""
         legal, hand = self._sitting.legal, self._sitting.view.hand
-        if not legal or self._sitting.resigning:
+        if not legal or self._sitting.in_doubt:
             return
         kept, current = "", self._line
         if isinstance(legal, Discards):

@@ -15,8 +15,16 @@ from referee.cli.story import Story
 from referee.cli.table import pages
 from referee.cli.table.typed_moves import question, read
 from referee.client import Client, Ticket
-from referee.engine.events import BidMade, CardPlayed, Declared, HandScored, HandThrownIn, TrickWon
-from referee.engine.moves import Discards, Move
+from referee.engine.events import (
+    BidMade,
+    CardPlayed,
+    CardsShown,
+    Declared,
+    HandScored,
+    HandThrownIn,
+    TrickWon,
+)
+from referee.engine.moves import CLAIM, CONCEDE, Discards, Move
 from referee.engine.notation import plain
 from referee.engine.refusals import Malformed, Reason, Refused
 from referee.engine.state import BETWEEN_HANDS, OVER, WAITING
@@ -39,9 +47,13 @@ _ALIASES = {
     "last": "tricks",
     "bids": "tricks",
 }
-_COMMANDS = ("hint", "quit", "resign", *_PAGES)
+_COMMANDS = ("hint", "quit", "resign", "away", "back", *_PAGES)
+_SURE: dict[TableMove, str] = {
+    RESIGN: "Resign? Your team loses the game.",
+    CONCEDE: "Concede? The other team takes every trick that is left.",
+}
 # How long each is left in view, in units of the pace.
-_BEATS = {BidMade: 1, CardPlayed: 1, TrickWon: 1, Declared: 2, HandThrownIn: 3, HandScored: 6}
+_BEATS = {BidMade: 1, CardPlayed: 1, TrickWon: 1, Declared: 2, CardsShown: 6, HandThrownIn: 3, HandScored: 6}
 
 
 class Reply(NamedTuple):
@@ -58,6 +70,11 @@ def command_in(line: str) -> str | None:
     return word if word in _COMMANDS else None
 
 
+def _time(seconds: int) -> str:
+    hours, rest = divmod(seconds, 3600)
+    return f"{hours} h {rest // 60} min" if hours else f"{rest // 60}:{rest % 60:02}"
+
+
 class Sitting:
     """The server's bots move at once, so events wait in a backlog and are shown one by one."""
 
@@ -65,7 +82,9 @@ class Sitting:
         self._client, self._who = client, who
         self.watch = client.watch_game(who, views=True)
         self.story: deque[Text] = deque(maxlen=200)
-        self.resigning = self.left = False
+        self.left = False
+        self.in_doubt: TableMove | None = None
+        """A move that is made only if the player says yes."""
         self._narrator = Story()
         self._backlog: deque[LogEvent | GameView] = deque()
         self._news: SimpleQueue[Update | Exception] = SimpleQueue()
@@ -137,25 +156,53 @@ class Sitting:
         return prompt.legal_moves if self.view is self.served and prompt.seq >= self._answered else ()
 
     @property
+    def optional(self) -> Sequence[TableMove]:
+        return self.served.prompt.optional_moves if self.legal else ()
+
+    @property
+    def away(self) -> bool:
+        return self.seat in self.served.away and not (self.over or self.awaiting_own_move)
+
+    @property
     def over(self) -> bool:
         return self.view.phase is OVER
 
+    def _seconds_to(self, moment: datetime) -> int:
+        return max(0, int((moment - self._skew - datetime.now(UTC)).total_seconds()))
+
     @property
-    def seconds_left(self) -> int | None:
-        """On the clock of whoever is to move."""
-        deadline = self.served.prompt.deadline
-        if deadline is None or self.view is not self.served:
-            return None
-        return max(0, int((deadline - self._skew - datetime.now(UTC)).total_seconds()))
+    def turn_clock(self) -> str:
+        """Of whoever is to move. The deadline includes that seat's bank."""
+        prompt = self.served.prompt
+        if prompt.deadline is None or self.view is not self.served or self.away:
+            return ""
+        left = self._seconds_to(prompt.deadline)
+        bank = self.served.banks.get(prompt.turn, 0) // 1000 if prompt.turn else 0
+        if left < bank:
+            return f"{_time(left)} left in the bank"
+        return f"{_time(left - bank)} + {_time(bank)} in the bank" if bank else f"{_time(left)} left"
+
+    @property
+    def round_clock(self) -> str:
+        if self.over:
+            return ""
+        if self.served.last_hand:
+            return "last hand"
+        ends = self.served.round_ends
+        return f"last hand in {_time(self._seconds_to(ends))}" if ends else ""
 
     def status(self) -> str:
         view = self.view
-        if self.resigning:
-            return "Resign? Your team loses the game. Type yes or no."
+        if self.in_doubt:
+            return f"{_SURE[self.in_doubt]} Type yes or no."
         if self.over:
             return "You win!" if view.winner is self.seat.team else "The game is over."
         if self.watch.reconnecting:
             return "The connection is lost. Trying again; your seat is safe."
+        if self.away:
+            return "You are away. Type back to play on."
+        if CLAIM in self.optional:
+            return "The rest are yours. Type claim, or play a card."
         if self.legal:
             return question(self.legal)
         if view.phase is WAITING:
@@ -166,16 +213,18 @@ class Sitting:
         return f"Waiting for {view.turn.word}." if view.turn not in (None, self.seat) and view.turn else ""
 
     def say(self, line: str) -> Reply:
-        if self.resigning:
-            self.resigning = False
-            return self._send(RESIGN) if plain(line) in ("y", "yes") else Reply("You play on.")
+        if move := self.in_doubt:
+            self.in_doubt = None
+            return self._send(move) if plain(line) in ("y", "yes") else Reply("You play on.")
         match command := command_in(line):
             case "quit":
                 self.left = True
             case "hint":
                 return self._hint()
             case "resign":
-                self.resigning = not self.over
+                self.in_doubt = None if self.over else RESIGN
+            case "away" | "back":
+                return self._set_away(command == "away")
             case str():
                 return Reply(page=_PAGES[command](self.view))
             case None if self.over:
@@ -187,8 +236,18 @@ class Sitting:
     def _hint(self) -> Reply:
         if not self.legal or self.legal[0] == READY:
             return Reply("A hint needs it to be your turn.")
+        if CLAIM in self.optional:
+            return Reply("Hint: claim. No card that is out can take a trick from you.", offer=str(CLAIM))
         advice = advise(self.served, cast("Sequence[Move]", self.legal))
         return Reply(f"Hint: {advice.move}. {advice.reason}", offer=str(advice.move))
+
+    def _set_away(self, away: bool) -> Reply:
+        try:
+            self._client.set_away(self._who, away)
+        except Refused as refusal:
+            return Reply(printable(refusal.message), refused=True)
+        self._answered = self._client.get_game(self._who).prompt.seq
+        return Reply()
 
     def _move(self, line: str) -> Reply:
         legal = self.legal
@@ -198,12 +257,14 @@ class Sitting:
         try:
             move = read(line, self.view.phase, legal)
         except Malformed as error:
-            near = difflib.get_close_matches(plain(line), _COMMANDS, 1, 0.7) or ["quit"] * (
-                plain(line) == "q"
-            )
+            words = (*_COMMANDS, *map(str, self.optional))
+            near = ["quit"] if plain(line) == "q" else difflib.get_close_matches(plain(line), words, 1, 0.7)
             return Reply(f"Did you mean {near[0]}?" if near else printable(str(error)), refused=True)
         if move == RESIGN:  # however it was put, it is asked about first
             return self.say("resign")
+        if move == CONCEDE and move in self.optional:
+            self.in_doubt = move
+            return Reply()
         return self._send(move)
 
     def _send(self, move: TableMove) -> Reply:
