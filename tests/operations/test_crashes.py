@@ -26,6 +26,7 @@ async def test_kill_9_loses_nothing_and_doubles_nothing(tmp_path, database, eage
                 await asyncio.sleep(random.uniform(0, 0.02))  # so that it is not always just after a commit
                 server.restart()  # it blocks the clients too, whose retries would only slow the start
             entries = await load.finish(server.keys)
+        assert load.has_covered_a_live_table()
         assert len(server.logged("serving")) == kills + 1
         assert '"level": "error"' not in server.log
     print(

@@ -53,6 +53,7 @@ async def test_play_goes_on_when_a_node_is_killed_and_postgres_restarts(
         assert await asyncio.to_thread(nodes[1].stop) == 0
         await load.plays_on(40)
         await load.finish(nodes[0].keys)
+    assert load.has_covered_a_live_table()
 
 
 def test_with_notifications_dropped_a_move_still_reaches_the_other_node(nodes, postgres_url):

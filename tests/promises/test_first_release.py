@@ -1,18 +1,20 @@
 """The first release beside this one: either's client on the other's server, its auditor, and its databases."""
 
 import json
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from referee import Rules
+from referee import Deal, Rules
 from referee.audit import audit
 from referee.client import Client
 from referee.protocol import Player, Setup, TurnClock
 from referee.v1 import referee_pb2 as pb
 from tests.client.faces import bot_move
 from tests.clients.programs import run
+from tests.engine.table import KITTY, SUITS
 from tests.servers import Server
 
 pytestmark = pytest.mark.slow
@@ -24,6 +26,21 @@ def test_its_client_plays_here_and_its_auditor_finds_the_log_clean(first_release
     log.write_text(run(*first_release.python, PLAYER, server.address))
     report = run(first_release.referee, "audit", log, "--json", "--public-key", server.keys.public_keys[0])
     assert json.loads(report)["verdict"] == "clean"
+
+
+def test_its_client_finishes_a_game_in_which_bots_claim(first_release, server, tmp_path):
+    rules, deal = Rules(claims=True, target=0, max_hands=4, ties="stand"), Deal(SUITS, KITTY)
+    with Client(server.address) as client:
+        created = client.create_game(Setup(rules, bots="NEW", dealer="W", deals=[deal], bot_millis=1))
+        said = run(
+            *first_release.python, PLAYER.with_name("thin_player.py"), server.address, created.invites["S"]
+        )
+        results = client.get_game(created.host_token).results
+        (log := tmp_path / "game.jsonl").write_text(client.export_log(created.host_token))
+    assert said.split() == ["max-hands", "3"] and results[0].claimed_by
+    assert not any("S" in (result.claimed_by, result.conceded_by) for result in results)
+    audited = subprocess.run([first_release.referee, "audit", log], capture_output=True, text=True)
+    assert "needs a newer release" in audited.stdout + audited.stderr
 
 
 def test_this_client_plays_on_its_server_which_sends_the_same_rules(first_release, server, tmp_path):
@@ -42,7 +59,8 @@ def test_its_database_goes_on_from_mid_hand(store, first_release, tmp_path, requ
     setup = Setup(Rules(max_hands=2, target=0), bots="ESW", clock=TurnClock(3_600_000, "forfeit"))
     with first_release.server(tmp_path, *flags) as old, Client(old.address) as client:
         waiting = client.create_game(Setup(bots="ESW"))
-        ticket = client.join_game(client.create_game(setup).invites["N"], Player("id-N", "North"))
+        created = client.create_game(setup, request_id="r" * 32)
+        ticket = client.join_game(created.invites["N"], Player("id-N", "North"))
         with client.play(ticket) as table:
             for before in table.turns():
                 if len(before.tricks) == 5:
@@ -50,6 +68,7 @@ def test_its_database_goes_on_from_mid_hand(store, first_release, tmp_path, requ
                 table.move(bot_move(before))
 
     with Server(tmp_path, *flags) as new, Client(new.address) as client:
+        assert client.create_game(setup, request_id="r" * 32) == created
         after = client.get_game(ticket)
         assert (after.hand, after.tricks, after.players) == (before.hand, before.tricks, before.players)
         assert (after.prompt.seq, after.prompt.legal_moves) == (before.prompt.seq, before.prompt.legal_moves)

@@ -22,6 +22,9 @@ class Trouble(NamedTuple):
 
 
 class Scenario:
+    steps = (0.4, 1.5, 4, 3600, 86_400 * 30)
+    """The seconds by which the wall clock may jump."""
+
     def __init__(self, world, nodes):
         self.world, self.rng, self.keys = world, world.rng, Keys()
         self.nodes, self.links = [None] * nodes, [None] * nodes
@@ -77,7 +80,7 @@ class Scenario:
     async def _trouble(self):
         world, rng, began = self.world, self.rng, self.world.now
         kind = rng.choice(["crash", "blackout", "faults", "step", "step and back", "busy"])
-        step = rng.choice([-1, 1]) * rng.choice([0.4, 1.5, 4, 3600, 86_400 * 30])
+        step = rng.choice([-1, 1]) * rng.choice(self.steps)
         if kind in ("crash", "blackout"):
             down = range(len(self.nodes)) if kind == "blackout" else [rng.randrange(len(self.nodes))]
             for at in down:

@@ -16,11 +16,11 @@ ROUNDING = 3 * LATENCY
 TICK = 0.5
 
 
-def simulated(seed, nodes):
+def simulated(seed, nodes, kind=Scenario):
     world = World(seed)
 
     async def run():
-        scenario = Scenario(world, nodes)
+        scenario = kind(world, nodes)
         await scenario.run()
         return scenario
 
@@ -56,18 +56,18 @@ def check_clock(troubles, allowance, began, ended, timed_out):
     assert ended - calm <= 2 * allowance + 2 * TICK, "a clock that was due did not fire"
 
 
-def check(scenario):
+def checked_logs(scenario):
+    """Each game and its entries, once they are found whole and clean."""
+    assert scenario.answers and all(len(seqs) == 1 for seqs in scenario.answers.values()), (
+        "a move was doubled"
+    )
     for game, text in scenario.logs.items():
         report = audit(text, public_key=scenario.keys.public_keys[0])
         assert report.verdict == "clean", [finding.message for finding in report.findings]
         entries = read_entries(text.splitlines()[:-1])
         for entry in (entry for told_of, entry in scenario.told if told_of == game):
             assert entries[entry.seq - 1].hash == entry.hash, "an acknowledged entry was lost"
-        for turn in turns(scenario, game, entries):
-            check_clock(scenario.troubles, scenario.terms[game]["clock"].millis / 1000, *turn)
-    assert scenario.answers and all(len(seqs) == 1 for seqs in scenario.answers.values()), (
-        "a move was doubled"
-    )
+        yield game, entries
 
 
 @pytest.mark.parametrize("nodes", [1, 2], ids=["one-node", "two-nodes"])
@@ -75,7 +75,10 @@ def check(scenario):
     "seed", [pytest.param(n, marks=marks, id=f"seed-{n}") for marks, seeds in SEEDS for n in seeds]
 )
 def test_no_move_is_lost_and_each_clock_fires_once_and_in_time(seed, nodes):
-    check(simulated(seed, nodes))
+    scenario = simulated(seed, nodes)
+    for game, entries in checked_logs(scenario):
+        for turn in turns(scenario, game, entries):
+            check_clock(scenario.troubles, scenario.terms[game]["clock"].millis / 1000, *turn)
 
 
 def test_a_run_repeats_from_its_seed():
