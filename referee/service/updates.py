@@ -39,7 +39,7 @@ class Updates:
         known, public, hides = self._public
         if key != known:
             public = self._for_spectators(history, after, until)
-            hides = not all([entry.line for entry in public.entries])
+            hides = not all(entry.line for entry in public.entries)
             self._public = key, public, hides
         entries, prompt = history.shown_to(viewer, after, until) if hides else public.entries, public.prompt
         if view:
