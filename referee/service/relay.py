@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import suppress
 from functools import partial
 from itertools import islice
 
@@ -22,6 +21,7 @@ from referee.service.catalogue import Catalogue
 from referee.service.cursor import Cursor
 from referee.service.games import Games
 from referee.service.limits import MAX_REQUEST_ID_CHARS
+from referee.service.results import each_result_once
 from referee.service.store_guard import shutting_down
 from referee.service.updates import Updates
 
@@ -35,7 +35,6 @@ _CATCHING_UP_ENTRIES = 256
 _MOST_UNREAD = 4096
 """Moves under way, and answers and endings not yet read. Past that, the caller is not listened to."""
 _MOST_WAITING_IN_A_GAME = 64
-_POLL_SECONDS = 1
 _NOTHING = Update((), (), None, None)
 
 
@@ -237,28 +236,12 @@ class Relay:
         self._wake()
 
     async def _follow_finished_games(self) -> None:
-        sent: set[object] = set()
-        while True:
-            listed, token = set[object](), ""
-            with suppress(Refused):  # the store is down, and the results will keep
-                while True:
-                    page = await self._catalogue.page(None, True, {}, 100, token)
-                    await self._send_finished(
-                        [game for game in page.games if (game.game_id, game.created) not in sent]
-                    )
-                    listed |= (keys := {(game.game_id, game.created) for game in page.games})
-                    sent |= keys
-                    if not (token := page.next_page_token):
-                        sent = listed  # the others have been acknowledged
-                        break
-            await asyncio.sleep(_POLL_SECONDS)
-
-    async def _send_finished(self, games: list[GameSummary]) -> None:
-        self._finished = games
-        while self._finished:
-            self._wake()
-            self._read.clear()
-            await self._read.wait()
+        async for games in each_result_once(self._catalogue):
+            self._finished = games
+            while self._finished:
+                self._wake()
+                self._read.clear()
+                await self._read.wait()
 
     def __aiter__(self) -> Relay:
         return self

@@ -39,8 +39,8 @@ class Timekeeper:
             log.warning("too busy to hear moves, which counts as an outage")
         else:
             return pulse
-        games.watchdog.stalled = False
-        return await self._end_outage()
+        with games.watchdog.telling():
+            return await self._end_outage()
 
     async def _end_outage(self) -> Pulse:
         pulse, step = await self._ask(-_FAR_MILLIS)  # after a step back, the last pulse lies in the future

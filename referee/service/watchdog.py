@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 STALL_SECONDS = 0.5
 """An outage gives every seat on turn a whole new allowance, so a shorter hitch must not be one."""
@@ -11,7 +13,7 @@ _LOOK_SECONDS, _WINDOW_SECONDS = 0.05, 1
 class Watchdog:
     def __init__(self) -> None:
         self.stalled = False
-        """Until the store has been told."""
+        self._telling = False
         self._begin_window()
 
     def _begin_window(self) -> None:
@@ -38,4 +40,13 @@ class Watchdog:
             loop, process = time.thread_time() - self._cpu[0], time.process_time() - self._cpu[1]
             self.stalled |= loop > 0.7 * seconds and process > 0.95 * seconds
             self._begin_window()
-        return self.stalled
+        return self.stalled or self._telling
+
+    @contextmanager
+    def telling(self) -> Iterator[None]:
+        """While the store is told of an outage. A stall meanwhile is a new one."""
+        self.stalled, self._telling = False, True
+        try:
+            yield
+        finally:
+            self._telling = False
