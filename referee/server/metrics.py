@@ -15,12 +15,13 @@ _COUNTS = {
     "games_created": "Games created.",
     "games_ended": "Games ended.",
     "timeouts": "Turn clocks that ran out.",
+    "busy_spells": "Spells in which this node was too busy to hear moves, and so held the clocks.",
     "conflicts": "Appends that lost to another node's, or to one whose outcome was unknown.",
     "damaged_reads": "Loads that found a stored game damaged.",
     "store_failures": "Store calls that failed.",
 }
 _GAUGES = {"streams": "Open streams of events.", "cached_games": "Games in memory."}
-_STREAMS = ("WatchGame", "Play")
+_STREAMS = ("WatchGame", "Play", "Relay")
 
 
 class _Readings(Collector):
