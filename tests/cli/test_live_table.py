@@ -34,7 +34,7 @@ def test_the_clocks_the_last_hand_and_a_claim_at_a_real_terminal(server, client,
         client, "spades", clock=TurnClock(600_000, bank_millis=90_000), time_limit_millis=1_800_000
     )
     with AtTerminal(north, "--server", server.address, "--state", tmp_path) as terminal:
-        terminal.see("The rest are yours. Type claim")
+        terminal.see("You may type claim")
         assert re.search(r"\d:\d\d \+ 1:30 in the bank", terminal.text)
         assert re.search(r"hand 1 · last hand in [23]\d:\d\d", terminal.text)
         assert "hint · claim · concede · away · score · help · resign · quit" in terminal.text

@@ -202,7 +202,7 @@ class Sitting:
         if self.away:
             return "You are away. Type back to play on."
         if CLAIM in self.optional:
-            return "The rest are yours. Type claim, or play a card."
+            return "Your turn. You may type claim: the rest are yours."
         if self.legal:
             return question(self.legal)
         if view.phase is WAITING:
