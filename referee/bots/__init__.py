@@ -9,6 +9,7 @@ from referee.bots.following import advise_follow
 from referee.bots.kitty import advise_declaration, advise_discard
 from referee.bots.leading import advise_lead
 from referee.bots.memory import Memory
+from referee.bots.sampling import sample
 from referee.engine.bids import Bid, Declaration
 from referee.engine.cards import Card
 from referee.engine.moves import Move
@@ -17,7 +18,7 @@ from referee.engine.state import BETWEEN_HANDS, BIDDING, DECLARING, DISCARDING
 from referee.engine.view import View
 from referee.protocol import TableMove
 
-__all__ = ["Advice", "advise", "choose"]
+__all__ = ["Advice", "advise", "choose", "sample"]
 
 M = TypeVar("M", bound=TableMove)
 

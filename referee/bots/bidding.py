@@ -17,12 +17,14 @@ from referee.engine.seats import Seat
 from referee.engine.view import View
 
 # The chance of making a bid that is enough to risk it, and to go higher than needed to shut the others out.
-_WORTH_A_TRY = 0.55
-_SAFE = 0.72
+_WORTH_A_TRY = 0.5
+_SAFE = 0.62
 # The least that will do when their contract would probably win the game.
 _LAST_HOPE = 0.3
 # So that a table of bots never passes for ever, the dealer bids after this many hands thrown in running.
 _PATIENCE = 2
+# With fewer, the other team can run a suit before the bidder gets back in.
+_ACES_FOR_NO_TRUMP = 2
 
 
 class _Option(NamedTuple):
@@ -41,6 +43,8 @@ def advise_bid(view: View, seat: Seat, legal: Sequence[Bid]) -> Advice:
     held = standing_bid(view.auction)
     options = _options(view, seat, legal)
     if not options:
+        if len(legal) > 1:
+            return Advice(PASS, "Only no trump would outbid, and your hand has too few sure winners for it.")
         return Advice(PASS, "No bid can beat the one that stands.")
     best = max(options, key=lambda option: option.game)
     last = seat == view.dealer
@@ -73,6 +77,8 @@ def _options(view: View, seat: Seat, legal: Sequence[Bid]) -> list[_Option]:
     books: dict[Ranking, float] = {}
     best: dict[tuple[int, bool], tuple[float, Bid, Declaration]] = {}
     for level, bid, declaration, ranking in _contracts(rules, tuple(legal)):
+        if ranking.trump is None and _aces(view, ranking) < _ACES_FOR_NO_TRUMP:
+            continue
         if ranking not in books:
             books[ranking] = expected_books(rules, ranking, view.hand, kitty_to_come=rules.takes_kitty)
             if opposed:
@@ -88,6 +94,11 @@ def _options(view: View, seat: Seat, legal: Sequence[Bid]) -> list[_Option]:
         for (level, no_trump), (expected, bid, declaration) in best.items()
         if level <= lowest + (not no_trump) or 6 + level <= expected + 0.5
     ]
+
+
+def _aces(view: View, ranking: Ranking) -> int:
+    """Or the twos, where they are best."""
+    return sum(ranking.strength[card] == 13 for card in view.hand)
 
 
 @lru_cache(maxsize=256)

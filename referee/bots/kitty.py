@@ -79,8 +79,8 @@ def _spare_cards(rules: Rules, ranking: Ranking, hand: Sequence[Card]) -> list[C
             if held:
                 weights, left = weights_for(ranking, suit), held ^ 1 << held.bit_length() - 1
                 # Between equal losses, empty a short suit: then it can be cut.
-                cost = suit_worth(weights, held) - suit_worth(weights, left) + 0.03 * held.bit_count()
-                costs.append((suit is ranking.trump, cost - 0.005 * held.bit_length(), suit, left))
+                cost = suit_worth(weights, held) - suit_worth(weights, left) + 0.05 * held.bit_count()
+                costs.append((suit is ranking.trump, cost - 0.006 * held.bit_length(), suit, left))
         _, _, suit, shape[suit] = min(costs)
         spare.append(suits[suit].pop(0))
     return spare

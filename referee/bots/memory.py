@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from referee.bots.strength import SUITS
+from referee.bots.unseen import known_dead, plays_of
 from referee.engine.cards import ALL_CARDS, Card, Cards, Suit, deck
 from referee.engine.contract import Ranking
 from referee.engine.seats import SEATS, Seat
@@ -23,12 +24,6 @@ def _better_cards(ranking: Ranking) -> dict[Card, int]:
     }
 
 
-def _known_dead(view: View) -> Iterable[Card]:
-    if any(aside.seat != view.seat for aside in view.set_aside):
-        return ()  # Any of them may have replaced a joker.
-    return view.discards if view.rules.takes_kitty else view.kitty
-
-
 class Memory:
     """Worked out afresh from each view, so the bot can take over a seat at any point."""
 
@@ -38,6 +33,7 @@ class Memory:
         self.ranking = ranking = view.contract.ranking
         self.trump = ranking.trump
         self.opponents = seat.left, seat.partner.left
+        self.defends = self.bidder in self.opponents
         self._better = _better_cards(ranking)
 
         self.suits: dict[Suit | None, list[Card]] = {}
@@ -46,12 +42,19 @@ class Memory:
         for card in ranking.sort(view.hand):
             self.suits.setdefault(ranking.suit_of[card], []).append(card)
             seen |= card.bit
-        for card in (*_known_dead(view), *(aside.joker for aside in view.set_aside)):
+        # Any dead card may have replaced another seat's joker.
+        dead = () if any(aside.seat is not seat for aside in view.set_aside) else known_dead(view)
+        for card in (*dead, *(aside.joker for aside in view.set_aside)):
             seen |= card.bit
 
         self.voids: set[tuple[Seat, Suit]] = set()
-        for plays in (*(trick.plays for trick in view.tricks), view.trick):
+        self.opened: dict[Suit | None, Seat] = {}
+        """Who first led each suit."""
+        self.partner_threw: set[Suit | None] = set()
+        for plays in plays_of(view):
             led, is_set = led_suit(ranking, plays), False
+            if plays:
+                self.opened.setdefault(ranking.suit_of[plays[0].card], plays[0].seat)
             for play in plays:
                 seen |= play.card.bit
                 # A joker played before any suit was led shows nothing.
@@ -59,6 +62,8 @@ class Memory:
                     is_set = True
                 elif is_set and led is not None:
                     self.voids.add((play.seat, led))
+                    if play.seat is seat.partner:
+                        self.partner_threw.add(ranking.suit_of[play.card])
         self._unseen = _DECKS[view.rules.jokers] & ~seen
         self.out = {suit: (self._unseen & ranking.members[suit]).bit_count() for suit in SUITS}
         """How many of each suit the seat has not seen. Some may be among the dead cards."""
@@ -66,6 +71,30 @@ class Memory:
 
     def better_out(self, card: Card) -> int:
         return (self._unseen & self._better[card]).bit_count()
+
+    @property
+    def books_short(self) -> int:
+        """How many more the seat's team needs to make the contract, or to set it."""
+        assert self.view.contract is not None
+        goal = self.view.contract.books_needed
+        if self.defends:
+            goal = self.view.rules.books_in_hand + 1 - goal
+        return goal - self.view.books[self.seat.team]
+
+    def is_out(self, seat: Seat, suit: Suit) -> bool:
+        """Whether the seat is known to be void."""
+        return not self.out[suit] or (seat, suit) in self.voids
+
+    def they_are_out(self, suit: Suit) -> bool:
+        return self.is_out(self.opponents[0], suit) and self.is_out(self.opponents[1], suit)
+
+    def winners(self, suit: Suit, against: Iterable[Seat]) -> int:
+        """How many of the seat's cards in the suit, led from the top, these seats cannot beat in it."""
+        held = self.suits[suit]
+        tops = next((place for place, card in enumerate(held) if self.better_out(card)), len(held))
+        return (
+            len(held) if tops >= self.out[suit] or all(self.is_out(seat, suit) for seat in against) else tops
+        )
 
     def share(self, seat: Seat, suit: Suit) -> float:
         """The chance that the seat holds any one unseen card of the suit."""

@@ -18,7 +18,7 @@ SUITS = tuple(Suit)
 
 @frozen(eq=False)
 class Weights:
-    """Tricks for each thing in a suit."""
+    """Worth for each thing in a suit."""
 
     card: float
     long_card: float
@@ -29,10 +29,10 @@ class Weights:
     """How many rounds of the suit are likely to go by before someone cuts it."""
 
 
-# Rounded from a least-squares fit to the tricks that the bot took against itself.
-TRUMPS = Weights(1.42, -0.78, (0.4, 0.27, 0.12, 0.05))
-SIDE_SUIT = Weights(0.0, 0.2, (0.47, 0.28, 0.12, 0.03), rounds=4)
-NO_TRUMP_SUIT = Weights(0.0, 0.15, (0.72, 0.44, 0.2, 0.1))
+# Rounded from those whose declarations and discards took the most books when the bot played itself.
+TRUMPS = Weights(1.6, -0.65, (0.39, 0.36, 0.2, 0.02))
+SIDE_SUIT = Weights(0.0, 0.2, (0.59, 0.17, 0.07, 0.0), rounds=4)
+NO_TRUMP_SUIT = Weights(0.0, 0.25, (0.78, 0.56, 0.1, 0.0))
 
 
 def shapes(rules: Rules, ranking: Ranking, cards: Iterable[Card]) -> dict[Suit, int]:
@@ -71,10 +71,13 @@ def worth(rules: Rules, ranking: Ranking, cards: Iterable[Card]) -> float:
 def expected_books(rules: Rules, ranking: Ranking, cards: Iterable[Card], *, kitty_to_come: bool) -> float:
     """The team's books with an average partner, counting what the kitty may bring and its own book."""
     own = worth(rules, ranking, cards)
+    # Lines through the tricks that the bot took against itself.
     if ranking.trump is None:
         tricks = 6.5 + 0.7 * own if kitty_to_come else 4.15 + own
+    elif kitty_to_come:
+        tricks = 4.55 + 0.54 * own if rules.discards_first else 3.55 + 0.63 * own
     else:
-        tricks = (4.1 if rules.discards_first else 3.9) + 0.68 * own if kitty_to_come else own
+        tricks = 1.3 + 0.72 * own
     if not rules.kitty:
         tricks += 0.6 if ranking.trump else 0.2
     if rules.kitty and rules.kitty_book != "nobody":

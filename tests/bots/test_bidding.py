@@ -49,9 +49,16 @@ def test_it_outbids_the_other_team_but_not_partner():
 
 
 def test_it_stretches_only_to_save_the_game():
-    auction = ["pass", "pass", "3 downtown"]
-    assert advice(table(W=FAIR, moves=auction, score={"NS": -3, "EW": -3})).move == PASS
-    assert move(table(W=FAIR, moves=auction, score={"NS": 6, "EW": 3})) == "4 uptown"
+    auction, hand = ["pass", "pass", "3 downtown"], "KS 9S 8S 6S KH 9H 7H QD 8D 7D 9C 7C"
+    assert advice(table(W=hand, moves=auction, score={"NS": -3, "EW": -3})).move == PASS
+    assert move(table(W=hand, moves=auction, score={"NS": 6, "EW": 3})) == "4 uptown"
+
+
+def test_no_trump_takes_two_aces():
+    rules, hand = Rules.preset("classic"), "AS KS QS KH QH JH KD QD JD KC QC JC"
+    assert advice(table(rules, N=hand)).move.trump is None
+    assert advice(table(rules, N=hand.replace("JH", "AH"))).move.trump == "no trump"
+    assert "too few" in advice(table(rules, E=hand, moves=["7 uptown"])).reason
 
 
 def test_it_does_not_name_a_suit_before_it_has_to():
