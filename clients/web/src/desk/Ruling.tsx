@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { SEATS, type Seat, UNKNOWN } from "../cards/names";
 import type { Case, Point } from "../replay/case";
 import { opening } from "../replay/place";
@@ -48,7 +48,7 @@ export function Ruling({ given, onMend, onHeld, tapped }: Props) {
   );
 }
 
-/** One at a time, the worst first. What is asked of a log is not asked of a record beside it. */
+/** One at a time. The worst comes first. */
 async function judgeAll(given: Props["given"], asking: Asking): Promise<Judged[]> {
   const all: Judged[] = [];
   for (const each of typeof given === "string" ? [given] : given) all.push(await judge(each, asking));
@@ -63,8 +63,14 @@ function Answer({ answer, asking, onAsk, onMend, onHeld, tapped }: AnswerProps) 
   const [holder, setHolder] = useState<Holder>();
   const [rules, setRules] = useState<RulesChoice>();
   const frame = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => setPlace(opening(cases)), [cases]);
-  useEffect(() => frame.current?.querySelector("h1")?.focus(), []);
+  // Solving changes none of this, and so leaves the reader where they were.
+  const gist = JSON.stringify(
+    cases.map(({ findings, openPlays, rows }) => [findings, openPlays, rows.map(({ score }) => score)]),
+  );
+  useLayoutEffect(() => {
+    setPlace(opening(cases));
+    frame.current?.querySelector("h1")?.focus();
+  }, [gist]);
 
   const current = answer[place.file];
   if (!current) return null;
@@ -89,7 +95,9 @@ function Answer({ answer, asking, onAsk, onMend, onHeld, tapped }: AnswerProps) 
             {tapped ? "Change the cards" : fault?.line ? `Mend line ${fault.line}` : "Change the record"}
           </Button>
         )}
-        {!tapped && logs === 0 && <Button onClick={() => setRules(asking.rules ?? rulesOf(shown))}>Other rules</Button>}
+        {!tapped && logs === 0 && source && (
+          <Button onClick={() => setRules(asking.rules ?? rulesOf(shown))}>Other rules</Button>
+        )}
         {logs === cases.length && !asking.sealedHere && (
           <Button
             warning="Ask this only of a game that was played on this server. A log from anywhere else will fail."

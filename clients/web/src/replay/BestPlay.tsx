@@ -20,7 +20,7 @@ export function BestPlayPanel({ shown, hand, step, onStep }: Props) {
     <section class="panel best-play">
       <h2>Best play</h2>
       <p class="muted">
-        The books that {hand.bestPlay.team} end with, card by card, if all four play their best from there with all
+        The books that {hand.bestPlay.team} end with, trick by trick, if all four play their best from there with all
         hands open. No player sees that much.
       </p>
       <Chart best={hand.bestPlay} step={step} onStep={onStep} />

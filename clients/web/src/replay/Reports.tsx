@@ -1,6 +1,6 @@
 import "./reports.css";
 import type { ComponentChildren } from "preact";
-import { useCallback, useMemo, useRef } from "preact/hooks";
+import { useCallback, useEffect, useMemo, useRef } from "preact/hooks";
 import type { Case, Spot } from "./case";
 import { Grounds, RuleSheet } from "./Grounds";
 import { usePrintout } from "./Printout";
@@ -45,6 +45,12 @@ export function Reports({ cases, place, onPlace, actions, link }: Props) {
       ),
     [shown, show],
   );
+  const solved = cases.some(({ hands }) => hands.some(({ bestPlay }) => bestPlay));
+  const cameSolved = useRef(solved);
+  useEffect(() => {
+    // It was asked for at the top, and on a phone it appears below the table.
+    if (solved && !cameSolved.current) document.querySelector(".best-play")?.scrollIntoView({ block: "nearest" });
+  }, [solved]);
   usePrintout(cases, place);
   if (!shown) return null;
   const hand = shown.hands.find(({ number }) => number === place.hand);

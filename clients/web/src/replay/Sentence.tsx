@@ -1,7 +1,7 @@
-import { cardWords } from "../cards/names";
+import { cardWords, isJoker } from "../cards/names";
 import type { Case } from "./case";
 
-const CARD_OR_RULE = /(\b[AKQJT2-9][SHDC]\b|\[[A-Z]+-\d+\])/;
+const CARD_OR_RULE = /(\b[AKQJT2-9][SHDC]\b|\b[BL]J\b|\[[A-Z]+-\d+\])/;
 const SIGNS: Record<string, string> = { S: "♠", H: "♥", D: "♦", C: "♣" };
 
 /** A sentence of the report, with its cards as players write them. It can still be copied as text. */
@@ -11,6 +11,7 @@ export function Sentence({ text, names }: { text: string; names: Case["names"] }
     <>
       {text.split(CARD_OR_RULE).map((part, at) => {
         if (at % 2 === 0 || named.includes(part)) return part;
+        if (isJoker(part)) return <b key={at}>{cardWords(part)}</b>;
         if (part.startsWith("[")) {
           return (
             <small key={at} class="muted rule-id">
