@@ -4,13 +4,16 @@ import json
 
 import pytest
 
+from referee import Rules
 from referee.audit import audit
 from referee.log.files import MAX_FILE_BYTES
+from referee.protocol import Setup
 from referee.replay.html import render
 from referee.v1 import referee_pb2 as pb
 from tests.audit.served import KEY, STRANGER, Server
 from tests.replay.replayed import RENEGE
-from tests.server.tables import refused
+from tests.server.tables import Table, refused
+from tests.servers import Server as Process
 
 
 def audited(server, **request):
@@ -56,3 +59,17 @@ def test_it_takes_rules_and_keys_and_draws_nothing_unasked(server):
         audited(server, file=RENEGE.encode(), preset="clasic")
     with refused("TOO_LARGE"):
         audited(server, file=b" " * (MAX_FILE_BYTES + 1))
+
+
+@pytest.mark.slow
+def test_a_seat_at_a_closed_server_gets_the_replay_of_its_finished_hands_alone(tmp_path):
+    with Process(tmp_path, "--closed") as closed:
+        table = Table(closed, Setup(Rules(target=99)), key=closed.keys.operator_key)
+        table.play_until(lambda view: view.results)
+        assert table.view().phase == "bidding"
+        report = table.call("AuditGame", "N", pb.AuditGameRequest(replay=True, page=True, solve=True)).report
+    [hand] = json.loads(report.replay)["hands"]
+    assert (hand["number"], bool(hand["bestPlay"])) == (1, True)
+    assert json.loads(report.page.partition('id="cases">')[2].partition("</script>")[0]) == [
+        json.loads(report.replay)
+    ]

@@ -61,9 +61,7 @@ export function Verdict({ shown, onShow, children }: Props) {
 
 /** One sentence may cover several plays. */
 function firstOfEach(points: Point[]): Point[] {
-  return points.filter(
-    ({ hand, message }, at) => points.findIndex((each) => each.hand === hand && each.message === message) === at,
-  );
+  return points.filter(({ hand, message }, at) => hand !== points[at - 1]?.hand || message !== points[at - 1]?.message);
 }
 
 function Few(props: { class: string; most: number; heading?: string; items: ComponentChildren[] }) {
