@@ -12,6 +12,7 @@ from referee.engine.refusals import Reason, Refused
 from referee.engine.scoring import is_settled
 from referee.engine.seats import SEATS, Seat
 from referee.engine.state import BETWEEN_HANDS, OVER, WAITING
+from referee.log.events import LogEvent, PlayerBack, PlayerJoined, SeatReplaced, TableEvent
 from referee.log.table import Table
 
 
@@ -61,3 +62,16 @@ def ready_refusal(table: Table, seat: Seat) -> Refused | None:
     if seat not in awaited(table):
         return Refused(Reason.WRONG_PHASE, f"{seat.word} is ready already.", "TURN-2")
     return None
+
+
+def starts_the_turn(table: Table, event: LogEvent, waited: int) -> bool:
+    """LOG-9. Whether the turn clock starts afresh at an event `waited` milliseconds into a turn or pause."""
+    turn = table.game.turn
+    if isinstance(event, PlayerJoined | SeatReplaced):
+        return event.seat is turn
+    if isinstance(event, PlayerBack):
+        # The time ran out while the bots waited. Coming back must not cost the turn, or the game.
+        return (
+            table.opening.clock is not None and turn in (event.seat, None) and waited >= table.time_for(turn)
+        )
+    return not isinstance(event, TableEvent)

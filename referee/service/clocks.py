@@ -7,9 +7,9 @@ from itertools import chain
 
 from referee.engine.events import Dealt
 from referee.engine.state import OVER, WAITING
-from referee.log.clocks import starts_the_turn
 from referee.log.entries import Entry
 from referee.log.events import PlayerAway, PlayerBack, TableEvent
+from referee.log.order import starts_the_turn
 from referee.log.table import Table
 from referee.service.limits import Limits
 from referee.store import Alarm, Pulse

@@ -247,6 +247,9 @@ class _LogAudit:
             yield f"The server's bot played {', '.join(bots)}."
         for seat, times in Counter(self.judge.timeouts).items():
             yield f"{seat.word} ran out of time{_times(times)}."
+        for result in table.game.sheet.results:
+            if stopper := result.claimed_by or result.conceded_by:
+                yield f"Hand {result.hand}: {stopper.word} {'claimed' if result.claimed_by else 'conceded'} the rest."
         for seat, times in table.absences.items():
             yield f"{seat.word} was away{_times(times)}. Moves that a bot made meanwhile: {self.judge.covered[seat]}."
         if self.served and self.judge.shuffles and not any(table.entropy.values()):

@@ -6,10 +6,9 @@ An outage only ever gives a player more time, so what comes late proves nothing.
 from datetime import datetime, timedelta
 
 from referee.engine.events import Dealt
-from referee.log.clocks import starts_the_turn, time_is_up
 from referee.log.entries import Entry
 from referee.log.events import BankSpent, LastHandCalled, TimedOut
-from referee.log.order import awaited
+from referee.log.order import awaited, starts_the_turn
 from referee.log.table import Table
 
 
@@ -17,7 +16,11 @@ def _millis(since: datetime, entry: Entry) -> int:
     return (entry.time - since) // timedelta(milliseconds=1)
 
 
-class Timekeeper:
+def _time_is_up(table: Table, played: int) -> bool:
+    return 0 < table.opening.time_limit_millis <= played and not table.last_hand
+
+
+class ClockJudge:
     def __init__(self, first: Entry) -> None:
         self._turn_start = first.time
         self._first_deal: datetime | None = None
@@ -37,7 +40,7 @@ class Timekeeper:
                 rule, fault = "LOG-9", _false_charge(table, spent, _millis(self._turn_start, entry))
             case LastHandCalled() as call:
                 rule, fault = "LOG-10", self._false_call(table, call, entry)
-            case Dealt() if self._first_deal and time_is_up(table, _millis(self._first_deal, entry)):
+            case Dealt() if self._first_deal and _time_is_up(table, _millis(self._first_deal, entry)):
                 rule, fault = "LOG-10", "A hand is dealt after the time limit, but no last hand was called."
             case _:
                 return None
@@ -47,7 +50,7 @@ class Timekeeper:
         if self._first_deal is None or table.last_hand:
             return "The last hand is called once, after the first deal."
         played, limit = _millis(self._first_deal, entry), table.opening.time_limit_millis
-        if call.by_host or time_is_up(table, played):
+        if call.by_host or _time_is_up(table, played):
             return None
         return f"Time is called after {played:,} ms " + (
             f"of {limit:,} ms." if limit else "in a game with no limit."

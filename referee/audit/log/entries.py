@@ -7,7 +7,7 @@ from collections import Counter
 
 import attrs
 
-from referee.audit.log.clocks import Timekeeper
+from referee.audit.log.clocks import ClockJudge
 from referee.audit.log.order import EARLY, by_an_empty_seat, false_cover, not_the_sequel, out_of_place
 from referee.audit.plays import BadCard, bad_card, renege_finding
 from referee.audit.report import Fault, Finding, HandReport
@@ -78,7 +78,7 @@ class LogJudge:
         self.covered: Counter[Seat] = Counter()
         """The moves that a bot made for each seat while its player was away."""
         self._hand: _OpenHand | None = None
-        self._clocks = Timekeeper(first)
+        self._clocks = ClockJudge(first)
         self._late: TimedOut | BankSpent | None = None
         self._ending = False
         """A secret came out in mid-hand, so only the game's end may follow."""

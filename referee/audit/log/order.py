@@ -27,7 +27,7 @@ EARLY = (*_BY_A_SEAT, Ending.ABANDONED, Ending.EXPIRED, Ending.RESTORED)
 
 
 def out_of_place(table: Table, event: LogEvent, timed_out: bool) -> str | None:
-    """Why the event may not stand here. Whether it is in time is for the `Timekeeper`."""
+    """Why the event may not stand here. Whether it is in time is for the `ClockJudge`."""
     name = TYPE_NAMES[type(event)]
     if isinstance(event, GameEnded):
         return _false_end(table, event, timed_out)

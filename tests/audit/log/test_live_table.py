@@ -66,8 +66,8 @@ def stopped(server):
 @pytest.mark.parametrize(
     ("story", "words"),
     [
-        (lambda: by_the_leader(claimable(), Claimed), "are legal"),
-        (lambda: by_the_leader(leading(), Conceded), "are legal"),
+        (lambda: by_the_leader(claimable(), Claimed), "claimed the rest"),
+        (lambda: by_the_leader(leading(), Conceded), "conceded the rest"),
         (
             lambda: away(table(), "N").move().act(PlayerBack(N)),
             "North was away. Moves that a bot made meanwhile: 1.",
