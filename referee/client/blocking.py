@@ -6,10 +6,12 @@ from collections.abc import Callable, Coroutine, Iterator
 from functools import cached_property, wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
-from referee.client.calls import AsyncClient, Settings
+from referee.client.calls import AsyncClient
 from referee.client.connections import BlockingConnection, Connection
+from referee.client.relay import AsyncRelay
+from referee.client.settings import Settings
 from referee.client.watch import AsyncWatch, Progress
-from referee.protocol import GameView, Update
+from referee.protocol import GameView, Relayed, Update
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -46,6 +48,7 @@ class Watch(Progress):
 
     def __init__(self, inner: AsyncWatch) -> None:
         self._inner, self._cursor = inner, inner._cursor
+        self._line = inner._line
 
     def __enter__(self) -> Self:
         return self
@@ -72,6 +75,35 @@ class Watch(Progress):
     close = _blocking(AsyncWatch.close)
 
 
+class Relay:
+    """`AsyncRelay` for blocking code. Any thread may call its methods, and one must keep iterating."""
+
+    def __init__(self, inner: AsyncRelay) -> None:
+        self._inner = inner
+
+    def __enter__(self) -> Self:
+        _finish(self._inner.__aenter__())
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> Relayed:
+        relayed = _finish(self._inner._next())
+        if relayed is None:
+            raise StopIteration
+        return relayed
+
+    subscribe = _blocking(AsyncRelay.subscribe)
+    drop = _blocking(AsyncRelay.drop)
+    make_move = _blocking(AsyncRelay.make_move)
+    follow_finished_games = _blocking(AsyncRelay.follow_finished_games)
+    close = _blocking(AsyncRelay.close)
+
+
 class Client(Settings):
     """`AsyncClient` for blocking code, with no event loop. Threads may share one."""
 
@@ -89,8 +121,13 @@ class Client(Settings):
     def __exit__(self, *error: object) -> None:
         self.close()
 
+    def relay(self) -> Relay:
+        """Any number of seats and spectators on one stream, for the operator key. Use it in a `with`."""
+        return Relay(self._inner.relay())
+
     close = _blocking(AsyncClient.close)
     list_presets = _blocking(AsyncClient.list_presets)
+    describe_rules = _blocking(AsyncClient.describe_rules)
     get_server_info = _blocking(AsyncClient.get_server_info)
     create_game = _blocking(AsyncClient.create_game)
     join_game = _blocking(AsyncClient.join_game)
@@ -102,6 +139,7 @@ class Client(Settings):
     export_log = _blocking(AsyncClient.export_log)
     audit_game = _blocking(AsyncClient.audit_game)
     audit_record = _blocking(AsyncClient.audit_record)
+    audit_file = _blocking(AsyncClient.audit_file)
     replace_seat = _blocking(AsyncClient.replace_seat)
     set_away = _blocking(AsyncClient.set_away)
     call_last_hand = _blocking(AsyncClient.call_last_hand)

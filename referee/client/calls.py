@@ -4,27 +4,33 @@ from __future__ import annotations
 
 import json
 import os
-import re
-import ssl
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from typing import Any, Self, get_args
-from uuid import uuid4
 
 import grpc
+from google.protobuf.json_format import MessageToDict
 
 from referee.client.connections import AioConnection, Connection
 from referee.client.cursor import Cursor
-from referee.client.link import Link, bearer
-from referee.client.values import Hosted, ServerInfo, Ticket, Who, credential, identify
+from referee.client.link import bearer
+from referee.client.relay import AsyncRelay
+from referee.client.settings import Settings
+from referee.client.values import (
+    Hosted,
+    ServerInfo,
+    Ticket,
+    Who,
+    credential,
+    entry_number,
+    identify,
+    request_id_or_fresh,
+)
 from referee.client.watch import AsyncWatch
 from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed, Refused
 from referee.engine.rules import Rules, value_text
 from referee.engine.seats import Seat
 from referee.engine.state import Phase
-from referee.log.files import StrPath, decode, read_text
-from referee.log.seal import parse_key
 from referee.protocol import (
     Audited,
     CallReason,
@@ -51,70 +57,6 @@ from referee.wire.values import from_wire, member, move_from_wire, move_to_wire,
 ENTROPY_BYTES = 32
 _AUDIT_SECONDS = 200  # a server allows 60 for the upload and 120 for the audit
 _CHUNK_BYTES = 32 * 1024
-
-
-class Settings:
-    """What the two clients share: their arguments."""
-
-    _kind: type[Connection]
-
-    def __init__(
-        self,
-        server: str | Sequence[str] = "localhost:50051",
-        *,
-        tls: bool = False,
-        ca: StrPath | bytes | None = None,
-        operator_key: str | None = None,
-        public_key: str | None = None,
-        timeout: float = 10,
-        patience: float = 60,
-        first_patience: float = 1,
-        heartbeat: float = 5,
-    ) -> None:
-        """`server` is HOST:PORT, or several nodes of one referee in a list or between commas.
-
-        `ca` is a PEM file or its bytes, and implies `tls`. With `public_key`, receipts must be signed by that key.
-        The rest are seconds. Each attempt at a call has `timeout`. Attempts go on for `patience`, or for
-        `first_patience` until the server has answered once. Three `heartbeat`s of silence end a connection.
-        """
-        nodes = _nodes(server)
-        if not (timeout > 0 and patience >= 0 and first_patience >= 0 and 0.1 <= heartbeat <= 60):
-            raise Malformed("timeout is above 0 seconds, patience 0 or more, and heartbeat 0.1 to 60.")
-        secure = tls_credentials(tls, ca)
-        self._operator_key = credential(operator_key) if operator_key else ""
-        self._link = Link(self._kind, nodes, secure, timeout, patience, first_patience, self._operator_key)
-        self._public_key = parse_key(public_key) if public_key else ""
-        self._heartbeat = heartbeat
-
-
-def _nodes(server: str | Sequence[str]) -> list[str]:
-    listed = (
-        server if isinstance(server, Iterable) and not isinstance(server, str) else str(server).split(",")
-    )
-    nodes = [str(node).strip() for node in listed]
-    # gRPC would look up a web address as a name, and take a bare port for an IP address.
-    if not nodes or any(re.fullmatch(r"(?i):?[0-9]*|(https?|grpcs?)://.*", node) for node in nodes):
-        raise Malformed("A server's address is HOST:PORT, like localhost:50051.")
-    return nodes
-
-
-def tls_credentials(tls: bool, ca: StrPath | bytes | None) -> grpc.ChannelCredentials | None:
-    return grpc.ssl_channel_credentials(_trusted(ca)) if tls or ca is not None else None
-
-
-def _trusted(ca: StrPath | bytes | None) -> bytes | None:
-    if ca is None:
-        return None
-    try:  # gRPC would only fail to connect, and not say why
-        text = decode(ca) if isinstance(ca, bytes) else read_text(ca)
-        # Only the certificates, without the remarks and indents that bundles and pasting add.
-        blocks = re.findall("-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----", text, re.DOTALL)
-        pem = "".join(f"{bare}\n" for block in blocks for line in block.split("\n") if (bare := line.strip()))
-        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=pem)
-    except (ssl.SSLError, TypeError, ValueError):
-        name = "The CA" if isinstance(ca, bytes) else Path(ca)
-        raise Malformed(f"{name} is not a certificate in PEM form.") from None
-    return pem.encode()
 
 
 class AsyncClient(Settings):
@@ -153,13 +95,22 @@ class AsyncClient(Settings):
         response = await self._link.call("ListPresets", pb.ListPresetsRequest())
         return {rules.preset: from_wire(Rules, rules) for rules in response.presets}
 
+    async def describe_rules(self, rules: Rules | None = None) -> dict[str, Any]:
+        """The rules in plain words, and the questions that set each option: `DescribeRulesResponse` as JSON."""
+        expect("rules", rules, Rules | None, "Rules, such as Rules.preset('classic')")
+        request = pb.DescribeRulesRequest(options=option_texts(rules or Rules()))
+        response = await self._link.call("DescribeRules", request)
+        return MessageToDict(
+            response, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
+        )
+
     async def get_server_info(self) -> ServerInfo:
         info = await self._link.call("GetServerInfo", pb.GetServerInfoRequest())
         return ServerInfo(info.version, tuple(info.public_keys), dict(info.limits), info.open)
 
     async def create_game(self, setup: Setup | None = None, *, request_id: str = "") -> Created:
         expect("setup", setup, Setup | None, "a Setup, such as Setup(Rules.preset('classic'), bots='ESW')")
-        request = setup_to_wire(setup or Setup(), _request_id(request_id))
+        request = setup_to_wire(setup or Setup(), request_id_or_fresh(request_id))
         return created_from_wire(await self._link.call("CreateGame", request, self._operator_key))
 
     async def join_game(
@@ -170,7 +121,7 @@ class AsyncClient(Settings):
         expect("entropy", entropy, bytes | None, "bytes, such as os.urandom(32)")
         invite, player = credential(invite), player or Player()
         request = pb.JoinGameRequest(
-            request_id=_request_id(request_id),
+            request_id=request_id_or_fresh(request_id),
             name=player.name,
             player_id=player.player_id,
             entropy=os.urandom(ENTROPY_BYTES) if entropy is None else entropy,
@@ -187,7 +138,7 @@ class AsyncClient(Settings):
         # "4D" is a bid, a card and a discard. Only then is the phase worth a call.
         readings = {read_move(move, phase) for phase in Phase}
         made = readings.pop() if len(readings) == 1 else read_move(move, (await self.get_game(who)).phase)
-        fields = {"request_id": _request_id(request_id), "expected_seq": _seq(expected_seq)}
+        fields = {"request_id": request_id_or_fresh(request_id), "expected_seq": entry_number(expected_seq)}
         while True:
             try:
                 return update_from_wire(
@@ -200,7 +151,7 @@ class AsyncClient(Settings):
                 made = readings.pop()  # a repeat may be of text that was read in an earlier phase
 
     async def get_game(self, who: Who, *, at_seq: int | None = None) -> GameView:
-        return view_from_wire((await self._as(who, "GetGame", at_seq=_seq(at_seq))).view)
+        return view_from_wire((await self._as(who, "GetGame", at_seq=entry_number(at_seq))).view)
 
     async def get_hint(self, who: Who) -> Hint:
         """What the bot would do, and why. Only for the seat on turn."""
@@ -218,8 +169,12 @@ class AsyncClient(Settings):
     def _follow(self, rpc: str, who: Who, after: int, views: bool, verify: bool) -> AsyncWatch:
         identity = identify(who, self._operator_key)
         ticket = who if isinstance(who, Ticket) else None
-        cursor = Cursor(identity, ticket, _seq(after) or 0, verify, self._public_key)
+        cursor = Cursor(identity, ticket, entry_number(after) or 0, verify, self._public_key)
         return AsyncWatch(self._link, identity, cursor, rpc, views, self._heartbeat)
+
+    def relay(self) -> AsyncRelay:
+        """Any number of seats and spectators on one stream, for the operator key. Use it in a `with`."""
+        return AsyncRelay(self._link, self._heartbeat)
 
     async def export_log(self, who: Who) -> str:
         """The sealed log through the last finished hand, or all of it once the game is over."""
@@ -236,9 +191,12 @@ class AsyncClient(Settings):
 
         return await self._link.attempt(download, secret)
 
-    async def audit_game(self, who: Who) -> Audited:
+    async def audit_game(
+        self, who: Who, *, solve: bool = False, replay: bool = False, page: bool = False
+    ) -> Audited:
         """The server's audit of its own log. To take nothing on trust, export it and use `referee.audit`."""
-        return _audited(await self._as(who, "AuditGame", max(self._link.timeout, _AUDIT_SECONDS)))
+        seconds = max(self._link.timeout, _AUDIT_SECONDS)
+        return _audited(await self._as(who, "AuditGame", seconds, solve=solve, replay=replay, page=page))
 
     async def audit_record(
         self,
@@ -248,26 +206,43 @@ class AsyncClient(Settings):
         options: Mapping[str, bool | int | str] | None = None,
         public_key: str | None = None,
         receipts: Sequence[Receipt | str] = (),
+        solve: bool = False,
     ) -> Audited:
         """The audit of a file's content. `rules` replace a record's own, and `options` amend them."""
-        expect("data", data, bytes | str, "the file's content, as bytes or text")
-        expect("rules", rules, Rules | None, "Rules, such as Rules.preset('classic')")
-        content = data.encode() if isinstance(data, str) else data
-        changes = {name: value_text(value) for name, value in (options or {}).items()}
-        first = pb.AuditRecordRequest(
-            preset="standard" if rules else "",
-            options=option_texts(rules.amended(changes)) if rules else changes,
-            public_key=public_key or "",
-            receipts=map(str, receipts),
-        )
-        starts = range(0, len(content), _CHUNK_BYTES)
-        pieces = [first, *(pb.AuditRecordRequest(chunk=content[at : at + _CHUNK_BYTES]) for at in starts)]
+        content, terms = _content(data), _terms(rules, options, public_key, receipts)
+        chunks = (content[at : at + _CHUNK_BYTES] for at in range(0, len(content), _CHUNK_BYTES))
+        pieces = [
+            pb.AuditRecordRequest(solve=solve, **terms),
+            *(pb.AuditRecordRequest(chunk=each) for each in chunks),
+        ]
         metadata, seconds = bearer(self._operator_key), max(self._link.timeout, _AUDIT_SECONDS)
         return _audited(
             await self._link.attempt(
                 lambda line: line.call("AuditRecord", iter(pieces), metadata, seconds), self._operator_key
             )
         )
+
+    async def audit_file(
+        self,
+        data: bytes | str,
+        *,
+        name: str = "",
+        rules: Rules | None = None,
+        options: Mapping[str, bool | int | str] | None = None,
+        public_key: str | None = None,
+        receipts: Sequence[Receipt | str] = (),
+        solve: bool = False,
+        replay: bool = False,
+        page: bool = False,
+    ) -> Audited:
+        """`audit_record` for content that fits in one message. It can also give the replay and the page."""
+        expect_text(name=name)
+        terms = _terms(rules, options, public_key, receipts)
+        request = pb.AuditFileRequest(
+            file=_content(data), name=name, solve=solve, replay=replay, page=page, **terms
+        )
+        seconds = max(self._link.timeout, _AUDIT_SECONDS)
+        return _audited(await self._link.call("AuditFile", request, self._operator_key, seconds))
 
     async def replace_seat(
         self, who: Who, seat: str, *, bot: bool = False, player: Player | None = None, request_id: str = ""
@@ -280,7 +255,7 @@ class AsyncClient(Settings):
             seat=to_wire(parse_seat(seat)),
             bot=bot,
             player=to_wire(player),
-            request_id=_request_id(request_id),
+            request_id=request_id_or_fresh(request_id),
         )
         return str(response.invite)
 
@@ -290,14 +265,16 @@ class AsyncClient(Settings):
         """A bot moves for the seat until it is back. A player speaks for its own seat, and the host names one."""
         expect("away", away, bool, "True or False")
         named = identify(who, self._operator_key).seat if seat is None else parse_seat(seat)
-        await self._as(who, "SetAway", away=away, seat=to_wire(named), request_id=_request_id(request_id))
+        await self._as(
+            who, "SetAway", away=away, seat=to_wire(named), request_id=request_id_or_fresh(request_id)
+        )
 
     async def call_last_hand(self, who: Who, *, request_id: str = "") -> None:
         """The hand in play is finished, and then the higher total wins."""
-        await self._as(who, "CallLastHand", request_id=_request_id(request_id))
+        await self._as(who, "CallLastHand", request_id=request_id_or_fresh(request_id))
 
     async def abandon_game(self, who: Who, *, request_id: str = "") -> None:
-        await self._as(who, "AbandonGame", request_id=_request_id(request_id))
+        await self._as(who, "AbandonGame", request_id=request_id_or_fresh(request_id))
 
     async def list_games(
         self,
@@ -346,17 +323,27 @@ class AsyncClient(Settings):
         await self._link.attempt(delete, secret)
 
 
-def _request_id(given: str) -> str:
-    expect_text(request_id=given)
-    return given or str(uuid4())
+def _content(data: bytes | str) -> bytes:
+    expect("data", data, bytes | str, "the file's content, as bytes or text")
+    return data.encode() if isinstance(data, str) else data
 
 
-def _seq(seq: int | None) -> int | None:
-    expect("The number of an entry", seq, int | None, "a whole number")
-    if seq is not None and not 0 <= seq < 1 << 32:
-        raise Malformed(f"{seq} is not the number of an entry.")
-    return seq
+def _terms(
+    rules: Rules | None,
+    options: Mapping[str, bool | int | str] | None,
+    public_key: str | None,
+    receipts: Sequence[Receipt | str],
+) -> dict[str, Any]:
+    expect("rules", rules, Rules | None, "Rules, such as Rules.preset('classic')")
+    changes = {name: value_text(value) for name, value in (options or {}).items()}
+    return {
+        "preset": "standard" if rules else "",
+        "options": option_texts(rules.amended(changes)) if rules else changes,
+        "public_key": public_key or "",
+        "receipts": map(str, receipts),
+    }
 
 
-def _audited(response: pb.AuditGameResponse | pb.AuditRecordResponse) -> Audited:
-    return Audited(json.loads(response.report.json), response.report.text)
+def _audited(response: pb.AuditGameResponse | pb.AuditRecordResponse | pb.AuditFileResponse) -> Audited:
+    report = response.report
+    return Audited(json.loads(report.json), report.text, report.replay, report.page)

@@ -14,6 +14,7 @@ from typing import Any, Protocol
 
 import grpc
 
+from referee.v1.referee_pb2 import RelayRequest
 from referee.v1.referee_pb2_grpc import RefereeServiceStub
 
 Metadata = Sequence[tuple[str, str]]
@@ -25,6 +26,22 @@ class Broken(Exception):
 
 
 SILENT = "it stopped answering"
+_TWO_WAY = ("Play", "Relay")
+_MOST_IN_A_REQUEST = 256
+
+
+def _with_waiting(request: Any, outbox: asyncio.Queue[Any] | queue.SimpleQueue[Any]) -> Any:
+    """A relay's requests go out together, since gRPC's work is mostly for each message."""
+    if not isinstance(request, RelayRequest):
+        return request
+    together = RelayRequest()
+    together.MergeFrom(request)
+    for _ in range(min(outbox.qsize(), _MOST_IN_A_REQUEST)):
+        if (more := outbox.get_nowait()) is None:
+            outbox.put_nowait(None)
+            break
+        together.MergeFrom(more)
+    return together
 
 
 class Stream(Protocol):
@@ -42,7 +59,7 @@ class Connection(Protocol):
     async def call(self, rpc: str, request: Any, metadata: Metadata, timeout: float) -> Any: ...
 
     def open(self, rpc: str, request: Any, metadata: Metadata) -> Stream:
-        """On `Play`, `request` is the first message."""
+        """On a two-way stream, `request` is the first message."""
 
     async def close(self) -> None: ...
 
@@ -100,14 +117,14 @@ class AioConnection:
 class _AioStream:
     def __init__(self, stub: Any, rpc: str, request: Any, metadata: Metadata) -> None:
         self._outbox: asyncio.Queue[Any] = asyncio.Queue()
-        if rpc == "Play":
+        if rpc in _TWO_WAY:
             self.send(request)
             request = self._requests()
         self._call = getattr(stub, rpc)(request, metadata=metadata)
 
     async def _requests(self) -> AsyncIterator[Any]:
         while (message := await self._outbox.get()) is not None:
-            yield message
+            yield _with_waiting(message, self._outbox)
 
     async def read(self, timeout: float) -> Any:
         try:
@@ -153,9 +170,9 @@ class BlockingConnection:
 class _BlockingStream:
     def __init__(self, stub: Any, rpc: str, request: Any, metadata: Metadata) -> None:
         self._outbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        if rpc == "Play":
+        if rpc in _TWO_WAY:
             self.send(request)
-            request = iter(self._outbox.get, None)
+            request = (_with_waiting(message, self._outbox) for message in iter(self._outbox.get, None))
         self._call = getattr(stub, rpc)(request, metadata=metadata)
 
     async def read(self, timeout: float) -> Any:

@@ -31,7 +31,7 @@ class Cursor:
         """The last entry of the caller's last move. A prompt from before it has had its answer."""
         self.receipt: Receipt | None = None
         self.end: GameEnded | None = None
-        self.over = self.reconnecting = False
+        self.over = False
         self._latest: Prompt | None = None
         self._ready: deque[tuple[Update, int]] = deque()
 
@@ -74,9 +74,16 @@ class Cursor:
             return None
         update, seq = self._ready.popleft()
         self.given = max(self.given, seq)
-        prompt, view = update.prompt, update.view
-        if prompt is not None and prompt.legal_moves and prompt.seq < self.answered:
-            prompt = attrs.evolve(prompt, legal_moves=(), optional_moves=())
-            update = attrs.evolve(update, prompt=prompt, view=view and attrs.evolve(view, prompt=prompt))
-        self.prompt = prompt or self.prompt
+        if update.prompt is not None and update.prompt.seq < self.answered:
+            update = without_moves(update)
+        self.prompt = update.prompt or self.prompt
         return update
+
+
+def without_moves(update: Update) -> Update:
+    """For a prompt that has been answered already."""
+    prompt, view = update.prompt, update.view
+    if prompt is None or not (prompt.legal_moves or prompt.optional_moves):
+        return update
+    prompt = attrs.evolve(prompt, legal_moves=(), optional_moves=())
+    return attrs.evolve(update, prompt=prompt, view=view and attrs.evolve(view, prompt=prompt))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 from attrs import field, frozen
 from attrs.converters import optional
@@ -86,3 +87,15 @@ def identify(who: Who, operator_key: str) -> Identity:
         )
     token = parse_token(text)
     return Identity(text, token.game_id, token.seat, {}) if token else Identity(text, "", None, {})
+
+
+def request_id_or_fresh(given: str) -> str:
+    expect_text(request_id=given)
+    return given or str(uuid4())
+
+
+def entry_number(seq: int | None) -> int | None:
+    expect("The number of an entry", seq, int | None, "a whole number")
+    if seq is not None and not 0 <= seq < 1 << 32:
+        raise Malformed(f"{seq} is not the number of an entry.")
+    return seq

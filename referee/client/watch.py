@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import threading
 import time
 from collections.abc import AsyncIterator
-from typing import Any, Self
+from typing import Self
 from uuid import uuid4
 
-import grpc
-
-from referee.client.connections import Broken, Connection, Stream
+from referee.client.connections import Connection, Metadata, Stream
 from referee.client.cursor import Cursor
 from referee.client.errors import CheckFailed
-from referee.client.link import Link, Retries, bearer
+from referee.client.line import Line
+from referee.client.link import Link
 from referee.client.values import Identity
 from referee.engine.events import GameEnded
 from referee.engine.refusals import Malformed, Reason, Refused
@@ -25,7 +23,6 @@ from referee.wire.decoder import view_from_wire
 from referee.wire.errors import refusal_from_wire
 from referee.wire.values import move_to_wire
 
-_MISSED_HEARTBEATS = 3
 _RULE_BROKEN = frozenset(Reason)
 
 
@@ -33,6 +30,7 @@ class Progress:
     """How far a watch has come."""
 
     _cursor: Cursor
+    _line: Line
 
     @property
     def cursor(self) -> int:
@@ -52,7 +50,7 @@ class Progress:
     @property
     def reconnecting(self) -> bool:
         """Whether the connection is lost, and a new one has not answered yet."""
-        return self._cursor.reconnecting
+        return self._line.reconnecting
 
     @property
     def hands_checked(self) -> int:
@@ -73,12 +71,11 @@ class AsyncWatch(Progress):
     ) -> None:
         self._link, self._identity, self._cursor = link, identity, cursor
         self._rpc, self._views, self._heartbeat = rpc, views, heartbeat
-        self._open: tuple[Connection, Stream] | None = None
-        self._lock = threading.Lock()
+        self._line = Line(link, identity.credential, heartbeat, self._start)
         self._unanswered: pb.MakeMoveRequest | None = None
         self._answer: pb.Answer | None = None
         self._fault: CheckFailed | None = None
-        self._heard = self._closed = self._reading = self._choose_again = False
+        self._choose_again = False
 
     async def __aenter__(self) -> Self:
         return self
@@ -125,8 +122,7 @@ class AsyncWatch(Progress):
 
     async def close(self) -> None:
         """Ends the iteration, also one under way elsewhere. The game goes on."""
-        self._closed = True
-        await self._hang_up()
+        await self._line.close()
 
     async def _next(self) -> Update | None:
         while (update := self._cursor.give()) is None and not self._done:
@@ -148,14 +144,14 @@ class AsyncWatch(Progress):
 
     @property
     def _done(self) -> bool:
-        return self._cursor.over or self._closed or self._link.closed
+        return self._cursor.over or self._line.closed
 
     async def _submit(self, request: pb.MakeMoveRequest) -> int:
         """The move's last entry."""
-        if self._rpc == "Play" and self._open is not None and not self._reading:
+        if self._rpc == "Play" and (stream := self._line.stream) and not self._line.reading:
             self._unanswered, self._answer = request, None
             try:
-                self._open[1].send(pb.PlayRequest(move=request))
+                stream.send(pb.PlayRequest(move=request))
                 deadline = time.monotonic() + self._link.timeout
                 while self._answer is None and not self._done and time.monotonic() < deadline:
                     await self._receive()
@@ -174,71 +170,31 @@ class AsyncWatch(Progress):
         """One message. A watch that has failed a check stays failed."""
         if self._fault is not None:
             raise self._fault
-        if self._reading:
-            raise RuntimeError("A watch can be read by only one thread or task at a time.")
-        self._link.check_process()
-        self._reading = True
+        message = await self._line.read()
+        if message is None:
+            return
         try:
-            message = await self._read()
-            if message is not None:
-                self._cursor.take(message)
+            self._cursor.take(message)
         except BaseException as error:
             self._fault = error if isinstance(error, CheckFailed) else None
-            await self._hang_up()
+            await self._line.hang_up()
             raise
-        finally:
-            self._reading = False
         for answer in getattr(message, "answers", ()):
             if self._unanswered is not None and answer.request_id == self._unanswered.request_id:
                 self._answer = answer
-        if self._done:
-            await self._hang_up()
+        if self._cursor.over:
+            await self._line.hang_up()
 
-    async def _read(self) -> Any:
-        """None if the watch was closed meanwhile."""
-        retries = None
-        while not self._done:
-            silence = self._heartbeat * _MISSED_HEARTBEATS
-            if self._open is None:
-                silence = max(silence, self._link.timeout)  # it has to connect first
-            connection, stream = self._open or self._dial()
-            try:
-                message = await stream.read(silence)
-                if message is None:
-                    raise Broken("the stream ended before the game did")
-            except (grpc.RpcError, Broken) as error:
-                if self._done:
-                    break
-                self._cursor.reconnecting = True
-                retries = retries or Retries(self._link, self._identity.credential, resuming=self._heard)
-                wait = retries.wait_after(error, connection)
-                await self._hang_up()
-                await self._link.kind.sleep(wait)
-            else:
-                self._link.reached = self._heard = True
-                self._cursor.reconnecting = False
-                return message
-        return None
-
-    def _dial(self) -> tuple[Connection, Stream]:
+    def _start(self, connection: Connection, metadata: Metadata) -> Stream:
         start = pb.WatchGameRequest(
             after_seq=self._cursor.received,
             views=self._views,
             heartbeat_millis=round(self._heartbeat * 1000),
             **self._identity.naming,
         )
-        connection = self._link.take()
-        request = pb.PlayRequest(start=start) if self._rpc == "Play" else start
-        stream = connection.open(self._rpc, request, bearer(self._identity.credential))
+        stream = connection.open(
+            self._rpc, pb.PlayRequest(start=start) if self._rpc == "Play" else start, metadata
+        )
         if self._unanswered is not None:
             stream.send(pb.PlayRequest(move=self._unanswered))
-        self._open = connection, stream
-        return connection, stream
-
-    async def _hang_up(self) -> None:
-        with self._lock:  # `close` may come from another thread
-            opened, self._open = self._open, None
-        if opened is not None:
-            connection, stream = opened
-            stream.cancel()
-            await self._link.release(connection)
+        return stream

@@ -18,7 +18,7 @@ class _OnThreads:
 
     def __getattr__(self, name):
         found = getattr(self._inner, name)
-        if name in ("watch_game", "play", "turns"):
+        if name in ("watch_game", "play", "turns", "relay"):
             return lambda *args, **kwargs: _OnThreads(found(*args, **kwargs))
         if callable(found):
             return lambda *args, **kwargs: asyncio.to_thread(found, *args, **kwargs)

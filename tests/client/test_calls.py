@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import json
 import pickle
 import subprocess
 import sys
@@ -259,6 +260,16 @@ async def test_audits(server, face):
             await client.audit_record(record, rules=Rules(), options={"min_bid": 4})
         ).verdict == "irregular"
         assert (await client.audit_record(record, rules=Rules(min_bid=3))).verdict != "irregular"
+        filed = await client.audit_file(record, options={"min_bid": 4}, name="board-7.txt", page=True)
+        assert filed.verdict == "irregular" and "board-7.txt" in filed.page and not filed.replay
+        assert json.loads((await client.audit_game(tickets["N"], replay=True)).replay)
+
+
+def test_rules_are_described(server):
+    with Client(server.address) as client:
+        described = client.describe_rules(Rules(min_bid=4))
+    assert described["books"] == 13 and described["sheet"][0]["text"]
+    assert {each["option"]: each["value"] for each in described["questions"]}["min_bid"] == "4"
 
 
 def test_bad_arguments_get_a_sentence(server, tmp_path):

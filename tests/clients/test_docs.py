@@ -82,9 +82,13 @@ def test_the_grpcurl_readme(grpcurl_player, seat):
     assert all(text in printed for text in ("RefereeService.MakeMove", "legal_moves", '"code": "invite_'))
 
 
-def test_the_typescript_readme(typescript, seat):
+def test_the_typescript_readme(typescript, seat, server):
     _, play = blocks(TYPESCRIPT / "README.md", "sh")
     assert "Game over" in shell(play, cwd=TYPESCRIPT, **seat)
-    (code,) = blocks(TYPESCRIPT / "README.md", "js")
+    code, relay = blocks(TYPESCRIPT / "README.md", "js")
     printed = run("node", "--input-type=module", "--eval", code, cwd=TYPESCRIPT, **seat)
     assert "authentic: true" in printed and "over: true" in printed
+    key = {"REFEREE_OPERATOR_KEY": server.keys.operator_key}
+    assert "result is in" in run(
+        "node", "--input-type=module", "--eval", relay, cwd=TYPESCRIPT, **seat, **key
+    )

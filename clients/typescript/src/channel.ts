@@ -20,8 +20,9 @@ export interface Channel {
   drop(): void;
 }
 
-export function channelTo(address: string, security: Security): Channel {
-  if (!/^https?:\/\//i.test(address)) return grpcChannel(address, security);
+/** One for each node. */
+export function channelsTo(address: string, security: Security): Channel[] {
+  if (!/^https?:\/\//i.test(address)) return address.split(",").map((node) => grpcChannel(node.trim(), security));
   const url = new URL(address);
   const secure = url.protocol === "https:";
   if (security.ca || (security.tls && !secure)) {
@@ -29,5 +30,5 @@ export function channelTo(address: string, security: Security): Channel {
   }
   // In binary, an unknown enum value arrives as its number.
   const transport = createConnectTransport({ baseUrl: url.origin + url.pathname, useBinaryFormat: true });
-  return { transport, duplex: false, secure, drop: () => {} };
+  return [{ transport, duplex: false, secure, drop: () => {} }];
 }

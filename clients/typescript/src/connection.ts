@@ -2,13 +2,14 @@
 
 import { type CallOptions, type Client, Code, ConnectError, createClient } from "@connectrpc/connect";
 import { onWaking } from "#platform";
-import { type Channel, channelTo, type Security } from "./channel.js";
+import { type Channel, channelsTo, type Security } from "./channel.js";
 import { connectFailure, explain, isTransient, Refused, Unreachable } from "./errors.js";
 import { RefereeService } from "./gen/referee/v1/referee_pb.js";
 
 export type Rpc = Client<typeof RefereeService>;
 export type StreamOptions = CallOptions & { signal: AbortSignal };
 
+type Node = Channel & { rpc: Rpc };
 type Work = "call" | "stream" | "wait";
 
 export interface ConnectionOptions extends Security {
@@ -22,17 +23,19 @@ export interface ConnectionOptions extends Security {
   onConnection?: (connected: boolean) => void;
 }
 
+/** A server allows 60 seconds for an upload, and 120 for its audit. */
+export const AUDIT_MILLIS = 200_000;
 /** For a server that has never answered. They take a second or two, unless they time out. */
 const FIRST_TRIES = 6;
 const WOKE = "the page woke up";
 
 export class Connection {
   readonly heartbeatMillis: number;
-  readonly channel: Channel;
+  readonly patienceMillis: number;
   private readonly deadlineMillis: number;
-  private readonly patienceMillis: number;
   private readonly onConnection?: (connected: boolean) => void;
-  private readonly rpc: Rpc;
+  /** The first is in use. One that fails goes to the back. */
+  private readonly nodes: Node[];
   private readonly closing = new AbortController();
   /** What is under way. Closing ends it all; waking from sleep ends the streams and the waits. */
   private readonly running = new Map<AbortController, Work>();
@@ -48,9 +51,15 @@ export class Connection {
     this.deadlineMillis = options.deadlineMillis ?? 10_000;
     this.patienceMillis = options.patienceMillis ?? 300_000;
     this.onConnection = options.onConnection;
-    this.channel = channelTo(address, options);
-    this.rpc = createClient(RefereeService, this.channel.transport);
+    this.nodes = channelsTo(address, options).map((each) => ({
+      ...each,
+      rpc: createClient(RefereeService, each.transport),
+    }));
     onWaking(() => this.wake(), this.closing.signal);
+  }
+
+  get node(): Node {
+    return this.nodes[0]!;
   }
 
   /** Repeats `attempt` until it is answered, so it must send the same request each time. */
@@ -58,13 +67,14 @@ export class Connection {
     const outage = this.outage();
     for (;;) {
       const headers = bearer(credential);
+      const { node } = this;
       const cancel = this.begin("call");
       try {
-        const reply = await attempt(this.rpc, { headers, timeoutMs: this.deadlineMillis, signal: cancel.signal });
+        const reply = await attempt(node.rpc, { headers, timeoutMs: this.deadlineMillis, signal: cancel.signal });
         this.heard();
         return reply;
       } catch (error) {
-        await outage(error);
+        await outage(error, node);
       } finally {
         this.running.delete(cancel);
       }
@@ -79,13 +89,14 @@ export class Connection {
   ): AsyncGenerator<T> {
     let outage = this.outage();
     while (!stop?.aborted) {
+      const { node } = this;
       const cancel = this.begin("stream");
       const silent = () => cancel.abort(new ConnectError("three heartbeats were missed", Code.DeadlineExceeded));
       stop?.addEventListener("abort", silent, { signal: cancel.signal });
       let watchdog = setTimeout(silent, Math.max(this.deadlineMillis, 3 * this.heartbeatMillis));
       let failure: unknown = new ConnectError("the stream ended before the game", Code.Unavailable);
       try {
-        for await (const response of open(this.rpc, { headers: bearer(credential), signal: cancel.signal })) {
+        for await (const response of open(node.rpc, { headers: bearer(credential), signal: cancel.signal })) {
           // The time that the caller takes is no silence of the server's.
           clearTimeout(watchdog);
           if (stop?.aborted) return;
@@ -101,15 +112,16 @@ export class Connection {
         cancel.abort();
         this.running.delete(cancel);
       }
-      if (!stop?.aborted) await outage(failure);
+      if (!stop?.aborted) await outage(failure, node);
     }
   }
 
   /** A function to give each failure of a run: it waits a growing, jittered time, or throws if it is time to stop. */
-  outage(): (failure: unknown) => Promise<void> {
+  outage(): (failure: unknown, node?: Node) => Promise<void> {
     let since: number | undefined;
     let failures = 0;
-    return async (failure) => {
+    let definite = true;
+    return async (failure, node = this.node) => {
       this.closing.signal.throwIfAborted();
       if (failure instanceof ConnectError && failure.rawMessage === WOKE) return;
       const error = explain(failure);
@@ -124,12 +136,16 @@ export class Connection {
         if (spent) throw error;
       } else {
         // A server that was never there is a wrong address, and waiting would only hide that.
-        const absent = !this.contacted && failures >= (connectFailure(error) && failures === 1 ? 1 : FIRST_TRIES);
+        definite &&= connectFailure(error) !== undefined;
+        const absent = !this.contacted && failures >= this.nodes.length * (definite ? 1 : FIRST_TRIES);
         if (spent || absent) throw this.unreachable(error);
         // A dead connection can look open for many minutes.
-        if (error.code === Code.DeadlineExceeded) this.channel.drop();
+        if (error.code === Code.DeadlineExceeded) node.drop();
       }
-      if (error.code !== Code.ResourceExhausted) this.report(false);
+      if (error.code !== Code.ResourceExhausted) {
+        if (node === this.node) this.nodes.push(this.nodes.shift()!);
+        this.report(false);
+      }
       await this.sleep(Math.min(25 * 2 ** failures, 2_000) * (0.5 + Math.random()));
     };
   }
@@ -137,7 +153,7 @@ export class Connection {
   close(): void {
     this.closing.abort(new Error("The client is closed."));
     for (const each of this.running.keys()) each.abort();
-    this.channel.drop();
+    for (const node of this.nodes) node.drop();
   }
 
   private begin(work: Work): AbortController {
@@ -174,7 +190,7 @@ export class Connection {
   private unreachable(error: ConnectError): Unreachable {
     const why = connectFailure(error);
     const hungUp = !why && error.code !== Code.DeadlineExceeded;
-    const hint = hungUp && !this.contacted && this.channel.duplex && !this.channel.secure ? " Does it need TLS?" : "";
+    const hint = hungUp && !this.contacted && this.node.duplex && !this.node.secure ? " Does it need TLS?" : "";
     return new Unreachable(`No referee answers at ${this.address}: ${why ?? error.rawMessage}.${hint}`, {
       cause: error,
     });

@@ -7,5 +7,6 @@ export * from "./gen/referee/v1/view_pb.js";
 export { BadLog, NewerLog } from "./log/read.js";
 export { type Trust, type Verified, verifyLog } from "./log/verify.js";
 export { type JoinOptions, Referee, type RefereeOptions } from "./referee.js";
+export type { Relay, Relayed } from "./relay.js";
 export type { Chooser, MoveInit, Table, Update } from "./table.js";
 export type { Ticket } from "./witness.js";

@@ -13,8 +13,13 @@ export class Outbox<T> implements AsyncIterable<T> {
   }
 
   async *[Symbol.asyncIterator](): AsyncGenerator<T> {
+    for await (const batch of this.batches(1)) yield* batch;
+  }
+
+  /** All that wait, up to `most` at a time. */
+  async *batches(most: number): AsyncGenerator<T[]> {
     while (!this.signal.aborted) {
-      if (this.queue.length > 0) yield* this.queue.splice(0);
+      if (this.queue.length > 0) yield this.queue.splice(0, most);
       else {
         await new Promise<void>((resolve) => {
           this.wake = resolve;

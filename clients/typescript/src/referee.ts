@@ -2,10 +2,11 @@
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { CallOptions } from "@connectrpc/connect";
-import { Connection, type ConnectionOptions, type Rpc } from "./connection.js";
+import { AUDIT_MILLIS, Connection, type ConnectionOptions, type Rpc } from "./connection.js";
 import { freshId, randomBytes, toHex } from "./crypto.js";
 import type { Seat } from "./gen/referee/v1/game_pb.js";
 import type * as pb from "./gen/referee/v1/referee_pb.js";
+import { Relay } from "./relay.js";
 import { Table } from "./table.js";
 import { joiningOf, type Ticket, Witness } from "./witness.js";
 
@@ -26,7 +27,7 @@ export class Referee {
   private readonly connection: Connection;
   private readonly operatorKey: string;
 
-  /** `address` is HOST:PORT for gRPC, which needs Node, or the URL of the server's `--web` address. */
+  /** `address` is HOST:PORT for gRPC in Node, or several nodes between commas, or the URL of the server's `--web` address. */
   constructor(address: string, options: RefereeOptions = {}) {
     this.connection = new Connection(address, options);
     this.operatorKey = options.operatorKey ?? "";
@@ -63,6 +64,17 @@ export class Referee {
   /** A game by the operator key: as its host or, if it is a hosted game, for one of its seats. */
   hosted(gameId: string, seat?: Seat): Table {
     return new Table(this.connection, this.operatorKey, { gameId, seat });
+  }
+
+  /** Any number of seats and spectators on one stream. It needs the operator key, and gRPC. */
+  relay(): Relay {
+    if (!this.connection.node.duplex) throw new TypeError("A relay needs gRPC: give the server's HOST:PORT.");
+    return new Relay(this.connection, this.operatorKey);
+  }
+
+  /** The audit of a log, a typed record, a sheet or an export. Over gRPC the file must fit in one message. */
+  async auditFile(request: MessageInitShape<typeof pb.AuditFileRequestSchema>): Promise<pb.AuditReport> {
+    return (await this.call((rpc, options) => rpc.auditFile(request, { ...options, timeoutMs: AUDIT_MILLIS }))).report!;
   }
 
   /** The stored games that match, oldest first, over all pages. */

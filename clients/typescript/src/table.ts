@@ -3,7 +3,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { type Bytes, joinBytes } from "#platform";
-import type { Connection, Rpc, StreamOptions } from "./connection.js";
+import { AUDIT_MILLIS, type Connection, type Rpc, type StreamOptions } from "./connection.js";
 import { freshId } from "./crypto.js";
 import { Refused } from "./errors.js";
 import type { GameEnded, Receipt } from "./gen/referee/v1/events_pb.js";
@@ -65,6 +65,25 @@ export class Table {
     return this.connection.call(this.token, (rpc, options) => rpc.getHint(this.target, options));
   }
 
+  /** Has a bot cover for the seat, or takes it back. The host names the `seat`. */
+  async setAway(away = true, seat = this.target.seat): Promise<void> {
+    const request = { gameId: this.target.gameId, seat, away, requestId: freshId() };
+    await this.connection.call(this.token, (rpc, options) => rpc.setAway(request, options));
+  }
+
+  /** For the host: the game ends with the hand in play. */
+  async callLastHand(): Promise<void> {
+    const request = { gameId: this.target.gameId, requestId: freshId() };
+    await this.connection.call(this.token, (rpc, options) => rpc.callLastHand(request, options));
+  }
+
+  /** The server's audit of its own log. */
+  async audit(extras: { solve?: boolean; replay?: boolean; page?: boolean } = {}): Promise<pb.AuditReport> {
+    const request = { ...extras, gameId: this.target.gameId };
+    const ask = (rpc: Rpc, options: StreamOptions) => rpc.auditGame(request, { ...options, timeoutMs: AUDIT_MILLIS });
+    return (await this.connection.call(this.token, ask)).report!;
+  }
+
   /** The sealed log, through the last finished hand. */
   exportLog(): Promise<Bytes> {
     const request = { gameId: this.target.gameId };
@@ -104,7 +123,7 @@ export class Table {
    * An illegal move throws Refused; call `play` again to go on.
    */
   async play(choose: Chooser, onUpdate: (update: Update) => unknown = () => {}): Promise<GameEnded> {
-    const view = await (this.connection.channel.duplex ? this.playOnStream : this.playByCalls).call(
+    const view = await (this.connection.node.duplex ? this.playOnStream : this.playByCalls).call(
       this,
       choose,
       onUpdate,

@@ -2,7 +2,7 @@
 
 import { fromHex, sha256, toHex } from "./crypto.js";
 import type { Event } from "./gen/referee/v1/events_pb.js";
-import type { Seat } from "./gen/referee/v1/game_pb.js";
+import type { Holding, Seat } from "./gen/referee/v1/game_pb.js";
 import { Draws, inDeckOrder, joinEntropy, type Layout, SEATS, type SeatLetter } from "./log/deal.js";
 import { type Entry, type LogEvent, novelty } from "./log/form.js";
 import { canonical, parse, same } from "./log/json.js";
@@ -104,18 +104,21 @@ function bearsOut({ hands, kitty }: Layout, seen: Event["kind"][]): boolean {
   const are = (cards: string[], shown: string[] = []) => shown.length === 0 || same(cards, inDeckOrder(shown));
   const drew = new Set<Seat>();
   let taker: Seat | undefined;
+  // A joker's replacement is a card of the kitty, or one that the bidder laid away.
+  const mayHold = (seat: Seat, card: string) =>
+    hands[letter(seat)].includes(card) || (seat === taker && kitty.includes(card)) || drew.has(seat);
+  const dealt = ({ seat, cards }: Holding) => are(hands[letter(seat)], cards?.known);
+  const left = ({ seat, cards }: Holding) => (cards?.known ?? []).every((card) => mayHold(seat, card));
+
   for (const { case: kind, value } of seen) {
     if (kind === undefined) return true; // An event of a later release may have moved cards.
-    if (kind === "dealt" && !value.hands.every(({ seat, cards }) => are(hands[letter(seat)], cards?.known)))
-      return false;
+    if (kind === "dealt" && !value.hands.every(dealt)) return false;
     if ((kind === "kittyTaken" || kind === "kittySported") && !are(kitty, value.cards?.known)) return false;
     if ((kind === "handScored" || kind === "handThrownIn") && !are(kitty, value.kitty?.known)) return false;
+    if (kind === "cardPlayed" && !mayHold(value.seat, value.card)) return false;
+    if (kind === "cardsShown" && !value.hands.every(left)) return false;
     if (kind === "kittyTaken") taker = value.seat;
     if (kind === "jokerSetAside") drew.add(value.seat);
-    if (kind === "cardPlayed" && !hands[letter(value.seat)].includes(value.card)) {
-      // A joker's replacement is a card of the kitty, or one that the bidder laid away.
-      if (!drew.has(value.seat) && !(value.seat === taker && kitty.includes(value.card))) return false;
-    }
   }
   return true;
 }

@@ -4,12 +4,13 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Code } from "@connectrpc/connect";
-import { choose, Ending, type MoveInit, Referee, Seat, Team, verifyLog } from "../src/index.js";
+import { choose, Ending, type MoveInit, Phase, Referee, Seat, Team, verifyLog } from "../src/index.js";
 
 const { REFEREE_SERVER, REFEREE_OPERATOR_KEY } = process.env;
 const referee = new Referee(REFEREE_SERVER!, { operatorKey: REFEREE_OPERATOR_KEY, heartbeatMillis: 100 });
 after(() => referee.close());
 
+const overHttp = REFEREE_SERVER!.startsWith("http");
 const PASS: MoveInit = { kind: { case: "bid", value: { isPass: true } } };
 
 /** North's seat against three bots. North bids first. */
@@ -69,6 +70,43 @@ test("a player too slow for the clock loses that turn and plays on", async () =>
   assert.match(String(await referee.table(game.hostToken).exportLog()), /timed_out/);
 });
 
+test("cover, a time bank, the last hand and a concession, in a log that the verifier reads", async () => {
+  const clock = { millis: 1000, bankMillis: 600_000 };
+  const options = { claims: "true", ties: "stand", min_no_trump_bid: "4", target: "1000" };
+  const game = await referee.createGame({
+    bots: [Seat.EAST, Seat.WEST],
+    dealer: Seat.WEST,
+    clock,
+    options,
+    timeLimitMillis: 3_600_000,
+  });
+  const [north, south] = await Promise.all(game.invites.map(({ code }) => referee.join(code)));
+  const host = referee.table(game.hostToken);
+  await south!.setAway();
+  await south!.setAway(false);
+  await host.setAway(true, Seat.SOUTH);
+  await host.callLastHand();
+  const { away, lastHand, banks } = await north!.view();
+  assert.deepEqual([away, lastHand, banks.length], [[Seat.SOUTH], true, 4]);
+
+  await sleep(1100);
+  const end = await north!.play((view) => {
+    const { phase, legalMoves, optionalMoves } = view.prompt!;
+    if (phase === Phase.BIDDING) return legalMoves.at(-1)!;
+    return optionalMoves.find(({ kind }) => kind.case === "concede") ?? choose(view);
+  });
+  assert.deepEqual([end.reason, end.winner, north!.handsChecked], [Ending.LAST_HAND, Team.EW, 1]);
+  const log = await host.exportLog();
+  assert.equal(verifyLog(log, { receipts: [north!.receipt!] }).shuffled, 1);
+  assert.deepEqual(
+    [(await host.audit()).verdict, (await referee.auditFile({ file: log })).verdict],
+    ["clean", "clean"],
+  );
+  for (const type of ["player_away", "player_back", "bank_spent", "last_hand_called", "conceded", "cards_shown"]) {
+    assert.match(String(log), new RegExp(`"type":"${type}"`));
+  }
+});
+
 test("a watcher resumes from its cursor, and stops at the end", async () => {
   const { game, table } = await sit();
   const watcher = referee.table(game.spectatorToken);
@@ -123,6 +161,44 @@ test("a signal ends one watch, which can go on later, and a ticket brings back t
   await again.play(choose);
   assert.deepEqual([table.handsChecked, again.handsChecked, again.entropyCounted], [1, 1, true]);
   await assert.rejects(referee.table({ ...table.ticket!, entropy: "00" }).play(choose), /this player's entropy/);
+});
+
+test("a relay answers each move, ends one subscription alone, and follows a new cursor", {
+  skip: overHttp,
+}, async () => {
+  const players = [Seat.NORTH, Seat.EAST, Seat.SOUTH, Seat.WEST].map((seat) => ({ seat, playerId: `user-${seat}` }));
+  const { gameId } = await referee.createGame({ players, dealer: Seat.WEST });
+  const relay = referee.relay();
+  const updates = (async function* () {
+    for await (const relayed of relay) yield* relayed.updates;
+  })();
+  const next = async () => (await updates.next()).value!;
+
+  relay.subscribe("0".repeat(24));
+  assert.equal((await next()).ended!.reason, "GAME_NOT_FOUND");
+  relay.subscribe(gameId, Seat.NORTH, { views: true });
+  const { prompt, view } = (await next()).update!;
+  assert.equal(view!.hand.length, 12);
+
+  const refused = relay.makeMove(gameId, Seat.NORTH, { kind: { case: "bid", value: { level: 3 } } });
+  const { answers, prompt: again } = (await next()).update!;
+  assert.deepEqual([answers[0]!.requestId, answers[0]!.refusal!.reason, again], [refused, "BID_NOT_ALLOWED", prompt]);
+
+  relay.drop(gameId, Seat.NORTH);
+  relay.makeMove(gameId, Seat.NORTH, PASS, { expectedSeq: prompt!.seq });
+  const alone = (await next()).update!;
+  assert.deepEqual([alone.events, alone.answers[0]!.seq], [[], prompt!.seq + 1]);
+
+  relay.subscribe(gameId, Seat.EAST, { after: prompt!.seq });
+  await sleep(200); // Its first update is now on the way.
+  relay.subscribe(gameId, Seat.EAST, { after: 2 });
+  assert.equal((await next()).update!.events[0]!.seq, 3);
+
+  assert.throws(() => relay.subscribe(gameId, Seat.EAST, { after: -1 }), TypeError);
+  assert.throws(() => relay.makeMove(gameId, Seat.EAST, { kind: { case: "bid", value: { level: 0.5 } } }), /encode/);
+  const waiting = updates.next();
+  relay.close();
+  assert.equal((await waiting).done, true);
 });
 
 test("closing the client ends its streams", async () => {

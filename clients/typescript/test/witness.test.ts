@@ -25,6 +25,8 @@ function kind(entry: any): MessageInitShape<typeof EventSchema>["kind"] {
       return { case: "handThrownIn", value: { kitty: { known: kitty } } };
     case "card_played":
       return { case: "cardPlayed", value: { seat: SEATS.indexOf(seat) + 1, card } };
+    case "cards_shown":
+      return { case: "cardsShown", value: { hands: [{ seat: 2, cards: { known: hands.E } }] } };
     case "bid_made":
       return { case: "bidMade", value: {} };
     case "game_ended":
@@ -76,6 +78,11 @@ const LIES: [string, (entries: any[]) => unknown, RegExp][] = [
   ["another secret", (e) => (e[14].event.secret = "ab".repeat(32)), /entry 15.*committed/],
   ["other cards", otherCards, /entry 15.*cards dealt/],
   ["its own card played by another", eastPlaysSouths, /entry 12.*cards dealt/],
+  [
+    "its own cards shown as another's",
+    (e) => (e[7].event = { type: "cards_shown", hands: { E: e[5].event.hands.S } }),
+    /entry 12.*cards dealt/,
+  ],
   ["a secret held back", (e) => e.splice(11, 1), /entry 13.*not revealed/],
   ["the last secret held back", (e) => e.splice(14, 1), /entry 16.*not revealed/],
 ];
