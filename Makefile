@@ -80,8 +80,8 @@ fuzz: $(DEV) ## A long run of the file readers on damaged input
 bots: $(DEV) ## The bot's strength over 1,000 games
 	$(BIN)/python -m tests.benchmarks.bot_strength $(ARGS)
 
-crashes: $(DEV) ## 100 kills under load, on each store
-	$(BIN)/pytest -s -m long tests/operations
+crashes: $(DEV) ## 100 kills under load on each store, and a relay of 1,000 tables through its crashes
+	$(BIN)/pytest -s -m long tests/operations tests/clients/test_relay_crashes.py
 
 simulate: $(DEV) ## 1,000 seeded runs through crashes, store faults, clock steps and busy spells
 	$(BIN)/pytest -n 2 -m '' tests/simulation $(ARGS)
