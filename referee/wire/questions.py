@@ -19,7 +19,6 @@ def description_to_wire(rules: Rules) -> pb.DescribeRulesResponse:
             _question(rules, topic, option, question)
             for topic, questions in QUESTIONS.items()
             for option, question in questions.items()
-            if option in OPTIONS
         ],
     )
 

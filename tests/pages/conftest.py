@@ -7,7 +7,7 @@ from tests import needs
 from tests.pages.visitors import CLUB, LAPTOP
 from tests.servers import WEB, Server
 
-INSTANT = "localStorage['bid-whist / pace'] ??= 0"
+INSTANT = "if (location.host) localStorage['bid-whist / pace'] ??= 0"
 
 
 @pytest.fixture(scope="module")

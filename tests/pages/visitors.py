@@ -85,7 +85,7 @@ def play_until(pages, wanted, level=None):
 
 
 def hand_of(page):
-    return page.eval_on_selector_all(".bottom .card", "cards => cards.map(card => card.dataset.card)")
+    return page.eval_on_selector_all(".place.bottom .card", "cards => cards.map(card => card.dataset.card)")
 
 
 def script(path):

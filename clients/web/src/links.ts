@@ -2,7 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 
 export function linkTo(credential: string): string {
-  return new URL(`#${credential}`, location.href).href;
+  return new URL(`./#${credential}`, location.href).href;
 }
 
 /** Chat programs and people add spaces and full stops to a link, and no credential ends in either. */

@@ -1,5 +1,31 @@
 import "./ui/theme.css";
 import { render } from "preact";
-import { Desk } from "./desk/Desk";
+import { useFragment } from "./links";
+import { useOutage } from "./server";
+import { Join } from "./start/Join";
+import { NewTable } from "./start/NewTable";
+import { Start } from "./start/Start";
+import { Table } from "./table/Table";
+import { lazy } from "./ui/lazy";
 
-render(<Desk />, document.body);
+const Desk = lazy(async () => (await import("./desk/Desk")).Desk);
+
+function page(fragment: string) {
+  if (fragment === "") return <Start />;
+  if (fragment === "new") return <NewTable />;
+  if (/^desk\b/.test(fragment)) return <Desk />;
+  if (fragment.startsWith("invite_")) return <Join key={fragment} invite={fragment} />;
+  return <Table key={fragment} token={fragment} />;
+}
+
+function App() {
+  const down = useOutage();
+  return (
+    <>
+      {page(useFragment())}
+      <div role="status">{down && <p class="outage">Reconnecting… Nothing is lost.</p>}</div>
+    </>
+  );
+}
+
+render(<App />, document.body);

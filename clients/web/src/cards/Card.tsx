@@ -1,4 +1,5 @@
 import "./card.css";
+import { useMemo } from "preact/hooks";
 import { classes } from "../ui/classes";
 import { BothWays, Court, Jester, STAR } from "./figures";
 import { cardWords, isJoker, type Suit, UNKNOWN } from "./names";
@@ -27,6 +28,8 @@ export interface CardProps {
 
 /** A playing card, as wide as the CSS variable `--card`. */
 export function Card({ card, mark, badge, dim, bold }: CardProps) {
+  // A face is some fifty shapes, which need not be compared again at every move.
+  const face = useMemo(() => card && (bold ? <BoldFace card={card} /> : <Face card={card} />), [card, bold]);
   const words = [card ? cardWords(card) : "a card face down", mark?.words, badge?.words].filter(Boolean).join(", ");
   return (
     <span
@@ -38,7 +41,7 @@ export function Card({ card, mark, badge, dim, bold }: CardProps) {
     >
       {card && (
         <svg viewBox="0 0 100 140" aria-hidden="true">
-          {bold ? <BoldFace card={card} /> : <Face card={card} />}
+          {face}
         </svg>
       )}
       {mark && <span class="card-mark">{SIGNS[mark.kind]}</span>}

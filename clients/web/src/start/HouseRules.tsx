@@ -56,7 +56,7 @@ export function HouseRules({ value, onChange }: { value: RulesChoice; onChange(v
               type="radio"
               name={group}
               value={name}
-              checked={name === offered.rules?.preset}
+              checked={name === value.preset}
               onChange={() => onChange({ ...value, preset: name })}
             />
             <strong>{title}</strong>

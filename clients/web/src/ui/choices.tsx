@@ -6,7 +6,7 @@ interface Props<T> {
   label: string;
   choices: readonly (readonly [T, ComponentChildren])[];
   value: T;
-  onChange(value: T): void;
+  onChange(value: NoInfer<T>): void;
 }
 
 /** One choice of a few, all in sight. */

@@ -1,0 +1,68 @@
+import "./start.css";
+import { Seat } from "bid-whist-client";
+import { Card } from "../cards/Card";
+import { memory } from "../memory";
+import { Button } from "../ui/Button";
+import { useTitle } from "../ui/hooks";
+import { RuleSheet } from "./HouseRules";
+import { USUAL_BOT_MILLIS, USUAL_OPTIONS, useOpening } from "./opening";
+
+const WHEN = new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "numeric", minute: "2-digit" });
+
+export function Start() {
+  useTitle("Bid Whist");
+  const { open, busy, trouble } = useOpening();
+  const visits = memory.visits.get();
+  const play = () =>
+    open(
+      {
+        options: USUAL_OPTIONS,
+        bots: [Seat.NORTH, Seat.EAST, Seat.WEST],
+        botMillis: Math.round(USUAL_BOT_MILLIS * memory.pace.get()),
+      },
+      "S",
+    );
+  return (
+    <main>
+      <div class="hero">
+        <div class="hero-cards" aria-hidden="true">
+          {["JD", "QC", "KH", "AS", "BJ"].map((card) => (
+            <Card key={card} card={card} />
+          ))}
+        </div>
+        <h1>Bid Whist</h1>
+        <p>Pull up a chair. The referee deals, keeps score and proves every shuffle.</p>
+        <Button kind="primary" disabled={busy} onClick={play}>
+          Play against bots
+        </Button>
+        {trouble}
+      </div>
+      <div class="page">
+        {visits.length > 0 && (
+          <section class="panel stack">
+            <h2>Back to your table</h2>
+            {visits.map(({ token, words, time }) => (
+              <a key={token} class="visit" href={`#${token}`}>
+                <span>{words}</span> <span class="muted">{WHEN.format(time)}</span>
+              </a>
+            ))}
+          </section>
+        )}
+        <div class="doors">
+          <a class="panel" href="#new">
+            <h2>Open a table</h2>
+            <p>Pick your house rules, and invite friends with a link or a QR code.</p>
+          </a>
+          <a class="panel" href="#desk">
+            <h2>Settle a hand</h2>
+            <p>Did somebody renege? Tap in the books, or bring a record, and get a ruling.</p>
+          </a>
+        </div>
+        <details class="panel">
+          <summary>How to play</summary>
+          <RuleSheet rules={{ preset: "", options: USUAL_OPTIONS }} />
+        </details>
+      </div>
+    </main>
+  );
+}

@@ -1,0 +1,176 @@
+import "./table.css";
+import "./tray.css";
+import "./sheets.css";
+import "./screens.css";
+import { Phase, type Table } from "bid-whist-client";
+import { useState } from "preact/hooks";
+import { type Hosting, memory } from "../memory";
+import { useRules } from "../start/HouseRules";
+import { Seats } from "../start/Seats";
+import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { useAction, useTitle } from "../ui/hooks";
+import { Icon } from "../ui/Icon";
+import { lazy } from "../ui/lazy";
+import { Problem } from "../ui/Problem";
+import { Books } from "./Books";
+import { Clock } from "./Clock";
+import { Felt } from "./Felt";
+import { type Feeding, type Frame, millis, TRICK_STAYS } from "./feed";
+import { useTurnFocus } from "./focus";
+import { HandSoFar } from "./HandSoFar";
+import { saveLog } from "./log";
+import { Menu } from "./Menu";
+import { commentary } from "./news";
+import { Outcome } from "./Outcome";
+import { ScoreSheet } from "./ScoreSheet";
+import { Shuffle, Shuffles } from "./Shuffles";
+import { rulesOf, Terms } from "./Terms";
+import { Tray } from "./Tray";
+import { useTurn } from "./turn";
+import { number, share, teamLabel, teams } from "./words";
+
+const GameReplay = lazy(async () => (await import("../replay/GameReplay")).GameReplay);
+
+const TITLES = { score: "Score", book: "Last book", menu: "Menu", rules: "The rules of this table", seats: "Seats" };
+type Sheet = keyof typeof TITLES;
+
+interface Props {
+  table: Table;
+  frame: Frame;
+  live: NonNullable<Feeding["live"]>;
+  hosting?: Hosting;
+  hurry(): void;
+}
+
+/** The screen of a game that has been dealt. */
+export function Game({ table, frame, live, hosting, hurry }: Props) {
+  const { view } = frame;
+  const [sheet, setSheet] = useState<Sheet>();
+  const [replayed, setReplayed] = useState<number>();
+  const turn = useTurn(table, view, hurry);
+  const action = useAction();
+  const rules = useRules(rulesOf(view)).value;
+  const { phase, deadline } = live.view.prompt ?? {};
+  const ended = !frame.taken && [Phase.BETWEEN_HANDS, Phase.OVER].includes(view.prompt?.phase ?? 0);
+  const onTurn = turn.due && !!view.prompt?.turn;
+  useTitle(onTurn ? "Your turn" : view.end ? "Game over" : `Hand ${view.handNumber}`);
+  useTurnFocus(ended ? `ended ${view.handNumber} ${replayed}` : turn.due && `${turn.of} ${replayed}`);
+
+  const close = () => setSheet(undefined);
+  const act = (deed: () => Promise<unknown>) => {
+    close();
+    action.run(deed);
+  };
+  const replay = (hand: number) => {
+    close();
+    setReplayed(hand);
+  };
+  const onSave = () => act(() => saveLog(table, view.gameId));
+  const back = () => act(() => table.setAway(false));
+
+  if (replayed) {
+    return (
+      <>
+        <GameReplay token={table.token} hand={replayed} onClose={() => setReplayed(undefined)} />
+        {onTurn && (
+          <div class="recall">
+            <Button kind="primary" onClick={() => setReplayed(undefined)}>
+              Your turn: back to the table
+            </Button>
+          </div>
+        )}
+      </>
+    );
+  }
+  const sheets = {
+    score: (
+      <>
+        <ScoreSheet view={view} onReplay={replay} />
+        <Shuffles table={table} />
+      </>
+    ),
+    book: <HandSoFar view={view} />,
+    menu: <Menu table={table} view={view} turn={turn} hosting={hosting} act={act} show={setSheet} onSave={onSave} />,
+    rules: <Terms view={view} />,
+    seats: <Seats view={live.view} hosting={hosting} />,
+  };
+  const { roundEnds } = live.view;
+  return (
+    <div class="game" style={{ "--stay": `${memory.pace.get() * TRICK_STAYS}ms` }}>
+      <header class="game-bar">
+        <h1 class="spoken">Bid Whist</h1>
+        <Button kind="quiet" onClick={() => setSheet("score")}>
+          <span class="spoken">Score: </span>
+          {teams(view).map((team) => (
+            <span key={team} class="total">
+              {teamLabel(view, team)} <strong>{number(share(view.score, team))}</strong>{" "}
+            </span>
+          ))}
+        </Button>
+        {roundEnds && !view.lastHand && !view.end && (
+          <span class="round">
+            <Icon name="clock" />
+            <Clock until={millis(roundEnds) - live.skew} label="Time until the last hand" />
+          </span>
+        )}
+        <Books view={view} total={rules?.books} />
+        <nav aria-label="The table">
+          <span class="narrow-only">
+            <Button kind="quiet" label="Last book" onClick={() => setSheet("book")}>
+              <Icon name="book" />
+              <span class="button-words">Last book</span>
+            </Button>
+          </span>
+          <Button kind="quiet" label="Menu" onClick={() => setSheet("menu")}>
+            <Icon name="menu" />
+            <span class="button-words">Menu</span>
+          </Button>
+        </nav>
+      </header>
+      <main class="game-main">
+        <Felt frame={frame} live={live} turn={turn} tray={<Tray frame={frame} turn={turn} onBack={back} />} />
+        {ended && (
+          <Outcome
+            frame={frame}
+            turn={turn}
+            shuffle={view.handNumber > 0 && <Shuffle table={table} view={view} />}
+            clock={
+              deadline &&
+              phase === Phase.BETWEEN_HANDS && (
+                <Clock until={millis(deadline) - live.skew} label="Time until the next deal" />
+              )
+            }
+            onReplay={replay}
+            onSave={onSave}
+            onBack={back}
+          />
+        )}
+        <p class="spoken" aria-live="polite">
+          {frame.fresh.flatMap((event) => commentary(view, event) ?? []).join(" ")}
+        </p>
+      </main>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which a keyboard must be able to do */}
+      <aside class="game-side" aria-label="The game so far" tabIndex={0}>
+        <section class="stack">
+          <h2>{TITLES.score}</h2>
+          {sheets.score}
+        </section>
+        <section class="stack">
+          <h2>{TITLES.book}</h2>
+          {sheets.book}
+        </section>
+      </aside>
+      {sheet && (
+        <Dialog key={sheet} title={TITLES[sheet]} onClose={close}>
+          {sheets[sheet]}
+        </Dialog>
+      )}
+      {!!action.error && (
+        <Dialog title="That did not work" onClose={action.clear}>
+          <Problem error={action.error} />
+        </Dialog>
+      )}
+    </div>
+  );
+}

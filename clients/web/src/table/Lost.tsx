@@ -1,0 +1,31 @@
+import { BadLog, Refused } from "bid-whist-client";
+import type { ComponentChildren } from "preact";
+import { Button } from "../ui/Button";
+import { Page } from "../ui/Page";
+import { Problem } from "../ui/Problem";
+
+/** Why a link opens no table, or why the table has stopped. */
+export function Lost({ error, children }: { error: unknown; children?: ComponentChildren }) {
+  const cheated = error instanceof BadLog;
+  return (
+    <Page title={cheated ? "This game fails its check" : "This link opens no table"}>
+      {cheated && (
+        <p>
+          The server has not kept its word about the shuffle or the log, so the page has stopped. Save the log, and show
+          it to whoever runs the game.
+        </p>
+      )}
+      <Problem error={error} />
+      {error instanceof Refused && error.reason === "BAD_TOKEN" && (
+        <p>If the link was cut short, copy all of it. Otherwise ask the host for a new one.</p>
+      )}
+      <div class="row">
+        {children}
+        <Button onClick={() => location.reload()}>Try again</Button>
+        <a class="button primary" href="./#">
+          Go to the start
+        </a>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,99 @@
+import type { Table, View } from "bid-whist-client";
+import { useState } from "preact/hooks";
+import { type Hosting, memory } from "../memory";
+import { randomHex, referee } from "../server";
+import { Button } from "../ui/Button";
+import { Segments } from "../ui/choices";
+import type { Turn } from "./turn";
+
+const PACES = [
+  [1.8, "Slow"],
+  [1, "Easy"],
+  [0.5, "Brisk"],
+  [0, "Instant"],
+] as const;
+
+interface Props {
+  table: Table;
+  view: View;
+  turn: Turn;
+  hosting?: Hosting;
+  /** Closes the menu and does the deed. */
+  act(deed: () => Promise<unknown>): void;
+  show(sheet: "rules" | "seats"): void;
+  onSave(): void;
+}
+
+/** What is needed now and then. */
+export function Menu({ table, view, turn, hosting, act, show, onSave }: Props) {
+  const [pace, setPace] = useState(memory.pace.get);
+  const seated = view.seat > 0 && !view.end;
+  const away = view.away.includes(view.seat);
+  const concede = view.prompt?.optionalMoves.find(({ kind }) => kind.case === "concede");
+  const host = view.end ? undefined : hosting?.hostToken;
+  const abandon = (token: string, request = { requestId: randomHex(16) }) =>
+    referee.call((rpc, call) => rpc.abandonGame(request, call), token);
+  return (
+    <>
+      <div class="menu">
+        <Button onClick={() => show("rules")}>The rules</Button>
+        <Button onClick={() => show("seats")}>{host ? "Seats and links" : "Who is playing"}</Button>
+        <Button onClick={onSave}>Save the log</Button>
+        <a class="button" href="./#">
+          Back to the start
+        </a>
+      </div>
+      <h3>How long moves stay on show</h3>
+      <Segments
+        label="Pace"
+        choices={PACES}
+        value={pace}
+        onChange={(picked) => {
+          memory.pace.set(picked);
+          setPace(picked);
+        }}
+      />
+      {seated && (
+        <>
+          <h3>Your seat</h3>
+          <div class="menu">
+            <Button onClick={() => act(() => table.setAway(!away))}>{away ? "I'm back" : "Step away"}</Button>
+            {concede && (
+              <Button
+                warning="The other team takes every book that is left, and the hand is scored."
+                onClick={() => act(() => turn.move(concede))}
+              >
+                Concede the hand
+              </Button>
+            )}
+            <Button
+              warning="Your team loses the whole game."
+              onClick={() => act(() => table.move({ kind: { case: "resign", value: {} } }))}
+            >
+              Resign the game
+            </Button>
+          </div>
+          {!away && <p class="muted">While you are away, a bot plays for you and the seat stays yours.</p>}
+        </>
+      )}
+      {host && (
+        <>
+          <h3>As the host</h3>
+          <div class="menu">
+            {!view.lastHand && (
+              <Button
+                warning="This hand is played out, and then the higher total wins."
+                onClick={() => act(() => referee.table(host).callLastHand())}
+              >
+                Call the last hand
+              </Button>
+            )}
+            <Button warning="The game ends now, with no winner." onClick={() => act(() => abandon(host))}>
+              Call the game off
+            </Button>
+          </div>
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,66 @@
+"""Whole games, from the start page to the saved log."""
+
+import pytest
+from playwright.sync_api import expect
+
+from referee import Rules
+from referee.audit import audit_file
+from referee.engine.rules import PRESETS
+from tests.pages.visitors import CLUB, PHONE, SIDEWAYS, button, due, hand_of, play_until
+
+pytestmark = pytest.mark.slow
+
+
+def saved_log(page):
+    with page.expect_download() as download:
+        button(page, "Save the log").click()
+    return download.value.path()
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_four_browsers_play_through_a_reload_and_a_restart(server, visit, preset):
+    host = visit(f"{server.url}#new")
+    host.locator(f"input[value={preset}]").check()
+    host.get_by_label("Your name").fill("Ada")
+    button(host, "Open the table").click()
+    pages = [host]
+    for seat, screen in {"West": PHONE, "North": SIDEWAYS, "East": PHONE}.items():
+        guest = visit(host.get_by_label(f"Link for {seat}").input_value(), screen)
+        guest.get_by_label("Your name").fill(f"Guest {seat}")
+        button(guest, "Sit down").click()
+        expect(host.get_by_text(f"Guest {seat}").first).to_be_visible()
+        pages.append(guest)
+
+    # The highest bid ends a game in one hand, so only one game starts lower and goes through a pause.
+    play_until(pages, lambda: len(hand_of(host)) == 9, "4" if preset == "standard" else None)
+    held = hand_of(host)
+    host.reload()
+    expect(host.locator(".place.bottom .card")).to_have_count(9)
+    assert hand_of(host) == held
+
+    server.kill()
+    expect(host.get_by_text("Reconnecting")).to_be_visible()
+    server.start()
+    play_until(pages, lambda: due(host) == "over")
+
+    for page in pages:
+        expect(page.locator(".outcome")).to_contain_text("Shuffle checked: nobody chose the cards")
+        expect(page.get_by_text("Reconnecting")).to_be_hidden()
+    report = audit_file(saved_log(pages[1]), public_key=server.keys.public_keys)
+    assert (report.verdict, report.rules) == ("clean", Rules.preset(preset, claims=True))
+    totals = [report.score[team] for team in ("NS", "EW")]
+    expect(host.locator(".totals strong")).to_have_text([str(total).replace("-", "−") for total in totals])
+
+
+def test_one_tap_plays_against_bots_over_plain_http_at_a_club(server, visit):
+    page = visit(server.url.replace("127.0.0.1", CLUB), PHONE)
+    assert page.evaluate("[isSecureContext, 'subtle' in crypto, 'randomUUID' in crypto]") == [False] * 3
+    sent = []
+    page.on("request", lambda request: sent.append(request.url))
+    button(page, "Play against bots").click()
+    play_until([page], lambda: due(page) in ("ready", "over"), "4")
+    expect(page.locator(".outcome")).to_contain_text("Shuffle checked: nobody chose the cards")
+
+    button(page, "Replay").click()
+    expect(page.locator(".card-table .card:not(.back)").nth(47)).to_be_visible()
+    assert sent and all(CLUB in url and "seat_" not in url and "?" not in url for url in sent)
