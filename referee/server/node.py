@@ -21,10 +21,12 @@ if TYPE_CHECKING:
 _GRACE_SECONDS = 3
 _HEALTH_SECONDS = 0.2
 _Status = health_pb2.HealthCheckResponse
-# Channel statistics that nothing reads, and pings that size windows for bulk data, cost a seventh of a move.
-LEAN = [("grpc.enable_channelz", 0), ("grpc.http2.bdp_probe", 0)]
 _WINDOW_BYTES = 1 << 20
-"""Without those pings a window keeps its first size, and an upload gets one window for each round trip."""
+"""An upload gets one window for each round trip."""
+_WINDOW_NEEDS_PINGS = [int(part) for part in grpc.__version__.split(".")[:2]] < [1, 74]
+"""An older gRPC widens a connection's window only after measuring it."""
+# Channel statistics that nothing reads, and pings that size windows for bulk data, cost a seventh of a move.
+LEAN = [("grpc.enable_channelz", 0), ("grpc.http2.bdp_probe", int(_WINDOW_NEEDS_PINGS))]
 
 
 @asynccontextmanager
