@@ -141,6 +141,7 @@ class Client(Settings):
     audit_record = _blocking(AsyncClient.audit_record)
     audit_file = _blocking(AsyncClient.audit_file)
     replace_seat = _blocking(AsyncClient.replace_seat)
+    issue_token = _blocking(AsyncClient.issue_token)
     set_away = _blocking(AsyncClient.set_away)
     call_last_hand = _blocking(AsyncClient.call_last_hand)
     abandon_game = _blocking(AsyncClient.abandon_game)

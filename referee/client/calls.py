@@ -247,7 +247,10 @@ class AsyncClient(Settings):
     async def replace_seat(
         self, who: Who, seat: str, *, bot: bool = False, player: Player | None = None, request_id: str = ""
     ) -> str:
-        """Gives the seat to a bot, or in a hosted game to `player`. With neither, returns a new invite."""
+        """Gives the seat to a bot, or in a hosted game to `player`. Otherwise returns a new invite.
+
+        In a game with reserved seats, that invite is for `player`, or else for whom the seat was reserved.
+        """
         expect_player(player)
         response = await self._as(
             who,
@@ -273,6 +276,10 @@ class AsyncClient(Settings):
         """The hand in play is finished, and then the higher total wins."""
         await self._as(who, "CallLastHand", request_id=request_id_or_fresh(request_id))
 
+    async def issue_token(self, who: Hosted) -> str:
+        """With the operator key: a token for that seat of a hosted game, or with no seat a spectator's."""
+        return str((await self._as(who, "IssueToken")).token)
+
     async def abandon_game(self, who: Who, *, request_id: str = "") -> None:
         await self._as(who, "AbandonGame", request_id=request_id_or_fresh(request_id))
 
@@ -284,19 +291,21 @@ class AsyncClient(Settings):
         labels: Mapping[str, str] | None = None,
         page_size: int = 100,
         page_token: str = "",
+        player_id: str = "",
     ) -> GamePage:
         """Oldest first. This and the next two need the operator key."""
         if state not in (None, *get_args(GameState)):
             raise Malformed(f"state must be one of: {', '.join(get_args(GameState))}.")
         expect_labels(labels)
         expect("page_size", page_size, int, "a whole number")
-        expect_text(page_token=page_token)
+        expect_text(page_token=page_token, player_id=player_id)
         request = pb.ListGamesRequest(
             state=state_to_wire(state),  # type: ignore[arg-type]
             unacknowledged=unacknowledged,
             labels=labels,
             page_size=page_size,
             page_token=page_token,
+            player_id=player_id,
         )
         page = await self._link.call("ListGames", request, self._operator_key)
         return GamePage([summary_from_wire(game) for game in page.games], page.next_page_token)

@@ -117,7 +117,7 @@ class GameSummary:
     labels: Mapping[str, str]
     end: GameEnded | None
     players: Mapping[str, Player]
-    """Who sat at the game when it ended."""
+    """Who sits at the game now, or sat there when it ended."""
     acknowledged: bool
 
 

@@ -78,11 +78,15 @@ def _seats(seats: Iterable[str]) -> tuple[Seat, ...]:
     return tuple(named)
 
 
-def _players(players: Mapping[Any, Player]) -> dict[Seat, Player]:
-    expect("players", players, Mapping, "a mapping, such as {'S': Player('user-17')}")
+def _players(players: Mapping[Any, Player], what: str = "players") -> dict[Seat, Player]:
+    expect(what, players, Mapping, "a mapping, such as {'S': Player('user-17')}")
     for player in players.values():
-        expect("Each of players", player, Player, "a Player, such as Player('user-17')")
+        expect(f"Each of {what}", player, Player, "a Player, such as Player('user-17')")
     return dict(zip(_seats(players), players.values(), strict=True))
+
+
+def _reserved(players: Mapping[Any, Player]) -> dict[Seat, Player]:
+    return _players(players, "reserved")
 
 
 @frozen
@@ -99,6 +103,8 @@ class Setup:
     labels: Mapping[str, str] = field(factory=dict, kw_only=True)
     players: Mapping[Seat, Player] = field(factory=dict, converter=_players, kw_only=True)
     """One for each seat that is not a bot's makes the game hosted: dealt at once, with no tokens."""
+    reserved: Mapping[Seat, Player] = field(factory=dict, converter=_reserved, kw_only=True)
+    """Whoever joins with one of these seats' invites has this player's id, and its name if it has one."""
     time_limit_millis: int = field(default=0, kw_only=True)
     """So long after the first deal, the last hand is called. 0 is no limit."""
     bot_millis: int = field(default=0, kw_only=True)

@@ -227,6 +227,8 @@ class Rpcs:
         return pb.AuditRecordResponse(report=report_to_wire(audited))
 
     async def AuditFile(self, credential: Credential, request: pb.AuditFileRequest) -> pb.AuditFileResponse:
+        if request.ByteSize() - len(request.file) > (most := self._referee.limits.message_bytes):
+            raise oversized(most)
         audited = await self._referee.audit_record(
             await self._gate.caller(credential),
             request.file,
@@ -267,6 +269,13 @@ class Rpcs:
         await self._referee.call_last_hand(caller, request_id=request.request_id)
         return pb.CallLastHandResponse()
 
+    async def IssueToken(
+        self, credential: Credential, request: pb.IssueTokenRequest
+    ) -> pb.IssueTokenResponse:
+        operator = (await self._gate.caller(credential)).require(Role.OPERATOR)
+        caller = operator.naming(request.game_id, optional_member(Seat, request.seat))
+        return pb.IssueTokenResponse(token=await self._referee.issue_token(caller))
+
     async def AbandonGame(
         self, credential: Credential, request: pb.AbandonGameRequest
     ) -> pb.AbandonGameResponse:
@@ -283,6 +292,7 @@ class Rpcs:
             labels=request.labels,
             page_size=request.page_size or 100,
             page_token=request.page_token,
+            player_id=request.player_id,
         )
         return pb.ListGamesResponse(
             games=map(summary_to_wire, page.games), next_page_token=page.next_page_token

@@ -144,6 +144,7 @@ class BlockingReferee:
     audit_game = _blocking(Referee.audit_game)
     audit_record = _blocking(Referee.audit_record)
     replace_seat = _blocking(Referee.replace_seat)
+    issue_token = _blocking(Referee.issue_token)
     set_away = _blocking(Referee.set_away)
     call_last_hand = _blocking(Referee.call_last_hand)
     abandon_game = _blocking(Referee.abandon_game)

@@ -13,9 +13,9 @@ from referee.faults import log
 from referee.protocol import CallReason, GamePage, GameSummary
 from referee.protocol.replies import GameState
 from referee.service.games import Games, LiveGame, NewerGame, not_found
-from referee.service.limits import MAX_PAGE, check_labels
-from referee.service.listings import page_start, page_token, size_of, summary
-from referee.store import Query
+from referee.service.limits import MAX_PAGE, check_labels, check_text
+from referee.service.listings import page_start, page_token, players, seated_in, size_of, summary
+from referee.store import Listing, Query
 
 _RECOUNT_SECONDS = 5
 _LISTED_AT_A_TIME = 25
@@ -59,19 +59,27 @@ class Catalogue:
             self._counted_at, self._counted_after = time.monotonic(), news
 
     async def page(
-        self, state: GameState | None, unacknowledged: bool, labels: dict[str, str], size: int, token: str
+        self,
+        state: GameState | None,
+        unacknowledged: bool,
+        labels: dict[str, str],
+        size: int,
+        token: str,
+        player_id: str = "",
     ) -> GamePage:
         if state not in (None, "waiting", "playing", "ended"):
             raise Malformed("A game's state is waiting, playing or ended.")
         if not 1 <= size <= MAX_PAGE:
             raise Malformed(f"A page has 1 to {MAX_PAGE} games.")
         check_labels(self._games.limits, labels)
+        check_text("A player id", player_id, self._games.limits.name_chars)
         query = Query(
             limit=_LISTED_AT_A_TIME,
             state=state,
             unacknowledged=unacknowledged,
             labels=labels,
             after=page_start(token),
+            player_id=player_id,
         )
         games: list[GameSummary] = []
         room = _PAGE_BYTES
@@ -82,11 +90,29 @@ class Catalogue:
             for listing in found:
                 if len(games) == size or room <= 0:
                     return GamePage(games, token)
-                games.append(summary(listing))
-                room, token = room - size_of(listing), page_token(listing)
+                game, token = await self._summary(listing), page_token(listing)
+                if not player_id or any(each.player_id == player_id for each in game.players.values()):
+                    games.append(game)
+                    room -= size_of(game)
             if len(found) < query.limit:
                 return GamePage(games, "")
             query = attrs.evolve(query, after=(found[-1].created, found[-1].game_id))
+
+    async def _summary(self, listing: Listing) -> GameSummary:
+        game = summary(listing)
+        if listing.state == "ended":
+            return game
+        try:
+            stored = await self._games.look(listing.game_id)
+            await self._games.slices.turn(self)
+            if stored is None or (seated := seated_in(stored.private)) is None:
+                history = await self._games.read(listing.game_id)
+                seated = players(history.table, history.private)
+        except Refused as refusal:
+            if refusal.reason not in (CallReason.GAME_DAMAGED, CallReason.GAME_NOT_FOUND):
+                raise
+            return game
+        return attrs.evolve(game, players=seated)
 
     async def unacknowledged(self, poll: float) -> AsyncIterator[GameSummary]:
         token = ""

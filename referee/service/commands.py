@@ -4,6 +4,8 @@ import json
 import os
 from collections.abc import Callable, Iterable
 
+import attrs
+
 from referee.dealing import SecretChain
 from referee.engine.fields import stated
 from referee.engine.refusals import Malformed, Refused
@@ -18,8 +20,8 @@ from referee.service.access import Caller
 from referee.service.draft import Draft
 from referee.service.games import damaged, draft_on
 from referee.service.history import History
-from referee.service.limits import Limits, check_request_id
-from referee.service.private import Private, Request, Span
+from referee.service.limits import Limits, check_request_id, check_reserved
+from referee.service.private import Private, Request, Span, players_to_json
 
 Decision = tuple[Draft, Request | None] | Span
 Decide = Callable[[History], Decision]
@@ -48,7 +50,13 @@ def once(caller: Caller, request_id: str, content: str, act: Callable[[Draft], N
 def create(
     game_id: str, setup: Setup, request_id: str, tokens: Iterable[Token], full: Refused | None
 ) -> Decide:
-    private = Private(SecretChain(os.urandom(32)), setup.deals, bot_millis=setup.bot_millis)
+    private = Private(
+        SecretChain(os.urandom(32)),
+        setup.deals,
+        bot_millis=setup.bot_millis,
+        reserved=setup.reserved,
+        seated={},
+    )
     opening = Opening(
         game_id=game_id,
         preset=setup.rules.nearest_preset,
@@ -101,6 +109,8 @@ def _terms(setup: Setup) -> str:
     ]
     # Digests of these are stored, so later terms are added only where they are used.
     later = {name: value for name in ("time_limit_millis", "bot_millis") if (value := getattr(setup, name))}
+    if setup.reserved:
+        later["reserved"] = players_to_json(setup.reserved)
     return json.dumps([*terms, dict(setup.labels), players, *later.items()], sort_keys=True)
 
 
@@ -130,7 +140,13 @@ def move(caller: Caller, made: TableMove | str, request_id: str, expected_seq: i
 def join(caller: Caller, player: Player, entropy: bytes, request_id: str, token: Token) -> Decide:
     def act(draft: Draft) -> None:
         assert caller.seat is not None
-        draft.seat(caller.seat, player, entropy)
+        reserved = draft.private.reserved
+        if bound := reserved.get(caller.seat):
+            draft.seat(caller.seat, Player(bound.player_id, bound.name or player.name), entropy)
+        elif any(player.player_id == other.player_id for other in reserved.values()):
+            raise Refused(CallReason.NOT_ALLOWED, "Another seat is reserved for that player id.")
+        else:
+            draft.seat(caller.seat, player, entropy)
         draft.grant(token)
 
     return once(caller, request_id, json.dumps([player.player_id, player.name, entropy.hex()]), act)
@@ -140,20 +156,29 @@ def replace(
     caller: Caller, seat: Seat, player: Player | None, request_id: str, invite: Token, limits: Limits
 ) -> Decide:
     def act(draft: Draft) -> None:
-        if draft.table.opening.hosted and player is None:
+        hosted = draft.table.opening.hosted
+        if hosted and player is None:
             raise Malformed("A hosted game has no invites. Name the new player, or ask for a bot.")
-        if not draft.table.opening.hosted and player not in (None, BOT):
-            raise Malformed("Only in a hosted game can the host name a player. Ask for an invite or a bot.")
+        if not (hosted or draft.private.reserved) and player not in (None, BOT):
+            raise Malformed(
+                "Only in a hosted game, or one with reserved seats, can the host name a player. "
+                "Ask for an invite or a bot."
+            )
         # Past the limit a bot can still make way for a player, but not the other way, so this has an end.
         from_a_bot = draft.table.is_bot(seat) and player != BOT
         if len(draft.table.replaced) >= limits.replacements and not from_a_bot:
             message = f"Seats may be replaced at most {limits.replacements} times in a game."
             raise Refused(CallReason.TOO_LARGE, message)
         draft.unseat(seat)
-        if player is None:
-            draft.grant(invite)
-        else:
+        if player is not None and (hosted or player.bot):
             draft.seat(seat, player)
+            return
+        draft.grant(invite)
+        if player is not None:
+            check_reserved(reserved := {**draft.private.reserved, seat: player})
+            if any(player.player_id == other.player_id for other in draft.table.players.values()):
+                raise Malformed("That player sits at another seat.")
+            draft.private = attrs.evolve(draft.private, reserved=reserved)
 
     content = json.dumps(["replace", seat, player and [player.player_id, player.name, player.bot]])
     return once(caller, request_id, content, act)

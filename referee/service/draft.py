@@ -35,6 +35,7 @@ from referee.protocol import CallReason, Player, Ready, Resign, TableMove
 from referee.protocol.tokens import Role, Token
 from referee.service.clocks import overrun, pending_round_end
 from referee.service.history import History
+from referee.service.listings import players
 from referee.service.private import Private, digest, token_slot
 
 
@@ -171,13 +172,14 @@ class Draft:
         if player.name:
             names = {**self.private.names, f"{seat}{self.table.replaced.count(seat)}": player.name}
             self.private = attrs.evolve(self.private, names=names)
+        self.private = attrs.evolve(self.private, seated=players(self.table, self.private))
 
     def unseat(self, seat: Seat) -> None:
         self._still_open("replace a seat")
         self.add(SeatReplaced(seat))
         dead = (token_slot(Role.SEAT, seat), token_slot(Role.INVITE, seat))
         tokens = {slot: hashed for slot, hashed in self.private.tokens.items() if slot not in dead}
-        self.private = attrs.evolve(self.private, tokens=tokens)
+        self.private = attrs.evolve(self.private, tokens=tokens, seated=players(self.table, self.private))
 
     def grant(self, token: Token) -> None:
         # The secret alone: an invite also carries the hash of entry 1, which a new game has not got yet.

@@ -18,6 +18,7 @@ from referee.engine.refusals import Refused
 from referee.faults import log, log_fault
 from referee.log.codec import NewerFormat
 from referee.log.entries import chain
+from referee.log.events import PlayerJoined
 from referee.protocol import CallReason
 from referee.protocol.tokens import GAME_ID
 from referee.service.access import Caller
@@ -295,6 +296,7 @@ class Games:
             result,
             history.created,
             draft.labels,
+            [each.player_id for each in draft.events if type(each) is PlayerJoined and each.player_id],
         )
         try:
             with self.guard:

@@ -9,7 +9,7 @@ from attrs import frozen
 
 from referee.dealing import check_deals
 from referee.engine.refusals import Malformed, Refused
-from referee.engine.seats import SEATS
+from referee.engine.seats import SEATS, Seat
 from referee.protocol import CallReason, Player, Setup
 from referee.protocol.setup import expect_player
 from referee.protocol.tokens import Role
@@ -79,6 +79,11 @@ def check_player(limits: Limits, player: Player) -> None:
         raise Malformed("A player cannot be marked as a bot. Ask for a bot in that seat instead.")
 
 
+def check_reserved(reserved: Mapping[Seat, Player]) -> None:
+    if len({player.player_id for player in reserved.values()} - {""}) < len(reserved):
+        raise Malformed("Each reserved seat needs a player id of its own.")
+
+
 def check_labels(limits: Limits, labels: Mapping[str, str]) -> None:
     if len(labels) > limits.labels:
         raise Refused(CallReason.TOO_LARGE, f"A game may have at most {limits.labels} labels.")
@@ -95,7 +100,10 @@ def check_setup(limits: Limits, setup: Setup) -> None:
         raise Malformed("At most three seats may be bots.")
     if setup.players and sorted([*setup.players, *setup.bots]) != sorted(SEATS):
         raise Malformed("A hosted game needs either a player or a bot for each of the four seats.")
-    for player in setup.players.values():
+    if setup.reserved.keys() & {*setup.bots, *setup.players}:
+        raise Malformed("Only a seat with an invite can be reserved: not a bot's, or one in a hosted game.")
+    check_reserved(setup.reserved)
+    for player in (*setup.players.values(), *setup.reserved.values()):
         check_player(limits, player)
     if not 0 <= setup.time_limit_millis <= MAX_TURN_MILLIS:
         raise Malformed("A time limit is at most 30 days, or 0 for none.")

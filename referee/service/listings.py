@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from referee.engine.events import GameEnded
 from referee.engine.refusals import Malformed
-from referee.engine.seats import SEATS, Seat
+from referee.engine.seats import SEATS
 from referee.engine.state import OVER, WAITING
 from referee.log.codec import event_from_json, event_to_json
 from referee.log.table import Table
@@ -14,9 +14,10 @@ from referee.protocol import GameSummary, Player
 from referee.protocol.replies import GameState
 from referee.protocol.tokens import GAME_ID
 from referee.service.clocks import moment
-from referee.service.private import Private
+from referee.service.private import Private, players_from_json, players_to_json
 from referee.store import Listing
 
+_DAMAGE = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
 _player = lru_cache(maxsize=4096)(Player)  # every view has four
 
 
@@ -40,24 +41,23 @@ def result_of(table: Table, private: Private) -> str | None:
     end = table.game.sheet.end
     if end is None:
         return None
-    seated = {seat: [each.player_id, each.name, each.bot] for seat, each in players(table, private).items()}
-    return json.dumps({"end": event_to_json(end), "players": seated})
+    return json.dumps({"end": event_to_json(end), "players": players_to_json(players(table, private))})
+
+
+def seated_in(private: str) -> dict[str, Player] | None:
+    """From a stored `Private`. None if it does not say."""
+    try:
+        return players_from_json(json.loads(private)["seated"])
+    except _DAMAGE:
+        return None
 
 
 def summary(listing: Listing) -> GameSummary:
     try:
         result = json.loads(listing.result or "")
         end = event_from_json(result["end"])
-        seated: dict[str, Player] = {
-            Seat(seat): Player(str(id), str(name), bool(bot))
-            for seat, (id, name, bot) in result["players"].items()
-        }
-    except (
-        ValueError,
-        KeyError,
-        TypeError,
-        AttributeError,
-    ):  # still open, or damaged: it must not spoil the page
+        seated = players_from_json(result["players"])
+    except _DAMAGE:  # or still open: it must not spoil the page
         end, seated = None, {}
     return GameSummary(
         game_id=listing.game_id,
@@ -71,10 +71,11 @@ def summary(listing: Listing) -> GameSummary:
     )
 
 
-def size_of(listing: Listing) -> int:
-    """At least the bytes of its summary."""
-    texts = [listing.result or "", *listing.labels, *listing.labels.values()]
-    return 100 + sum(8 + len(text.encode(errors="replace")) for text in texts)
+def size_of(game: GameSummary) -> int:
+    """At least its bytes on the wire."""
+    names = (text for player in game.players.values() for text in (player.player_id, player.name))
+    texts = [*names, *game.labels, *game.labels.values()]
+    return 200 + sum(8 + len(text.encode(errors="replace")) for text in texts)
 
 
 def page_token(last: Listing) -> str:

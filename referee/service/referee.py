@@ -40,9 +40,9 @@ from referee.service.hints import hint_for
 from referee.service.history import History
 from referee.service.keys import Keys, claim, derive
 from referee.service.limits import Limits, check_player, check_request_id, check_setup, check_streams
-from referee.service.private import admits, may_admit
 from referee.service.relay import Relay
 from referee.service.store_guard import shutting_down
+from referee.service.tokens import bearer_of, issue, may_admit
 from referee.service.updates import Updates
 from referee.service.watch import Watch
 from referee.store import Store
@@ -110,10 +110,12 @@ class Referee:
         try:
             if not game.history.entries:  # a made-up token must not cost a replay
                 stored = await self._games.look(game.id)
-                if stored is None or not may_admit(stored.private, parsed):
+                if stored is None or not may_admit(self.keys, stored.private, parsed):
                     raise bad_token()
             # A stale cache may admit a replaced player here. The call itself then finds the tenure changed.
-            caller = _bearer(game.history, parsed) or _bearer(await self._games.confirm(game), parsed)
+            caller = bearer_of(self.keys, game.history, parsed) or bearer_of(
+                self.keys, await self._games.confirm(game), parsed
+            )
         except Refused as refusal:
             if refusal.reason != CallReason.GAME_NOT_FOUND:
                 raise
@@ -280,7 +282,10 @@ class Referee:
         player: Player | None = None,
         request_id: str = "",
     ) -> str:
-        """Gives the seat to a bot, or in a hosted game to `player`. With neither, returns a new invite."""
+        """Gives the seat to a bot, or in a hosted game to `player`. Otherwise returns a new invite.
+
+        In a game with reserved seats, that invite is for `player`, or else for whom the seat was reserved.
+        """
         caller.require(Role.HOST)
         check_request_id(request_id)
         if player is not None:
@@ -293,7 +298,13 @@ class Referee:
         )
         decide = commands.replace(caller, emptied, player, request_id, invite, self.limits)
         history, _ = await self._games.command(caller.game_id, decide)
-        return _invite(invite, history) if player is None else ""
+        return "" if bot or history.table.opening.hosted else _invite(invite, history)
+
+    async def issue_token(self, caller: Caller) -> str:
+        """A token for a user's own device: a player's in a hosted game, or for any other viewer a spectator's."""
+        if isinstance(caller, Bearer):
+            caller.require(Role.OPERATOR)
+        return str(issue(self.keys, await self._read(caller), caller))
 
     async def set_away(
         self, caller: Caller, away: bool = True, seat: str | None = None, *, request_id: str = ""
@@ -337,10 +348,13 @@ class Referee:
         labels: Mapping[str, str] | None = None,
         page_size: int = 100,
         page_token: str = "",
+        player_id: str = "",
     ) -> GamePage:
         """Oldest first. An ended game is `unacknowledged` until `acknowledge_game`, whatever restarts."""
         caller.require(Role.OPERATOR)
-        return await self._catalogue.page(state, unacknowledged, dict(labels or {}), page_size, page_token)
+        return await self._catalogue.page(
+            state, unacknowledged, dict(labels or {}), page_size, page_token, player_id
+        )
 
     def finished_games(self, caller: Caller, *, poll: float = 1) -> AsyncIterator[GameSummary]:
         """Each ended game, again every `poll` seconds until it is acknowledged. It ends when the referee stops."""
@@ -355,12 +369,6 @@ class Referee:
         """Only a game that has ended, or is damaged."""
         caller.require(Role.OPERATOR)
         await self._catalogue.delete(game_id)
-
-
-def _bearer(history: History, token: Token) -> Caller | None:
-    if not history.entries or token.first_hash not in (None, history.entries[0].hash):
-        return None
-    return history.bearer(token.role, token.seat) if admits(history.private.tokens, token) else None
 
 
 def _invite(token: Token, history: History) -> str:

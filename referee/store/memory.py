@@ -18,6 +18,7 @@ class _Game:
     listing: Listing
     private: str = ""
     rows: list[Row] = field(factory=list)
+    player_ids: set[str] = field(factory=set)
 
 
 class MemoryStore:
@@ -53,6 +54,7 @@ class MemoryStore:
         if game is None:
             game = self._games[game_id] = _Game(_first_listing(change))
         game.rows += change.rows
+        game.player_ids.update(change.player_ids)
         result = game.listing.result if change.result is None else change.result
         game.listing = evolve(game.listing, head=len(game.rows), state=change.state, result=result)
         if change.private is not None:
@@ -90,7 +92,7 @@ class MemoryStore:
         return self._pulse
 
     async def list_games(self, query: Query) -> Sequence[Listing]:
-        found = (game.listing for game in self._games.values() if _matches(game.listing, query))
+        found = (game.listing for game in self._games.values() if _matches(game, query))
         return heapq.nsmallest(query.limit, found, key=lambda listing: (listing.created, listing.game_id))
 
     async def count_open(self) -> int:
@@ -127,10 +129,12 @@ def _first_listing(change: Append) -> Listing:
     )
 
 
-def _matches(listing: Listing, query: Query) -> bool:
+def _matches(game: _Game, query: Query) -> bool:
+    listing = game.listing
     return (
         query.state in (None, listing.state)
         and (not query.unacknowledged or (listing.state == "ended" and not listing.acknowledged))
         and query.labels.items() <= listing.labels.items()
+        and (not query.player_id or query.player_id in game.player_ids)
         and (query.after is None or (listing.created, listing.game_id) > query.after)
     )

@@ -65,6 +65,8 @@ class Append:
     """When the game was created. It tells this game from a deleted one that had the same id."""
     labels: Mapping[str, str] | None = None
     """Read only when the game is created."""
+    player_ids: Collection[str] = ()
+    """Of those who sit down with this append. A store may index them for `Query.player_id`."""
 
 
 @frozen(kw_only=True)
@@ -97,6 +99,8 @@ class Query:
     """Only ended games that have not been acknowledged."""
     labels: Mapping[str, str] = field(factory=dict)
     after: tuple[int, str] | None = None
+    player_id: str = ""
+    """A store may leave out the games that never had this among their `player_ids`. The referee sifts the rest."""
 
 
 class Pulse(NamedTuple):

@@ -3,7 +3,7 @@
 games     a row a game: its head, state, alarm and listing; `game` is the number that other tables use
 entries   a row an entry
 privates  what is kept beside a game's log; apart, so that the row that every move changes stays small
-labels    an index to `games.labels`
+labels    an index to `games.labels`, and to who has sat in each game
 settings, pulse
 """
 
@@ -34,6 +34,11 @@ def storable(game_id: str) -> bool:
 def label_key(name: str, value: str) -> str:
     """A digest fits an index whatever the label's length and characters."""
     return hashlib.sha256(json.dumps([name, value]).encode()).hexdigest()[:32]
+
+
+def player_key(player_id: str) -> str:
+    """No digest, since the schema's second step makes the same in SQL."""
+    return f"player {player_id[:200]}"
 
 
 def check_version(where: str, found: int, known: int) -> None:
@@ -83,6 +88,10 @@ class Tables(ABC):
     async def _select(self, columns: Sequence[str], rest: str, values: Values) -> Sequence[Record]:
         """`SELECT columns rest`, where `:name` stands for a value. The order of the result is not kept."""
 
+    @abstractmethod
+    async def _index_players(self) -> None:
+        """For games that were copied in whole, with no `player_ids`."""
+
     async def due(self, pulse: Pulse, limit: int) -> Mapping[str, int]:
         records = await self._select(
             ("g.alarm_at", "g.game_id", "g.head"),
@@ -99,6 +108,7 @@ class Tables(ABC):
         if query.unacknowledged and query.state not in (None, "ended"):
             return []
         keys = [label_key(name, value) for name, value in query.labels.items()]
+        keys += [player_key(query.player_id)] if query.player_id else []
         values: dict[str, Any] = {f"label{index}": key for index, key in enumerate(keys)}
         games, labels = f"{self._schema}.games g", f"{self._schema}.labels"
         source, order, tests = games, "g.created, g.game_id", ["TRUE"]

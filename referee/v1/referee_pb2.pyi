@@ -486,6 +486,7 @@ class CreateGameRequest(_message.Message):
     PLAYERS_FIELD_NUMBER: _builtins.int
     TIME_LIMIT_MILLIS_FIELD_NUMBER: _builtins.int
     BOT_MILLIS_FIELD_NUMBER: _builtins.int
+    RESERVED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """A fresh random UUID makes the call safe to repeat. Keep it secret: a repeat returns the tokens. In a hosted
     game, which has no tokens, any id will do, such as the platform's own for the match.
@@ -530,6 +531,12 @@ class CreateGameRequest(_message.Message):
         once and has no tokens; the operator key acts for each seat.
         """
 
+    @_builtins.property
+    def reserved(self) -> _containers.RepeatedCompositeFieldContainer[_view_pb2.Player]:
+        """Seats whose invites are bound to a player, each with its `seat` and `player_id`. Whoever joins there has that id,
+        and the `name` too if one is given. Nobody can take the id at another seat. Not with `players`.
+        """
+
     def __init__(
         self,
         *,
@@ -546,10 +553,11 @@ class CreateGameRequest(_message.Message):
         players: _abc.Iterable[_view_pb2.Player] | None = ...,
         time_limit_millis: _builtins.int = ...,
         bot_millis: _builtins.int = ...,
+        reserved: _abc.Iterable[_view_pb2.Player] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "score", b"score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_millis", b"bot_millis", "bots", b"bots", "clock", b"clock", "dealer", b"dealer", "deals", b"deals", "labels", b"labels", "options", b"options", "pause", b"pause", "players", b"players", "preset", b"preset", "request_id", b"request_id", "score", b"score", "time_limit_millis", b"time_limit_millis"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_millis", b"bot_millis", "bots", b"bots", "clock", b"clock", "dealer", b"dealer", "deals", b"deals", "labels", b"labels", "options", b"options", "pause", b"pause", "players", b"players", "preset", b"preset", "request_id", b"request_id", "reserved", b"reserved", "score", b"score", "time_limit_millis", b"time_limit_millis"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1650,7 +1658,9 @@ class ReplaceSeatRequest(_message.Message):
     """With the operator key: the game. A token names its own."""
     @_builtins.property
     def player(self) -> _view_pb2.Player:
-        """In a hosted game, the player who takes it. Only `name` and `player_id` are read."""
+        """In a hosted game, the player who takes it. In a game with reserved seats, the one for whom the new invite is
+        reserved; if not set, the seat's reservation stands. Only `name` and `player_id` are read.
+        """
 
     def __init__(
         self,
@@ -1690,6 +1700,54 @@ class ReplaceSeatResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReplaceSeatResponse: _TypeAlias = ReplaceSeatResponse  # noqa: Y015
+
+@_typing.final
+class IssueTokenRequest(_message.Message):
+    """Asks for a token to hand to a user. Safe to repeat: it changes nothing, and gives the same token."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    seat: _game_pb2.Seat.ValueType
+    """A player's seat in a hosted game. If not set, the token is a spectator's."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        seat: _game_pb2.Seat.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___IssueTokenRequest: _TypeAlias = IssueTokenRequest  # noqa: Y015
+
+@_typing.final
+class IssueTokenResponse(_message.Message):
+    """The token."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    """It serves as one from JoinGame or CreateGame does. A seat's dies when the seat is replaced."""
+    def __init__(
+        self,
+        *,
+        token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___IssueTokenResponse: _TypeAlias = IssueTokenResponse  # noqa: Y015
 
 @_typing.final
 class SetAwayRequest(_message.Message):
@@ -1859,6 +1917,7 @@ class ListGamesRequest(_message.Message):
     LABELS_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
     state: Global___GameState.ValueType
     """Only games in this state."""
     unacknowledged: _builtins.bool
@@ -1867,6 +1926,8 @@ class ListGamesRequest(_message.Message):
     """At most so many, up to 1,000. 0 means 100."""
     page_token: _builtins.str
     """The `next_page_token` of the page before."""
+    player_id: _builtins.str
+    """Only games that have this id among their `players`."""
     @_builtins.property
     def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Only games with all of these labels."""
@@ -1879,10 +1940,11 @@ class ListGamesRequest(_message.Message):
         labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        player_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["labels", b"labels", "page_size", b"page_size", "page_token", b"page_token", "state", b"state", "unacknowledged", b"unacknowledged"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["labels", b"labels", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id", "state", b"state", "unacknowledged", b"unacknowledged"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1944,7 +2006,7 @@ class GameSummary(_message.Message):
 
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[_view_pb2.Player]:
-        """Who sat at it when it ended."""
+        """Who sits at it now, or sat there when it ended."""
 
     def __init__(
         self,

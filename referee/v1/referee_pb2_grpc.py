@@ -128,6 +128,11 @@ class RefereeServiceStub(object):
                 request_serializer=referee_dot_v1_dot_referee__pb2.CallLastHandRequest.SerializeToString,
                 response_deserializer=referee_dot_v1_dot_referee__pb2.CallLastHandResponse.FromString,
                 _registered_method=True)
+        self.IssueToken = channel.unary_unary(
+                '/referee.v1.RefereeService/IssueToken',
+                request_serializer=referee_dot_v1_dot_referee__pb2.IssueTokenRequest.SerializeToString,
+                response_deserializer=referee_dot_v1_dot_referee__pb2.IssueTokenResponse.FromString,
+                _registered_method=True)
         self.AbandonGame = channel.unary_unary(
                 '/referee.v1.RefereeService/AbandonGame',
                 request_serializer=referee_dot_v1_dot_referee__pb2.AbandonGameRequest.SerializeToString,
@@ -283,6 +288,13 @@ class RefereeServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def IssueToken(self, request, context):
+        """A token for one seat of a hosted game, or for a spectator of any game. For the operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def AbandonGame(self, request, context):
         """Ends a game with no winner. For the host.
         """
@@ -403,6 +415,11 @@ def add_RefereeServiceServicer_to_server(servicer, server):
                     servicer.CallLastHand,
                     request_deserializer=referee_dot_v1_dot_referee__pb2.CallLastHandRequest.FromString,
                     response_serializer=referee_dot_v1_dot_referee__pb2.CallLastHandResponse.SerializeToString,
+            ),
+            'IssueToken': grpc.unary_unary_rpc_method_handler(
+                    servicer.IssueToken,
+                    request_deserializer=referee_dot_v1_dot_referee__pb2.IssueTokenRequest.FromString,
+                    response_serializer=referee_dot_v1_dot_referee__pb2.IssueTokenResponse.SerializeToString,
             ),
             'AbandonGame': grpc.unary_unary_rpc_method_handler(
                     servicer.AbandonGame,
@@ -915,6 +932,33 @@ class RefereeService(object):
             '/referee.v1.RefereeService/CallLastHand',
             referee_dot_v1_dot_referee__pb2.CallLastHandRequest.SerializeToString,
             referee_dot_v1_dot_referee__pb2.CallLastHandResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def IssueToken(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/referee.v1.RefereeService/IssueToken',
+            referee_dot_v1_dot_referee__pb2.IssueTokenRequest.SerializeToString,
+            referee_dot_v1_dot_referee__pb2.IssueTokenResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -73,6 +73,8 @@ class RefereeServiceStub:
     """Has a bot move for a seat, or gives the seat back. For that seat or the host."""
     CallLastHand: _grpc.UnaryUnaryMultiCallable[_referee_pb2.CallLastHandRequest, _referee_pb2.CallLastHandResponse]
     """Makes the hand in play the last. For the host."""
+    IssueToken: _grpc.UnaryUnaryMultiCallable[_referee_pb2.IssueTokenRequest, _referee_pb2.IssueTokenResponse]
+    """A token for one seat of a hosted game, or for a spectator of any game. For the operator."""
     AbandonGame: _grpc.UnaryUnaryMultiCallable[_referee_pb2.AbandonGameRequest, _referee_pb2.AbandonGameResponse]
     """Ends a game with no winner. For the host."""
     ListGames: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ListGamesRequest, _referee_pb2.ListGamesResponse]
@@ -127,6 +129,8 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     """Has a bot move for a seat, or gives the seat back. For that seat or the host."""
     CallLastHand: _aio.UnaryUnaryMultiCallable[_referee_pb2.CallLastHandRequest, _referee_pb2.CallLastHandResponse]  # type: ignore[assignment]
     """Makes the hand in play the last. For the host."""
+    IssueToken: _aio.UnaryUnaryMultiCallable[_referee_pb2.IssueTokenRequest, _referee_pb2.IssueTokenResponse]  # type: ignore[assignment]
+    """A token for one seat of a hosted game, or for a spectator of any game. For the operator."""
     AbandonGame: _aio.UnaryUnaryMultiCallable[_referee_pb2.AbandonGameRequest, _referee_pb2.AbandonGameResponse]  # type: ignore[assignment]
     """Ends a game with no winner. For the host."""
     ListGames: _aio.UnaryUnaryMultiCallable[_referee_pb2.ListGamesRequest, _referee_pb2.ListGamesResponse]  # type: ignore[assignment]
@@ -286,6 +290,14 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.CallLastHandResponse, _abc.Awaitable[_referee_pb2.CallLastHandResponse]]:
         """Makes the hand in play the last. For the host."""
+
+    @_abc_1.abstractmethod
+    def IssueToken(
+        self,
+        request: _referee_pb2.IssueTokenRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.IssueTokenResponse, _abc.Awaitable[_referee_pb2.IssueTokenResponse]]:
+        """A token for one seat of a hosted game, or for a spectator of any game. For the operator."""
 
     @_abc_1.abstractmethod
     def AbandonGame(

@@ -46,6 +46,7 @@ def setup_to_wire(setup: Setup, request_id: str = "") -> pb.CreateGameRequest:
         bots=to_wire(setup.bots),
         labels=setup.labels,
         players=players_to_wire(setup.players),
+        reserved=players_to_wire(setup.reserved),
         time_limit_millis=setup.time_limit_millis,
         bot_millis=setup.bot_millis,
     )
@@ -61,7 +62,9 @@ def asked_rules(request: pb.CreateGameRequest | pb.DescribeRulesRequest) -> Rule
 def setup_from_wire(request: pb.CreateGameRequest, most_labels: int) -> Setup:
     """Counts are checked first, so that a huge request is refused before it costs anything."""
     rules = asked_rules(request)
-    if len(request.deals) > MAX_DEALS or max(len(request.bots), len(request.players)) > len(Seat):
+    if len(request.deals) > MAX_DEALS or max(
+        map(len, (request.bots, request.players, request.reserved))
+    ) > len(Seat):
         raise Malformed(f"A game has at most {MAX_DEALS} deals, and four seats.")
     return Setup(
         rules,
@@ -73,6 +76,7 @@ def setup_from_wire(request: pb.CreateGameRequest, most_labels: int) -> Setup:
         bots=[member(Seat, seat) for seat in request.bots],
         labels={name: request.labels[name] for name in islice(request.labels, most_labels + 1)},
         players=players_from_wire(request.players),
+        reserved=players_from_wire(request.reserved),
         time_limit_millis=request.time_limit_millis,
         bot_millis=request.bot_millis,
     )

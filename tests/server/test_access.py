@@ -27,6 +27,7 @@ ALLOWED = {
     "SetAway": {"N", "host", "operator"},
     "CallLastHand": {"host", "operator"},
     "AbandonGame": {"host", "operator"},
+    "IssueToken": {"operator"},
     "ListGames": {"operator"},
     "Relay": {"operator"},
     "AcknowledgeGame": {"operator"},

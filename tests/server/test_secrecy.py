@@ -156,6 +156,7 @@ def all_that_is_seen(server, game, deal, moves, who):
     note("SetAway", pb.SetAwayRequest())
     note("CallLastHand", pb.CallLastHandRequest())
     note("JoinGame", pb.JoinGameRequest())
+    note("IssueToken", pb.IssueTokenRequest(game_id=table.created.game_id))
     note("ListGames", pb.ListGamesRequest())
     note("AcknowledgeGame", pb.AcknowledgeGameRequest(game_id=table.created.game_id))
     note("DeleteGame", pb.DeleteGameRequest(game_id=table.created.game_id))

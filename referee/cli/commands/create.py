@@ -19,11 +19,12 @@ from referee.cli.flags import (
     Server,
     Tls,
 )
+from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.seats import Seat
 from referee.house import load_rules
 from referee.narration import printable
-from referee.protocol import Setup, TurnClock
+from referee.protocol import Player, Setup, TurnClock
 
 
 class OnTimeout(StrEnum):
@@ -59,6 +60,10 @@ def create(
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the id, tokens and invites as JSON.")
     ] = False,
+    reserve: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SEAT=PLAYER_ID", help="Bind a seat's invite to this player. Repeatable."),
+    ] = None,
     server: Server = DEFAULT_SERVER,
     tls: Tls = False,
     ca: Ca = None,
@@ -74,6 +79,7 @@ def create(
         pause=pause,
         bots=_seats(bots),
         labels=_labels(labels or ()),
+        reserved=_reserved(reserve or ()),
     )
     with connect(server, tls, ca, operator_key) as client:
         created = client.create_game(setup)
@@ -124,3 +130,14 @@ def _labels(texts: Iterable[str]) -> dict[str, str]:
         if labels.setdefault(name, value) != value:
             raise Malformed(f"The label {quoted(name)} is given twice, with different values.")
     return labels
+
+
+def _reserved(texts: Iterable[str]) -> dict[Seat, Player]:
+    reserved: dict[Seat, Player] = {}
+    for text in texts:
+        seat, _, player_id = (part.strip() for part in text.partition("="))
+        if not player_id:
+            raise Malformed(f"{quoted(text)} reserves no seat. Write SEAT=PLAYER_ID, like N=user-17.")
+        if reserved.setdefault(parse_seat(seat), Player(player_id)).player_id != player_id:
+            raise Malformed(f"{parse_seat(seat).word} is reserved twice.")
+    return reserved

@@ -144,4 +144,35 @@ STEPS = (
         RETURNING recovered INTO calm_since;
     END $$;
     """,
+    """
+    CREATE FUNCTION referee.parsed(given text) RETURNS jsonb LANGUAGE plpgsql STRICT AS $$
+    BEGIN
+        RETURN given::jsonb;
+    EXCEPTION WHEN data_exception OR program_limit_exceeded THEN
+        RETURN NULL;
+    END $$;
+
+    -- An ended game's players are in its result, which spares reading its log.
+    CREATE FUNCTION referee.index_players() RETURNS void LANGUAGE sql AS $$
+        INSERT INTO referee.labels
+        SELECT game_id, 'player ' || left(player_id, 200), created FROM (
+            SELECT game_id, created, ended #>> ARRAY['players', seat, '0'] AS player_id
+            FROM referee.games, referee.parsed(result) AS ended, unnest(ARRAY['N', 'E', 'S', 'W']) AS seat
+            WHERE state = 'ended'
+            UNION ALL
+            SELECT game_id, created, referee.parsed(line) #>> '{event,player_id}'
+            FROM referee.games JOIN referee.entries USING (game)
+            WHERE state <> 'ended' AND strpos(line, '"player_joined"') > 0
+        ) AS found WHERE player_id <> '' ON CONFLICT DO NOTHING
+    $$;
+    SELECT referee.index_players();
+    """,
 )
+
+APPEND = "SELECT referee.append(%(batch)s, %(channel)s, %(hints)s) AS written"
+APPEND_WITH_PLAYERS = f"""
+    WITH done AS ({APPEND}), noted AS (
+        INSERT INTO referee.labels SELECT game_id, label, created
+        FROM done, jsonb_to_recordset(%(players)s) AS (place integer, game_id text, label text, created bigint)
+        WHERE written[place] ON CONFLICT DO NOTHING
+    ) SELECT written FROM done"""

@@ -19,6 +19,7 @@ from referee.store.tables import (
     Values,
     check_version,
     label_key,
+    player_key,
     storable,
     stored_game,
 )
@@ -136,9 +137,8 @@ class PostgresStore(Tables):
             await pool.fetch("SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0")
             if writes:
                 await pool.fetch("SELECT pg_advisory_xact_lock(%s)", [schema.LOCK])
-            elif (version := await pool.run(self._version)) < len(schema.STEPS):
-                found = f"schema version {version}; use that release" if version else "no referee's data"
-                raise StoreError(f"The database on {self._database.name} holds {found}.")
+            elif not await pool.run(self._version):  # every version so far has the same tables
+                raise StoreError(f"The database on {self._database.name} holds no referee's data.")
             yield self
             if writes:
                 await pool.fetch("ANALYZE referee.games, referee.entries, referee.privates, referee.labels")
@@ -148,6 +148,9 @@ class PostgresStore(Tables):
 
     async def _select(self, columns: Sequence[str], rest: str, values: Values) -> Sequence[Record]:
         return await self._fetch(re.sub(r":(\w+)", r"%(\1)s", f"SELECT {', '.join(columns)} {rest}"), values)
+
+    async def _index_players(self) -> None:
+        await self._fetch("SELECT referee.index_players()", None)
 
     async def _fetch(self, sql: str, values: Any) -> list[Record]:
         if self._pool is None:
@@ -174,10 +177,14 @@ class PostgresStore(Tables):
         order = sorted(range(len(changes)), key=lambda index: changes[index].game_id)
         batch = json.dumps([_plain(changes[index]) for index in order])
         hints = _hints(self._node, {change.game_id for change in changes})
+        players = [
+            {"place": place, "game_id": change.game_id, "label": player_key(each), "created": change.created}
+            for place, change in enumerate(map(changes.__getitem__, order), 1)
+            for each in change.player_ids
+        ]
+        values = {"batch": batch, "channel": schema.CHANNEL, "hints": hints, "players": json.dumps(players)}
         try:
-            [[written]] = await pool.fetch(
-                "SELECT referee.append(%s, %s, %s)", [batch, schema.CHANNEL, hints]
-            )
+            [[written]] = await pool.fetch(schema.APPEND_WITH_PLAYERS if players else schema.APPEND, values)
         except self._link.BadData as error:
             if half := len(changes) // 2:  # halve the batch until the append at fault stands alone
                 return [*await self._write(pool, changes[:half]), *await self._write(pool, changes[half:])]

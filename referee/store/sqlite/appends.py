@@ -14,7 +14,7 @@ from pathlib import Path
 from referee.store.group_commit import Outcomes, failures
 from referee.store.protocol import Append, Conflict
 from referee.store.sqlite.file import failure
-from referee.store.tables import label_key
+from referee.store.tables import label_key, player_key
 
 _CONFLICT = "not the head"
 _COLUMNS = 10
@@ -63,11 +63,14 @@ def write(connection: sqlite3.Connection, path: Path, changes: Sequence[Append])
 
 def _commit(connection: sqlite3.Connection, changes: Sequence[Append]) -> None:
     values: list[object] = []
+    players: list[object] = []
     new_games = []
     for change in changes:
         game_id, seq = change.game_id, change.after
         if not seq:
             new_games.append(change)
+        for player_id in change.player_ids:
+            players += (game_id, player_key(player_id), change.created)
         *earlier, last = change.rows
         for row in earlier:
             seq += 1
@@ -83,12 +86,13 @@ def _commit(connection: sqlite3.Connection, changes: Sequence[Append]) -> None:
             change.private,
             change.result,
         )
-    if not new_games and len(values) <= _most_values(connection, _COLUMNS):
+    if not (new_games or players) and len(values) <= _most_values(connection, _COLUMNS):
         _insert(connection, "INSERT INTO appending", _COLUMNS, values)
         return
     connection.execute("BEGIN IMMEDIATE")
     with connection:
         _create(connection, new_games)
+        _insert(connection, "INSERT OR IGNORE INTO labels", 3, players)
         _insert(connection, "INSERT INTO appending", _COLUMNS, values)
 
 

@@ -13,6 +13,20 @@ APPLICATION_ID = int.from_bytes(b"BidW")
 LEAST_VERSION = (3, 24)
 """The first with ON CONFLICT DO UPDATE."""
 
+# An ended game's players are in its result, which spares reading its log. CASE keeps damaged text from the parser.
+INDEX_PLAYERS = """
+    INSERT OR IGNORE INTO labels
+    SELECT game_id, 'player ' || substr(player_id, 1, 200), created FROM (
+        SELECT game_id, created, CASE WHEN json_valid(CAST(result AS TEXT))
+            THEN json_extract(CAST(result AS TEXT), '$.players.' || value || '[0]') END AS player_id
+        FROM games CROSS JOIN json_each('["N", "E", "S", "W"]') WHERE state = 'ended'
+        UNION ALL
+        SELECT game_id, created, CASE WHEN json_valid(CAST(line AS TEXT))
+            THEN json_extract(CAST(line AS TEXT), '$.event.player_id') END
+        FROM games CROSS JOIN entries USING (game) WHERE state <> 'ended' AND line LIKE '%"player_joined"%'
+    ) WHERE player_id <> ''
+"""
+
 # Step N takes the schema to version N. A released step never changes.
 STEPS = (
     """
@@ -54,6 +68,7 @@ STEPS = (
         recovered INTEGER NOT NULL
     );
     """,
+    INDEX_PLAYERS,
 )
 
 

@@ -135,6 +135,11 @@ class SqliteStore(Tables):
 
         return await _opened(self._writer).run(change)
 
+    async def _index_players(self) -> None:
+        await _opened(self._writer).run(
+            lambda connection: connection.execute(sqlite_file.INDEX_PLAYERS).close()
+        )
+
     async def _change(self, game_id: str, *statements: str, **values: object) -> None:
         def change(connection: sqlite3.Connection) -> None:
             connection.execute("BEGIN IMMEDIATE")
