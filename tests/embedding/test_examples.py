@@ -1,13 +1,9 @@
 """The examples of docs/embedding.md, run as their reader would."""
 
-import json
 import re
 import runpy
 import subprocess
 import sys
-import urllib.error
-import urllib.request
-from contextlib import contextmanager
 
 import pytest
 
@@ -16,7 +12,11 @@ from referee.protocol import Setup
 from referee.service import BlockingReferee, Caller, Keys
 from referee.store import SqliteStore
 from referee.testing import StoreContract
+from tests.embedding.club import Member, club_site, results
 from tests.needs import ROOT
+from tests.operations.probes import until
+from tests.store.opening import edit, select
+from tests.web_channel import fetch
 
 EXAMPLES = ROOT / "docs" / "examples"
 
@@ -42,61 +42,32 @@ def check_mounted(python, folder):
     assert printed[1] in ("NS", "EW") and "/referee.v1.RefereeService/Play" in printed
 
 
-@contextmanager
-def back_end(python, folder):
-    command = [python, EXAMPLES / "web_back_end.py", folder, "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            port = process.stdout.readline().split()[-1]
-            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-            def ask(path, body=None, **headers):
-                url, headers = f"http://127.0.0.1:{port}{path}", {"X-User": "ada", **headers}
-                return direct.open(urllib.request.Request(url, body, headers), timeout=120)
-
-            yield ask, process.stdout
-        finally:
-            process.kill()
-
-
-def check_web_back_end(python, folder):
-    seqs = []
-
-    def play(ask, game, enough):
-        with ask(f"/games/{game}/events", **{"Last-Event-ID": len(seqs)}) as stream:
-            for update in (json.loads(line[5:]) for line in stream if line.startswith(b"data:")):
-                for entry in update["entries"]:
-                    seqs.append(entry["seq"])
-                    if entry["event"]["type"] == "dealt":
-                        hands = entry["event"]["hands"]
-                        assert [any(hands[seat]) for seat in "NESW"] == [False, False, True, False]
-                if len(seqs) > enough:
-                    return
-                prompt = update["prompt"] or {}
-                if discard := prompt.get("discard"):
-                    ask(
-                        f"/games/{game}/moves", " ".join(discard["cards"][: discard["count"]]).encode()
-                    ).close()
-                elif prompt.get("legal_moves"):
-                    ask(f"/games/{game}/moves", prompt["legal_moves"][0].encode()).close()
-
-    with back_end(python, folder) as (ask, _):
-        game = json.load(ask("/games", b""))["game"]
-        with pytest.raises(urllib.error.HTTPError, match="403"):
-            ask(f"/games/{game}/events", **{"X-User": "somebody else"})
-        with pytest.raises(urllib.error.HTTPError, match="400"):
-            ask(f"/games/{game}/moves", b"nonsense")
-        play(ask, game, enough=30)
-    with back_end(python, folder) as (ask, printed):
-        play(ask, game, enough=10**6)
-        assert seqs == list(range(1, len(seqs) + 1))
-        assert printed.readline() in (f"Finished: {game} NS\n", f"Finished: {game} EW\n")
+def check_club_site(python, folder):
+    with club_site(folder, python=python, grace=1) as (url, _):
+        ben, ada, eve = (Member(url, name) for name in ("Ben", "Ada", "Eve"))
+        assert eve.ask("sign-in", name="Ada", password="guess").status == 403
+        [bens_id] = re.findall(r'value="(\w+)">Ben', ada.ask().body.decode())[:1]
+        [table] = {ada.ask("tables", match="1", W=bens_id).headers["location"] for _ in range(2)}
+        assert fetch(url + table[1:]).headers["location"] == "/sign-in"
+        assert [table in each.ask().body.decode() for each in (ben, eve)] == [True, False]
+        seats = [each.call(table, "GetGame")["view"].get("seat") for each in (ada, ben, eve)]
+        assert seats == ["SEAT_SOUTH", "SEAT_WEST", None]
+        until(lambda: len(eve.call(table, "GetGame")["view"].get("away", ())) == 2)
+    with club_site(folder, url, python):
+        assert ben.ask(f"{table}/here", any="thing").status == 204
+        assert eve.call(table, "GetGame")["view"]["away"] == ["SEAT_SOUTH"]
+        ben.call(table, "MakeMove", move={"resign": {}})
+        until(lambda: len(results(folder)) == 2)
+    edit(folder / "games.db", "UPDATE games SET acknowledged = 0")  # as after a crash just before it
+    with club_site(folder, url, python):
+        until(lambda: select(folder / "games.db", "SELECT acknowledged FROM games") == [(1,)])
+    assert results(folder) == [("Ada", "won"), ("Ben", "lost")]
 
 
-CHECKS = [check_simulation, check_blocking, check_mounted, check_web_back_end]
+CHECKS = [check_simulation, check_blocking, check_mounted, check_club_site]
 
 
-@pytest.mark.parametrize("check", CHECKS)
+@pytest.mark.parametrize("check", [*CHECKS[:-1], pytest.param(CHECKS[-1], marks=pytest.mark.slow)])
 def test_example(check, tmp_path):
     check(sys.executable, tmp_path)
 

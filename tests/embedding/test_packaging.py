@@ -65,7 +65,7 @@ def test_the_commands_and_examples_run_from_an_install(source, built, tmp_path):
     sh(referee, "demo", "--out", "demo.jsonl", cwd=tmp_path)
     assert "clean" in sh(referee, "audit", "demo.jsonl", "--html", "demo.html", cwd=tmp_path).lower()
     assert "<script" in (tmp_path / "demo.html").read_text()
-    sh(uv, "pip", "install", "--python", python, "aiohttp", cwd=tmp_path)
+    sh(uv, "pip", "install", "--python", python, "fastapi", "bid-whist-referee[web]", cwd=tmp_path)
     for check in CHECKS:
         check(python, tmp_path)
 
