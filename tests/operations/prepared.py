@@ -37,7 +37,7 @@ def _play_it_all(history):
     draft = draft_on(history)
     while (game := draft.table.game).turn is not None:
         draft.move(game.turn, legal_moves(game)[-1])
-        draft.carry_on()
+        draft.carry_on(now=0)
     return draft, None
 
 
