@@ -4,7 +4,7 @@ RUNTIME := .venv/.runtime
 DEV := .venv/.dev
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: serve demo test test-slow test-lowest test-newest promises pages check-pages lint format stubs check-stubs cases mutation fuzz bots crashes simulate bench
+.PHONY: serve demo test test-slow test-lowest test-newest promises pages check-pages lint format stubs check-stubs cases mutation fuzz bots bot-gain crashes simulate bench
 
 serve: $(RUNTIME) ## Start the referee on SQLite, with its pages
 	$(BIN)/referee serve --web localhost:8080 $(ARGS)
@@ -80,6 +80,9 @@ fuzz: $(DEV) ## A long run of the file readers on damaged input
 bots: $(DEV) ## The bot's strength over 1,000 games
 	$(BIN)/python -m tests.benchmarks.bot_strength $(ARGS)
 
+bot-gain: $(DEV) ## The bot against the first release's, over 4,000 deals played both ways
+	$(BIN)/python -m tests.benchmarks.bot_gain $(ARGS)
+
 crashes: $(DEV) ## 100 kills under load on each store, and a relay of 1,000 tables through its crashes
 	$(BIN)/pytest -s -m long tests/operations tests/clients/test_relay_crashes.py
 
@@ -87,7 +90,7 @@ simulate: $(DEV) ## 1,000 seeded runs through crashes, store faults, clock steps
 	$(BIN)/pytest -n 2 -m '' tests/simulation $(ARGS)
 
 PEER := tests/benchmarks/boardgame
-bench: .venv-bench/.ready $(PEER)/node_modules/.ready ## Speed beside the peers; ONLY=engine|audit|service|scale|fairness|memory|postgres runs one
+bench: .venv-bench/.ready $(PEER)/node_modules/.ready ## Speed beside the peers; ONLY=engine|audit|service|scale|fairness|memory|postgres|solver runs one
 	@.venv-bench/bin/python -m tests.benchmarks $(ONLY) $(ARGS)
 
 # The peers are installed only for the benchmarks.
