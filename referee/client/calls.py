@@ -41,12 +41,11 @@ from referee.protocol import (
     Player,
     Receipt,
     Setup,
-    TableMove,
     Update,
 )
 from referee.protocol.arguments import expect, expect_labels, expect_text
 from referee.protocol.replies import GameState
-from referee.protocol.setup import expect_player, read_move
+from referee.protocol.setup import GivenMove, expect_player, read_move
 from referee.protocol.tokens import parse_token
 from referee.v1 import referee_pb2 as pb
 from referee.wire.decoder import update_from_wire, view_from_wire
@@ -132,7 +131,7 @@ class AsyncClient(Settings):
         return Ticket(joined.game_id, member(Seat, joined.seat), joined.token, first_hash, request.entropy)
 
     async def make_move(
-        self, who: Who, move: TableMove | str, *, request_id: str = "", expected_seq: int | None = None
+        self, who: Who, move: GivenMove, *, request_id: str = "", expected_seq: int | None = None
     ) -> Update:
         """The move's own entries, and the view after them. `move` may be text, such as "4 uptown" or "ready"."""
         # "4D" is a bid, a card and a discard. Only then is the phase worth a call.

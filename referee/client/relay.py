@@ -12,9 +12,9 @@ from referee.client.subscriptions import Subscriptions, Viewer
 from referee.client.values import entry_number, request_id_or_fresh
 from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed
-from referee.protocol import Relayed, TableMove
+from referee.protocol import Relayed
 from referee.protocol.arguments import expect_text
-from referee.protocol.setup import read_move
+from referee.protocol.setup import GivenMove, read_move
 from referee.v1 import game_pb2
 from referee.v1 import referee_pb2 as pb
 from referee.wire.values import move_to_wire, to_wire
@@ -71,7 +71,7 @@ class AsyncRelay:
         self,
         game_id: str,
         seat: str,
-        move: TableMove | str,
+        move: GivenMove,
         *,
         request_id: str = "",
         expected_seq: int | None = None,

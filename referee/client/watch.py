@@ -16,8 +16,8 @@ from referee.client.values import Identity
 from referee.engine.events import GameEnded
 from referee.engine.refusals import Malformed, Reason, Refused
 from referee.engine.state import WAITING
-from referee.protocol import READY, GameView, Receipt, Resign, TableMove, Update
-from referee.protocol.setup import read_move
+from referee.protocol import READY, GameView, Receipt, Resign, Update
+from referee.protocol.setup import GivenMove, read_move
 from referee.v1 import referee_pb2 as pb
 from referee.wire.decoder import view_from_wire
 from referee.wire.errors import refusal_from_wire
@@ -98,7 +98,7 @@ class AsyncWatch(Progress):
         while view := await self._next_turn(view):
             yield view
 
-    async def move(self, move: TableMove | str) -> None:
+    async def move(self, move: GivenMove) -> None:
         """Answers the last prompt, and returns once the move is committed. Its entries come as an update.
 
         If play has moved on since that prompt, the move is refused with STALE_SEQ.

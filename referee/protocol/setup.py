@@ -1,6 +1,6 @@
 """What a caller sends: the terms of a game, its players, and the two moves that only a table knows."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, cast, get_args
 
 from attrs import field, frozen
@@ -32,14 +32,15 @@ class Resign:
 
 READY, RESIGN = Ready(), Resign()
 TableMove = Move | Ready | Resign
+GivenMove = TableMove | str | Collection[str]
+"""A move as it is, as text that people write, or as the list of cards to discard."""
 _MOVES = frozenset(get_args(TableMove))
 
 
-def read_move(move: TableMove | str, phase: Phase) -> TableMove:
-    """A move as it is, or from text as people write it."""
+def read_move(move: GivenMove, phase: Phase) -> TableMove:
     if type(move) in _MOVES:
         return cast("TableMove", move)
-    text = plain(cast("str", move))
+    text = plain(move) if isinstance(move, str) else ""
     return READY if text == "ready" else RESIGN if text == "resign" else parse_move(cast("str", move), phase)
 
 

@@ -13,8 +13,8 @@ from referee.engine.rules import Rules
 from referee.engine.seats import SEATS, Seat
 from referee.log.events import Opening, TableEvent
 from referee.log.table import advance
-from referee.protocol import CallReason, Player, Resign, Setup, TableMove
-from referee.protocol.setup import read_move
+from referee.protocol import CallReason, Player, Resign, Setup
+from referee.protocol.setup import GivenMove, read_move
 from referee.protocol.tokens import Role, Token
 from referee.service.access import Caller
 from referee.service.draft import Draft
@@ -114,7 +114,7 @@ def _terms(setup: Setup) -> str:
     return json.dumps([*terms, dict(setup.labels), players, *later.items()], sort_keys=True)
 
 
-def move(caller: Caller, made: TableMove | str, request_id: str, expected_seq: int | None) -> Decide:
+def move(caller: Caller, made: GivenMove, request_id: str, expected_seq: int | None) -> Decide:
     seat = caller.require(Role.SEAT).seat
     assert seat is not None
     check_request_id(request_id)

@@ -24,11 +24,11 @@ from referee.protocol import (
     Joined,
     Player,
     Setup,
-    TableMove,
     Update,
 )
 from referee.protocol.arguments import expect
 from referee.protocol.replies import GameState
+from referee.protocol.setup import GivenMove
 from referee.protocol.tokens import OPERATOR_PREFIX, Role, Token, parse_token
 from referee.service import commands
 from referee.service.access import CREATORS, VIEWERS, Bearer, Caller, bad_operator_key, bad_token
@@ -170,7 +170,7 @@ class Referee:
         return Joined(caller.game_id, caller.seat, str(token))
 
     async def make_move(
-        self, caller: Caller, move: TableMove | str, *, request_id: str = "", expected_seq: int | None = None
+        self, caller: Caller, move: GivenMove, *, request_id: str = "", expected_seq: int | None = None
     ) -> Update:
         """The move's own entries, and the view after them. `move` may be text, such as "4 uptown" or "ready"."""
         decide = commands.move(caller, move, request_id, expected_seq)

@@ -12,7 +12,8 @@ from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed, Refused
 from referee.engine.seats import Seat
 from referee.faults import refusal_for
-from referee.protocol import Addressed, Answer, CallReason, GameSummary, Relayed, TableMove, Update
+from referee.protocol import Addressed, Answer, CallReason, GameSummary, Relayed, Update
+from referee.protocol.setup import GivenMove
 from referee.protocol.tokens import Role
 from referee.service import commands
 from referee.service.access import Caller
@@ -109,7 +110,7 @@ class Relay:
         self,
         game_id: str,
         seat: str,
-        move: TableMove | str,
+        move: GivenMove,
         *,
         request_id: str = "",
         expected_seq: int | None = None,
@@ -178,9 +179,7 @@ class Relay:
             self._cursors[viewer] = cursor
             self._fall_behind(viewer)
 
-    async def _move(
-        self, viewer: Viewer, move: TableMove | str, request_id: str, expected_seq: int | None
-    ) -> None:
+    async def _move(self, viewer: Viewer, move: GivenMove, request_id: str, expected_seq: int | None) -> None:
         cursor = self._cursors.get(viewer)
         caller = cursor.caller if cursor else Caller(Role.SEAT, *viewer)
         try:

@@ -6,7 +6,8 @@ import asyncio
 
 from referee.engine.refusals import Refused
 from referee.faults import refusal_for
-from referee.protocol import Answer, TableMove, Update
+from referee.protocol import Answer, Update
+from referee.protocol.setup import GivenMove
 from referee.service import commands
 from referee.service.access import Caller
 from referee.service.bell import Bell
@@ -64,7 +65,7 @@ class Watch:
         return update
 
     async def make_move(
-        self, move: TableMove | str, *, request_id: str = "", expected_seq: int | None = None
+        self, move: GivenMove, *, request_id: str = "", expected_seq: int | None = None
     ) -> None:
         """The answer, also a refusal, is in the `answers` of the update that has the move's entries, or a later one."""
         caller = self._cursor.caller

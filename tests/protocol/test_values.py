@@ -1,11 +1,15 @@
 """What a first-timer puts into a value, and takes out as JSON."""
 
 import json
+from contextlib import ExitStack
 
 import pytest
 
 from referee import Game, Malformed, Refused
+from referee.client import Client, Hosted
 from referee.protocol import Player, Setup, TurnClock, to_json
+from referee.service import BlockingReferee, Caller, Keys
+from referee.store import MemoryStore
 
 
 @pytest.mark.parametrize(
@@ -53,3 +57,25 @@ def test_a_refusal_as_json():
     said = {"reason": "NOT_YOUR_TURN", "rule": refusal.value.rule, "message": str(refusal.value)}
     assert json.loads(json.dumps(to_json(refusal.value))) == said and said["rule"]
     assert to_json(Malformed("No card.")) == {"reason": "MALFORMED", "rule": "", "message": "No card."}
+
+
+@pytest.mark.parametrize("where", ["embedded", "client"])
+def test_a_discard_goes_back_as_the_list_that_the_prompt_gave(where, request):
+    setup = Setup(dealer="W", bots="ESW", players={"N": Player("ada")})
+    with ExitStack() as stack:
+        if where == "client":
+            server = request.getfixturevalue("server")
+            table = stack.enter_context(Client(server.address, operator_key=server.keys.operator_key))
+            north = Hosted(table.create_game(setup).game_id, "N")
+        else:
+            table = stack.enter_context(BlockingReferee(MemoryStore(), Keys()))
+            north = Caller.player(table.create_game(Caller.operator(), setup).game_id, "N")
+        table.make_move(north, "7 no trump")
+        with table.watch_game(north) as watch:
+            asked = next(
+                it for update in watch if update.prompt and (it := to_json(update.prompt)["discard"])
+            )
+        cards = asked["cards"][: asked["count"]]
+        with pytest.raises((Malformed, Refused), match="not dict"):
+            table.make_move(north, asked)
+        assert set(table.make_move(north, cards).view.discards) == set(cards)
