@@ -1,5 +1,6 @@
 """Files as people save them, and logs as files."""
 
+import errno
 import os
 import re
 from collections.abc import Iterable
@@ -76,12 +77,15 @@ def write_text(path: StrPath, text: str, *, private: bool = False) -> None:
 
 def sync_folder(path: Path) -> None:
     """So that a new name in it outlasts a power cut."""
-    with suppress(OSError):  # not every system can
+    try:
         folder = os.open(path, os.O_RDONLY)
         try:
             os.fsync(folder)
         finally:
             os.close(folder)
+    except OSError as error:
+        if error.errno in (errno.EIO, errno.ENOSPC):  # any other means that this system cannot sync a folder
+            raise
 
 
 def log_text(lines: Iterable[str]) -> str:

@@ -8,8 +8,8 @@ from referee.protocol import CallReason
 from referee.service.draft import Draft
 from referee.service.games import Games, draft_on
 from referee.service.history import History
-from referee.service.limits import MAX_PAGE, Limits
-from referee.store import Query, Store
+from referee.service.limits import Limits
+from referee.store import Store, transfer
 
 
 def _end(history: History) -> tuple[Draft, None]:
@@ -24,14 +24,12 @@ async def end_restored_games(store: Store) -> int:
     asked = time.monotonic()
     games.clock.set(await store.pulse(0), asked)
     for state in ("waiting", "playing"):
-        after = None
-        while page := await store.list_games(Query(limit=MAX_PAGE, state=state, after=after)):
-            for listing in page:
+        async for game_ids in transfer.pages(store, state):
+            for game_id in game_ids:
                 try:
-                    await games.command(listing.game_id, _end)
+                    await games.command(game_id, _end)
                     ended += 1
                 except Refused as refusal:
                     if refusal.reason != CallReason.GAME_DAMAGED:
                         raise
-            after = page[-1].created, page[-1].game_id
     return ended

@@ -14,8 +14,9 @@ from tempfile import TemporaryDirectory
 
 from attrs import define, evolve, field
 
+from referee.log.files import sync_folder
 from referee.store.postgres.store import PostgresStore
-from referee.store.protocol import Append, Query, Row, Store, StoredGame, StoreError
+from referee.store.protocol import Append, GameState, Query, Row, Store, StoredGame, StoreError
 from referee.store.sqlite import file as sqlite_file
 from referee.store.sqlite.store import SqliteStore
 
@@ -41,7 +42,7 @@ async def migrate(source: SqliteStore, target: PostgresStore, summary: Summary) 
     _check_file(source._path)
     async with _opened(source):
         async with target._transaction(_BULK_SECONDS, writes=True):
-            async for game_ids in _pages(target):
+            async for game_ids in pages(target):
                 if len(await source.heads(game_ids)) < len(game_ids):
                     raise StoreError("The target database has other games. Nothing was copied.")
             await _copy(source, target, summary)
@@ -111,7 +112,7 @@ async def _copy(source: Database, target: Database, summary: Summary) -> None:
     for name, value in (await source._settings()).items():
         if await target.swap(name, None, value) != value:
             raise StoreError(f"The target database has other {name} than the source. Nothing was copied.")
-    async for game_ids in _pages(source):
+    async for game_ids in pages(source):
         found = [game for game_id in game_ids if (game := await source.read(game_id))]
         games = list(map(_storable, found))
         present = await target.heads(game_ids)
@@ -136,9 +137,9 @@ async def _copy(source: Database, target: Database, summary: Summary) -> None:
     await target.pulse(0)  # the move was an outage, even if nodes already serve the target
 
 
-async def _pages(store: Store) -> AsyncIterator[Sequence[str]]:
+async def pages(store: Store, state: GameState | None = None) -> AsyncIterator[Sequence[str]]:
     after = None
-    while page := await store.list_games(Query(limit=_GAMES_AT_ONCE, after=after)):
+    while page := await store.list_games(Query(limit=_GAMES_AT_ONCE, state=state, after=after)):
         yield [listing.game_id for listing in page]
         after = page[-1].created, page[-1].game_id
 
@@ -233,9 +234,4 @@ def _publish(staged: Path, path: Path) -> None:
     with staged.open("r+b") as file:
         os.fsync(file.fileno())
     os.replace(staged, path)
-    if os.name == "posix":
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+    sync_folder(path.parent)
