@@ -2,12 +2,12 @@
 
 import pytest
 
-from tests import needs
 from tests.clients.programs import TYPESCRIPT, run, wait_for
+from tests.pages.conftest import browser  # noqa: F401 (fixture)
+from tests.pages.visitors import CLUB
 from tests.servers import WEB, Server
 
 pytestmark = pytest.mark.slow
-NAME = "club.test"
 
 
 @pytest.fixture(scope="module")
@@ -19,25 +19,17 @@ def bundle(typescript):
 
 @pytest.fixture
 def club(tmp_path):
-    with Server(tmp_path, *WEB, "--allow-origin", f"http://{NAME}") as server:
+    with Server(tmp_path, *WEB, "--allow-origin", f"http://{CLUB}") as server:
         yield server
 
 
 @pytest.fixture
-def page(bundle, club):
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        flags = [f"--host-resolver-rules=MAP {NAME} 127.0.0.1", "--no-proxy-server"]
-        page = playwright.chromium.launch(executable_path=needs.program("chromium"), args=flags).new_page()
-        page.set_default_timeout(120_000)
-        page.add_init_script(bundle)
-        page.goto(club.url.replace("127.0.0.1", NAME) + "/")
-        assert page.evaluate("[isSecureContext, typeof crypto.subtle, typeof crypto.randomUUID]") == [
-            False,
-            "undefined",
-            "undefined",
-        ]
+def page(bundle, club, browser):  # noqa: F811
+    with browser.new_context() as context:
+        context.add_init_script(bundle)
+        page = context.new_page()
+        page.goto(club.url.replace("127.0.0.1", CLUB), timeout=120_000)
+        assert not page.evaluate("isSecureContext || crypto.subtle || crypto.randomUUID")
         yield page
 
 

@@ -123,11 +123,8 @@ export class Table {
    * An illegal move throws Refused; call `play` again to go on.
    */
   async play(choose: Chooser, onUpdate: (update: Update) => unknown = () => {}): Promise<GameEnded> {
-    const view = await (this.connection.node.duplex ? this.playOnStream : this.playByCalls).call(
-      this,
-      choose,
-      onUpdate,
-    );
+    const { duplex } = this.connection.node;
+    const view = await (duplex ? this.playOnStream(choose, onUpdate) : this.playByCalls(choose, onUpdate));
     return (view?.end ? view : await this.view()).end!;
   }
 
