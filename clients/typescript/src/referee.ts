@@ -66,6 +66,11 @@ export class Referee {
     return new Table(this.connection, this.operatorKey, { gameId, seat });
   }
 
+  /** By the operator key: a token for one seat of a hosted game, or with no seat a spectator's. */
+  async issueToken(gameId: string, seat?: Seat): Promise<string> {
+    return (await this.call((rpc, options) => rpc.issueToken({ gameId, seat }, options))).token;
+  }
+
   /** Any number of seats and spectators on one stream. It needs the operator key, and gRPC. */
   relay(): Relay {
     if (!this.connection.node.duplex) throw new TypeError("A relay needs gRPC: give the server's HOST:PORT.");

@@ -138,6 +138,15 @@ test("a replaced player stops, and its replacement finishes", async () => {
   assert.ok((await (await referee.join(invite)).play(choose)).winner);
 });
 
+test("a token that the operator issues plays its seat of a hosted game, and checks the deal", async () => {
+  const players = [{ seat: Seat.NORTH, playerId: "user-17" }];
+  const bots = [Seat.EAST, Seat.SOUTH, Seat.WEST];
+  const { gameId } = await referee.createGame({ players, bots, options: { max_hands: "1" } });
+  const table = referee.table(await referee.issueToken(gameId, Seat.NORTH));
+  assert.ok((await table.play(choose)).winner);
+  assert.equal(table.handsChecked, 1);
+});
+
 test("listing goes through every page", async () => {
   const labels = { run: crypto.randomUUID() };
   const made = [];
