@@ -38,7 +38,7 @@ export function Verdict({ shown, onShow, children }: Props) {
           </li>
         ))}
       />
-      <Few class="open-plays" most={most} heading="Not proved" items={firstOfEach(openPlays).map(point)} />
+      <Few class="open-plays" most={most} heading="Not proved" items={openPlays.map(point)} />
       <Few class="doubts" most={most} items={doubts.map((text) => <li key={text}>{text}</li>)} />
       <Few
         class="unread"
@@ -57,11 +57,6 @@ export function Verdict({ shown, onShow, children }: Props) {
       <About shown={shown} />
     </section>
   );
-}
-
-/** One sentence may cover several plays. */
-function firstOfEach(points: Point[]): Point[] {
-  return points.filter(({ hand, message }, at) => hand !== points[at - 1]?.hand || message !== points[at - 1]?.message);
 }
 
 function Few(props: { class: string; most: number; heading?: string; items: ComponentChildren[] }) {
