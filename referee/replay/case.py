@@ -66,18 +66,21 @@ def case(report: Report) -> dict[str, Any]:
 
 
 def _headline(report: Report) -> str:
+    reasons = {each.reason for each in report.findings}
     if report.verdict is Verdict.IRREGULAR:
         ruled = {hand.number for hand in report.hands if hand.ruling}
         seats = {each.seat for each in report.findings if each.proof and each.hand in ruled}
         if seats:
             return f"{in_series([report.who(seat) for seat in SEATS if seat in seats], 'and')} reneged"
-        if all(each.reason in (Fault.WRONG_BOOKS, Fault.WRONG_POINTS) for each in report.findings):
-            return "The score is wrong"
-    claims = [hand.claim for hand in report.hands if hand.claim]
-    if len(claims) == 1 and (good := claims[0].good) is not None:
-        reasons = [each.reason for each in report.findings]
-        if report.verdict is Verdict.CLEAN or reasons == [Fault.FALSE_CLAIM]:
-            return f"{report.who(claims[0].seat)}'s claim {'is good' if good else 'fails'}"
+        if reasons <= {Fault.WRONG_BOOKS, Fault.WRONG_POINTS}:
+            return f"The {'score' if Fault.WRONG_POINTS in reasons else 'count of books'} is wrong"
+    claim = report.hands[0].claim if len(report.hands) == 1 else None
+    if (
+        claim
+        and claim.good is not None
+        and (report.verdict is Verdict.CLEAN or reasons == {Fault.FALSE_CLAIM})
+    ):
+        return f"{report.who(claim.seat)}'s claim {'is good' if claim.good else 'fails'}"
     return _HEADLINES[report.verdict] or report.summary.removesuffix(".")
 
 
