@@ -119,16 +119,21 @@ def _strange_word(cause: str, line: Line, text: str, key: str) -> str:
     shown = quoted(as_written[0] if as_written else word)
     if meant := nearest(word, _SPELLINGS):
         return f"{shown} is no word of the game. Did you mean {meant}?"
-    # Where a seat may stand: first, or just before a card or a number.
-    in_place = re.search(rf"^\W*\w+(?: \w+)?\W+{word}\b|\b{word}(?: \w+)?\W+(?:[0-9]|[akqjt][shdc]\b)", text)
-    if (
-        key in _WITH_A_SEAT
-        and word.isalpha()
-        and in_place
-        and not re.search(rf"\b[0-9akqjt]+[shdc] {word}$", text)
-    ):
+    if key in _WITH_A_SEAT and _stands_for_a_seat(word, text):
         return f"{shown} is no seat, card or bid, and no player that the record names. {ASK}"
     return cause if word in cause.lower() else f"{shown} cannot be read. {cause}"
+
+
+def _stands_for_a_seat(word: str, text: str) -> bool:
+    """First, or just before a card or a number; and not where a seat or three cards call for a card."""
+    if not word.isalpha() or re.search(rf"\b(?:{SEAT}) ?[:=] ?{word}\b|\b[0-9akqjt]+[shdc] {word}$", text):
+        return False
+    if len(word) == 2 and len(cards_named(text)) == 3:
+        return False
+    return (
+        re.search(rf"^\W*\w+(?: \w+)?\W+{word}\b|\b{word}(?: \w+)?\W+(?:[0-9]|[akqjt][shdc]\b)", text)
+        is not None
+    )
 
 
 def _is_a_rule(text: str) -> bool:

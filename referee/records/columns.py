@@ -69,6 +69,8 @@ class Header(NamedTuple):
 
 def read_header(written: str, say: Callable[[str], str]) -> Header | None:
     """A line of three cells or more, with no cards. Whether it heads a table is for the table to say."""
+    if len(re.findall(r"[^\s,;|]+", written)) > 3 * MAX_COLUMNS:
+        return None
     text = say(written)
     start = classify(text)
     if len(cards_named(text)) > 1 or (isinstance(start, Entry) and start.marked and len(start.key) > 1):
@@ -113,7 +115,6 @@ def _role(heading: str) -> Role:
 def _headings(written: str, say: Callable[[str], str]) -> Iterator[Cell]:
     """Among single spaces, the longest that are known. `N S` is two seats, and `Books NS` two columns."""
     words = [Cell(word[0], *word.span()) for word in re.finditer(r"[^\s>]+(?: \([^()]*\))?", written)]
-    words = words[: 3 * MAX_COLUMNS]
     while words:
         for count in (3, 2, 1):
             start, end = words[0].start, words[:count][-1].end

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -104,6 +105,14 @@ def typed_lines(text: str) -> list[Line]:
             line = line[sender.end() :]
         lines.append(Line(number, line))
     return lines
+
+
+def lines_below(lines: Sequence[Line]) -> list[Line | None]:
+    """For each line, the next that is not a comment."""
+    below: list[Line | None] = [None]
+    for line in reversed(lines):
+        below.append(line if re.search(r"\w", line.written) else below[-1])
+    return below[-2::-1]
 
 
 def undecorated(text: str) -> str:

@@ -4,14 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
 
 from referee.engine.cards import Card
 from referee.engine.notation import parse_seat, plain
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.seats import SEATS, Seat
 from referee.records.columns import Column, Header, Role, cells_in, read_header
-from referee.records.lines import Entry, Heading, Line, Numbered, bare, classify, undecorated
+from referee.records.lines import Entry, Heading, Line, Numbered, bare, classify, lines_below, undecorated
 from referee.records.phrases import read_cards
 from referee.records.players import ASK, Seating, may_be_a_name
 from referee.records.tricks import (
@@ -35,8 +34,8 @@ def names_above_columns(lines: Sequence[Line]) -> dict[Seat, str]:
         counts = Counter(word for line in lines for word in set(other_words(bare(line.written))))
         return {word for word, times in counts.items() if times > 1}
 
-    for line, below in pairwise(lines):
-        row, text = bare(below.written), bare(line.whole)
+    for line, below in zip(lines, lines_below(lines), strict=True):
+        row, text = bare(below.written if below else ""), bare(line.whole)
         if (len(cards_named(row)) < 3 and not is_the_kitty(classify(row))) or re.search(
             r"[=?!]|\d[shdc]\b", text
         ):

@@ -27,8 +27,8 @@ _WON = re.compile(
 )
 _LEADER = re.compile(rf"({SEAT}) (?:led|leads?)|led by ({SEAT})")
 _FORGOTTEN = re.compile(r"\?|unknown|forgot(?:ten)?|(?:do not|don['’]?t|can['’]?t) (?:remember|recall|know)")
-_LONGEST = 400
-"""Characters that four cards with their players may take, before a note."""
+_MOST_WORDS = 36
+"""That four cards with their players may take, before a note."""
 
 
 class TypedTrick(NamedTuple):
@@ -67,19 +67,21 @@ def read_trick(line: int, written: str, say: Say) -> TypedTrick:
     notes = [each for each in re.findall(r"[(\[][^()\[\]]*[)\]]", written) if is_a_note(say(each))]
     for note in notes:
         written = written.replace(note, " ", 1)
-    cuts = [gap.start() for gap in re.finditer(r"[\s,;|<]+|(?<=\w)[.–—-]+\s", written[:_LONGEST])]
+    cuts = [gap.start() for gap in re.finditer(r"[\s,;|<]+|(?<=\w)[.–—-]+\s", written)]
     errors = []
-    for at in [len(written), *reversed(cuts)]:
+    for at in [len(written), *reversed(cuts[:_MOST_WORDS])]:
         note = written[at:].strip(" \t,;|.")
         start = classify(say(written[:at]))
-        if not isinstance(start, Numbered) or (note and not is_a_note(say(note))):
+        if not isinstance(start, Numbered):
             continue
         try:
             trick = read_cards_played(line, start.rest)
         except Malformed as error:
             errors.append(error)
             continue
-        if not note or len(trick.cards) == 4 or (trick.cards and note[0] in "-–—<"):
+        if not note or (
+            (len(trick.cards) == 4 or (trick.cards and note[0] in "-–—<")) and is_a_note(say(note))
+        ):
             return with_notes(
                 trick._replace(form=_form(trick, written[:at], start.rest)), [*notes, note], say
             )

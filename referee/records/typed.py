@@ -10,7 +10,17 @@ from referee.engine.rules import MAX_DEALS, Rules
 from referee.records import advice
 from referee.records.columns import Role, read_header
 from referee.records.draft import Draft
-from referee.records.lines import Entry, Heading, Line, Numbered, bare, classify, clauses, typed_lines
+from referee.records.lines import (
+    Entry,
+    Heading,
+    Line,
+    Numbered,
+    bare,
+    classify,
+    clauses,
+    lines_below,
+    typed_lines,
+)
 from referee.records.phrases import read_rules
 from referee.records.players import ASK, read_seating
 from referee.records.record import HandRecord, Record, Unreadable, at_line
@@ -26,7 +36,7 @@ def read_typed(text: str, rules: Rules | None, options: Mapping[str, object]) ->
     lines = typed_lines(text)
     reader = _Reader(lines, rules, options)
     lines = tricks_on_one_line(lines, reader.seating.say)
-    for line, below in zip(lines, [*lines[1:], None], strict=False):
+    for line, below in zip(lines, lines_below(lines), strict=True):
         with at_line(line.number):
             reader.read(line, below)
     return reader.finish()
@@ -75,8 +85,9 @@ class _Reader:
 
     def _header(self, line: Line, below: Line | None) -> bool:
         """A line of names or seats heads a table only if a row of it follows."""
-        header = read_header(line.whole, self.seating.say_cell)
-        if header is None or below is None or (self.sheet and re.match(r"\W*[0-9]", line.whole)):
+        if below is None or (self.sheet and re.match(r"\W*[0-9]", line.whole)):
+            return False
+        if (header := read_header(line.whole, self.seating.say_cell)) is None:
             return False
         if sheet := Sheet.under(header, self.seating, self.rules):
             self.sheet, self.table = sheet, None

@@ -268,6 +268,11 @@ def test_prose_is_refused_with_a_template(text):
     assert '"Contract: Ann 4 uptown spades"' in refused(text)[1]
 
 
+def test_a_mistyped_card_is_not_taken_for_a_player():
+    for trick in ("1. N: AZ 2S 3S 4S", "1. AS KZ 3S 4S"):
+        assert "Z' is not a card" in refused(CONTRACT + trick)[1]
+
+
 def test_a_card_that_only_a_sentence_names_is_not_passed_over():
     assert "Left E" in refused(f"{CONTRACT}1. N: AH 5S 2H 3H\nAfterwards East showed us the KH")[1]
 
