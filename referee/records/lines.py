@@ -10,6 +10,9 @@ from referee.engine.notation import plain
 from referee.records.record import MAX_TYPED_LINES, Unreadable, record_lines
 from referee.records.words import KEYS, SEAT, SUIT_WORD, TEAM, cards_named, is_prose, other_words
 
+_COMMENT = re.compile("#(?!(?:REF|DIV/0|VALUE|NUM|NULL)!|NAME[?]|N/A)")
+"""A spreadsheet's error is a cell, and must not hide the rest of its row."""
+
 
 class Line(NamedTuple):
     number: int
@@ -20,7 +23,8 @@ class Line(NamedTuple):
     def written(self) -> str:
         if "#" not in self.whole:
             return self.whole
-        return re.sub(r"(?i)^(\W*(?:hand|trick|book)) ?# ?(?=[0-9])", r"\1 ", self.whole).partition("#")[0]
+        text = re.sub(r"(?i)^(\W*(?:hand|trick|book)) ?# ?(?=[0-9])", r"\1 ", self.whole)
+        return _COMMENT.split(text, maxsplit=1)[0]
 
     @property
     def shown(self) -> str:

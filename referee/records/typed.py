@@ -47,8 +47,8 @@ class _Reader:
         self.replaced, self.options = rules is not None, options
         named = None if rules else _rules_named(lines, options)
         self.assumed = rules is None and named is None
-        with suppress(Malformed):  # a wrong `Rules` line is the cause to name
-            self.rules = named or rules or Rules()
+        self.rules = named or rules or Rules()
+        with suppress(Malformed):  # it is raised at the end, unless a wrong `Rules` line is the cause
             self.rules = self.rules.amended(options)
         self.seating, self.seating_lines = read_seating(lines, names_above_columns(lines))
         self.drafts = [Draft(HandRecord(1, 1), self.rules)]
@@ -70,7 +70,7 @@ class _Reader:
         if re.match(r"\W*#[0-9]", line.whole) and len(cards_named(plain(line.whole))) > 1 and not self.table:
             self.draft.numbered_comment = self.draft.numbered_comment or line.number
         if not re.search(r"\w", text) or re.fullmatch("sep|sep=.", text):
-            return
+            return  # a comment, or Excel's word on the delimiter
         if not (self._row(line, text) or self._data(line, text)):
             check_no_header(line, below, self.seating)
             if looks_like_data(text, at_top=self.at_top):

@@ -113,6 +113,7 @@ def test_the_first_wrong_row_is_named_with_the_right_score(text, hand, others):
         (named(POINTS), "Players:"),
         (edited(POINTS, "NS,EW", "Owls,Hawks"), "which column"),
         (edited(POINTS, ",11,", ",eleven,"), "'eleven'"),
+        (edited(POINTS, "2,W", "#REF!,W"), "'#REF!'"),
         (edited(POINTS, "N,4", "N,10"), "from 1 to 7"),
         (edited(POINTS, "1,N,4", "1,,4"), "who bid"),
         (edited(POINTS, "3,E", "1,E"), "its own file"),

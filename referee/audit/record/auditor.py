@@ -156,6 +156,10 @@ class _RecordAudit:
                 minutes.notes.append(
                     f"{hand}{who(winner)} is taken to have won trick {number}, having led the next."
                 )
+        if judge.findings and any(
+            each.leader is None and each.form in ("list", "spaced") for each in layout.hand.tricks
+        ):
+            minutes.notes.append(f"{hand}each trick's cards are read in order of play, from its leader.")
         if sum(each.reason == Reason.NOT_YOUR_TURN for each in judge.findings) > 2:
             minutes.notes.append(
                 f"{hand}so many leads out of turn suggest a slip in the record. Check the contract and the "

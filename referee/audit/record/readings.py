@@ -46,7 +46,11 @@ class Judged(NamedTuple):
         claim, result = self.layout.hand.books, self.result
         counts = [each for each in (result.books, result.ruling and result.ruling.books) if each]
         miscounted = claim and counts and not any(claim.value.items() <= each.items() for each in counts)
-        return len(self.play.findings if self.play else ()) + bool(miscounted)
+        return len(self.blame) + bool(miscounted)
+
+    @property
+    def blame(self) -> list[tuple[str, int | None, Seat | None]]:
+        return [(each.reason, each.trick, each.seat) for each in (self.play.findings if self.play else ())]
 
     @property
     def cards_judged(self) -> int:
@@ -70,8 +74,7 @@ def judge_hand(rules: Rules, hand: HandRecord, auction: Auction) -> Judged:
             if not other.faults and other.cards_judged and reading.question is not _LEADERS:
                 raise Unreadable(error.line, f"{error.cause} {reading.question}") from None
         raise
-    whole = first.result.books is not None
-    others = (each for each in others if first.faults >= each.margin and (whole or first.faults))
+    others = (each for each in others if first.faults >= each.margin)
     for reading, other in _readable(rules, hand, auction, others):
         if _casts_doubt(first, other, reading):
             raise Unreadable(next(trick.line for trick in hand.tricks if trick.form), reading.question)
@@ -79,21 +82,11 @@ def judge_hand(rules: Rules, hand: HandRecord, auction: Auction) -> Judged:
 
 
 def _casts_doubt(first: Judged, other: Judged, reading: _Reading) -> bool:
-    assert first.play is not None and other.play is not None
-    if other.cards_judged < first.cards_judged:
+    if other.cards_judged < first.cards_judged or first.faults - other.faults < reading.margin:
         return False
-    fewer = first.faults - other.faults
-    if fewer == reading.margin == 0:
-        # In a whole hand typed in columns, a tie is no accident of a short record.
-        blamed = [
-            [(each.trick, each.seat) for each in judged.findings] for judged in (first.play, other.play)
-        ]
-        return first.result.books is not None and (first.result != other.result or blamed[0] != blamed[1])
     if reading.question is _COLUMNS_WITH_LEADERS:
-        return fewer >= reading.margin and any(
-            each.reason == Reason.NOT_YOUR_TURN for each in first.play.findings
-        )
-    return fewer >= max(reading.margin, 1)
+        return any(reason == Reason.NOT_YOUR_TURN for reason, _, _ in first.blame)
+    return (first.faults, first.blame, first.result) != (other.faults, other.blame, other.result)
 
 
 def _judged(rules: Rules, hand: HandRecord, auction: Auction) -> Judged:
