@@ -20,7 +20,7 @@ class Draft:
         """By the numbers that are written."""
         self.kitty_is: int | None = None
         """The number under which the kitty stands among the books."""
-        self.headed = self.on_sheet = self.has_rules = False
+        self.headed = self.has_rules = False
         self.in_table = False
         """Whether the last line of data was a row of tricks."""
         self.numbered_comment: int | None = None
@@ -53,11 +53,11 @@ class Draft:
         """A score sheet's. `Score` and `Dealer` may stand above the first."""
         hand = self.hand
         self.hand = attrs.evolve(row, number=hand.number, score=hand.score, dealer=row.dealer or hand.dealer)
-        self.entries.hand, self.on_sheet = self.hand, True
+        self.entries.hand, self.hand.on_sheet = self.hand, True
         self.entries.given |= dict.fromkeys(("contract", "bid", "books", "points"), row.line)
 
     def take_totals(self, totals: Noted[dict[Team, int]]) -> None:
-        if not self.on_sheet:
+        if not self.hand.on_sheet:
             self.hand.score = totals
         elif self.hand.total is None:
             self.hand.total = totals
@@ -87,7 +87,7 @@ class Draft:
         result = [each.line for each in (*self.tricks.values(), hand.books, hand.points) if each]
         if hand.score is None or not result or hand.score.line < max(result):
             return
-        if self.on_sheet:
+        if self.hand.on_sheet:
             self.take_totals(hand.score)
             hand.score = None
         elif not self.tricks or hand.score.line > max(trick.line for trick in self.tricks.values()):

@@ -9,7 +9,7 @@ from referee.engine.rules import Rules
 from referee.engine.seats import Seat, Team
 from referee.records import phrases
 from referee.records.lines import Entry
-from referee.records.record import UNKNOWN, Call, HandRecord, Noted, Swap, Unreadable
+from referee.records.record import UNKNOWN, Call, HandRecord, Noted, Swap, Unreadable, Void
 from referee.records.words import NOTHING, SEAT
 
 
@@ -45,9 +45,10 @@ class Entries:
             case "trump":
                 self._contract(key, None, phrases.read_trump(text), line)
             case "left":
-                for seat, cards in list(phrases.read_holdings(text)):
+                for seat, cards, voids in list(phrases.read_holdings(text)):
                     self._once(f"left {seat}", line)
                     hand.left[seat] = Noted(_known(cards), line)
+                    hand.voids += [Void(seat, suit, False, line) for suit in voids]
             case "set aside":
                 hand.swaps += [Swap(*swap, line) for swap in phrases.read_swaps(text)]
                 self.given[key] = line
@@ -85,6 +86,7 @@ class Entries:
         else:
             self._once(seat.word.lower(), line)
             self.hand.dealt[seat] = Noted(cards, line)
+            self.hand.voids += [Void(seat, suit, True, line) for suit in phrases.read_voids(text)]
 
     def _bids(self, key: str, text: str, line: int) -> None:
         """Either key is written for the auction and for the contract. Its own meaning is tried first."""

@@ -72,7 +72,7 @@ _HEADING = re.compile(
     rf"(?:next hand|(?:hand|deal) ?:? ?(?:no\.? ?)?([0-9]{{1,9}}|{'|'.join(_NUMBERS)}))\b[ :.,-]*(.*)"
 )
 _NUMBERED = re.compile(
-    r"(?:(?:(?:trick|book) ?|[tb](?=[0-9]))?[(\[]?([0-9]{1,2})(?:\.0(?![0-9])|(?:st|nd|rd|th) (?:trick|book))?"
+    r"(?:(?:(?:trick|book) ?|[tb](?=[0-9]))?[(\[]?([0-9]{1,2})(?:\.0(?![0-9])|(?:st|nd|rd|th)(?: trick| book)?)?"
     rf"|(?:trick|book) ({'|'.join(_NUMBERS)})|({'|'.join(_ORDINALS)}) (?:trick|book))"
     r"(?P<mark>\u20e3[ .]*| ?[.)\]:,;|-]+ ?| |$)"
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from referee.engine.bids import PASS, Bid
-from referee.engine.cards import Card
+from referee.engine.cards import Card, Suit
 from referee.engine.notation import Terms, parse_bid, parse_cards, parse_seat, parse_terms
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.rules import Rules, option_name
@@ -37,6 +37,12 @@ def read_cards(text: str) -> list[Card]:
     return cards
 
 
+def read_voids(text: str) -> list[Suit]:
+    """The suits that a list of cards calls void."""
+    named = re.findall(rf"(?<![a-z0-9])({_SUIT})[ :=]*(?:void|none)\b", text)
+    return [suit for name in named if (suit := read_cards(f"a{name[0]}")[0].suit)]
+
+
 def _spelt(suit: str, ranks: str) -> str:
     return "".join(f" {rank}{suit[0]} " for rank in re.findall(RANK, ranks))
 
@@ -55,13 +61,13 @@ def by_seat(text: str) -> list[tuple[Seat | None, str]]:
     return parts if parts[0][1].strip(" ([|") else parts[1:]
 
 
-def read_holdings(text: str) -> Iterator[tuple[Seat, list[Card]]]:
+def read_holdings(text: str) -> Iterator[tuple[Seat, list[Card], list[Suit]]]:
     one = re.fullmatch(rf"({SEAT})\b[ :=,;-]*(.*)", text)
     # In `N: S A K H 2`, the S is spades.
     for seat, part in [(parse_seat(one[1]), one[2])] if one and _GROUPED.fullmatch(one[2]) else by_seat(text):
         if seat is None:
             raise Malformed('Say whose cards these are, as in "Left N: 3C 9D".')
-        yield seat, read_cards(part)
+        yield seat, read_cards(part), read_voids(part)
 
 
 def read_swaps(text: str) -> Iterator[tuple[Seat, Card, Card]]:

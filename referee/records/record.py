@@ -9,7 +9,7 @@ from typing import Final, Generic, Literal, NamedTuple, TypeVar
 from attrs import Factory, define, frozen
 
 from referee.engine.bids import Aces, Bid, Declaration, Direction, Trump
-from referee.engine.cards import Card
+from referee.engine.cards import Card, Suit
 from referee.engine.contract import Contract
 from referee.engine.notation import Terms
 from referee.engine.refusals import Malformed
@@ -135,6 +135,16 @@ class Swap(NamedTuple):
     line: int
 
 
+class Void(NamedTuple):
+    """A suit of which a seat is said to have no card."""
+
+    seat: Seat
+    suit: Suit
+    as_dealt: bool
+    """Or else where play stopped."""
+    line: int
+
+
 @define
 class HandRecord:
     """A list of cards may be short, and holds no `UNKNOWN` except in a trick or as a replacement."""
@@ -164,6 +174,8 @@ class HandRecord:
     """Who claimed all the tricks that were left."""
     concession: Noted[Seat] | None = None
     """Who gave them all up."""
+    voids: list[Void] = Factory(list)
+    on_sheet: bool = False
     rules: Rules | None = None
     """Its own, among exports of different games."""
     names: Mapping[Seat, str] = Factory(dict)
@@ -185,7 +197,7 @@ class HandRecord:
     def only_scored(self) -> bool:
         """It gives a result and no play, as a score sheet does."""
         return not (self.tricks or self.claim or self.concession) and bool(
-            self.books or self.points or self.total
+            self.on_sheet or self.books or self.points or self.total
         )
 
 

@@ -139,6 +139,8 @@ class Sheet:
             return self.teams[text].lower()
         if role is Role.BIDDER and not re.fullmatch(f"{TEAM}|{SEAT}", text):
             raise Malformed(f"{quoted(cell)} is no seat or team, and no player that the sheet names. {ASK}")
+        if role is Role.BID and self.header.of(Role.BIDDER):
+            text = re.sub(r"(?<=[0-9]) ?n\b", " nt", text)  # not North, who would stand in the other column
         return with_boston(text, self.rules)
 
     def _team(self, column: Column) -> Team | None:

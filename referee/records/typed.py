@@ -128,7 +128,7 @@ class _Reader:
         if hand.contract or hand.calls:
             self._start_hand(line.number, number)
             self.draft.take_row(hand)
-        elif hand.books or (hand.points and not self.draft.on_sheet):
+        elif hand.books or (hand.points and not self.draft.hand.on_sheet):
             raise Malformed("This row has no bid.")
         elif (totals := hand.total or hand.points) and any(totals.value.values()) | (number is None):
             self.draft.take_totals(totals)
@@ -232,7 +232,7 @@ class _Reader:
         record.names, record.north_assumed = self.seating.names, self.seating.source == "header"
         if record.north_assumed:
             notes.append("The players are taken to sit clockwise from North, in the order of the columns.")
-        if any(draft.on_sheet for draft in self.drafts):
+        if any(hand.on_sheet for hand in hands):
             if played := next((hand for hand in hands if hand.tricks), None):
                 raise Unreadable(
                     played.tricks[-1].line, "Give a score sheet and a hand's tricks each its own file."

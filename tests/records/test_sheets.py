@@ -23,7 +23,7 @@ def named(text):
     "save",
     [
         lambda text: text,
-        lambda text: text.replace(",", ";"),
+        lambda text: text.replace(",", ";").replace("3 no", "3N"),
         lambda text: text.replace(",", "\t"),
         lambda text: text.replace(",", " "),
         lambda text: text.replace(",", "   ").replace("Hand", "#"),
@@ -124,6 +124,11 @@ def test_the_first_wrong_row_is_named_with_the_right_score(text, hand, others):
 )
 def test_a_sheet_that_cannot_be_told_accuses_nobody(text, cause):
     assert cause in refused(f"Rules: classic\n{text}")[1]
+
+
+def test_a_row_without_its_books_is_not_scored():
+    report = sheet(f"{POINTS}5,Us,4,,,")
+    assert (report.verdict, report.score, report.hands[-1].complete) == ("unproved", SCORE, False)
 
 
 def test_a_hand_that_all_passed_scores_nothing():

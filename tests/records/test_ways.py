@@ -98,7 +98,7 @@ def test_a_seat_that_cannot_be_told_is_asked_for(text, cause):
         "Book 1:\nN AS\nE 2S\nS 3S\nW 4S\nBook 2\nN: AH 5S 2H 3H\n3.\n- East: KH\n- South: 4H\n- West: 5H\n- North: 6H",
         f"East cut too early\n{TRICKS}",
         f"Ann Bo Cy Di\n{TRICKS}",
-        "Book one: kitty\nBook two: AS 2S 3S 4S\nThird book: AH 5S 2H 3H\nB4 KH 4H 5H 6H\n",
+        "Book one: kitty\nBook two: AS 2S 3S 4S\n3rd: AH 5S 2H 3H\nB4 KH 4H 5H 6H\n",
     ],
 )
 def test_however_the_tricks_are_laid_out(table):
@@ -184,6 +184,12 @@ def test_however_a_hand_is_listed(cards):
         assert str(audit(f"{key} {cards}\n{CONTRACT}").hands[0].before.holdings["E"]).startswith(
             "BJ AS 3S TD ?"
         )
+
+
+def test_a_void_is_taken_at_its_word():
+    cut = f"{CONTRACT}1. N: AH 5S 2H 3H\n"
+    assert [audit(cut + left).verdict for left in ("", "Left E: ♥ void")] == ["unproved", "clean"]
+    assert "who is void in spades" in refused(f"East: ♠ void ♦ K 9\n{cut}")[1]
 
 
 def test_only_the_books_that_matter_keep_their_numbers():

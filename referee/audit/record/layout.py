@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from referee.audit.record.auction import Auction
 from referee.audit.record.whereabouts import AS_DEALT, ASIDE, DEAD, EXCHANGED, IN_PLAY, Mention, Whereabouts
-from referee.engine.cards import NO_CARDS, Card, Cards, deck
+from referee.engine.cards import NO_CARDS, SUIT_MASK, Card, Cards, deck
 from referee.engine.contract import Ranking
 from referee.engine.events import CardPlayed, GameCreated, PlayStarted
 from referee.engine.outcome import consequence
@@ -122,6 +122,7 @@ class Layout:
         for cards, stage, place, words in places:
             for card, mention in _mentions(cards, words):
                 where.place(card, stage, place, mention)
+        self._place_voids()
         for seat, joker, drawn, line in hand.swaps:
             where.place(joker, EXCHANGED, seat, Mention(line, f"set aside by {self.who(seat)}"))
             where.place(joker, IN_PLAY, ASIDE, Mention(line, f"set aside by {self.who(seat)}"))
@@ -130,6 +131,14 @@ class Layout:
         for joker in deck(self.rules.jokers)[: self.rules.jokers] if self.jokers_aside else ():
             if joker not in self.in_play:
                 where.set_aside_if_held(joker)
+
+    def _place_voids(self) -> None:
+        """A void where play stopped says nothing of a `?` that was played before."""
+        for seat, suit, as_dealt, line in self.hand.voids:
+            mention = Mention(line, f"not with {self.who(seat)}, who is void in {suit}")
+            if as_dealt or UNKNOWN not in self.hand.cards:
+                for card in Cards(SUIT_MASK[suit] & ~(0 if as_dealt else self.in_play.mask)):
+                    self.where.rule_out(card, AS_DEALT if as_dealt else IN_PLAY, seat, mention)
 
     def unseen(self, seat: Seat) -> Cards:
         """The cards that the seat may have held in play, beside those that it is seen to play or keep."""

@@ -73,6 +73,9 @@ class Whereabouts:
         """Raises `Unreadable` if the card cannot have been there."""
         self._narrow(card, self._at[stage, place], mention)
 
+    def rule_out(self, card: Card, stage: int, place: str, mention: Mention) -> None:
+        self._narrow(card, ~self._at[stage, place], mention)
+
     def place_drawn(self, card: Card, seat: Seat, mention: Mention) -> None:
         self._narrow(card, self._drawn & self._at[IN_PLAY, seat], mention)
 
