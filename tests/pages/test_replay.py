@@ -403,8 +403,6 @@ def test_suits_and_marks_differ_in_shape_and_axe_finds_no_fault(show):
     assert [len(set(suit)) for suit in shapes] == [1, 1, 1, 1]
     assert len({suit[0] for suit in shapes}) == 4
     assert sorted(page.locator(".card-mark").all_inner_texts()) == ["!", "★"]
-    # axe-core tries to fetch the style sheet that it has already.
-    show.troubles[:] = [each for each in show.troubles if "Couldn't load preload assets" not in each]
 
 
 @slow

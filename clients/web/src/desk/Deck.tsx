@@ -1,4 +1,4 @@
-import "./picker.css";
+import "./deck.css";
 import { useState } from "preact/hooks";
 import { cardWords, isJoker, SUIT_WORDS, type Suit, UNKNOWN } from "../cards/names";
 import { SuitSign } from "../cards/Suit";

@@ -1,3 +1,4 @@
+import "./felt.css";
 import { CardTable, type Place } from "../cards/CardTable";
 import { SEAT_WORDS, SEATS, type Seat, UNKNOWN } from "../cards/names";
 import type { Case, HandScript, Viewer } from "./case";

@@ -11,6 +11,9 @@ import { Sentence } from "./Sentence";
 import { lastStep, marksIn, type Scene, sceneAt } from "./scene";
 import { Auction, Tricks } from "./Tricks";
 
+/** In characters: every bid there is, or every declaration. */
+const LONG_LIST = 100;
+
 interface Props {
   shown: Case;
   hand: HandScript;
@@ -127,10 +130,17 @@ function Caption({ shown, hand, place, scene }: Pick<Props, "shown" | "hand" | "
           </p>
         ))}
       </div>
-      {scene.moves && (
-        <p class="muted moves">
-          Legal: <Sentence text={scene.moves} names={shown.names} />.
-        </p>
+      {scene.moves.length > LONG_LIST ? (
+        <details class="muted moves">
+          <summary>Legal moves</summary>
+          {scene.moves}
+        </details>
+      ) : (
+        scene.moves && (
+          <p class="muted moves">
+            Legal: <Sentence text={scene.moves} names={shown.names} />.
+          </p>
+        )
       )}
       {scene.playable && !scene.moves && <p class="spoken">Legal: {scene.playable}.</p>}
       <p class="muted key">
