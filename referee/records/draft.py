@@ -104,7 +104,8 @@ class Draft:
             self.hand.claim or self.hand.concession,
             [trick.line for trick in self.tricks.values() if trick.cards],
         )
-        if claim and lines and min(lines) < claim.line < max(lines):
+        played_out = sum(len(trick.cards) for trick in self.hand.tricks) >= 4 * self.rules.hand_size
+        if claim and lines and (played_out or min(lines) < claim.line < max(lines)):
             raise Unreadable(
                 claim.line,
                 'Play stops at a claim. Give the cards of later tricks on "Left" lines, seat by seat.',

@@ -201,6 +201,9 @@ class HandRecord:
         )
 
 
+SheetKind = Literal["labelled", "unlabelled"]
+
+
 @define
 class Record:
     rules: Rules
@@ -214,7 +217,7 @@ class Record:
     """Nothing but a table's header seats the players."""
     one_game: bool = True
     """False for exports: no score before them is to be had, and one need not follow another."""
-    sheet: Literal["labelled", "unlabelled"] | None = None
+    sheet: SheetKind | None = None
     """Whether a score sheet's columns say that they hold points or totals. If not, they are in `points`."""
 
 

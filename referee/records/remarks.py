@@ -52,6 +52,11 @@ class Remarks:
         if not re.match(_HARMLESS, text) and (len(cards) > 1 or not at_top):
             self._accounts.append((line, cards))
 
+    def comment(self, line: Line) -> None:
+        """A # may also be meant as a heading or a number."""
+        if len(self.unread) < MAX_REMARKS // 2:  # they leave room for the remarks, and are never too many
+            self.quote(line.number, " ".join(line.whole.split()))
+
     def notes(self, line: int, notes: Iterable[str], rules: Rules) -> None:
         """Those beside a trick or a row."""
         for note in notes:

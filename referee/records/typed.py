@@ -23,7 +23,7 @@ from referee.records.lines import (
 )
 from referee.records.phrases import read_rules
 from referee.records.players import ASK, read_seating
-from referee.records.record import HandRecord, Record, Unreadable, at_line
+from referee.records.record import HandRecord, Record, SheetKind, Unreadable, at_line
 from referee.records.remarks import TEMPLATE, Remarks, looks_like_data
 from referee.records.sheets import Sheet
 from referee.records.tables import TrickTable, check_no_header, names_above_columns
@@ -55,6 +55,7 @@ class _Reader:
         self.remarks = Remarks()
         self.table: TrickTable | None = None
         self.sheet: Sheet | None = None
+        self.sheet_kind: SheetKind | None = None
         self.at_top = True
         self.named_players = False
         """Whether a name has stood for a seat."""
@@ -69,8 +70,11 @@ class _Reader:
             return
         if re.match(r"\W*#[0-9]", line.whole) and len(cards_named(plain(line.whole))) > 1 and not self.table:
             self.draft.numbered_comment = self.draft.numbered_comment or line.number
-        if not re.search(r"\w", text) or re.fullmatch("sep|sep=.", text):
-            return  # a comment, or Excel's word on the delimiter
+        if not re.search(r"\w", text):
+            self.remarks.comment(line)
+            return
+        if re.fullmatch("sep|sep=.", text):
+            return  # Excel's word on the delimiter
         if not (self._row(line, text) or self._data(line, text)):
             check_no_header(line, below, self.seating)
             if looks_like_data(text, at_top=self.at_top):
@@ -128,9 +132,10 @@ class _Reader:
         if hand.contract or hand.calls:
             self._start_hand(line.number, number)
             self.draft.take_row(hand)
+            self.sheet_kind = "labelled" if sheet.labelled else "unlabelled"
         elif hand.books or (hand.points and not self.draft.hand.on_sheet):
             raise Malformed("This row has no bid.")
-        elif (totals := hand.total or hand.points) and any(totals.value.values()) | (number is None):
+        elif (totals := hand.total or hand.points) and (number is None or any(totals.value.values())):
             self.draft.take_totals(totals)
 
     def _data(self, line: Line, text: str) -> bool:
@@ -172,9 +177,8 @@ class _Reader:
     def _trick(self, line: Line, text: str, start: Numbered) -> bool:
         if is_the_kitty(start):
             self.draft.add_kitty(start.number)
-            self.remarks.notes(
-                line.number, [line.shown] * bool(cards_named(start.rest) or is_prose(start.rest)), self.rules
-            )
+            if cards_named(start.rest) or is_prose(start.rest):
+                self.remarks.notes(line.number, [line.shown], self.rules)
             return True
         if self.at_top and text[0].isdigit() and not cards_named(start.rest) and "?" not in start.rest:
             return False  # a date or a time
@@ -232,12 +236,11 @@ class _Reader:
         record.names, record.north_assumed = self.seating.names, self.seating.source == "header"
         if record.north_assumed:
             notes.append("The players are taken to sit clockwise from North, in the order of the columns.")
-        if any(hand.on_sheet for hand in hands):
-            if played := next((hand for hand in hands if hand.tricks), None):
-                raise Unreadable(
-                    played.tricks[-1].line, "Give a score sheet and a hand's tricks each its own file."
-                )
-            record.sheet = "labelled" if self.sheet is None or self.sheet.labelled else "unlabelled"
+        record.sheet = self.sheet_kind
+        if record.sheet and (played := next((hand for hand in hands if hand.tricks), None)):
+            raise Unreadable(
+                played.tricks[-1].line, "Give a score sheet and a hand's tricks each its own file."
+            )
         return record
 
     def _check_seats(self, hands: list[HandRecord]) -> None:

@@ -126,6 +126,11 @@ def test_a_sheet_that_cannot_be_told_accuses_nobody(text, cause):
     assert cause in refused(f"Rules: classic\n{text}")[1]
 
 
+def test_a_hand_may_follow_the_rows_on_lines_of_its_own():
+    assert sheet(f"{TOTALS}Hand 5\nBid: N 3\nBooks: 9").score == {"NS": 3, "EW": -2}
+    assert found(f"Rules: classic\n{TOTALS}Hand 5\nBid: N 3\nBooks: 9") == []
+
+
 def test_a_row_without_its_books_is_not_scored():
     report = sheet(f"{POINTS}5,Us,4,,,")
     assert (report.verdict, report.score, report.hands[-1].complete) == ("unproved", SCORE, False)

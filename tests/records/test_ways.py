@@ -244,7 +244,13 @@ def test_a_note_that_may_change_the_trick_is_refused(cards):
             "Book 2 is the one in dispute",
             "Question: is that a renege?",
         ),
-        *("Dealer was not watching", "Director called at 9:15", "North claims he saw it", "Table 3"),
+        *(
+            "Dealer was not watching",
+            "Director called at 9:15",
+            "North claims he saw it",
+            "Table 3",
+            "# 4. E: KD 2D 3D 4D",
+        ),
         *(
             "3 of us saw it happen",
             "Hand 1 is the one in dispute",

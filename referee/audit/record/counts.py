@@ -62,19 +62,14 @@ class Counts:
     def _against(self, result: Result, source: str) -> None:
         """A count may be that of the play or that of the ruling."""
         hand, ruling = self.hand, result.ruling
-        for count, played, ruled in (
-            (hand.books, result.books, ruling.books if ruling else None),
-            (hand.points, result.points, ruling.points if ruling else None),
+        for count, played, ruled, unchallenged in (
+            (hand.books, result.books, ruling.books if ruling else None, self.unchallenged.books),
+            (hand.points, result.points, ruling.points if ruling else None, self.unchallenged.points),
         ):
-            truth = f"{source} {played}" + ("." if ruled in (None, played) else f", and the ruling {ruled}.")
             if count is None:
                 continue
-            if fits(
-                count,
-                played,
-                ruled,
-                self.unchallenged.books if count is hand.books else self.unchallenged.points,
-            ):
+            truth = f"{source} {played}" + ("." if ruled in (None, played) else f", and the ruling {ruled}.")
+            if fits(count, played, ruled, unchallenged):
                 self.minutes.counts_right += 1
             elif count is hand.books:
                 self._wrong_books(count, truth)
@@ -133,8 +128,10 @@ class Counts:
             minutes.proved.append(f"Hand {hand.number}: {words}")
         else:
             self.unchallenged = self._completed(play, ending.contract, [seat] * ending.tricks_left)
-            where = {"hand": hand.number, "trick": ending.done + 1, "seat": seat, "line": claim.line}
-            minutes.findings.append(Finding(Fault.FALSE_CLAIM, "PLAY-5", words, **where))  # type: ignore[arg-type]
+            number = ending.done + 1
+            minutes.findings.append(
+                Finding(Fault.FALSE_CLAIM, "PLAY-5", words, hand.number, number, seat, line=claim.line)
+            )
         if good is not None:
             minutes.notes.append(OPEN_HANDS)
         return self._ended(result, "the play and the claim give" if good else "best play gives")

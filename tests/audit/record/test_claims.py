@@ -8,7 +8,7 @@ from referee import Rules
 from referee.audit import audit
 from referee.engine.events import CardsShown, Claimed, Conceded, HandScored
 from referee.engine.seats import SEATS
-from tests.audit.written import PlayedHand, edited, found, refused, without
+from tests.audit.written import WHOLE, PlayedHand, edited, found, refused, without
 
 GOOD = """Contract: N 4 uptown hearts
 1. N: BJ 2H 3H 4H
@@ -74,6 +74,7 @@ def test_a_hand_that_ends_early_is_drawn_as_a_log_has_it(line, stop, books):
 
 
 def test_a_claim_is_to_all_the_rest_and_ends_the_play():
+    assert "Play stops at a claim" in refused(f"{WHOLE}Claim: N")[1]
     assert "Books:" in refused(f"{GOOD}Claim: N 5")[1]
     assert "Play stops at a claim" in refused(edited(GOOD, "4. N", "Claim: N\n4. N"))[1]
 
