@@ -16,6 +16,7 @@ from referee.protocol import GameSummary, Relayed, Update
 from referee.service.access import Caller
 from referee.service.keys import Keys
 from referee.service.limits import Limits
+from referee.service.reader import calling_thread
 from referee.service.referee import Referee
 from referee.service.relay import Relay
 from referee.service.store_guard import shutting_down
@@ -47,7 +48,10 @@ class _Loop:
         return self._started and self._process != os.getpid()
 
     def run(self, work: Callable[[], Awaitable[T]]) -> T:
+        thread = threading.get_ident()
+
         async def call() -> T:
+            calling_thread.set(thread)
             return await work()
 
         if self.forked:

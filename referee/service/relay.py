@@ -22,6 +22,7 @@ from referee.service.catalogue import Catalogue
 from referee.service.cursor import Cursor
 from referee.service.games import Games
 from referee.service.limits import MAX_REQUEST_ID_CHARS
+from referee.service.reader import Reader
 from referee.service.results import each_result_once
 from referee.service.store_guard import shutting_down
 from referee.service.updates import Updates
@@ -47,7 +48,7 @@ class Relay:
 
     def __init__(self, games: Games, updates: Updates, catalogue: Catalogue, heartbeat: float | None) -> None:
         self._games, self._updates, self._catalogue = games, updates, catalogue
-        self._bell, self._read = Bell(heartbeat), asyncio.Event()
+        self._bell, self._reader = Bell(heartbeat), Reader()
         self._cursors: dict[Viewer, Cursor] = {}
         self._jobs: dict[str, deque[Job]] = {}
         self._tasks: dict[object, asyncio.Task[None]] = {}
@@ -57,7 +58,7 @@ class Relay:
         self._answers: dict[Viewer, list[Answer]] = {}
         self._endings: list[Addressed] = []
         self._finished: list[GameSummary] = []
-        self._unread = self._subscribed = 0
+        self._unread = self._orders = 0
         self._open, self._has_slice, self._due = False, False, True
         self._ended: Refused | None = None
 
@@ -65,6 +66,7 @@ class Relay:
         if self._games.stopping:
             raise shutting_down()
         self._open = True
+        self._reader.note()
         self._games.relays.add(self.end)
         self._games.heartbeats.keep(self._bell)
         return self
@@ -77,7 +79,7 @@ class Relay:
         while self._cursors:
             self._cursors.popitem()[1].close()
         self._bell.ring()
-        self._read.set()
+        self._reader.note()
 
     def end(self, why: Refused) -> None:
         """Its reader gets this raised."""
@@ -90,12 +92,7 @@ class Relay:
         """A seat of a hosted game, or with no seat any game as a spectator sees it. Again, it moves the cursor."""
         if after < 0:
             raise Malformed("A cursor cannot be negative.")
-        viewer = _viewer(game_id, seat)
-        await self._room()
-        self._queue(game_id, partial(self._subscribe, viewer, after, views))
-        self._subscribed += 1
-        if not self._subscribed % 64:
-            await self._games.slices.turn(self)
+        await self._order(game_id, partial(self._subscribe, _viewer(game_id, seat), after, views))
 
     async def drop(self, game_id: str, seat: str | None = None) -> None:
         viewer = _viewer(game_id, seat)
@@ -103,8 +100,7 @@ class Relay:
         async def drop() -> None:
             self._close(viewer)
 
-        await self._room()
-        self._queue(game_id, drop)
+        await self._order(game_id, drop)
 
     async def make_move(
         self,
@@ -144,10 +140,17 @@ class Relay:
         await self._room()
         self._start("finished", self._follow_finished_games)
 
+    async def _order(self, game_id: str, job: Job) -> None:
+        """Orders other than moves may come by the thousand, so they are taken in slices."""
+        await self._room()
+        self._queue(game_id, job)
+        self._orders += 1
+        if not self._orders % 64:
+            await self._games.slices.turn(self)
+
     async def _room(self) -> None:
-        while self._open and self._unread >= _MOST_UNREAD:
-            self._read.clear()
-            await self._read.wait()
+        while self._open and self._unread >= _MOST_UNREAD and not self._reader.is_calling:
+            await self._reader.next_read()
         if not self._open:
             raise RuntimeError("Use a relay inside its `async with`.")
 
@@ -168,6 +171,7 @@ class Relay:
 
     async def _subscribe(self, viewer: Viewer, after: int, views: bool) -> None:
         game_id, seat = viewer
+        answers = self._answers.pop(viewer, ())  # or they would go out meanwhile, ahead of their entries
         self._close(viewer)
         caller = Caller(Role.SEAT if seat else Role.SPECTATOR, game_id, seat)
         cursor = Cursor(self._games, caller, after, views, self._on_news)
@@ -178,6 +182,8 @@ class Relay:
         else:
             self._cursors[viewer] = cursor
             self._fall_behind(viewer)
+        for answer in answers:
+            self._answer(viewer, answer)
 
     async def _move(self, viewer: Viewer, move: GivenMove, request_id: str, expected_seq: int | None) -> None:
         cursor = self._cursors.get(viewer)
@@ -239,8 +245,7 @@ class Relay:
             self._finished = games
             while self._finished:
                 self._wake()
-                self._read.clear()
-                await self._read.wait()
+                await self._reader.next_read()
 
     def __aiter__(self) -> Relay:
         return self
@@ -265,7 +270,7 @@ class Relay:
             self._catch_up(taken)
         finished, self._finished = self._finished, []
         self._due = bool(self._live or self._endings)
-        self._read.set()
+        self._reader.note()
         return Relayed(taken, finished)
 
     def _catch_up(self, taken: list[Addressed]) -> None:

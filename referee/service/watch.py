@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
-
 from referee.engine.refusals import Refused
 from referee.faults import refusal_for
 from referee.protocol import Answer, Update
@@ -14,6 +12,7 @@ from referee.service.bell import Bell
 from referee.service.cursor import Cursor
 from referee.service.games import Games
 from referee.service.limits import MAX_REQUEST_ID_CHARS
+from referee.service.reader import Reader
 from referee.service.updates import Updates
 
 _MOST_UNREAD_ANSWERS = 16
@@ -30,11 +29,12 @@ class Watch:
         self._bell = Bell(heartbeat)
         self._cursor = Cursor(games, caller, after, views, self._bell.ring)
         self._answers: list[Answer] = []
-        self._read = asyncio.Event()
+        self._reader = Reader()
 
     async def __aenter__(self) -> Watch:
         await self._cursor.open()
         self._entered = True
+        self._reader.note()
         self._games.heartbeats.keep(self._bell)
         return self
 
@@ -42,7 +42,7 @@ class Watch:
         self._bell.interval = None
         self._cursor.close()
         self._bell.ring()  # another task may be reading it, or moving on it
-        self._read.set()
+        self._reader.note()
 
     def __aiter__(self) -> Watch:
         return self
@@ -61,7 +61,7 @@ class Watch:
         if self._answers and update.prompt is not None:
             update = Update(update.entries, update.receipts, update.prompt, update.view, self._answers)
             self._answers = []
-            self._read.set()
+            self._reader.note()
         return update
 
     async def make_move(
@@ -85,9 +85,8 @@ class Watch:
     async def _answer(self, answer: Answer) -> None:
         self._answers.append(answer)
         self._cursor.wake()
-        if len(self._answers) >= _MOST_UNREAD_ANSWERS and not self._cursor.done:
-            self._read.clear()
-            await self._read.wait()
+        if len(self._answers) >= _MOST_UNREAD_ANSWERS and not (self._cursor.done or self._reader.is_calling):
+            await self._reader.next_read()
 
     def end(self, why: Refused) -> None:
         """Its reader gets this raised."""

@@ -168,3 +168,44 @@ def test_one_thread_reads_a_blocking_relay_while_another_moves():
         threading.Timer(0.05, lambda: relay.make_move(game, "N", "pass", request_id="one")).start()
         answers = (answer for batch in relay for news in batch.updates for answer in news.update.answers)
         assert next(answers).request_id == "one"
+
+
+async def test_an_answer_waits_for_its_entries_while_its_seat_subscribes_again():
+    store, gate = Faulty(shared=True), asyncio.Event()
+
+    async def read(game_id, after):
+        await gate.wait()
+        return await store.store.read(game_id, after)
+
+    async with referee_on(store) as referee, referee.relay(OPERATOR) as relay:
+        game = await hosted(referee, dealer="W")
+        await relay.subscribe(game, "N")
+        (first,) = await until(relay, lambda news: news.update.prompt)
+        store.read = read
+        await relay.make_move(game, "N", "pass")
+        await relay.subscribe(game, "N", after=first.update.prompt.seq, views=True)
+        asyncio.get_running_loop().call_later(0.05, gate.set)
+        found = await until(relay, lambda news: news.update.answers)
+    assert [entry.seq for news in found for entry in news.update.entries] == [found[-1].update.answers[0].seq]
+
+
+async def test_the_task_that_reads_never_waits_for_itself_to_read(monkeypatch):
+    monkeypatch.setattr(relay_module, "_MOST_UNREAD", 5)
+    async with asyncio.timeout(10), referee_on(MemoryStore()) as referee:
+        game = await hosted(referee, dealer="W")
+        async with referee.relay(OPERATOR) as relay, referee.watch_game(Caller.player(game, "S")) as watch:
+            for _ in range(20):
+                await relay.make_move(game, "S", "pass")
+                await watch.make_move("pass")
+            assert len((await anext(watch)).answers) == 20
+            await asyncio.sleep(0)
+            assert len((await anext(relay)).updates[0].update.answers) == 20
+
+
+def test_the_thread_that_reads_never_waits_for_itself_to_read(monkeypatch):
+    monkeypatch.setattr(relay_module, "_MOST_UNREAD", 5)
+    with BlockingReferee(MemoryStore(), KEYS) as referee, referee.relay(OPERATOR) as relay:
+        for number in range(20):
+            relay.make_move("f" * 24, "S", "pass", request_id=str(number))
+        answers = (answer for batch in relay for news in batch.updates for answer in news.update.answers)
+        assert [next(answers).request_id for _ in range(20)] == [str(number) for number in range(20)]
