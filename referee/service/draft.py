@@ -35,6 +35,7 @@ from referee.protocol import CallReason, Player, Ready, Resign, TableMove
 from referee.protocol.tokens import Role, Token
 from referee.service.clocks import overrun, pending_round_end
 from referee.service.history import History
+from referee.service.limits import MAX_ABSENCES_IN_A_HAND
 from referee.service.listings import players
 from referee.service.private import Private, digest, token_slot
 
@@ -154,6 +155,9 @@ class Draft:
             raise Refused(CallReason.NOT_ALLOWED, f"No player sits {seat.word}, so nobody there can be away.")
         if self.table.absences.get(seat, 0) >= most:
             raise Refused(CallReason.TOO_LARGE, f"A seat may go away at most {most} times in a game.")
+        if self.history.absences_in_hand(seat) >= MAX_ABSENCES_IN_A_HAND:
+            message = f"A seat may go away at most {MAX_ABSENCES_IN_A_HAND} times in a hand."
+            raise Refused(CallReason.TOO_LARGE, message)
         self.add(PlayerAway(seat, by_host))
 
     def call_last_hand(self, *, by_host: bool) -> None:

@@ -11,7 +11,7 @@ from referee.engine.refusals import Malformed, Refused
 from referee.engine.seats import Seat
 from referee.engine.state import BETWEEN_HANDS, OVER
 from referee.log.entries import Entry, read_entries
-from referee.log.events import shown
+from referee.log.events import PlayerAway, shown
 from referee.log.seal import Receipt
 from referee.log.table import Table, advance
 from referee.protocol import CallReason
@@ -191,6 +191,10 @@ class History:
             table = advance(table, shown(entry.event, viewer))
         self._seen[viewer] = seq, table
         return table
+
+    def absences_in_hand(self, seat: Seat) -> int:
+        events = (entry.event for entry in self.entries[self._deals[-1][0] if self._deals else 0 :])
+        return sum(type(event) is PlayerAway and event.seat is seat for event in events)
 
     def exportable(self) -> int:
         """How many entries, from the first, an export holds: all but an open hand."""

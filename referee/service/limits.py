@@ -19,6 +19,8 @@ MIN_SECRET_ID_CHARS = 32
 MIN_TURN_MILLIS, MAX_TURN_MILLIS = 100, 30 * 86_400_000
 MAX_BOT_MILLIS = 60_000
 MAX_PAGE = 1000
+MAX_ABSENCES_IN_A_HAND = 100
+"""A view or a deadline may read all the entries of a hand."""
 
 
 @frozen(kw_only=True)

@@ -154,6 +154,16 @@ async def test_a_move_brings_its_seat_back_and_a_refused_one_does_not(store, ref
     await table.is_clean()
 
 
+async def test_going_away_cannot_make_a_hand_long(referee):
+    table = await Table.of(referee)
+    for _ in range(100):
+        await referee.set_away(table["S"])
+        await referee.set_away(table["S"], False)
+    assert await reason_of(referee.set_away(table["S"])) == "TOO_LARGE"
+    await table.finish_the_hand()
+    await referee.set_away(table["S"])
+
+
 async def test_a_deserted_table_expires_like_an_idle_one(store):
     async with referee_on(store, limits=Limits(idle_seconds=3600)) as referee:
         table = await Table.of(referee, bots="ESW", clock=BANK)
