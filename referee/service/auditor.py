@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from collections.abc import AsyncIterable, AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from typing import Self
 
@@ -41,7 +42,9 @@ class Auditor:
             raise _too_large()
         async with self._running:
             worker, loop = _start_worker(), asyncio.get_running_loop()
-            asking = loop.run_in_executor(None, _ask, worker, json.dumps(settings).encode(), data)
+            thread = ThreadPoolExecutor(1)  # the loop's own are few, and look up the store's host
+            asking = loop.run_in_executor(thread, _ask, worker, json.dumps(settings).encode(), data)
+            thread.shutdown(wait=False)
             try:
                 async with asyncio.timeout(_MOST_SECONDS):
                     answer = await asyncio.shield(asking)  # it also reaps a worker whose caller has gone

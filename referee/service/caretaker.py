@@ -9,6 +9,7 @@ from referee.engine.refusals import Refused
 from referee.faults import log_fault
 from referee.service.alarms import Alarms
 from referee.service.chores import Chores
+from referee.service.clocks import millis
 from referee.service.games import Games
 from referee.service.store_guard import store_unavailable
 from referee.service.timekeeper import Timekeeper
@@ -34,17 +35,17 @@ class Caretaker:
         self._quiet = False
         self._ticked_at = time.monotonic()
         self._pulsed = 0
-        games.on_fresh, games.served_until = self._alarms.take_up, self._served_until
+        games.on_fresh, games.in_outage = self._alarms.take_up, self._in_outage
 
     @property
     def healthy(self) -> bool:
         return self._quiet and time.monotonic() - self._ticked_at < self._tick + _STALLED_SECONDS
 
-    def _served_until(self, now: int) -> int:
+    def _in_outage(self) -> bool:
         """An outage is known only at the next pulse, and a move that was waiting for its end comes sooner."""
         games = self._games
-        in_doubt = games.guard.failures != self._failures or now - self._pulsed >= 1000 * self._outage_seconds
-        return min(now, self._pulsed) if in_doubt or games.watchdog.look() else now
+        silent = millis(games.clock.now()) - self._pulsed >= 1000 * self._outage_seconds
+        return silent or games.guard.failures != self._failures or games.watchdog.look()
 
     async def start(self) -> None:
         self._pulsed = (await self._timekeeper.pulse(0, starting=True)).now

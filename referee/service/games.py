@@ -56,13 +56,27 @@ class NewerGame(Refused):
 
 
 class LiveGame:
-    __slots__ = ("cursors", "doubted_at", "doubtful", "history", "holds", "id", "lock", "streams")
+    __slots__ = (
+        "confirmed_at",
+        "confirming",
+        "cursors",
+        "doubted_at",
+        "doubtful",
+        "history",
+        "holds",
+        "id",
+        "lock",
+        "streams",
+    )
 
     def __init__(self, game_id: str) -> None:
         self.id = game_id
         self.history = History()
         """Empty until it is loaded, and for a game that does not exist."""
         self.lock = asyncio.Lock()
+        self.confirming = asyncio.Lock()
+        """Readers queue here, so that a move waits for at most one of them."""
+        self.confirmed_at = -math.inf
         self.cursors: dict[Cursor, None] = {}
         self.streams: dict[Caller, int] = {}
         self.holds = 0
@@ -88,8 +102,8 @@ class Games:
         self.counts: Counter[str] = Counter()
         self.on_fresh: Callable[[LiveGame], None] = lambda game: None
         """Called when this node has loaded or changed a game."""
-        self.served_until: Callable[[int], int] = lambda now: now
-        """The last moment up to `now` at which a player could surely have moved."""
+        self.in_outage: Callable[[], bool] = lambda: False
+        """Whether there has been an outage that the clock does not show yet."""
         self.stopping = False
         self.relays: set[Callable[[Refused], None]] = set()
         """What ends each of them."""
@@ -155,8 +169,14 @@ class Games:
     async def confirm(self, game: LiveGame) -> History:
         """The history of a held game, as of now."""
         if not game.history.entries or self.may_be_stale(game):
-            async with game.lock:
-                return await self.confirm_locked(game)
+            asked = time.monotonic()
+            async with game.confirming:
+                # One look in the store serves all who asked before it began.
+                if game.confirmed_at <= asked or not game.history.entries:
+                    async with game.lock:
+                        began = time.monotonic()
+                        await self.confirm_locked(game)
+                        game.confirmed_at = began
         return game.history
 
     async def confirm_locked(self, game: LiveGame) -> History:
@@ -273,8 +293,8 @@ class Games:
         """None if another append came first."""
         history = game.history
         now, began, lead = history.now(self.clock), time.monotonic(), history.lead
-        if draft.table.banks:
-            draft.charge(self.clock.recovered + lead, self.served_until(millis(now) - lead) + lead)
+        if draft.table.banks and not self.in_outage():
+            draft.charge(self.clock.recovered + lead, millis(now))
         draft.carry_on(millis(now))
         old, after, table, private = history.entries, len(history.entries), draft.table, draft.private
         entries = chain(old[-1] if old else None, draft.events, now)

@@ -183,12 +183,16 @@ class Referee:
             at_seq = len(history.entries)
         elif at_seq < 1:
             raise Malformed("Entries are numbered from 1.")
-        history.check_cursor(at_seq)
+        else:  # a past view is a replay
+            history.check_cursor(at_seq)
+            await self._games.slices.turn(caller)
         return self._updates.view(history, caller.seat, at_seq)
 
     async def get_hint(self, caller: Caller) -> Hint:
         """What the bot would do, and why. Only for the seat on turn."""
-        return hint_for(await self.get_game(caller.require(Role.SEAT)))
+        view = await self.get_game(caller.require(Role.SEAT))
+        await self._games.slices.turn(caller)
+        return hint_for(view)
 
     async def _read(self, caller: Caller) -> History:
         caller.require(*VIEWERS)

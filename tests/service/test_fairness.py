@@ -2,18 +2,20 @@
 
 import asyncio
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
+from functools import partial
 
 import pytest
 
 from referee import Refused, Rules
 from referee.protocol import Setup, TimedOut, TurnClock
-from referee.service import Caller, Role
+from referee.service import Caller, Limits, Role
 from referee.service.slices import Slices
 from referee.store import MemoryStore
 from referee.wire.games import summary_to_wire
 from tests.service.hosting import OPERATOR, Faulty, events, hosted, play_until, referee_on, view
-from tests.simulation.world import Link, World
+from tests.simulation.world import LATENCY, Link, World
 
 
 def test_slices_take_half_of_an_idle_loop_and_a_crowd_counts_as_one():
@@ -158,3 +160,85 @@ def test_a_spell_in_which_no_move_could_be_heard_is_an_outage(spell, monkeypatch
             return early, await events(referee, game)
 
     assert [any(isinstance(event, TimedOut) for event in log) for log in world.run(run())] == [False, True]
+
+
+def test_a_move_does_not_wait_while_a_crowd_at_its_table_asks_a_shared_store():
+    world = World(0)
+
+    async def run():
+        async with referee_on(Link(world, shared=True), tick=0.5) as referee:
+            game = await hosted(referee, dealer="W")
+            crowd = asyncio.gather(*(referee.get_game(Caller.spectator(game)) for _ in range(300)))
+            await asyncio.sleep(0)
+            began = world.now
+            await referee.make_move(Caller.player(game, "N"), "pass")
+            moved = world.now
+            await crowd
+            return moved - began, world.now - began
+
+    move, crowd = world.run(run())
+    assert move < 5 * LATENCY and crowd < 10 * LATENCY
+
+
+async def test_a_look_that_began_before_a_call_does_not_answer_it():
+    store, gate, looked = MemoryStore(), asyncio.Event(), asyncio.Event()
+    slow = Faulty(store, shared=True)
+
+    async def read(game_id, after):
+        stored = await store.read(game_id, after)
+        looked.set()
+        await gate.wait()
+        return stored
+
+    async with referee_on(slow) as here, referee_on(Faulty(store, shared=True)) as there:
+        game = await hosted(here, dealer="W")
+        slow.read = read
+        first = asyncio.create_task(view(here, game))
+        await looked.wait()
+        await there.make_move(Caller.player(game, "N"), "pass")
+        second = asyncio.create_task(view(here, game))
+        await asyncio.sleep(0)
+        gate.set()
+        assert [(await first).turn, (await second).turn] == ["N", "E"]
+
+
+def test_the_wait_for_a_game_to_load_costs_no_bank():
+    world = World(0)
+    store = Faulty(world.store)
+
+    async def read(game_id, after):
+        await asyncio.sleep(5)
+        return await world.store.read(game_id, after)
+
+    async def run():
+        async with referee_on(store, tick=0.5, limits=Limits(cached_entries=1)) as referee:
+            game = await hosted(referee, dealer="W", clock=TurnClock(1000, bank_millis=60_000))
+            await hosted(referee)  # which takes its place in memory
+            store.read = read
+            return (await referee.make_move(Caller.player(game, "N"), "pass")).view.banks["N"]
+
+    assert world.run(run()) == 60_000
+
+
+@pytest.mark.parametrize("work", ["hints", "past views"])
+async def test_hints_and_past_views_wait_for_a_slice(work):
+    async with referee_on(MemoryStore()) as referee:
+        north = Caller.player(await hosted(referee, dealer="W"), "N")
+        ask = referee.get_hint if work == "hints" else partial(referee.get_game, at_seq=6)
+        crowd = [asyncio.create_task(ask(north)) for _ in range(1000)]
+        await asyncio.sleep(0)
+        assert not all(call.done() for call in crowd)
+        await asyncio.gather(*crowd)
+
+
+async def test_an_audit_takes_no_thread_that_the_loop_needs_to_look_up_a_host():
+    class Taken(ThreadPoolExecutor):
+        def submit(self, *work):
+            raise AssertionError("it used the loop's own threads")
+
+    async with referee_on(MemoryStore()) as referee:
+        asyncio.get_running_loop().set_default_executor(Taken())
+        try:
+            assert (await referee.audit_record(OPERATOR, b"")).verdict == "unreadable"
+        finally:
+            asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor())
