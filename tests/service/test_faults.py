@@ -52,6 +52,7 @@ async def short_life(referee, attempt):
 @pytest.mark.parametrize("when", ["before", "after"])
 async def test_each_store_call_in_turn_fails_and_the_retry_succeeds_once(when, shared):
     whole = ["Opening", "SeatReplaced", *["PlayerJoined"] * 4, "Dealt", "SecretRevealed", "GameEnded"]
+    caller = asyncio.current_task()  # the referee's own tasks call the store too
     for failing in itertools.count():
         store, calls, refusals = Faulty(shared=shared), itertools.count(), []
 
@@ -62,8 +63,11 @@ async def test_each_store_call_in_turn_fails_and_the_retry_succeeds_once(when, s
                 refusals.append(refusal.reason)
                 return await call()
 
+        def fault(call, calls=calls, failing=failing):
+            return when if asyncio.current_task() is caller and next(calls) == failing else None
+
         async with referee_on(store, tick=NO_TICKS, limits=Limits(cached_entries=1)) as referee:
-            store.fault = lambda call, calls=calls, failing=failing: when if next(calls) == failing else None
+            store.fault = fault
             assert await short_life(referee, attempt) == whole
         if next(calls) <= failing:
             break
