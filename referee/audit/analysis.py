@@ -8,7 +8,7 @@ from attrs import field, frozen
 from referee.engine.cards import Card
 from referee.engine.seats import Seat
 
-OPEN_HANDS = "Best play is play with all four hands open, which no player has. It changes no penalty."
+OPEN_HANDS = "Best play means play with all four hands open, which no player has."
 
 
 class Claim(NamedTuple):

@@ -201,6 +201,8 @@ def _by_label(text: str) -> str:
         return "Give each game its own file."
     if re.search(r"\b(?:claim|conced)", text):
         return 'Write a claim of the rest like "Claim: N", and a concession like "Concede: N".'
+    if re.search(r"[0-9] (?:books|points)\b|^result", text) and not cards_named(text):
+        return 'To have a result checked, write it like "Books: NS 10, EW 3" and "Points: NS 4, EW 0".'
     if has_a_key(text):
         return "Put each key and its value on a line of their own."
     strange = other_words(text)

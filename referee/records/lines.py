@@ -84,8 +84,8 @@ _NEXT_KEY = re.compile(r"[ ,;.|]+(?=(?:contract|bid|bidder|trumps?|direction|dea
 _WHO = f"{TEAM}|{SEAT}"
 _SENTENCES = {
     rf"({SEAT})(?:['’]s cards| has| had)? left\b(.*)": ("left", r"\1 \2"),
-    rf"({SEAT}) (?:still )?(?:had|has) (.+) left\.?": ("left", r"\1 \2"),
-    rf"({SEAT}) still (?:had|has|held|holds)\b(.*)": ("left", r"\1 \2"),
+    rf"({SEAT}) (?:still )?(?:had|has) (.+?) (?:left|left in (?:his |her )?hand)\.?": ("left", r"\1 \2"),
+    rf"({SEAT}) still (?:had|has|held|holds)\b(.*?)(?: in (?:his |her )?hand\.?)?": ("left", r"\1 \2"),
     rf"({SEAT}) (?:deals|dealt)\.?": ("dealer", r"\1"),
     rf"({SEAT}) claim(?:s|ed)\b(.*)": ("claim", r"\1 \2"),
     rf"({SEAT}) concede[sd]\b(.*)": ("concession", r"\1 \2"),

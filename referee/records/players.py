@@ -110,7 +110,11 @@ def read_seating(lines: Sequence[Line], header: Mapping[Seat, str]) -> tuple[Sea
     texts = {line: re.sub(r"(?<=[:=,;|]), |, (?=[:=|(–-])", " ", text) for line, text in texts.items()}
     named = _agreed([each for line, text in texts.items() for each in _seats_on(line, text)])
     used = {each.line for each in named}
-    names = {each.seat: each.name for each in named}
+    names = {
+        each.seat: each.name
+        for each in named
+        if plain(each.name) not in (each.seat.lower(), each.seat.word.lower())
+    }
     for seat, name in (each for text in texts.values() for each in _bracketed(text)):
         if name not in names.values():
             names.setdefault(seat, name)
@@ -132,7 +136,9 @@ def read_seating(lines: Sequence[Line], header: Mapping[Seat, str]) -> tuple[Sea
 def _seats_on(line: Line, text: str) -> list[_Named]:
     listed = _PLAYERS.fullmatch(text)
     text = _CLOCKWISE.sub("", listed[1]).strip(" .:") if listed else text
-    if re.match(rf"{_SEAT} ?[,;|]", text):  # a spreadsheet's `North,Ann`
+    if re.match(rf"{_SEAT} ?[,;|]", text) and not (
+        listed and len(re.split("[,;|]", text)) == len(SEATS)
+    ):  # a spreadsheet's `North,Ann`
         text = re.sub(rf"\b({_SEAT}) ?[,;|] ?", r"\1: ", text)
     parts = [each.strip() for each in re.split(rf"[,;|]|(?<=\))| (?={_SEAT} ?[:=])", text) if each.strip()]
     pairs = [_SEAT_FIRST.fullmatch(part) or _NAME_FIRST.fullmatch(part) for part in parts]

@@ -63,9 +63,20 @@ def names_above_columns(lines: Sequence[Line]) -> dict[Seat, str]:
     return {}
 
 
+def _check_not_turned(line: Line, row: str) -> None:
+    """Under `Book 1, Book 2, Book 3`, a row for each player would pass for the deal."""
+    numbers = re.findall(r"[0-9]+", text := bare(line.written))
+    if numbers[:3] in (["1", "2", "3"], ["2", "3", "4"]) and not cards_named(text) and cards_named(row)[2:]:
+        raise Malformed(
+            "This table seems to have a column for each trick. Turn it, so that each trick is a row and each "
+            "player a column. A spreadsheet calls that Transpose."
+        )
+
+
 def check_no_header(line: Line, below: Line | None, seating: Seating) -> None:
     """A header that is not understood must not pass for a remark, or its columns for the order of play."""
     row = seating.say(below.written) if below else ""
+    _check_not_turned(line, row)
     header = read_header(line.whole, seating.say_cell) if len(cards_named(row)) > 2 else None
     if header is None or (re.search(rf"\b(?:{SEAT})\b", row) and not header.of(Role.LEADER)):
         return

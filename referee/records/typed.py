@@ -57,7 +57,7 @@ class _Reader:
         self.sheet: Sheet | None = None
         self.sheet_kind: SheetKind | None = None
         self.at_top = True
-        self.named_players = False
+        self.said_us = self.named_players = False
         """Whether a name has stood for a seat."""
 
     @property
@@ -85,6 +85,7 @@ class _Reader:
             self.draft.hand.line = line.number
         self.at_top = False
         self.named_players |= text != bare(line.written)
+        self.said_us |= re.search(r"\b(?:us|we|them|they)\b", text) is not None
         self.seating.check(bare(line.written))
 
     def _header(self, line: Line, below: Line | None) -> bool:
@@ -234,6 +235,7 @@ class _Reader:
             self.rules.amended(self.options), hands, self.remarks.title, notes, self.remarks.unread
         )
         record.names, record.north_assumed = self.seating.names, self.seating.source == "header"
+        notes += ["Us is NS, and them is EW."] * self.said_us
         if record.north_assumed:
             notes.append("The players are taken to sit clockwise from North, in the order of the columns.")
         record.sheet = self.sheet_kind
@@ -249,7 +251,8 @@ class _Reader:
             if hand.tricks or hand.dealt or hand.dealer or any(call.seat for call in hand.calls):
                 if self.named_players:
                     raise Unreadable(
-                        hand.line, f"The partners are named, but not who sits left of whom. {ASK}"
+                        min(self.seating_lines).number,
+                        f"The partners are named, but not who sits left of whom. {ASK}",
                     )
                 for line in sorted(self.seating_lines):
                     self.remarks.quote(line.number, line.shown)

@@ -128,6 +128,16 @@ def test_a_row_for_each_seat_is_not_taken_for_tricks_or_for_the_deal(header, mor
     assert refused(CONTRACT + header + rows)
 
 
+def test_a_whole_hand_with_a_column_for_each_trick_is_not_taken_for_the_deal():
+    header = ",".join(["Player", *(f"Book {number}" for number in range(1, 13))])
+    assert "Transpose" in refused("\n".join([CONTRACT, header, *WHOLE.splitlines()[3:7]]))[1]
+
+
+def test_a_seats_own_word_holds_its_place_among_the_names():
+    report = audit(f"Players: North, Bo, South, West\n{CONTRACT}{TRICKS}")
+    assert (report.players, report.unread) == ({"E": "Bo"}, ())
+
+
 def test_columns_whose_leader_is_unknown_accuse_nobody():
     rows = "4 AH 5S 2H 3H\n9 6H KH 4H 5H"
     assert audit(f"{CONTRACT}N E S W\n{rows}").verdict == "unproved"

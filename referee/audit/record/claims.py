@@ -52,7 +52,9 @@ def judge_claim(seat: Seat, judged: Judged, ending: Ending, state: State, effort
             False, f"{claimed}, but {who(stopper[0])} keeps the {stopper[1]}, which must take one."
         )
     if ending.unlisted:
-        lines = in_series([f'"Left {each}:"' for each in ending.unlisted], "and")
+        lines = in_series(
+            [f'"Left {judged.layout.hand.names.get(each, each)}:"' for each in ending.unlisted], "and"
+        )
         return Outcome(
             None, f"{claimed}, which the known cards do not settle. Enter {lines} with the cards held."
         )

@@ -49,7 +49,7 @@ def audit_sheet(record: Record, audit: Audit) -> Report:
     ):
         raise Unreadable(
             wrong[0].line,
-            "These books may be counted over six. Give all that the bidders took, with the kitty.",
+            "These books seem to be counted over six. Give all that the bidders took, with the kitty.",
         )
     notes = (f"The teams' columns are read as {name}.",) * (len(readings) > 1)
     notes += _other_rules(readings[name], audit)

@@ -200,7 +200,9 @@ class PlayJudge:
         listed = layout.hand.left.get(seat)
         mends = []
         if left > (len(listed.value) if listed else 0):
-            mends.append(f'"Left {seat}:" with the {left} card{"s" * (left > 1)} still held')
+            mends.append(
+                f'"Left {layout.hand.names.get(seat, seat)}:" with the {left} card{"s" * (left > 1)} still held'
+            )
         if any(UNKNOWN in trick.cards for trick in layout.hand.tricks):
             mends.append("the cards that are left out or marked ?")
         if not all(trick.plays for trick in layout.tricks):
