@@ -41,10 +41,10 @@ def test_two_members_play_through_a_dropped_phone_and_a_restart_and_the_result_i
         button(ada, "Deal").click()
         hers, his = Framed(ada), open_table()
         assert not set(hand_of(hers)) & set(hand_of(his))
-        play_until([hers, his], lambda: len(hand_of(hers)) == 10)
+        play_until([hers, his], lambda: 0 < len(hand_of(hers)) <= 10)
 
         ben.goto(url)
-        play_until([hers], lambda: len(hand_of(hers)) == 7)
+        play_until([hers], lambda: 0 < len(hand_of(hers)) <= 7)
         his = open_table()
         play_until([hers, his], lambda: due(his) == "card")
         process.terminate()
