@@ -15,15 +15,15 @@ from pathlib import Path
 
 from referee import Game, Rules, Team
 from referee.bots import choose
+from tests.release import COMMIT
 
-RELEASE = "b259f31"
 LEAST_GAIN = 0.15
 MOST_MICROSECONDS = 300
 
 
 def release():
     """The whole package as it was released, from git, under another name."""
-    command = ["git", "archive", f"{RELEASE}:referee"]
+    command = ["git", "archive", f"{COMMIT}:referee"]
     archive = subprocess.run(
         command, cwd=Path(__file__).parents[2], check=True, stdout=subprocess.PIPE
     ).stdout
