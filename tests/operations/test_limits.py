@@ -23,6 +23,7 @@ TIGHT = {
     "spectator_streams": 3,
     "open_games": 4,
     "replacements": 1,
+    "absences": 1,
     "audits": 1,
     "cached_entries": 1,
 }
@@ -107,6 +108,14 @@ def test_a_game_past_the_limit_is_refused_until_one_ends(tight):
             Table(tight, join=False)
     clean_entries(tables[0])
     Table(tight, join=False)
+
+
+def test_an_absence_past_the_limit_is_refused(tight):
+    table = Table(tight)
+    for away in (True, False):
+        table.call("SetAway", "N", pb.SetAwayRequest(away=away))
+    with refused("TOO_LARGE"):
+        table.call("SetAway", "N", pb.SetAwayRequest(away=True))
 
 
 def test_a_replacement_past_the_limit_is_refused(tight):
