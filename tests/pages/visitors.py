@@ -33,7 +33,10 @@ _AIM = """selector => {
     const {x, y, height} = aimed.getBoundingClientRect();
     return [x + 9, y + height * 0.4];
 }"""
-_GONE = "async () => { while (aimed.isConnected) await new Promise(done => setTimeout(done, 5)) }"
+_GONE = """async () => {
+    for (const start = Date.now(); aimed.isConnected; await new Promise(done => setTimeout(done, 10)))
+        if (Date.now() - start > 30_000) throw new Error(`Nothing came of the click: ${document.body.innerText}`);
+}"""
 
 
 def button(page, name):

@@ -19,8 +19,8 @@ export function Seats({ view, hosting }: { view: View; hosting?: Hosting }) {
     <>
       {hosting && !view.hosted && LOOPBACK.test(location.hostname) && (
         <p class="muted">
-          These links work only on this computer. To let phones in, start the referee with{" "}
-          <code>--web 0.0.0.0:8080</code> and open it by this computer's network address.
+          These links work only on this computer. To let phones on your Wi-Fi in, start the referee with{" "}
+          <code>--web 0.0.0.0:8080 --insecure --open</code> and open it by this computer's network address.
         </p>
       )}
       <div class="seats">

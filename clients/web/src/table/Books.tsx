@@ -32,8 +32,9 @@ export function ContractWords({ contract: { level, declaration }, brief }: { con
 /** The contract, and each team's books against what it needs. `total` is all the books of a hand. */
 export function Books({ view, total }: { view: View; total?: number }) {
   const { contract, winningBid } = view;
-  const hand = `${view.lastHand ? "Last hand" : `Hand ${view.handNumber}`}`;
+  const hand = view.lastHand ? "Last hand" : `Hand ${view.handNumber}`;
   if (!contract) {
+    const high = view.auction.findLast(({ bid }) => !bid?.isPass);
     return (
       <div class="books">
         <p class="contract">
@@ -41,7 +42,9 @@ export function Books({ view, total }: { view: View; total?: number }) {
           <strong>
             {winningBid
               ? `${does(view, winningBid.seat, "have", "has")} it with ${bidWords(winningBid.bid)}`
-              : "The bidding"}
+              : high
+                ? `${does(view, high.seat, "bid")} ${bidWords(high.bid)}`
+                : "The bidding"}
           </strong>
         </p>
       </div>

@@ -90,7 +90,7 @@ function Kitty({ frame: { events } }: { frame: Frame }) {
   if (!known.length && !hidden) return null;
   return (
     <div class="kitty">
-      <Hand label="The kitty" cards={known.map((card) => ({ card }))} hidden={hidden} />
+      <Hand label="The kitty" cards={known.map((card) => ({ card, bold: true }))} hidden={hidden} />
       <span aria-hidden="true">Kitty</span>
     </div>
   );

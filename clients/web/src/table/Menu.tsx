@@ -73,7 +73,11 @@ export function Menu({ table, view, turn, hosting, act, show, onSave }: Props) {
               Resign the game
             </Button>
           </div>
-          {!away && <p class="muted">While you are away, a bot plays for you and the seat stays yours.</p>}
+          {!away && (
+            <p class="muted">
+              While you are away, a bot plays for you and the seat stays yours. If everybody is away, the game waits.
+            </p>
+          )}
         </>
       )}
       {host && (

@@ -15,6 +15,9 @@ const NOTICE_STAYS = 6;
 
 function status({ view, taken }: Frame, due: boolean): string {
   const { phase, turn, discard } = view.prompt ?? {};
+  const present = view.players.some(({ seat, bot }) => !bot && !view.away.includes(seat));
+  if (view.away.includes(view.seat)) return present ? "A bot plays for you" : "The game waits for you";
+  if (view.away.length > 0 && !present) return "Everybody is away";
   if (taken) return `${does(view, taken.winner, "take")} the book`;
   if (!turn) return "";
   const seat = letter(turn);
@@ -55,7 +58,7 @@ export function Tray({ frame, turn, onBack }: { frame: Frame; turn: Turn; onBack
       </div>
       <div class="controls">
         <div class="status">
-          <p aria-live="polite">{away ? "A bot is playing for you" : status(frame, due)}</p>
+          <p aria-live="polite">{status(frame, due)}</p>
           {away && (
             <Button kind="primary" onClick={onBack}>
               I'm back

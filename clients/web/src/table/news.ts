@@ -15,7 +15,7 @@ export function notice(view: View, { kind }: Event): string | undefined {
     case "seatReplaced":
       return "The host has given a seat to somebody else.";
     case "playerAway":
-      return kind.value.seat === view.seat ? undefined : `${nameOf(view, kind.value.seat)} is away, and a bot covers.`;
+      return kind.value.seat === view.seat ? undefined : `${nameOf(view, kind.value.seat)} has stepped away.`;
     case "playerBack":
       return `${does(view, kind.value.seat, "are", "is")} back.`;
     case "lastHandCalled":
