@@ -153,12 +153,12 @@ export function Game({ table, frame, live, hosting, hurry }: Props) {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which a keyboard must be able to do */}
       <aside class="game-side" aria-label="The game so far" tabIndex={0}>
         <section class="stack">
-          <h2>{TITLES.score}</h2>
-          {sheets.score}
-        </section>
-        <section class="stack">
           <h2>{TITLES.book}</h2>
           {sheets.book}
+        </section>
+        <section class="stack">
+          <h2>{TITLES.score}</h2>
+          {sheets.score}
         </section>
       </aside>
       {sheet && (
