@@ -3,15 +3,17 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, suppress
+from functools import partial
 from typing import Any
 
 import grpc
 from google.protobuf.descriptor import MethodDescriptor
 
-from referee.engine.refusals import Refused
+from referee.engine.refusals import Malformed, Refused
 from referee.server.gate import Credential
 from referee.server.rpcs import FILE_RPC, SERVICE, Rpcs, serialize
 from referee.service import Referee
+from referee.v1 import referee_pb2 as pb
 from referee.wire.errors import DETAILS_KEY, OVERSIZED, code_of, status_details
 
 SERVICE_NAME: str = SERVICE.full_name
@@ -35,19 +37,32 @@ def mount(server: grpc.aio.Server, referee: Referee, *, open: bool = False) -> N
 
 
 def handlers(rpcs: Rpcs) -> grpc.GenericRpcHandler:
-    methods = {
+    methods = {}
+    for method in SERVICE.methods:
         # On the wire one request is a stream of one. As a stream, a file is not read until it is asked for.
-        method.name: _KINDS[method.client_streaming or method.name == FILE_RPC, method.server_streaming](
-            _handler(rpcs, method), response_serializer=serialize
-        )
-        for method in SERVICE.methods
-    }
+        kind = _KINDS[method.client_streaming or method.name == FILE_RPC, method.server_streaming]
+        parse = partial(_parse, rpcs.reader(method.name))
+        methods[method.name] = kind(_handler(rpcs, method), parse, serialize)
     return grpc.method_handlers_generic_handler(SERVICE_NAME, methods)
+
+
+def _parse(read: Callable[[bytes], Any], data: bytes) -> Any:
+    """Interceptors get messages. An error is returned, since gRPC would answer a raised one in its own words."""
+    try:
+        return read(data)
+    except (Malformed, Refused) as error:
+        return error
+
+
+def _parsed(request: Any) -> Any:
+    if isinstance(request, Exception):
+        raise request
+    return request
 
 
 def _handler(rpcs: Rpcs, method: MethodDescriptor) -> Callable[[Any, Context], Awaitable[Any]]:
     name, reads, writes = method.name, method.client_streaming, method.server_streaming
-    rpc, read = getattr(rpcs, name), rpcs.reader(name)
+    rpc = getattr(rpcs, name)
 
     async def handle(request: Any, context: Context) -> Any:
         metadata = context.invocation_metadata() or ()
@@ -57,8 +72,8 @@ def _handler(rpcs: Rpcs, method: MethodDescriptor) -> Callable[[Any, Context], A
             with rpcs.call(name):
                 if name == FILE_RPC:
                     async with rpcs.upload(credential):
-                        request = await anext(_requests(context, bytes), b"")
-                answer = rpc(credential, _requests(context, read) if reads else read(request))
+                        request = await anext(_requests(context), pb.AuditFileRequest())
+                answer = rpc(credential, _requests(context) if reads else _parsed(request))
                 if not writes:
                     return await answer
                 try:
@@ -76,7 +91,7 @@ def _handler(rpcs: Rpcs, method: MethodDescriptor) -> Callable[[Any, Context], A
     return handle
 
 
-async def _requests(context: Context, read: Callable[[bytes], Any]) -> AsyncIterator[Any]:
+async def _requests(context: Context) -> AsyncIterator[Any]:
     with suppress(*_CALLER_GONE):
-        while (data := await context.read()) is not grpc.aio.EOF:
-            yield read(data)
+        while (request := await context.read()) is not grpc.aio.EOF:
+            yield _parsed(request)
