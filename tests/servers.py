@@ -4,7 +4,7 @@ import datetime
 import ipaddress
 import json
 import os
-import select
+import selectors
 import signal
 import subprocess
 import sys
@@ -52,8 +52,9 @@ class Server:
             self.process = subprocess.Popen(
                 command, stdout=subprocess.PIPE, stderr=log, text=True, env=self.env
             )
-        with self.process.stdout as out:
-            line = out.readline() if select.select([out], [], [], 120)[0] else ""
+        with self.process.stdout as out, selectors.DefaultSelector() as ready:
+            ready.register(out, selectors.EVENT_READ)
+            line = out.readline() if ready.select(120) else ""
             if line and "--web" in self.flags:
                 self.url = out.readline().split()[-1]
                 self.flags[self.flags.index("--web") + 1] = self.url.split("/")[2]
