@@ -182,6 +182,6 @@ def score_text(report: Report) -> str:
 
 def ending_text(report: Report) -> str:
     if report.ending is None:
-        return "The game is open."
+        return "The game is not over."
     why = _ENDINGS.get(report.ending, "")
     return f"{report.winner} win{why}." if report.winner else f"The game ended with no winner{why}."

@@ -58,7 +58,7 @@ def line_not_understood(line: Line, text: str, rules: Rules) -> str:
     """For a line that looks like data, and starts with no key."""
     shown = quoted(line.shown, 60)
     noted = re.sub("^(?:note|comment)s? ?: ?", "", text)
-    mend = _as_holding(text)
+    mend = _as_holding(line, text)
     if not mend and "rules:" not in text and _is_a_rule(noted):
         return _rule_out_of_place(shown, noted, rules)
     return f"{shown} looks like data, but cannot be read. {mend or _by_label(text)} Start a remark with #."
@@ -83,7 +83,7 @@ def _value_not_understood(error: Malformed, line: Line, text: str, key: str, rul
         if labelled and (key != "trick" or cards_named(text)):
             return f'{error} A house rule goes on the "Rules" line. {rule_advice(text, rules)}'
         return _rule_out_of_place(shown, text, rules)
-    if mend := _as_holding(text):
+    if mend := _as_holding(line, text):
         return f"{shown} cannot be read. {mend}"
     if key == "trick" and len(re.findall(r"\b[0-9]+\b", text)) > 3 and not cards_named(text):
         return f'{shown} is no trick. Above a score sheet, put a header like "Hand Bidder Bid Books Us Them".'
@@ -163,7 +163,7 @@ def _rules_not_understood(error: Malformed, text: str, rules: Rules) -> str:
     return f"{error} {rule_advice('; '.join(in_words), rules)}" if in_words else str(error)
 
 
-def _as_holding(text: str) -> str:
+def _as_holding(line: Line, text: str) -> str:
     match = _HOLDING.fullmatch(text)
     if match is None:
         return ""
@@ -172,9 +172,11 @@ def _as_holding(text: str) -> str:
     except Malformed:
         return ""
     seat = parse_seat(match[1])
+    written = re.match(rf"(?i)\W*(.+?)(?:['’]s)? {match[2].split()[0]}", line.shown)
+    name = written[1] if written and not re.fullmatch(SEAT, written[1].lower()) else ""
     return (
-        f'Write "Left {seat}: {cards}" for cards still held where play stopped, '
-        f'or "{seat.word}: {cards}" for cards as dealt.'
+        f'Write "Left {name or seat}: {cards}" for cards still held where play stopped, '
+        f'or "{name or seat.word}: {cards}" for cards as dealt.'
     )
 
 

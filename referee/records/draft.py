@@ -38,7 +38,14 @@ class Draft:
                 'Start the next hand with a line like "Hand 2".' if number == 1 else "Number them in order."
             )
             raise Malformed(f"Trick {number} cannot follow trick {last}. {mend}")
+        if self.tricks and self.hand.winners and self.hand.winners[-1].line > self.tricks[last].line:
+            self._give_winner(last)
         self.tricks[number], self.in_table = trick, in_table
+
+    def _give_winner(self, number: int) -> None:
+        """A `Winner` line between two tricks is the upper one's, unless such lines stand above their tricks."""
+        if len(self.hand.winners) == 1 and not self.tricks[number].winners:
+            self.tricks[number] = self.tricks[number]._replace(winners=self.hand.winners.pop().value)
 
     def add_kitty(self, number: int) -> None:
         if (
@@ -53,6 +60,7 @@ class Draft:
         """A score sheet's. `Score` and `Dealer` may stand above the first."""
         hand = self.hand
         self.hand = attrs.evolve(row, number=hand.number, score=hand.score, dealer=row.dealer or hand.dealer)
+        self.hand.winners = hand.winners
         self.entries.hand, self.hand.on_sheet = self.hand, True
         self.entries.given |= dict.fromkeys(("contract", "bid", "books", "points"), row.line)
 
@@ -77,10 +85,28 @@ class Draft:
         if self.numbered_comment and not hand.tricks:
             cause = '# starts a comment, so no trick is read. Number tricks like "1. E: ...".'
             raise Unreadable(self.numbered_comment, cause)
+        self._check_partners()
         self._check_score()
         self._check_claim()
         self._check_deal()
         return hand
+
+    def _check_partners(self) -> None:
+        """Cards that are named in order of play show who sat opposite whom."""
+        hand = self.hand
+        tricks = [trick for trick in hand.tricks if trick.form == "labels"]
+        orders = [
+            each.seats for each in self.tricks.values() if each.form == "labels" and len(each.seats) == 4
+        ]
+        opposite = {frozenset(seats[at::2]) for seats in orders for at in (0, 1)}
+        if hand.names and tricks and len(set(orders)) > 1 and len(opposite) == 2:
+            first, _, third, _ = orders[0]
+            if first.partner is not third:
+                raise Unreadable(
+                    tricks[0].line,
+                    f"By the order of play {hand.who(first)} and {hand.who(third)} are partners, but not by "
+                    "their seats. Name the players clockwise, with partners first and third.",
+                )
 
     def _check_score(self) -> None:
         hand = self.hand

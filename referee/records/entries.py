@@ -10,6 +10,7 @@ from referee.engine.seats import Seat, Team
 from referee.records import phrases
 from referee.records.lines import Entry
 from referee.records.record import UNKNOWN, Call, HandRecord, Noted, Swap, Unreadable, Void
+from referee.records.tricks import seats_named
 from referee.records.words import NOTHING, SEAT
 
 
@@ -31,6 +32,8 @@ class Entries:
                 self._set(key, parse_seat(re.sub(r"^(?:is|was) |\.$", "", text)), line)
             case "claim" | "concession":
                 self._set(key, phrases.read_claim(text), line)
+            case "winner":
+                hand.winners.append(Noted(seats_named(text), line))
             case "kitty" | "discards":
                 self._set(key, _known(phrases.read_cards(text)), line)
             case "books" if bare := re.fullmatch(r"([0-9]{1,2})(?: books)?\.?", text):

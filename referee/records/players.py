@@ -3,16 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
 from referee.engine.notation import parse_seat, plain
-from referee.engine.refusals import Malformed, quoted
+from referee.engine.refusals import Malformed, in_series, quoted
 from referee.engine.seats import SEATS, Seat, Team
 from referee.records.lines import Line, bare, undecorated
 from referee.records.record import Unreadable
 from referee.records.words import (
     KEYS,
     NOTHING,
+    RANK,
     RANK_WORDS,
     SEAT,
     SUIT_WORD,
@@ -37,6 +39,12 @@ _IN_BRACKETS = (
     re.compile(rf"\b(?P<seat>{_SEAT}) ?\((?P<name>{_NAME})\)"),
     re.compile(rf"(?:^|[:.,] )(?P<name>[^\W\d_]+) ?\((?P<seat>{_SEAT})\)"),
 )
+_NO_SEAT = (
+    rf"(?:(?<=\S )(?:{RANK})|\b(?:up|uptown|down|downtown|high|low|in|of|trumps?:?|suit:?)),? s\b"
+    r"(?! ?[:=]| (?:won|led|[0-9]|pass))"
+    rf"|\bs[ :=]+(?:void|none|-|{RANK})\b(?=.*\b[hdc]\b)|(?<=[0-9]) n\b(?= (?:up|down|high|low))"
+)
+"""A lone S that is spades, or an N that is no trump."""
 
 
 class Seating:
@@ -72,6 +80,36 @@ class Seating:
         writer = self._seats.get("me") or self._seats.get("i") or self._seats.get("myself")
         if writer and writer.team is Team.EW and re.search(r"\b(?:us|we|them|they)\b", text):
             raise Malformed("Us is NS and them is EW, so name the players clockwise from one of us.")
+
+    @contextmanager
+    def advising(self) -> Iterator[None]:
+        """A record that seats its players is not to be asked for them."""
+        try:
+            yield
+        except Unreadable as error:
+            if self.source != "seats" or len(set(self.names.values())) < len(SEATS):
+                raise
+            names = f"Write each name in full: {in_series(list(self.names.values()), 'or')}."
+            raise Unreadable(error.line, error.cause.replace(ASK, names)) from None
+
+    def letters(self, written: str) -> set[Seat]:
+        """The seats that a line gives by their letters alone."""
+        text = re.sub(rf"(?![nesw] [nesw]\b){TEAM}|{_NO_SEAT}", " ", self._pattern.sub("name", bare(written)))
+        return {parse_seat(letter) for letter in re.findall(r"(?<![\w'’])[nesw](?![\w'’])", text)}
+
+    def check_initials(self, letters: Mapping[Seat, int]) -> None:
+        """`letters` are all that the record uses, with their lines. One that is nobody's initial shows the compass."""
+        owners = {
+            letter: [seat for seat, name in self.names.items() if re.search(rf"(?i)(?:^| ){letter}", name)]
+            for letter in letters
+        }
+        for letter, seats in owners.items() if all(owners.values()) else ():
+            if letter not in seats:
+                name = self.names[seats[0]]
+                raise Unreadable(
+                    letters[letter],
+                    f"{letter} may be {letter.word} or {name}. Write the players' names, or the seats in full.",
+                )
 
     def say_cell(self, written: str) -> str:
         """For a cell that holds no card, where even a player called JD is a name."""

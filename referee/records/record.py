@@ -174,6 +174,8 @@ class HandRecord:
     """Who claimed all the tricks that were left."""
     concession: Noted[Seat] | None = None
     """Who gave them all up."""
+    winners: list[Noted[frozenset[Seat]]] = Factory(list)
+    """Who is said to have won: the game, on a score sheet; elsewhere also the hand or its last trick."""
     voids: list[Void] = Factory(list)
     on_sheet: bool = False
     rules: Rules | None = None

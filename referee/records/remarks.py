@@ -8,6 +8,7 @@ from contextlib import suppress
 from referee.engine.notation import parse_terms, plain
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.rules import OPTIONS, PRESETS, Rules
+from referee.engine.seats import Seat
 from referee.records.house_rules import rule_advice, states_a_rule
 from referee.records.lines import Line
 from referee.records.phrases import read_cards
@@ -84,7 +85,8 @@ class Remarks:
                 raise Unreadable(
                     line.number,
                     f"{shown} names a card that is nowhere else, and sentences are not read. Put it in its "
-                    'trick, or on a line like "Left E: KH" if it was still held. Start a remark with #.',
+                    f'trick, or on a line like "Left {hands[0].names.get(Seat.E, Seat.E)}: KH" if it was still held. '
+                    "Start a remark with #.",
                 )
 
 

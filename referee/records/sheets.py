@@ -58,6 +58,12 @@ class Sheet:
         return cls(header, seating, rules) if is_sheet else None
 
     @property
+    def team_names(self) -> dict[Team, str]:
+        return {
+            self.teams[each.heading]: each.cell.text for each in self.columns if each.heading in self.teams
+        }
+
+    @property
     def labelled(self) -> bool:
         """Whether the header tells points from totals."""
         return not self.header.of(Role.SCORE) or bool(self.header.of(Role.TOTAL))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from referee.engine.notation import plain
 from referee.engine.refusals import Malformed
 from referee.engine.rules import MAX_DEALS, Rules
+from referee.engine.seats import Seat, Team
 from referee.records import advice
 from referee.records.columns import Role, read_header
 from referee.records.draft import Draft
@@ -37,7 +38,7 @@ def read_typed(text: str, rules: Rules | None, options: Mapping[str, object]) ->
     reader = _Reader(lines, rules, options)
     lines = tricks_on_one_line(lines, reader.seating.say)
     for line, below in zip(lines, lines_below(lines), strict=True):
-        with at_line(line.number):
+        with reader.seating.advising(), at_line(line.number):
             reader.read(line, below)
     return reader.finish()
 
@@ -56,9 +57,12 @@ class _Reader:
         self.table: TrickTable | None = None
         self.sheet: Sheet | None = None
         self.sheet_kind: SheetKind | None = None
+        self.team_names: dict[Team, str] = {}
         self.at_top = True
         self.said_us = self.named_players = False
         """Whether a name has stood for a seat."""
+        self.letters: dict[Seat, int] = {}
+        """The first line that gives each seat by its letter."""
 
     @property
     def draft(self) -> Draft:
@@ -66,7 +70,10 @@ class _Reader:
 
     def read(self, line: Line, below: Line | None) -> None:
         text = self.seating.say(line.written)
-        if self._header(line, below) or line in self.seating_lines:
+        if self._header(line, below):
+            self._note_words(line, text)
+            return
+        if line in self.seating_lines:
             return
         if re.match(r"\W*#[0-9]", line.whole) and len(cards_named(plain(line.whole))) > 1 and not self.table:
             self.draft.numbered_comment = self.draft.numbered_comment or line.number
@@ -75,7 +82,7 @@ class _Reader:
             return
         if re.fullmatch("sep|sep=.", text):
             return  # Excel's word on the delimiter
-        if not (self._row(line, text) or self._data(line, text)):
+        if not (self._row(line, text) or self._data(line, self._with_teams(text))):
             check_no_header(line, below, self.seating)
             if looks_like_data(text, at_top=self.at_top):
                 raise Malformed(advice.line_not_understood(line, text, self.rules))
@@ -85,8 +92,21 @@ class _Reader:
             self.draft.hand.line = line.number
         self.at_top = False
         self.named_players |= text != bare(line.written)
-        self.said_us |= re.search(r"\b(?:us|we|them|they)\b", text) is not None
+        self._note_words(line, text)
         self.seating.check(bare(line.written))
+
+    def _with_teams(self, text: str) -> str:
+        """Below a sheet whose teams have names of their own."""
+        for team, name in self.team_names.items():
+            text = re.sub(rf"(?<= ){re.escape(bare(name))}(?!\w)", team.lower(), text)
+        return text
+
+    def _note_words(self, line: Line, text: str) -> None:
+        self.said_us |= re.search(r"\b(?:us|we|our|them|they|their)\b", text) is not None
+        if self.seating.names:
+            self.letters = (
+                dict.fromkeys(sorted(self.seating.letters(line.written)), line.number) | self.letters
+            )
 
     def _header(self, line: Line, below: Line | None) -> bool:
         """A line of names or seats heads a table only if a row of it follows."""
@@ -96,6 +116,7 @@ class _Reader:
             return False
         if sheet := Sheet.under(header, self.seating, self.rules):
             self.sheet, self.table = sheet, None
+            self.team_names |= sheet.team_names
         elif (table := TrickTable.under(header, self.seating)) and table.starts_at(below):
             self.table, self.sheet = table, None
             self.named_players |= table.by_seat and self.seating.source == "partners"
@@ -230,12 +251,16 @@ class _Reader:
         notes = ['The record names no rules, so "standard" is assumed.'] * self.assumed
         hands = [draft.finish(self.seating.names, notes) for draft in self.drafts]
         self.remarks.check(hands)
+        # Whoever seats the players by the letters means the compass by them.
+        if not any(self.seating.letters(line.written) for line in self.seating_lines):
+            self.seating.check_initials(self.letters)
         self._check_seats(hands)
         record = Record(
             self.rules.amended(self.options), hands, self.remarks.title, notes, self.remarks.unread
         )
         record.names, record.north_assumed = self.seating.names, self.seating.source == "header"
         notes += ["Us is NS, and them is EW."] * self.said_us
+        notes += [f"{team} stands for {name}." for team, name in self.team_names.items()]
         if record.north_assumed:
             notes.append("The players are taken to sit clockwise from North, in the order of the columns.")
         record.sheet = self.sheet_kind

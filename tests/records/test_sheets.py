@@ -168,5 +168,5 @@ def test_a_count_that_the_cards_do_not_settle_is_unproved():
     start = "Contract: N 4 uptown spades\n1. N: BJ 2S 3S 4S\n"
     assert audit(start).verdict == audit(f"{start}Books: NS 2, EW 0").verdict == "clean"
     assert audit(f"{start}Books: NS 10, EW 3").verdict == audit(f"{start}Points: NS 4").verdict == "unproved"
-    assert found(f"{start}Books: NS 9, EW 4\nPoints: NS 4") == [("WRONG_POINTS", "SCORE-1")]
+    assert found(f"{start}Books: NS 9, EW 4\nPoints: NS 4") == [("WRONG_POINTS", "SCORE-2")]
     assert "kitty counts as a book" in audit(f"{STOPPED}Books: NS 5, EW 8").summary

@@ -12,6 +12,7 @@ from referee.audit.record.readings import Judged, judge_hand
 from referee.audit.record.scores import audit_either_way, audit_sheet
 from referee.audit.record.steps import early_end, steps
 from referee.audit.record.totals import Totals
+from referee.audit.record.winners import check_winners
 from referee.audit.report import HandReport, Kind, OpenPlay, Report, verdict_on
 from referee.engine.events import Claimed, Conceded
 from referee.engine.evolve import evolve
@@ -47,6 +48,8 @@ class _RecordAudit:
         self._unplayed: list[HandRecord] = []
         for hand in record.hands:
             self._take(hand)
+        for hand, report in zip(record.hands, self.hands, strict=True):
+            check_winners(hand, report, self.totals, self.minutes)
 
     def report(self) -> Report:
         record, minutes, sheet = self.record, self.minutes, self.totals.ruled

@@ -13,7 +13,7 @@ from referee.audit.record.tricks import PlayJudge
 from referee.audit.report import Fault, Finding
 from referee.audit.sheet import Result, hand_result, kitty_book
 from referee.engine.contract import Contract
-from referee.engine.scoring import count_books, settle_hand
+from referee.engine.scoring import count_books, is_made, settle_hand
 from referee.engine.seats import Seat, Tally, Team
 from referee.engine.state import State
 from referee.records.record import Noted
@@ -89,7 +89,7 @@ class Counts:
             return True
         bid = f"a bid of {contract.level}" + " no trump" * contract.no_trump
         truth = f"{books[contract.bidder.team]} books on {bid}, which needs {contract.books_needed}, give {points}."
-        self.minutes.wrong(self.hand, count, "points", truth)
+        self.minutes.wrong(self.hand, count, "points", truth, is_set=not is_made(contract, books))
         return False
 
     def _as_written(self, contract: Contract) -> Result:

@@ -22,9 +22,11 @@ class Minutes:
     notes: list[str] = Factory(list)
     counts_right: int = 0
 
-    def wrong(self, hand: HandRecord, count: Count, what: str, truth: str) -> None:
+    def wrong(self, hand: HandRecord, count: Count, what: str, truth: str, *, is_set: bool = False) -> None:
         reason, rule = (
-            (Fault.WRONG_BOOKS, "PLAY-5") if count is hand.books else (Fault.WRONG_POINTS, "SCORE-1")
+            (Fault.WRONG_BOOKS, "PLAY-5")
+            if count is hand.books
+            else (Fault.WRONG_POINTS, "SCORE-2" if is_set else "SCORE-1")
         )
         message = f"The table claimed {what} of {as_text(count.value)}, but {truth}"
         self.findings.append(Finding(reason, rule, message, hand.number, line=count.line))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import chain, islice, permutations
 from typing import NamedTuple
 
 import attrs
@@ -10,10 +11,11 @@ from referee.audit.record.auction import Auction
 from referee.audit.record.layout import Layout
 from referee.audit.record.tricks import PlayJudge
 from referee.audit.sheet import Result, hand_result
+from referee.engine.cards import deck
 from referee.engine.refusals import Reason
 from referee.engine.rules import Rules
 from referee.engine.seats import SEATS, Seat
-from referee.records.record import HandRecord, NotedTrick, Unreadable
+from referee.records.record import UNKNOWN, HandRecord, NotedTrick, Unreadable
 
 _COLUMNS = (
     "These rows may be columns, one for each seat, and not cards in order of play. If they are columns, put "
@@ -32,6 +34,10 @@ _LEADERS = (
 _ORDER = (
     "The header gives each seat a column, but the rows make more sense in order of play. If they are in order "
     'of play, remove the header. If not, give each card its seat, as in "1. N=AS E=4S S=9S W=2S".'
+)
+_SEATING = (
+    "The leads make more sense if the players sat in another order. Name them clockwise, with partners first "
+    "and third. If they are so named, give each card its player."
 )
 
 
@@ -56,6 +62,21 @@ class Judged(NamedTuple):
     def cards_judged(self) -> int:
         return sum(len(trick.plays) for trick in self.layout.tricks)
 
+    @property
+    def likelihood(self) -> int:
+        """Players often lead the best card that is out in a suit, and are seldom out of a suit."""
+        assert self.play is not None
+        ranking, out = self.play.ranking, set(deck(self.layout.rules.jokers))
+        best_leads, voids = 0, set()
+        for trick in self.layout.tricks:
+            cards = [play.card for play in trick.plays]
+            if cards and UNKNOWN not in cards and (led := ranking.suit_of[cards[0]]):
+                rivals = (card for card in out if ranking.suit_of[card] is led)
+                best_leads += cards[0] == max(rivals, key=ranking.strength.__getitem__)
+                voids |= {(play.seat, led) for play in trick.plays if ranking.suit_of[play.card] is not led}
+            out.difference_update(cards)
+        return best_leads - len(voids)
+
 
 class _Reading(NamedTuple):
     tricks: list[NotedTrick]
@@ -67,6 +88,8 @@ class _Reading(NamedTuple):
 def judge_hand(rules: Rules, hand: HandRecord, auction: Auction) -> Judged:
     """Raises `Unreadable`."""
     others = _other_readings(hand.tricks) if auction.contract else iter(())
+    if auction.contract and hand.names:
+        others = chain(_other_seatings(hand.tricks), others)
     try:
         first = _judged(rules, hand, auction)
     except Unreadable as error:
@@ -82,9 +105,11 @@ def judge_hand(rules: Rules, hand: HandRecord, auction: Auction) -> Judged:
 
 
 def _casts_doubt(first: Judged, other: Judged, reading: _Reading) -> bool:
-    if other.cards_judged < first.cards_judged or first.faults - other.faults < reading.margin:
+    fewer = first.faults - other.faults
+    as_good = reading.question is _COLUMNS and fewer == 0 and other.likelihood >= first.likelihood
+    if other.cards_judged < first.cards_judged or (fewer < reading.margin and not as_good):
         return False
-    if reading.question is _COLUMNS_WITH_LEADERS:
+    if reading.question in (_COLUMNS_WITH_LEADERS, _SEATING):
         return any(reason == Reason.NOT_YOUR_TURN for reason, _, _ in first.blame)
     return (first.faults, first.blame, first.result) != (other.faults, other.blame, other.result)
 
@@ -134,3 +159,20 @@ def _in_columns(tricks: list[NotedTrick], first: Seat) -> list[NotedTrick]:
         else trick
         for trick in tricks
     ]
+
+
+def _other_seatings(tricks: list[NotedTrick]) -> Iterator[_Reading]:
+    """Players are also listed by team, or against the clock. The first leader keeps the lead."""
+    leaders = [trick.leader for trick in tricks if trick.leader]
+    if len(set(leaders)) < 2 or any(trick.seats for trick in tricks):
+        return
+    for others in islice(permutations(leaders[0].clockwise[1:]), 1, None):
+        moved = dict(zip(leaders[0].clockwise, (leaders[0], *others), strict=True))
+        reseated = [
+            trick._replace(
+                leader=trick.leader and moved[trick.leader],
+                winners=frozenset(moved[seat] for seat in trick.winners),
+            )
+            for trick in tricks
+        ]
+        yield _Reading(reseated, 2, _SEATING)

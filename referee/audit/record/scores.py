@@ -38,6 +38,11 @@ def audit_sheet(record: Record, audit: Audit) -> Report:
     wrong = _miscounts(report)
     if not wrong:
         return report
+    if any(each.line == wrong[0].line and "reneg" in each.value.lower() for each in record.unread):
+        raise Unreadable(
+            wrong[0].line,
+            "This row notes a renege, and its points are not those of its books. Give the books after the penalty.",
+        )
     if len({_miscounts(each)[0].line for each in best.values()}) > 1:
         raise Unreadable(
             min(_miscounts(each)[0].line or 0 for each in best.values()),

@@ -36,12 +36,12 @@ def after_the_secret(server):
 @pytest.mark.parametrize(
     ("story", "words"),
     [
-        (lambda: table(seated=False), "The game is open"),
+        (lambda: table(seated=False), "The game is not over"),
         (lambda: table(seated=False).end(Ending.EXPIRED), "no winner (it was left idle)"),
         (lambda: table().end(Ending.RESIGNED, E), "NS win (the other team resigned)"),
         (lambda: table().move().end(Ending.RESTORED), "restored from a backup"),
         (lambda: paused().move().end(Ending.ABANDONED), "abandoned"),
-        (lambda: paused().move(), "The game is open"),
+        (lambda: paused().move(), "The game is not over"),
         (lambda: late(table(clock=BOT)).move().end(Ending.ABANDONED), "North ran out of time"),
         (lambda: late(table(clock=FORFEIT)).end(Ending.FORFEIT, N), "EW win (the other team ran out"),
         (lambda: late(late(paused(clock=FORFEIT)).move(), E, 0).move(), "East ran out of time"),

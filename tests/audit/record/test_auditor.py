@@ -25,7 +25,7 @@ def test_the_text_gives_the_verdict_the_proof_and_both_results():
         "Hand 1: North, 4 uptown spades, made as played. Books NS 10, EW 3. Points NS 4, EW 0.",
         "  Ruling: 1 renege by NS, who give 3 books to EW. The contract is set. Books NS 7, EW 6. "
         "Points NS -4, EW 0. [RENEGE-3]",
-        "Score: NS -4, EW 0. The game is open.",
+        "Score: NS -4, EW 0. The game is not over.",
     ]
 
 

@@ -1,0 +1,103 @@
+"""What may be meant in two ways: a letter, a row, the order of the players, and a winner."""
+
+import pytest
+
+from referee.audit import audit
+from tests.audit.written import WHOLE, found, refused, result
+
+CONTRACT = "Contract: N 4 uptown spades\n"
+TRICKS = "1. N: AS 2S 3S 4S\n2. N: AH 5S 2H 3H\n3. E: KH 4H 5H 6H\n"
+RIGHT = result(CONTRACT + TRICKS)
+INITIALS = "Players: Sam, Eve, Nat, Will\n"
+BY_NAME = "Contract: Sam 4 uptown spades\n" + TRICKS.replace("N:", "Sam:").replace("E:", "Eve:")
+SHEET = "Hand,Bidder,Bid,Books,Us,Them\n1,Us,4,10,4,0\n2,Them,3,9,0,3\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        INITIALS + (CONTRACT + TRICKS).replace("N", "S"),
+        INITIALS + BY_NAME.replace("2. Sam", "2. S"),
+        INITIALS + BY_NAME.replace("3H", "3H - S won"),
+        f"{INITIALS}{BY_NAME}Left S: 2C",
+        f"{INITIALS}Contract: Sam 4 uptown spades\nN S E W\n1 AS 2S 3S 4S",
+        "Players: Aunt Sue, Bo, Cy, Di\nBid: S 4\nBooks: 10",
+        "Hand,Bidder,Bid,Books,Ann/Cy,Sam/Di\n1,S,4,10,0,4",
+    ],
+)
+def test_a_letter_that_may_be_an_initial_is_asked_about(text):
+    assert "or the seats in full" in refused(text)[1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Players: Nat, Eve, Sam, Will\n{CONTRACT}{TRICKS}",
+        f"Players: Eve, Bo, Cy, Di\n{CONTRACT}{TRICKS}",
+        f"Players: N=Sam E=Eve S=Nat W=Will\n{CONTRACT}{TRICKS}",
+        INITIALS + BY_NAME.replace("Eve:", "E:"),
+        INITIALS + BY_NAME.replace("spades", "S").replace("AS 2S", "A S, 2 S,"),
+        INITIALS + BY_NAME.replace(" spades", "\nTrump: S") + "Left Nat: S: K Q H: - D: 2",
+    ],
+)
+def test_a_letter_that_can_mean_one_thing_is_read(text):
+    assert result(text) == RIGHT
+
+
+def test_advice_uses_the_players_names():
+    assert "Sam, Eve, Nat or Will" in refused(INITIALS + BY_NAME.replace("Eve:", "M:"))[1]
+    assert '"Left Will: KD"' in refused(f"{INITIALS}{BY_NAME}Will had KD")[1]
+
+
+def test_rows_that_blame_another_as_columns_are_ruled_on_only_if_likelier_in_order():
+    rows = f"{CONTRACT}1. BJ 2S 3S 4S\n2. 5H KH 6H 7H\n3. AD 2D 3D KS\n4. 4D KD 5D 6D"
+    assert [each.seat for each in audit(rows).findings] == ["N"]
+    columns = rows.replace("AD 2D", "2D AD")
+    assert [each.seat for each in audit(columns.replace("1.", "N E S W\n1.")).findings] == ["W"]
+    assert "may be columns" in refused(columns)[1]
+
+
+def test_players_listed_by_team_accuse_nobody():
+    named = "Contract: Ann 4 uptown spades\n1. Ann: 2H AH 3H 4H\n2. Bo: 2D AD 3D 4D\n3. Cy: AC 2C 3C 4C"
+    assert audit(f"Players: Ann, Bo, Cy, Di\n{named}").verdict == "clean"
+    assert "another order" in refused(f"Players: Ann, Cy, Bo, Di\n{named}")[1]
+    labelled = "Bid: Ann 4 up spades\n1. Ann 2H, Bo 5S, Cy 3H, Di 4H\n2. Bo KH, Cy 5H, Di 6H, Ann 7H"
+    assert audit(f"Players: Ann, Bo, Cy, Di\n{labelled}").verdict == "irregular"
+    assert "Ann and Cy are partners" in refused(f"Players: Ann, Cy, Bo, Di\n{labelled}")[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (f"{SHEET}3,Them,4,10,0,4\nWinner: Them", "clean"),
+        (f"{SHEET}3,Them,4,10,0,4\nWinner: Us", "irregular"),
+        (f"Winner: Us\n{SHEET}3,Them,4,10,0,4", "irregular"),
+        (f"{SHEET}3,Them,4,10,0,4\nWinners: Us".replace("Us", "Jets").replace("Them", "Owls"), "irregular"),
+        (f"{SHEET}Winner: Us", "clean"),
+        (f"{SHEET}Winner: Them", "unproved"),
+        (f"{CONTRACT}Books: 9\nWinner: EW", "clean"),
+        (f"{CONTRACT}Books: 9\nWinner: NS", "unproved"),
+        (f"{CONTRACT}1. N: AS 2S 3S 4S\nWinner: N\n2. N: 2H AH 3H 4H\nWinner: E", "clean"),
+        (f"{CONTRACT}1. N: AS 2S 3S 4S\nWinner: E\n2. N: 2H AH 3H 4H", "irregular"),
+        (f"{CONTRACT}Winner: N\n1. N: AS 2S 3S 4S\nWinner: E\n2. N: 2H AH 3H 4H", "unproved"),
+    ],
+)
+def test_a_winner_is_checked(text, verdict):
+    report = audit(text)
+    assert (report.verdict, report.unread) == (verdict, ())
+
+
+def test_a_winner_in_other_words_is_quoted():
+    assert [each.value for each in audit(f"{WHOLE}Winner: gets the cake").unread][
+        -1
+    ] == "Winner: gets the cake"
+
+
+def test_a_sheet_says_which_team_is_which():
+    assert "Us is NS, and them is EW." in audit(SHEET.replace("1,Us", "1,N").replace("2,Them", "2,E")).notes
+    assert "EW stands for Owls." in audit(SHEET.replace("Us", "Jets").replace("Them", "Owls")).notes
+
+
+def test_a_row_that_notes_a_renege_may_be_scored_after_the_penalty():
+    assert found(f"{SHEET}3,Them,4,10,0,-4,late") == [("WRONG_POINTS", "SCORE-1")]
+    assert "after the penalty" in refused(f"{SHEET}3,Them,4,10,0,-4,they reneged")[1]
