@@ -181,6 +181,8 @@ class HandRecord:
     rules: Rules | None = None
     """Its own, among exports of different games."""
     names: Mapping[Seat, str] = Factory(dict)
+    only_listed: bool = False
+    """The players go by their names, and nothing but the order of a list seats them."""
 
     def who(self, seat: Seat) -> str:
         return self.names.get(seat, seat.word)
@@ -217,6 +219,8 @@ class Record:
     names: Mapping[Seat, str] = Factory(dict)
     north_assumed: bool = False
     """Nothing but a table's header seats the players."""
+    us_assumed: bool = False
+    """The record has names and says "us", but not who that is."""
     one_game: bool = True
     """False for exports: no score before them is to be had, and one need not follow another."""
     sheet: SheetKind | None = None

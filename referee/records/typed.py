@@ -259,6 +259,11 @@ class _Reader:
             self.rules.amended(self.options), hands, self.remarks.title, notes, self.remarks.unread
         )
         record.names, record.north_assumed = self.seating.names, self.seating.source == "header"
+        seated = " ".join(bare(line.written) for line in self.seating_lines)
+        if self.named_players and self.seating.source == "seats":
+            record.us_assumed = self.said_us and not re.search(r"\b(?:us|we|me|i|them|they)\b", seated)
+            for hand in hands:
+                hand.only_listed = not (self.letters or re.search(r"\b(?:east|west|[ew])\b", seated))
         notes += ["Us is NS, and them is EW."] * self.said_us
         notes += [f"{team} stands for {name}." for team, name in self.team_names.items()]
         if record.north_assumed:

@@ -61,6 +61,8 @@ def test_players_listed_by_team_accuse_nobody():
     named = "Contract: Ann 4 uptown spades\n1. Ann: 2H AH 3H 4H\n2. Bo: 2D AD 3D 4D\n3. Cy: AC 2C 3C 4C"
     assert audit(f"Players: Ann, Bo, Cy, Di\n{named}").verdict == "clean"
     assert "another order" in refused(f"Players: Ann, Cy, Bo, Di\n{named}")[1]
+    assert "another order" in refused(f"Players: Ann, Cy, Bo, Di\n{named}".rpartition("\n")[0])[1]
+    assert audit(f"Players: N Ann, E Cy, S Bo, W Di\n{named}").verdict == "irregular"
     labelled = "Bid: Ann 4 up spades\n1. Ann 2H, Bo 5S, Cy 3H, Di 4H\n2. Bo KH, Cy 5H, Di 6H, Ann 7H"
     assert audit(f"Players: Ann, Bo, Cy, Di\n{labelled}").verdict == "irregular"
     assert "Ann and Cy are partners" in refused(f"Players: Ann, Cy, Bo, Di\n{labelled}")[1]
@@ -74,6 +76,7 @@ def test_players_listed_by_team_accuse_nobody():
         (f"Winner: Us\n{SHEET}3,Them,4,10,0,4", "irregular"),
         (f"{SHEET}3,Them,4,10,0,4\nWinners: Us".replace("Us", "Jets").replace("Them", "Owls"), "irregular"),
         (f"{SHEET}Winner: Us", "clean"),
+        (SHEET.replace("\n2,", "\nWinner: Us\n2,") + "3,Them,4,10,0,4", "clean"),
         (f"{SHEET}Winner: Them", "unproved"),
         (f"{CONTRACT}Books: 9\nWinner: EW", "clean"),
         (f"{CONTRACT}Books: 9\nWinner: NS", "unproved"),
@@ -91,6 +94,20 @@ def test_a_winner_in_other_words_is_quoted():
     assert [each.value for each in audit(f"{WHOLE}Winner: gets the cake").unread][
         -1
     ] == "Winner: gets the cake"
+
+
+def test_a_winner_in_the_leaders_place_accuses_nobody():
+    assert "may be its winner" in refused(f"{CONTRACT}1. E: 2S AS 3S 4S\n2. S: 2H AH 3H 4H")[1]
+    headed = f"{CONTRACT}Book Leader Cards\n1 E 2S AS 3S 4S\n2 S 2H AH 3H 4H"
+    assert found(headed) == [("NOT_YOUR_TURN", "TURN-1")]
+
+
+@pytest.mark.parametrize(
+    "counts", ["Bid: Eve 4\nBooks: Us 10\nPoints: Us 4", "Hand,Bidder,Bid,Books,Us,Them\n1,Eve,4,10,4,0"]
+)
+def test_us_may_be_the_other_named_team(counts):
+    assert "other way round" in refused(INITIALS + counts)[1]
+    assert audit(f"{INITIALS}Us: Sam & Nat\n{counts}").verdict == "irregular"
 
 
 def test_a_sheet_says_which_team_is_which():

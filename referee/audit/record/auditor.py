@@ -1,7 +1,7 @@
 """The audit of a record: each hand judged and ruled on, and what the table claimed checked."""
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import partial, reduce
 
 from referee.audit.analysis import Claim
 from referee.audit.effort import Effort
@@ -27,7 +27,7 @@ def audit_record(record: Record, kind: Kind, effort: Effort) -> Report:
     def audited(reading: Record) -> Report:
         return _RecordAudit(reading, kind, effort).report()
 
-    return audit_sheet(record, audited) if record.sheet else audit_either_way(record, audited)
+    return audit_either_way(record, partial(audit_sheet, audit=audited) if record.sheet else audited)
 
 
 def _stop(hand: HandRecord, claim: Claim | None) -> Claimed | Conceded | None:
@@ -48,8 +48,7 @@ class _RecordAudit:
         self._unplayed: list[HandRecord] = []
         for hand in record.hands:
             self._take(hand)
-        for hand, report in zip(record.hands, self.hands, strict=True):
-            check_winners(hand, report, self.totals, self.minutes)
+        check_winners(record.hands, self.hands, self.totals, self.minutes)
 
     def report(self) -> Report:
         record, minutes, sheet = self.record, self.minutes, self.totals.ruled

@@ -35,6 +35,10 @@ _ORDER = (
     "The header gives each seat a column, but the rows make more sense in order of play. If they are in order "
     'of play, remove the header. If not, give each card its seat, as in "1. N=AS E=4S S=9S W=2S".'
 )
+_WINNERS = (
+    "The player named before each trick may be its winner, and not its leader. Write a winner after the cards, "
+    'as in "1. AS 4S 9S 2S - E won", or head the rows "Book Leader Cards".'
+)
 _SEATING = (
     "The leads make more sense if the players sat in another order. Name them clockwise, with partners first "
     "and third. If they are so named, give each card its player."
@@ -88,7 +92,7 @@ class _Reading(NamedTuple):
 def judge_hand(rules: Rules, hand: HandRecord, auction: Auction) -> Judged:
     """Raises `Unreadable`."""
     others = _other_readings(hand.tricks) if auction.contract else iter(())
-    if auction.contract and hand.names:
+    if auction.contract and hand.only_listed:
         others = chain(_other_seatings(hand.tricks), others)
     try:
         first = _judged(rules, hand, auction)
@@ -106,10 +110,11 @@ def judge_hand(rules: Rules, hand: HandRecord, auction: Auction) -> Judged:
 
 def _casts_doubt(first: Judged, other: Judged, reading: _Reading) -> bool:
     fewer = first.faults - other.faults
-    as_good = reading.question is _COLUMNS and fewer == 0 and other.likelihood >= first.likelihood
+    noise = len(first.layout.tricks) // 5  # chance alone makes more of a difference in a longer record
+    as_good = reading.question is _COLUMNS and fewer == 0 and other.likelihood + noise >= first.likelihood
     if other.cards_judged < first.cards_judged or (fewer < reading.margin and not as_good):
         return False
-    if reading.question in (_COLUMNS_WITH_LEADERS, _SEATING):
+    if reading.question in (_COLUMNS_WITH_LEADERS, _SEATING, _WINNERS):
         return any(reason == Reason.NOT_YOUR_TURN for reason, _, _ in first.blame)
     return (first.faults, first.blame, first.result) != (other.faults, other.blame, other.result)
 
@@ -139,6 +144,7 @@ def _other_readings(tricks: list[NotedTrick]) -> Iterator[_Reading]:
     rows, spaced = [trick for trick in tricks if trick.form in ("list", "spaced")], "spaced" in forms
     if sum(trick.leader is not None for trick in rows) > 1:
         yield _Reading(_in_columns(tricks, Seat.N), 1 if spaced else 2, _COLUMNS_WITH_LEADERS)
+        yield _Reading([_as_winner(trick) if trick in rows else trick for trick in tricks], 1, _WINNERS)
     elif len(rows) > 1:
         for first in SEATS:
             yield _Reading(_in_columns(tricks, first), 0 if spaced and first is Seat.N else 1, _COLUMNS)
@@ -150,6 +156,12 @@ def _other_readings(tricks: list[NotedTrick]) -> Iterator[_Reading]:
         )
     if "columns" in forms:
         yield _Reading(changed("columns", lambda trick: trick._replace(seats=())), 2, _ORDER)
+
+
+def _as_winner(trick: NotedTrick) -> NotedTrick:
+    if trick.leader is None or trick.winners:
+        return trick
+    return trick._replace(leader=None, winners=frozenset([trick.leader]))
 
 
 def _in_columns(tricks: list[NotedTrick], first: Seat) -> list[NotedTrick]:
@@ -175,4 +187,5 @@ def _other_seatings(tricks: list[NotedTrick]) -> Iterator[_Reading]:
             )
             for trick in tricks
         ]
-        yield _Reading(reseated, 2, _SEATING)
+        by_team = moved[Seat.N].partner is moved[Seat.E] and moved[Seat.N].left is moved[Seat.S]
+        yield _Reading(reseated, 1 if by_team else 2, _SEATING)

@@ -1,6 +1,7 @@
 """Scores that can be read in more than one way: points or totals, books or books over six, us or them."""
 
 from collections.abc import Callable
+from functools import partial
 
 import attrs
 
@@ -13,16 +14,29 @@ from referee.records.record import HandRecord, Noted, Record, Unreadable
 
 Audit = Callable[[Record], Report]
 
+_WHICH_IS_NS = f"Nothing tells which players are NS and which are EW. {ASK}"
+_WHO_IS_US = (
+    "The counts fit better with us and them the other way round. Name the players clockwise from one of us, "
+    'and say who that is, as in "Us: Ann & Cy".'
+)
+_COUNTS = ("books", "score", "points", "total")
 _MOST_ROWS_NAMED = 20
 _SCORING = (("no_trump_multiplier", "2"), ("made", "bid"), ("set", "to-defenders"), ("defenders", "over-six"))
 
 
 def audit_either_way(record: Record, audit: Audit) -> Report:
-    """Where only a header seats the players, its writer may have called the other team NS."""
+    """Where nothing says so of the named players, the writer may have called the other team NS, or us."""
     report = audit(record)
     wrong = _miscounts(report)
-    if wrong and record.north_assumed and len(_miscounts(audit(_each(record, _swapped)))) < len(wrong):
-        raise Unreadable(wrong[0].line, f"Nothing tells which players are NS and which are EW. {ASK}")
+    if not wrong or not (record.north_assumed or record.us_assumed):
+        return report
+    for keys in (_COUNTS, _COUNTS[1:]):  # the books may be the bidders', with no team named
+        try:
+            other = audit(_each(record, partial(_swapped, keys=keys)))
+        except Unreadable:
+            continue
+        if len(_miscounts(other)) < len(wrong):
+            raise Unreadable(wrong[0].line, _WHICH_IS_NS if record.north_assumed else _WHO_IS_US)
     return report
 
 
@@ -113,9 +127,9 @@ def _over_six(hand: HandRecord) -> HandRecord:
     return attrs.evolve(hand, books=books)
 
 
-def _swapped(hand: HandRecord) -> HandRecord:
+def _swapped(hand: HandRecord, keys: tuple[str, ...]) -> HandRecord:
     def swapped(count: Count | None) -> Count | None:
         return count and Noted({team.other: number for team, number in count.value.items()}, count.line)
 
-    counts = {key: swapped(getattr(hand, key)) for key in ("score", "books", "points", "total")}
+    counts = {key: swapped(getattr(hand, key)) for key in keys}
     return attrs.evolve(hand, **counts)  # type: ignore[arg-type]

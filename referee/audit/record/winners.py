@@ -1,4 +1,6 @@
-"""A `Winner` line, which need not say what was won. Only on a score sheet is that surely the game."""
+"""A `Winner` line, which need not say what was won. Only above or below a score sheet is that surely the game."""
+
+from collections.abc import Sequence
 
 from referee.audit.record.minutes import Minutes
 from referee.audit.record.totals import Totals
@@ -8,26 +10,27 @@ from referee.engine.seats import Team
 from referee.records.record import HandRecord
 
 
-def check_winners(hand: HandRecord, report: HandReport, totals: Totals, minutes: Minutes) -> None:
+def check_winners(
+    hands: Sequence[HandRecord], reports: Sequence[HandReport], totals: Totals, minutes: Minutes
+) -> None:
     """Once all hands are scored. As with a count, the play or the ruling may bear it out."""
     game = totals.ruled
-    for said in hand.winners:
-        team = next(iter(said.value)).team
-        if team in (_ahead(game), _ahead(totals.played), *_hand_winners(hand, report)):
-            minutes.proved.append(f"The score bears out line {said.line}, which names {team} as the winner.")
-        elif (
-            hand.tricks
-            and len(report.trick_winners) == len(hand.tricks)
-            and report.trick_winners[-1] in said.value
-        ):
-            minutes.proved.append(f"Line {said.line} names the winner of trick {len(hand.tricks)}.")
-        elif hand.on_sheet and game.winner:
+    lines = [
+        (each, hand, report) for hand, report in zip(hands, reports, strict=True) for each in hand.winners
+    ]
+    for said, hand, report in lines:
+        team, names = next(iter(said.value)).team, f"Line {said.line} names"
+        of_game = hand.on_sheet and len(lines) == 1 and not hands[0].line < said.line < hands[-1].line
+        last = report.trick_winners[len(hand.tricks) - 1 :][:1] if hand.tricks else ()
+        if team in (_ahead(game), _ahead(totals.played), *(() if of_game else _hand_winners(report))):
+            minutes.proved.append(f"{names} {team} as the winner, which the score bears out.")
+        elif said.value.intersection(last):
+            minutes.proved.append(f"{names} the winner of trick {len(hand.tricks)}.")
+        elif of_game and game.winner:
             message = f"The sheet names {team} as the winner, but {game.winner} won, at {game.score}."
             minutes.findings.append(Finding(Fault.WRONG_OUTCOME, "END-2", message, line=said.line))
         else:
-            minutes.doubts.append(
-                f"Line {said.line} names {team} as the winner, which the record does not bear out."
-            )
+            minutes.doubts.append(f"{names} {team} as the winner, which the record does not bear out.")
 
 
 def _ahead(game: ScoreSheet) -> Team | None:
@@ -37,8 +40,8 @@ def _ahead(game: ScoreSheet) -> Team | None:
     return max(Team, key=game.score.__getitem__)
 
 
-def _hand_winners(hand: HandRecord, report: HandReport) -> list[Team]:
+def _hand_winners(report: HandReport) -> list[Team]:
     bid, counts = report.bid, (report.books, report.ruling and report.ruling.books)
-    if bid is None or hand.on_sheet:
+    if bid is None:
         return []
     return [bid.team if bid.is_made(books) else bid.team.other for books in counts if books]
