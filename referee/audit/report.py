@@ -237,6 +237,8 @@ class Report:
     """Why the game ended: an `Ending`, or `renege`. None while it is open."""
     players: Mapping[Seat, str] = field(factory=dict, hash=False)
     """A record's names, or the id of each seat's last player in a log. These are strangers' texts."""
+    team_names: Mapping[Team, str] = field(factory=dict, hash=False)
+    """Where a score sheet's teams have names of their own."""
     given_deals: int = 0
     """So many deals, from the first, were laid out by the host."""
     unread: tuple[Noted[str], ...] = ()

@@ -217,6 +217,7 @@ class Record:
     """What the reader assumed."""
     unread: list[Noted[str]] = Factory(list)
     names: Mapping[Seat, str] = Factory(dict)
+    team_names: Mapping[Team, str] = Factory(dict)
     north_assumed: bool = False
     """Nothing but a table's header seats the players."""
     us_assumed: bool = False

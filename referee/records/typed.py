@@ -268,7 +268,7 @@ class _Reader:
         notes += [f"{team} stands for {name}." for team, name in self.team_names.items()]
         if record.north_assumed:
             notes.append("The players are taken to sit clockwise from North, in the order of the columns.")
-        record.sheet = self.sheet_kind
+        record.sheet, record.team_names = self.sheet_kind, self.team_names
         if record.sheet and (played := next((hand for hand in hands if hand.tricks), None)):
             raise Unreadable(
                 played.tricks[-1].line, "Give a score sheet and a hand's tricks each its own file."

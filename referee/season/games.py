@@ -26,11 +26,14 @@ class Played(NamedTuple):
     from_log: bool
     rules: Rules
     players: Mapping[Seat, str]
+    team_names: Mapping[Team, str]
     hands: tuple[Hand, ...]
     score: Tally
     winner: Team | None
     over: bool
     irregular: bool
+    unscored: bool
+    """A record has a hand whose points are unknown."""
 
 
 class LeftOut(NamedTuple):
@@ -53,7 +56,8 @@ def sift(reports: Iterable[Report]) -> tuple[list[Played], list[LeftOut]]:
             continue
         game = _played(report)
         # A record has no id, so only all that it says tells it from another.
-        key = report.title if game.from_log else (report.title, *sorted(game.players.items()), *_marks(game))
+        names = (*sorted(game.players.items()), *sorted(game.team_names.items()))
+        key = report.title if game.from_log else (report.title, *names, *_marks(game))
         if (known := games.setdefault(key, game)) is game:
             continue
         fuller, other = sorted((known, game), key=lambda each: (len(each.hands), each.over), reverse=True)
@@ -81,11 +85,13 @@ def _played(report: Report) -> Played:
         from_log=report.kind == "log",
         rules=report.rules,
         players=report.players,
+        team_names=report.team_names,
         hands=tuple(_hand(hand, shuffled=hand.number > report.given_deals) for hand in report.hands),
         score=report.score,
         winner=report.winner,
         over=report.ending is not None,
         irregular=report.verdict is Verdict.IRREGULAR,
+        unscored=report.kind != "log" and not all(hand.complete for hand in report.hands),
     )
 
 

@@ -44,18 +44,19 @@ class Standings:
         self._players: dict[str, _Player] = {}
         self._spellings: dict[str, str] = {}
         for game in sorted(self._games, key=lambda game: not game.from_log):
-            self._count(game, {seat: self._name(game, seat) for seat in SEATS})
+            seats = [seat for seat in SEATS if seat in game.players or seat.team not in game.team_names]
+            self._count(game, {seat: self._name(game, game.players.get(seat) or seat.word) for seat in seats})
 
-    def _name(self, game: Played, seat: Seat) -> str:
+    def _name(self, game: Played, name: str) -> str:
         """An id is exact. A written name is the id or name that was met first, however it is capitalised."""
-        name = game.players.get(seat) or seat.word
         folded = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
         known = self._spellings.setdefault(folded, name)
         return name if game.from_log else known
 
     def _count(self, game: Played, names: dict[Seat, str]) -> None:
         for side in Team:
-            pair = sorted((names[seat] for seat in SEATS if seat.team is side), key=_alphabet)
+            pair = sorted((names[seat] for seat in names if seat.team is side), key=_alphabet)
+            pair = pair or [self._name(game, game.team_names[side])]
             team = self._teams.setdefault(tuple(pair), _Team(pair))
             team.games += 1
             team.wins += game.winner is side
@@ -65,11 +66,13 @@ class Standings:
         for name in set(names.values()):
             self._players.setdefault(name, _Player()).games += 1
         for hand in game.hands:
-            if hand.bidder:
+            if hand.bidder in names:
                 bidder = self._players[names[hand.bidder]]
                 bidder.bids_won += 1
                 bidder.bids_made += hand.made
             for seat, held in (hand.shuffle or {}).items():
+                if seat not in names:
+                    continue
                 player = self._players[names[seat]]
                 player.deals += 1
                 for kind, cards in _KINDS.items():
@@ -105,9 +108,10 @@ class Standings:
     def _notes(self) -> Iterable[str]:
         for files, note in (
             ([it.file for it in self._games if not it.over], "Not finished, so nobody has the win"),
+            ([it.file for it in self._games if it.unscored], "A hand with no count of books adds no points"),
             ([it.file for it in self._games if it.irregular], "Irregular, and counted as the audit rules"),
             (
-                [it.file for it in self._games if len(it.players) < 4],
+                [it.file for it in self._games if len(it.players) < 4 and len(it.team_names) < 2],
                 "A player with no name goes by the seat",
             ),
         ):

@@ -4,10 +4,8 @@ import pytest
 
 from referee.audit import audit
 from tests.audit.written import WHOLE, found, refused, result
+from tests.records.test_ways import CONTRACT, RIGHT, TRICKS
 
-CONTRACT = "Contract: N 4 uptown spades\n"
-TRICKS = "1. N: AS 2S 3S 4S\n2. N: AH 5S 2H 3H\n3. E: KH 4H 5H 6H\n"
-RIGHT = result(CONTRACT + TRICKS)
 INITIALS = "Players: Sam, Eve, Nat, Will\n"
 BY_NAME = "Contract: Sam 4 uptown spades\n" + TRICKS.replace("N:", "Sam:").replace("E:", "Eve:")
 SHEET = "Hand,Bidder,Bid,Books,Us,Them\n1,Us,4,10,4,0\n2,Them,3,9,0,3\n"

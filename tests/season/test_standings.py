@@ -161,3 +161,23 @@ def test_damaged_files_are_each_counted_or_listed():
 @pytest.mark.long
 def test_many_damaged_files():
     fuzz(random.Random(), 2000)
+
+
+def test_a_team_with_a_name_of_its_own_goes_by_it_on_either_side():
+    head = "Hand,Bidder,Bid,Books,"
+    found = tally(
+        f"{head}Sharks,Jets\n1,Sharks,4,13,7,0",
+        f"{head}Owls,Jets\n1,Owls,4,13,7,0",
+        f"{head}Owls,SHARKS\n1,Sharks,5,13,0,7",
+    )
+    wins = [(team["players"], team["wins"]) for team in found["teams"]]
+    assert (wins, found["players"], found["notes"]) == (
+        [(["Sharks"], 2), (["Owls"], 1), (["Jets"], 0)],
+        [],
+        [],
+    )
+
+
+def test_a_hand_that_cannot_be_scored_is_noted():
+    found = tally("Hand,Bidder,Bid,Books,Us,Them\n1,Us,4,,4,0")
+    assert "A hand with no count of books adds no points: file1." in found["notes"]

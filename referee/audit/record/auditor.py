@@ -63,6 +63,7 @@ class _RecordAudit:
             winner=sheet.winner,
             ending=sheet.ending,
             players=dict(record.names),
+            team_names=dict(record.team_names),
             unread=tuple(sorted(record.unread, key=lambda each: each.line)),
             open_plays=tuple(self.open_plays),
             proved=tuple(self._proved()),

@@ -86,7 +86,8 @@ def _lines(found: dict[str, Any]) -> Iterator[Text | str]:
         teams = [{"team": " & ".join(it["players"]), **it} for it in found["teams"]]
         yield from _table(teams, _TEAM)
         dealt = any(it["deals"] for it in found["players"])
-        yield from _table(found["players"], _PLAYER | _LUCK if dealt else _PLAYER)
+        if found["players"]:
+            yield from _table(found["players"], _PLAYER | _LUCK if dealt else _PLAYER)
         yield ""
         yield Text(printable(found["deals"]["message"]), "bold red" if found["deals"]["surprising"] else "")
         yield from map(printable, found["notes"])
