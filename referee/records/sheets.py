@@ -147,7 +147,7 @@ class Sheet:
             raise Malformed(f"{quoted(cell)} is no seat or team, and no player that the sheet names. {ASK}")
         if role is Role.BID and self.header.of(Role.BIDDER):
             text = re.sub(r"(?<=[0-9]) ?n\b", " nt", text)  # not North, who would stand in the other column
-        return with_boston(text, self.rules)
+        return with_boston(re.sub(r"^([0-9])\.0+$", r"\1", text), self.rules)  # a spreadsheet's 4.0
 
     def _team(self, column: Column) -> Team | None:
         """None for the bidders' own column."""

@@ -98,7 +98,7 @@ class _Reader:
     def _with_teams(self, text: str) -> str:
         """Below a sheet whose teams have names of their own."""
         for team, name in self.team_names.items():
-            text = re.sub(rf"(?<= ){re.escape(bare(name))}(?!\w)", team.lower(), text)
+            text = re.sub(rf"(?<=[ ,;|]){re.escape(bare(name))}(?!\w)", team.lower(), text)
         return text
 
     def _note_words(self, line: Line, text: str) -> None:
@@ -148,7 +148,7 @@ class _Reader:
         return True
 
     def _sheet_row(self, sheet: Sheet, line: Line, text: str) -> None:
-        with advice.mended(line, text, "row", self.rules):
+        with advice.mended(line, self._with_teams(text), "row", self.rules):
             number, hand, notes = sheet.row(line)
         self.remarks.notes(line.number, notes, self.rules)
         if hand.contract or hand.calls:

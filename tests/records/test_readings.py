@@ -116,3 +116,9 @@ def test_a_sheet_says_which_team_is_which():
 def test_a_row_that_notes_a_renege_may_be_scored_after_the_penalty():
     assert found(f"{SHEET}3,Them,4,10,0,-4,late") == [("WRONG_POINTS", "SCORE-1")]
     assert "after the penalty" in refused(f"{SHEET}3,Them,4,10,0,-4,they reneged")[1]
+
+
+def test_a_bid_as_a_spreadsheet_saves_it():
+    named = SHEET.replace("Us", "Jets").replace("Them", "Owls")
+    assert audit(named.replace("Jets,4,", "Jets,4.0,")).verdict == "clean"
+    assert "Jets" not in refused(named.replace("Jets,4,", "Jets,NaN,"))[1]
