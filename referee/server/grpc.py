@@ -79,6 +79,9 @@ def _handler(rpcs: Rpcs, method: MethodDescriptor) -> Callable[[Any, Context], A
                 try:
                     async with aclosing(answer):
                         async for response in answer:
+                            # All that is ready is made before any is written. Each write is a system call,
+                            # after which the next response would be made with a cold processor cache.
+                            await asyncio.sleep(0)
                             await context.write(response)
                 except _CALLER_GONE:
                     raise asyncio.CancelledError from None

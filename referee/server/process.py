@@ -51,4 +51,4 @@ def settle_memory() -> None:
     """
     gc.collect()
     gc.freeze()
-    gc.set_threshold(1000, 1, 10_000)
+    gc.set_threshold(2000, 1, 10_000)

@@ -53,7 +53,8 @@ class History:
         """How far the log's times are ahead of the clock, in milliseconds, since that stepped back."""
         self._parsed: tuple[str, Private] | None = None
         self.receipts: dict[int, Receipt] = {}
-        self._requests: dict[str, tuple[str, Span]] = {}
+        # Content and span. A plain tuple of plain values costs the collector nothing once it has seen it.
+        self._requests: dict[str, tuple[str, int, int]] = {}
         # Each deal's place in `entries`, and the table before it.
         self._deals: list[tuple[int, Table]] = []
         self._seen: dict[Seat | None, tuple[int, Table]] = {}
@@ -100,14 +101,15 @@ class History:
         return ends is not None and ends <= millis(self.now(clock))
 
     def remember(self, request: Request, span: Span) -> None:
-        self._requests[request.key] = request.content, span
+        self._requests[request.key] = request.content, *span
 
     def first_answer(self, request: Request) -> Span | None:
-        content, span = self._requests.get(request.key, (request.content, None))
-        if content != request.content:
+        if (known := self._requests.get(request.key)) is None:
+            return None
+        if known[0] != request.content:
             message = "This request id was used for another command. Give each its own."
             raise Refused(CallReason.REQUEST_ID_REUSED, message)
-        return span
+        return Span(*known[1:])
 
     async def read_on(self, stored: StoredGame, slices: Slices) -> bool:
         """Takes in all the new rows or, if they are damaged, none. Says whether there were any.
@@ -136,7 +138,7 @@ class History:
                 entries.append(last)
                 if row.request is not None:
                     key, content, first = row.request.split()
-                    requests[key] = content, Span(int(first), last.seq)
+                    requests[key] = content, int(first), last.seq
         if table is None or last is None or last.seq != stored.listing.head:
             raise Malformed("Entries are missing.")
         # It may hold 500 deals, and seldom changes.
