@@ -106,6 +106,8 @@ class Referee:
             if hmac.compare_digest(token.encode(errors="replace"), self.keys.operator_key.encode()):
                 return Caller(Role.OPERATOR)
             raise bad_operator_key() if token.startswith(OPERATOR_PREFIX) else bad_token()
+        if parsed.role is Role.SPECTATOR:  # a crowd arrives all at once, and none of it has a move to make
+            await self._games.slices.turn(parsed.game_id)
         game = self._games.hold(parsed.game_id)
         try:
             if not game.history.entries:  # a made-up token must not cost a replay

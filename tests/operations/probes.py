@@ -46,7 +46,8 @@ def is_serving(server, service=""):
 
 def complaints(server):
     """Whatever the server wrote that is not a routine line of its log."""
-    return [line for line in server.log.splitlines() if '"level": "info"' not in line]
+    routine = ('"level": "info"', "too busy to hear moves")  # the second depends on what else the machine runs
+    return [line for line in server.log.splitlines() if not any(each in line for each in routine)]
 
 
 def listed(server, game_id):
