@@ -57,6 +57,7 @@ class Route(ConnectASGIApplication[None]):
     def __init__(self, rpcs: Rpcs, method: MethodDescriptor, turn: asyncio.Lock) -> None:
         self._rpcs, self._name, self._rpc = rpcs, method.name, getattr(rpcs, method.name)
         self._reads = method.client_streaming
+        self._door = asyncio.Lock() if method.server_streaming else None
         stream_type, endpoint = _KINDS[method.client_streaming, method.server_streaming]
         framing = "application/" if stream_type is StreamType.UNARY else "application/connect+"
         self.content_types = (f"{framing}json", f"{framing}proto", *_GRPC_WEB)
@@ -99,7 +100,15 @@ class Route(ConnectASGIApplication[None]):
             header, address = headers.get(b"authorization"), (scope.get("client") or [""])[0]
             credential = Credential(None if header is None else header.decode("latin-1"), lambda: address)
             receive = self._admitting(credential, receive)
-        return self(plain, receive, send)
+        return (
+            self(plain, receive, send) if self._door is None else self._open(self._door, plain, receive, send)
+        )
+
+    async def _open(self, door: asyncio.Lock, scope: Any, receive: Receive, send: Send) -> None:
+        """One stream in each round of the loop, so that no move waits while a crowd comes in."""
+        async with door:
+            await asyncio.sleep(0)
+        await self(scope, receive, send)
 
     async def _answer(self, request: Any, context: Context) -> Any:
         with _CONNECT_ERRORS, self._rpcs.call(self._name):

@@ -33,17 +33,19 @@ def mount(server: grpc.aio.Server, referee: Referee, *, open: bool = False) -> N
 
     Call `referee.end_watches()` before stopping the server, or open streams hold it up.
     """
-    server.add_generic_rpc_handlers([handlers(Rpcs(referee, open))])
+    add_handlers(server, Rpcs(referee, open))
 
 
-def handlers(rpcs: Rpcs) -> grpc.GenericRpcHandler:
+def add_handlers(server: grpc.aio.Server, rpcs: Rpcs) -> None:
     methods = {}
     for method in SERVICE.methods:
         # On the wire one request is a stream of one. As a stream, a file is not read until it is asked for.
         kind = _KINDS[method.client_streaming or method.name == FILE_RPC, method.server_streaming]
         parse = partial(_parse, rpcs.reader(method.name))
         methods[method.name] = kind(_handler(rpcs, method), parse, serialize)
-    return grpc.method_handlers_generic_handler(SERVICE_NAME, methods)
+    server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(SERVICE_NAME, methods)])
+    # Calls are taken up one at a time. Registered, a crowd's have a queue of their own, in which no move waits.
+    server.add_registered_method_handlers(SERVICE_NAME, {"WatchGame": methods["WatchGame"]})
 
 
 def _parse(read: Callable[[bytes], Any], data: bytes) -> Any:

@@ -10,7 +10,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from referee.server.addresses import Address
-from referee.server.grpc import SERVICE_NAME, handlers
+from referee.server.grpc import SERVICE_NAME, add_handlers
 from referee.server.rpcs import FILE_RPC, Observer, Rpcs
 from referee.server.tls import Certificate
 from referee.service import Referee
@@ -44,7 +44,6 @@ async def serving(
     address.check_free()
     rpcs = Rpcs(referee, open, observer)
     server = grpc.aio.server(
-        handlers=[handlers(rpcs)],
         options=[
             *LEAN,
             ("grpc.so_reuseport", 0),  # else a second server binds a used port without a word
@@ -60,6 +59,7 @@ async def serving(
             ("grpc.http2.min_ping_interval_without_data_ms", 5000),
         ],
     )
+    add_handlers(server, rpcs)
     checks = health.aio.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
     reflection.enable_server_reflection([SERVICE_NAME, health.SERVICE_NAME, reflection.SERVICE_NAME], server)

@@ -46,7 +46,10 @@ def is_serving(server, service=""):
 
 def complaints(server):
     """Whatever the server wrote that is not a routine line of its log."""
-    routine = ('"level": "info"', "too busy to hear moves")  # the second depends on what else the machine runs
+    routine = (
+        '"level": "info"',
+        "too busy to hear moves",
+    )  # the second depends on what else the machine runs
     return [line for line in server.log.splitlines() if not any(each in line for each in routine)]
 
 
