@@ -65,7 +65,7 @@ def test_a_refusal_in_json_spells_out_its_reason_and_rule(site):
     [
         (b"", {}),
         (b'\xef\xbb\xbf\r\n{"preset": "standard"}\r\n', {"content_type": "Application/JSON; charset=UTF-8"}),
-        (gzip.compress(b'{"request_id": ""}'), {"content_encoding": "gzip"}),
+        (gzip.compress(b'{"request_id": ""}', mtime=0), {"content_encoding": "gzip"}),
         (b"{}", {"cookie": b"caf\xe9"}),
     ],
 )
