@@ -4,10 +4,11 @@ from functools import partial
 
 from referee.engine.events import Ending
 from referee.service.bot_seats import BotSeats
+from referee.service.cache import LiveGame
 from referee.service.chores import Chores
 from referee.service.clocks import alarm, bot_is_on_turn, is_on_the_clock, millis, pending_round_end
 from referee.service.draft import Draft
-from referee.service.games import Games, LiveGame, draft_on
+from referee.service.games import Games, draft_on
 from referee.service.history import History
 from referee.store import Alarm, Pulse
 

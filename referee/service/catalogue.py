@@ -12,7 +12,8 @@ from referee.engine.state import OVER
 from referee.faults import log
 from referee.protocol import CallReason, GamePage, GameSummary
 from referee.protocol.replies import GameState
-from referee.service.games import Games, LiveGame, NewerGame, not_found
+from referee.service.cache import LiveGame, not_found
+from referee.service.games import Games, NewerGame
 from referee.service.limits import MAX_PAGE, check_labels, check_text
 from referee.service.listings import page_start, page_token, players, seated_in, size_of, summary
 from referee.store import Listing, Query

@@ -8,7 +8,8 @@ from referee.engine.refusals import Refused
 from referee.engine.state import OVER
 from referee.protocol import Update
 from referee.service.access import Caller
-from referee.service.games import Games, LiveGame
+from referee.service.cache import LiveGame
+from referee.service.games import Games
 from referee.service.limits import check_streams
 from referee.service.slices import LIVE_ENTRIES
 from referee.service.store_guard import shutting_down

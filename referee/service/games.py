@@ -7,12 +7,9 @@ check. Any other answer that could rest on a stale cache is given only once the 
 from __future__ import annotations
 
 import asyncio
-import math
-import re
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from referee.engine.refusals import Refused
 from referee.faults import log, log_fault
@@ -20,9 +17,8 @@ from referee.log.codec import NewerFormat
 from referee.log.entries import chain
 from referee.log.events import PlayerJoined
 from referee.protocol import CallReason
-from referee.protocol.tokens import GAME_ID
-from referee.service.access import Caller
 from referee.service.bell import Heartbeats
+from referee.service.cache import Cache, LiveGame, not_found
 from referee.service.clocks import Clock, alarm, is_on_the_clock, millis
 from referee.service.draft import Draft
 from referee.service.history import History
@@ -34,17 +30,8 @@ from referee.service.store_guard import StoreGuard
 from referee.service.watchdog import STALL_SECONDS, Watchdog
 from referee.store import Append, Conflict, Damaged, Row, Store, StoredGame
 
-if TYPE_CHECKING:
-    from referee.service.cursor import Cursor
-
 _MOST_ATTEMPTS = 20
 _LOADS_AT_ONCE, _LONG_GAME_ENTRIES, _SECONDS_A_ROW = 2, 2000, 1e-5
-_DOUBT_SECONDS = 60
-"""How long an append whose caller has gone may be taken to need."""
-
-
-def not_found() -> Refused:
-    return Refused(CallReason.GAME_NOT_FOUND, "There is no such game here. It may have been deleted.")
 
 
 def damaged() -> Refused:
@@ -55,47 +42,10 @@ class NewerGame(Refused):
     """A later release wrote this game, and another node may be serving it."""
 
 
-class LiveGame:
-    __slots__ = (
-        "confirmed_at",
-        "confirming",
-        "cursors",
-        "doubted_at",
-        "doubtful",
-        "history",
-        "holds",
-        "id",
-        "lock",
-        "streams",
-    )
-
-    def __init__(self, game_id: str) -> None:
-        self.id = game_id
-        self.history = History()
-        """Empty until it is loaded, and for a game that does not exist."""
-        self.lock = asyncio.Lock()
-        self.confirming = asyncio.Lock()
-        """Readers queue here, so that a move waits for at most one of them."""
-        self.confirmed_at = -math.inf
-        self.cursors: dict[Cursor, None] = {}
-        self.streams: dict[Caller, int] = {}
-        self.holds = 0
-        self.doubtful = False
-        """A write's outcome is unknown. It may yet commit, so the head is confirmed until another does."""
-        self.doubted_at = -math.inf
-
-    def doubt(self) -> None:
-        self.doubtful, self.doubted_at = True, time.monotonic()
-
-    def forget(self, why: Refused) -> None:
-        self.history = History()
-        for cursor in self.cursors:
-            cursor.end(why)
-
-
-class Games:
+class Games(Cache):
     def __init__(self, store: Store, limits: Limits) -> None:
-        self.store, self.limits = store, limits
+        super().__init__(limits)
+        self.store = store
         self.clock, self.guard, self.heartbeats = Clock(), StoreGuard(), Heartbeats()
         self.slices, self.watchdog = Slices(), Watchdog()
         self._loading = asyncio.Semaphore(_LOADS_AT_ONCE)
@@ -108,58 +58,11 @@ class Games:
         self.relays: set[Callable[[Refused], None]] = set()
         """What ends each of them."""
         self._shared = store.shared
-        self._held: dict[str, LiveGame] = {}
-        self._idle: dict[str, LiveGame] = {}  # least recently used first
-        self._idle_entries = 0
-        self._doubt_until = 0.0
-
-    def __len__(self) -> int:
-        return len(self._held) + len(self._idle)
-
-    def held(self) -> Iterator[LiveGame]:
-        return iter(self._held.values())
-
-    def watched(self, game_id: str) -> LiveGame | None:
-        game = self._held.get(game_id)
-        return game if game is not None and game.cursors else None
-
-    def hold(self, game_id: str) -> LiveGame:
-        """Keeps the game in the cache until `release`."""
-        game = self._held.get(game_id)
-        if game is None:
-            game = self._idle.pop(game_id, None)
-            if game is None:
-                if not (isinstance(game_id, str) and re.fullmatch(GAME_ID, game_id)):
-                    raise not_found()
-                game = LiveGame(game_id)
-                game.doubtful = time.monotonic() < self._doubt_until
-            self._idle_entries -= game.history.weight
-            self._held[game_id] = game
-        game.holds += 1
-        return game
-
-    def release(self, game: LiveGame) -> None:
-        game.holds -= 1
-        if game.holds:
-            return
-        del self._held[game.id]
-        self._idle[game.id] = game
-        self._idle_entries += game.history.weight
-        if not game.history.entries:
-            self._evict(game.id)
-        while self._idle_entries > self.limits.cached_entries and len(self._idle) > 1:
-            self._evict(next(iter(self._idle)))
-
-    def _evict(self, game_id: str) -> None:
-        game = self._idle.pop(game_id)
-        self._idle_entries -= game.history.weight
-        # Its write may land after it has been loaded again, and nothing else would tell the cache.
-        self._doubt_until = max(self._doubt_until, game.doubted_at + _DOUBT_SECONDS)
 
     def end_watches(self, why: Refused) -> None:
         for end in self.relays:
             end(why)
-        for game in self._held.values():
+        for game in self.held():
             for cursor in game.cursors:
                 cursor.end(why)
 

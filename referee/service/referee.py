@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hmac
 import os
 from collections import Counter, defaultdict
 from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Mapping, Sequence
@@ -29,9 +28,9 @@ from referee.protocol import (
 from referee.protocol.arguments import expect
 from referee.protocol.replies import GameState
 from referee.protocol.setup import GivenMove
-from referee.protocol.tokens import OPERATOR_PREFIX, Role, Token, parse_token
+from referee.protocol.tokens import Role, Token
 from referee.service import commands
-from referee.service.access import CREATORS, VIEWERS, Bearer, Caller, bad_operator_key, bad_token
+from referee.service.access import CREATORS, VIEWERS, Bearer, Caller
 from referee.service.auditor import Auditor, received
 from referee.service.caretaker import Caretaker
 from referee.service.catalogue import Catalogue
@@ -42,7 +41,7 @@ from referee.service.keys import Keys, claim, derive
 from referee.service.limits import Limits, check_player, check_request_id, check_setup, check_streams
 from referee.service.relay import Relay
 from referee.service.store_guard import shutting_down
-from referee.service.tokens import bearer_of, issue, may_admit
+from referee.service.tokens import authenticate, issue
 from referee.service.updates import Updates
 from referee.service.watch import Watch
 from referee.store import Store
@@ -101,32 +100,7 @@ class Referee:
 
     async def authenticate(self, token: str) -> Caller:
         """The caller that a token, an invite or the operator key stands for."""
-        parsed = parse_token(token)
-        if parsed is None:
-            if hmac.compare_digest(token.encode(errors="replace"), self.keys.operator_key.encode()):
-                return Caller(Role.OPERATOR)
-            raise bad_operator_key() if token.startswith(OPERATOR_PREFIX) else bad_token()
-        if parsed.role is Role.SPECTATOR:  # a crowd arrives all at once, and none of it has a move to make
-            await self._games.slices.turn(parsed.game_id)
-        game = self._games.hold(parsed.game_id)
-        try:
-            if not game.history.entries:  # a made-up token must not cost a replay
-                stored = await self._games.look(game.id)
-                if stored is None or not may_admit(self.keys, stored.private, parsed):
-                    raise bad_token()
-            # A stale cache may admit a replaced player here. The call itself then finds the tenure changed.
-            caller = bearer_of(self.keys, game.history, parsed) or bearer_of(
-                self.keys, await self._games.confirm(game), parsed
-            )
-        except Refused as refusal:
-            if refusal.reason != CallReason.GAME_NOT_FOUND:
-                raise
-            caller = None
-        finally:
-            self._games.release(game)
-        if caller is None:
-            raise bad_token()
-        return caller
+        return await authenticate(self.keys, self._games, token)
 
     def _token(self, role: Role, game_id: str, seat: Seat | None, *nonce: str) -> Token:
         return Token(role, game_id, seat, None, derive(self.keys, role, game_id, seat or "", *nonce)[:32])

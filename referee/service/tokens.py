@@ -8,8 +8,9 @@ import json
 
 from referee.engine.refusals import Refused
 from referee.protocol import CallReason
-from referee.protocol.tokens import Role, Token
-from referee.service.access import Caller
+from referee.protocol.tokens import OPERATOR_PREFIX, Role, Token, parse_token
+from referee.service.access import Caller, bad_operator_key, bad_token
+from referee.service.games import Games
 from referee.service.history import History
 from referee.service.keys import Keys, derive
 from referee.service.private import admits
@@ -26,7 +27,34 @@ def issue(keys: Keys, history: History, caller: Caller) -> Token:
     return token._replace(secret=_secret(keys, history.private.chain.root.hex(), token))
 
 
-def bearer_of(keys: Keys, history: History, token: Token) -> Caller | None:
+async def authenticate(keys: Keys, games: Games, text: str) -> Caller:
+    token = parse_token(text)
+    if token is None:
+        if hmac.compare_digest(text.encode(errors="replace"), keys.operator_key.encode()):
+            return Caller(Role.OPERATOR)
+        raise bad_operator_key() if text.startswith(OPERATOR_PREFIX) else bad_token()
+    if token.role is Role.SPECTATOR:  # a crowd arrives all at once, and none of it has a move to make
+        await games.slices.turn(Role.SPECTATOR)
+    game = games.hold(token.game_id)
+    try:
+        if not game.history.entries:  # a made-up token must not cost a replay
+            stored = await games.look(game.id)
+            if stored is None or not _may_admit(keys, stored.private, token):
+                raise bad_token()
+        # A stale cache may admit a replaced player here. The call itself then finds the tenure changed.
+        caller = _bearer(keys, game.history, token) or _bearer(keys, await games.confirm(game), token)
+    except Refused as refusal:
+        if refusal.reason != CallReason.GAME_NOT_FOUND:
+            raise
+        caller = None
+    finally:
+        games.release(game)
+    if caller is None:
+        raise bad_token()
+    return caller
+
+
+def _bearer(keys: Keys, history: History, token: Token) -> Caller | None:
     if not history.entries or token.first_hash not in (None, history.entries[0].hash):
         return None
     bearer, private = history.bearer(token.role, token.seat), history.private
@@ -36,7 +64,7 @@ def bearer_of(keys: Keys, history: History, token: Token) -> Caller | None:
     return bearer if is_current and _was_issued(keys, private.chain.root.hex(), token) else None
 
 
-def may_admit(keys: Keys, private: str, token: Token) -> bool:
+def _may_admit(keys: Keys, private: str, token: Token) -> bool:
     """For a stored `Private`, without reading its deals. Damage is left for the game's loading to report."""
     try:
         fields = json.loads(private)
