@@ -123,9 +123,13 @@ def test_moves_that_come_at_once_are_shown_one_by_one(server, client, visit):
     page = visit(game.url, instant=False)
     expect(status(page)).to_have_text("Your lead")
     page.evaluate("""() => {
-        window.seen = new Set();
+        window.seen = [];
         const status = document.querySelector(".status p");
-        const note = () => seen.add(`${document.querySelectorAll(".trick li").length} ${status.textContent}`);
+        const note = () => {
+            const now = `${document.querySelectorAll(".trick li").length} ${status.textContent}`;
+            if (now !== seen.at(-1)) seen.push(now);
+        };
+        note();
         new MutationObserver(note).observe(document.body, {subtree: true, childList: true, characterData: true});
     }""")
     game.move(*ROUND_OF_TRUMPS)
@@ -133,7 +137,7 @@ def test_moves_that_come_at_once_are_shown_one_by_one(server, client, visit):
     expect(page.locator(".race").first).to_contain_text("Us 2")
     expect(status(page)).to_have_text("Your lead")
     shown = ["1 West to play…", "2 North to play…", "3 East to play…", "4 You take the book", "0 Your lead"]
-    assert page.evaluate("[...seen]") == shown
+    assert page.evaluate("seen") == ["0 Your lead", *shown]
 
     game.move("S concede")
     expect(page.locator(".outcome")).to_contain_text("You conceded the rest.")
