@@ -79,7 +79,7 @@ def advance(table: Table | None, event: LogEvent) -> Table:
         game = evolve(table.game, event)
         if isinstance(event, Dealt):
             return table._replace(game=game, ready=frozenset())
-        return Table(game, *table[1:])
+        return tuple.__new__(Table, (game, *table[1:]))  # its own constructor takes twice as long
     match event:
         case PlayerJoined():
             players = {**table.players, event.seat: event}

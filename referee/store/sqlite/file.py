@@ -174,7 +174,6 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
             raise StoreError(f"{path} is on a file system where SQLite cannot keep a write-ahead log.")
         connection.executescript(
             "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY;"
-            "PRAGMA wal_autocheckpoint = 4000;"  # moves wait for a checkpoint: at 1,000 pages, one in a hundred did
             "PRAGMA journal_size_limit = 67108864"  # a long backup lets the log grow; this shrinks it again
         )
         for number, step in enumerate(STEPS[version:], version + 1):
