@@ -47,12 +47,33 @@ def test_advice_uses_the_players_names():
     assert '"Left Will: KD"' in refused(f"{INITIALS}{BY_NAME}Will had KD")[1]
 
 
-def test_rows_that_blame_another_as_columns_are_ruled_on_only_if_likelier_in_order():
+def test_rows_that_blame_another_as_columns_are_asked_about_if_likelier_so():
     rows = f"{CONTRACT}1. BJ 2S 3S 4S\n2. 5H KH 6H 7H\n3. AD 2D 3D KS\n4. 4D KD 5D 6D"
     assert [each.seat for each in audit(rows).findings] == ["N"]
     columns = rows.replace("AD 2D", "2D AD")
     assert [each.seat for each in audit(columns.replace("1.", "N E S W\n1.")).findings] == ["W"]
     assert "may be columns" in refused(columns)[1]
+
+
+def test_rows_that_fit_columns_just_as_well_are_read_in_order_and_the_ruling_says_so():
+    rows = "1. BJ 2S 3S 4S\n2. 5H KH 6H 7H\n3. 8D 9D 3D KS\n4. 4D KD 5D 6D"
+    report, in_columns = audit(CONTRACT + rows), audit(f"{CONTRACT}N E S W\n{rows}")
+    assert [each.seat for each in (*report.findings, *in_columns.findings)] == ["N", "W"]
+    assert any("put the seats above the columns" in note for note in report.notes)
+    assert not any("columns" in note for note in in_columns.notes)
+    assert "may be columns" in refused(CONTRACT + rows.replace(". ", " ").replace(" ", ";"))[1]
+
+
+def test_cells_whose_readings_differ_only_in_who_won_a_trick_are_asked_about():
+    rows = (
+        "6D 3D TD 4D, 7C 4C KC 5C, 4H JH 9H 2H, QH 3H 7H 6H, AD KD 7D 9D, 8S JS 4S 2S, "
+        "AS 9S TS 6S, QD JD 2D 5D, 8D 8H 3C KS, LJ BJ 2C 8C, 5S AC 6C 7S, AH QC 9C QS"
+    )
+    cells = "\n".join(f"{at} {row}".replace(" ", ";") for at, row in enumerate(rows.split(", "), 1))
+    top = "Rules: first_lead=left-of-dealer\nDealer: W\nBid: S 7 uptown clubs\n"
+    one, other = (audit(f"{top}Book;{header}\n{cells}").hands[0] for header in ("N;E;S;W", "1st;2nd;3rd;4th"))
+    assert one.books == other.books and one.trick_winners != other.trick_winners
+    assert "may be columns" in refused(top + cells)[1]
 
 
 def test_players_listed_by_team_accuse_nobody():

@@ -162,7 +162,10 @@ class _RecordAudit:
         if judge.findings and any(
             each.leader is None and each.form in ("list", "spaced") for each in layout.hand.tricks
         ):
-            minutes.notes.append(f"{hand}each trick's cards are read in order of play, from its leader.")
+            minutes.notes.append(
+                f"{hand}each trick's cards are read in order of play, from its leader. If they stand in columns "
+                "by seat instead, do not act on this ruling: put the seats above the columns, and audit again."
+            )
         if sum(each.reason == Reason.NOT_YOUR_TURN for each in judge.findings) > 2:
             minutes.notes.append(
                 f"{hand}so many leads out of turn suggest a slip in the record. Check the contract and the "

@@ -63,6 +63,12 @@ class Judged(NamedTuple):
         return [(each.reason, each.trick, each.seat) for each in (self.play.findings if self.play else ())]
 
     @property
+    def upshot(self) -> tuple[object, ...]:
+        """What two readings must share for the choice between them not to matter."""
+        winners = self.play.winners if self.play and self.result.books else None
+        return self.faults, self.blame, self.result, winners
+
+    @property
     def cards_judged(self) -> int:
         return sum(len(trick.plays) for trick in self.layout.tricks)
 
@@ -87,6 +93,8 @@ class _Reading(NamedTuple):
     margin: int
     """How many fewer faults cast doubt on the first reading. It takes more where the record all but says."""
     question: str
+    breaks_ties: bool = False
+    """Whether as many faults are enough, if the play is then likelier."""
 
 
 def judge_hand(rules: Rules, hand: HandRecord, auction: Auction) -> Judged:
@@ -110,13 +118,12 @@ def judge_hand(rules: Rules, hand: HandRecord, auction: Auction) -> Judged:
 
 def _casts_doubt(first: Judged, other: Judged, reading: _Reading) -> bool:
     fewer = first.faults - other.faults
-    noise = len(first.layout.tricks) // 5  # chance alone makes more of a difference in a longer record
-    as_good = reading.question is _COLUMNS and fewer == 0 and other.likelihood + noise >= first.likelihood
-    if other.cards_judged < first.cards_judged or (fewer < reading.margin and not as_good):
+    likelier = reading.breaks_ties and fewer == 0 and other.likelihood > first.likelihood
+    if other.cards_judged < first.cards_judged or (fewer < reading.margin and not likelier):
         return False
     if reading.question in (_COLUMNS_WITH_LEADERS, _SEATING, _WINNERS):
         return any(reason == Reason.NOT_YOUR_TURN for reason, _, _ in first.blame)
-    return (first.faults, first.blame, first.result) != (other.faults, other.blame, other.result)
+    return first.upshot != other.upshot
 
 
 def _judged(rules: Rules, hand: HandRecord, auction: Auction) -> Judged:
@@ -146,8 +153,9 @@ def _other_readings(tricks: list[NotedTrick]) -> Iterator[_Reading]:
         yield _Reading(_in_columns(tricks, Seat.N), 1 if spaced else 2, _COLUMNS_WITH_LEADERS)
         yield _Reading([_as_winner(trick) if trick in rows else trick for trick in tricks], 1, _WINNERS)
     elif len(rows) > 1:
-        for first in SEATS:
-            yield _Reading(_in_columns(tricks, first), 0 if spaced and first is Seat.N else 1, _COLUMNS)
+        yield _Reading(_in_columns(tricks, Seat.N), 0 if spaced else 1, _COLUMNS, breaks_ties=True)
+        for first in SEATS[1:]:
+            yield _Reading(_in_columns(tricks, first), 1, _COLUMNS)
     if "labels" in forms:
         yield _Reading(changed("labels", lambda trick: trick._replace(leader=None)), 2, _LEADERS)
     if "fixed labels" in forms:

@@ -1,6 +1,7 @@
 """Random hands under random rules: a renege is found, and nothing else ever is."""
 
 import random
+import re
 
 from hypothesis import given, settings
 
@@ -18,9 +19,23 @@ def accusations(report):
     return [(each.reason, each.trick, each.seat, each.card) for each in report.findings]
 
 
+def is_rightly_asked_about(text, report):
+    """Only rows with no leaders, and only if they are no worse under some header of seats."""
+    if "may be columns" not in report.summary:
+        return False
+    assert len(re.findall(r"(?m)^[0-9]+\. [NESW]:", text)) < 2, text
+    in_order = audit(text.replace("\n1. ", "\nBook 1st 2nd 3rd 4th\n1. ", 1))
+    columns = [audit(text.replace("\n1. ", f"\nBook {' '.join(seat.clockwise)}\n1. ", 1)) for seat in SEATS]
+    assert in_order.verdict == "irregular", text
+    assert any(each.kind and len(each.findings) <= len(in_order.findings) for each in columns), text
+    return True
+
+
 def check_a_planted_renege(rules, rng):
     hand = PlayedHand(rules, rng, renege_from=rng.randrange(30))
-    report = audit(hand.record(leaders=rng.random() < 0.5))
+    report = audit(text := hand.record(leaders=rng.random() < 0.5))
+    if is_rightly_asked_about(text, report):
+        report = audit(hand.record())
     assert accusations(report) == ([hand.renege] if hand.renege else [])
     (audited,) = report.hands
     assert (audited.trick_winners, audited.books, audited.points) == (
@@ -77,7 +92,9 @@ def check_partial_knowledge(rules, rng):
             line = f"{key}: {' '.join(card for card in cards.split() if rng.random() < 0.6)}"
         if not (key in ("Set aside", "Bids") and rng.random() < 0.3):
             lines.append(line)
-    report = audit("\n".join(lines))
+    report = audit(text := "\n".join(lines))
+    if is_rightly_asked_about(text, report):
+        return
     reneged = hand.renege and hand.renege_at < cut
     assert [each[1:3] for each in accusations(report)] in ([], [hand.renege[1:3]] if reneged else [])
     assert not (reneged and report.verdict == "clean")
