@@ -66,7 +66,7 @@ class Game:
     raises `Malformed`, and neither changes anything.
     """
 
-    __slots__ = ("_deals", "_events", "_listed", "_redacted", "_seed", "_seen", "_state")
+    __slots__ = ("_deals", "_events", "_id", "_listed", "_redacted", "_seed", "_seen", "_state")
 
     def __init__(
         self,
@@ -102,7 +102,7 @@ class Game:
             if isinstance(event, GameCreated):
                 raise Malformed("A game is created only once.")
             state = evolve(state, event)
-        self._events, self._state = events, state
+        self._events, self._state, self._id = events, state, ""
         self._deals = tuple(deals)
         check_deals(state.rules, self._deals)
         self._seed = seed_bytes(seed)
@@ -269,7 +269,7 @@ class Game:
         twin = type(self).__new__(type(self))
         twin._state, twin._seed, twin._deals = self._state, self._seed, self._deals
         twin._events, twin._seen, twin._listed = self._events.copy(), self._seen.copy(), self._listed
-        twin._redacted = self._redacted
+        twin._redacted, twin._id = self._redacted, ""
         return twin
 
     __copy__ = copy
@@ -285,8 +285,9 @@ class Game:
         if self._redacted:
             raise _only_a_view("be saved")
         created = cast("GameCreated", self._events[0])
+        self._id = self._id or os.urandom(12).hex()  # so that a tally knows two saves for one game
         opening = Opening(
-            game_id=os.urandom(12).hex(),
+            game_id=self._id,
             preset=created.rules.nearest_preset,
             rules=created.rules,
             dealer=created.dealer,

@@ -1,6 +1,5 @@
 """Teams and players over a number of games."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -10,7 +9,7 @@ from referee.audit.report import Report
 from referee.engine.cards import Cards, deck
 from referee.engine.refusals import in_series
 from referee.engine.seats import SEATS, Seat, Team
-from referee.season.games import Played, sift
+from referee.season.games import Played, folded, sift
 from referee.season.luck import Draw, Luck, Surprise, surprises
 
 _KINDS = {
@@ -49,8 +48,7 @@ class Standings:
 
     def _name(self, game: Played, name: str) -> str:
         """An id is exact. A written name is the id or name that was met first, however it is capitalised."""
-        folded = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-        known = self._spellings.setdefault(folded, name)
+        known = self._spellings.setdefault(folded(name), name)
         return name if game.from_log else known
 
     def _count(self, game: Played, names: dict[Seat, str]) -> None:
@@ -70,7 +68,7 @@ class Standings:
                 bidder = self._players[names[hand.bidder]]
                 bidder.bids_won += 1
                 bidder.bids_made += hand.made
-            for seat, held in (hand.shuffle or {}).items():
+            for seat, held in hand.shuffle.items():
                 if seat not in names:
                     continue
                 player = self._players[names[seat]]
@@ -109,6 +107,10 @@ class Standings:
         for files, note in (
             ([it.file for it in self._games if not it.over], "Not finished, so nobody has the win"),
             ([it.file for it in self._games if it.unscored], "A hand with no count of books adds no points"),
+            (
+                [it.file for it in self._games if it.overrun],
+                "Hands after the game's end are not counted, so give each game its own file",
+            ),
             ([it.file for it in self._games if it.irregular], "Irregular, and counted as the audit rules"),
             (
                 [it.file for it in self._games if len(it.players) < 4 and len(it.team_names) < 2],
@@ -116,8 +118,11 @@ class Standings:
             ),
         ):
             if files:
-                more = [f"{len(files) - 3:,} more"] * (len(files) > 3)
-                yield f"{note}: {in_series(files[:3] + more, 'and')}."
+                yield f"{note}: {_first_few(files, 'more')}."
+
+
+def _first_few(items: list[str], others: str) -> str:
+    return in_series(items if len(items) <= 4 else [*items[:3], f"{len(items) - 3:,} {others}"], "and")
 
 
 def _alphabet(name: str) -> tuple[str, str]:
@@ -143,8 +148,7 @@ def _verdict(found: Sequence[Surprise], players: int) -> str:
         f"{it.player} was dealt {it.got:,} {it.cards} where chance gives {it.expected:,.1f}" for it in found
     ]
     seasons = next(many for many in (1_000_000, 10_000, 1000, 100, 20) if found[0].chance <= 1 / many)
-    more = [f"{len(found) - 3:,} more counts stray too"] * (len(found) > 3)
     return (
-        f"The deals are surprising: {in_series(counts[:3] + more, 'and')}. "
+        f"The deals are surprising: {_first_few(counts, 'more counts stray too')}. "
         f"{among.capitalize()}, fair deals stray so far in at most 1 season in {seasons:,}."
     )

@@ -5,7 +5,7 @@ from itertools import count, islice
 import attrs
 import pytest
 
-from referee import Deal, Rules
+from referee import Deal, Game, Rules
 from referee.audit import audit
 from referee.engine.events import Ending
 from referee.engine.seats import Seat
@@ -14,6 +14,7 @@ from referee.season.standings import Standings
 from tests.audit.served import Server
 from tests.audit.test_fuzz import damaged
 from tests.audit.written import EXPORT, RENEGE
+from tests.strategies import play_randomly
 
 ONE_HAND = Rules(max_hands=1)
 
@@ -181,3 +182,39 @@ def test_a_team_with_a_name_of_its_own_goes_by_it_on_either_side():
 def test_a_hand_that_cannot_be_scored_is_noted():
     found = tally("Hand,Bidder,Bid,Books,Us,Them\n1,Us,4,,4,0")
     assert "A hand with no count of books adds no points: file1." in found["notes"]
+
+
+@pytest.mark.parametrize("known", ["", "North: AS AH AD AC BJ LJ 2S 3S 4S 5S 6S 7S\n"])
+def test_a_deal_whose_cards_are_not_all_written_is_nobodys_luck(known):
+    hands = (
+        f"Hand {n + 1}\nDealer: {'NESW'[n % 4]}\n{known}Bids: pass, pass, pass, pass\n" for n in range(8)
+    )
+    found = tally("Rules: standard, all_pass=redeal\n" + "".join(hands))
+    assert [it["deals"] for it in found["players"]] == [0] * 4 and not found["deals"]["surprising"]
+
+
+def test_hands_after_the_end_of_the_game_count_for_nothing_and_are_noted():
+    found = tally(sheet("Ada, Bo, Cy, Di", "Ada, 4, 13", "Bo, 4, 13"))
+    assert found | {"notes": []} == tally(sheet("Ada, Bo, Cy, Di", "Ada, 4, 13"))
+    assert found["notes"][0].endswith("not counted, so give each game its own file: file1.")
+
+
+def test_a_sheet_is_a_repeat_however_its_names_are_capitalised():
+    found = tally(sheet("Ada, Bo, Cy, Di", "N, 4, 13"), sheet("ADA, bo, Cy, Di", "N, 4, 13"))
+    assert reasons(found) == [("file2", "repeat")]
+
+
+def test_a_game_that_was_saved_twice_counts_once_and_its_copy_is_another(tmp_path):
+    game = Game(ONE_HAND, seed=1)
+    game.save(tmp_path / "1")
+    twin = game.copy()
+    play_randomly(game, random.Random(1)).save(tmp_path / "2")
+    play_randomly(twin, random.Random(2)).save(tmp_path / "3")
+    found = tally(*((tmp_path / name).read_text() for name in "123"))
+    assert reasons(found) == [("file1", "repeat")] and found["games"] == 2
+
+
+@pytest.mark.parametrize(("count", "end"), [(4, "file3 and file4."), (5, "file3 and 2 more.")])
+def test_a_note_names_only_the_first_files(count, end):
+    found = tally(*(sheet("Ada, Bo, Cy, Di", f"N, {level}, 12") for level in range(1, count + 1)))
+    assert found["notes"] == [f"Not finished, so nobody has the win: file1, file2, {end}"]
