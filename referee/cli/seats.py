@@ -53,8 +53,9 @@ def take_seat(client: Client, token: Token, name: str, state: Path | None) -> Ti
     """Joins with an invite, or with a `state` folder comes back to the seat that the invite has taken."""
     if token.role is Role.SEAT:
         return str(token)
+    player = Player(name=name)  # a name that cannot be sent must not be stored
     if state is None:
-        return client.join_game(str(token), Player(name=name))
+        return client.join_game(str(token), player)
     # A seat that is given away gets a new invite, and so a new file.
     mark = sha256(token.secret.encode()).hexdigest()[:8]
     path = private_folder(state, "seats") / f"{token.game_id}-{token.seat}-{mark}.json"

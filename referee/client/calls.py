@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self, get_args
 
 import grpc
@@ -43,7 +43,7 @@ from referee.protocol import (
     Setup,
     Update,
 )
-from referee.protocol.arguments import expect, expect_labels, expect_text
+from referee.protocol.arguments import expect, expect_flags, expect_labels, expect_text
 from referee.protocol.replies import GameState
 from referee.protocol.setup import GivenMove, expect_player, read_move
 from referee.protocol.tokens import parse_token
@@ -166,6 +166,7 @@ class AsyncClient(Settings):
         return self._follow("Play", who, after, views, verify)
 
     def _follow(self, rpc: str, who: Who, after: int, views: bool, verify: bool) -> AsyncWatch:
+        expect_flags(views=views)
         identity = identify(who, self._operator_key)
         ticket = who if isinstance(who, Ticket) else None
         cursor = Cursor(identity, ticket, entry_number(after) or 0, verify, self._public_key)
@@ -194,6 +195,7 @@ class AsyncClient(Settings):
         self, who: Who, *, solve: bool = False, replay: bool = False, page: bool = False
     ) -> Audited:
         """The server's audit of its own log. To take nothing on trust, export it and use `referee.audit`."""
+        expect_flags(solve=solve, replay=replay, page=page)
         seconds = max(self._link.timeout, _AUDIT_SECONDS)
         return _audited(await self._as(who, "AuditGame", seconds, solve=solve, replay=replay, page=page))
 
@@ -203,17 +205,14 @@ class AsyncClient(Settings):
         *,
         rules: Rules | None = None,
         options: Mapping[str, bool | int | str] | None = None,
-        public_key: str | None = None,
+        public_key: str | Iterable[str] | None = None,
         receipts: Sequence[Receipt | str] = (),
         solve: bool = False,
     ) -> Audited:
         """The audit of a file's content. `rules` replace a record's own, and `options` amend them."""
-        content, terms = _content(data), _terms(rules, options, public_key, receipts)
+        content, terms = _content(data), _terms(rules, options, public_key, receipts, solve=solve)
         chunks = (content[at : at + _CHUNK_BYTES] for at in range(0, len(content), _CHUNK_BYTES))
-        pieces = [
-            pb.AuditRecordRequest(solve=solve, **terms),
-            *(pb.AuditRecordRequest(chunk=each) for each in chunks),
-        ]
+        pieces = [pb.AuditRecordRequest(**terms), *(pb.AuditRecordRequest(chunk=each) for each in chunks)]
         metadata, seconds = bearer(self._operator_key), max(self._link.timeout, _AUDIT_SECONDS)
         return _audited(
             await self._link.attempt(
@@ -228,7 +227,7 @@ class AsyncClient(Settings):
         name: str = "",
         rules: Rules | None = None,
         options: Mapping[str, bool | int | str] | None = None,
-        public_key: str | None = None,
+        public_key: str | Iterable[str] | None = None,
         receipts: Sequence[Receipt | str] = (),
         solve: bool = False,
         replay: bool = False,
@@ -236,10 +235,8 @@ class AsyncClient(Settings):
     ) -> Audited:
         """`audit_record` for content that fits in one message. It can also give the replay and the page."""
         expect_text(name=name)
-        terms = _terms(rules, options, public_key, receipts)
-        request = pb.AuditFileRequest(
-            file=_content(data), name=name, solve=solve, replay=replay, page=page, **terms
-        )
+        terms = _terms(rules, options, public_key, receipts, solve=solve, replay=replay, page=page)
+        request = pb.AuditFileRequest(file=_content(data), name=name, **terms)
         seconds = max(self._link.timeout, _AUDIT_SECONDS)
         return _audited(await self._link.call("AuditFile", request, self._operator_key, seconds))
 
@@ -251,6 +248,7 @@ class AsyncClient(Settings):
         In a game with reserved seats, that invite is for `player`, or else for whom the seat was reserved.
         """
         expect_player(player)
+        expect_flags(bot=bot)
         response = await self._as(
             who,
             "ReplaceSeat",
@@ -297,6 +295,7 @@ class AsyncClient(Settings):
             raise Malformed(f"state must be one of: {', '.join(get_args(GameState))}.")
         expect_labels(labels)
         expect("page_size", page_size, int, "a whole number")
+        expect_flags(unacknowledged=unacknowledged)
         expect_text(page_token=page_token, player_id=player_id)
         request = pb.ListGamesRequest(
             state=state_to_wire(state),  # type: ignore[arg-type]
@@ -333,22 +332,28 @@ class AsyncClient(Settings):
 
 def _content(data: bytes | str) -> bytes:
     expect("data", data, bytes | str, "the file's content, as bytes or text")
-    return data.encode() if isinstance(data, str) else data
+    return data.encode(errors="replace") if isinstance(data, str) else data
 
 
 def _terms(
     rules: Rules | None,
     options: Mapping[str, bool | int | str] | None,
-    public_key: str | None,
+    public_key: str | Iterable[str] | None,
     receipts: Sequence[Receipt | str],
+    **flags: bool,
 ) -> dict[str, Any]:
     expect("rules", rules, Rules | None, "Rules, such as Rules.preset('classic')")
+    expect("options", options, Mapping | None, "a mapping, such as {'target': 21}")
+    expect("public_key", public_key, Iterable | None, "a key in hex, or a list of them")
+    expect("receipts", receipts, Iterable, "a list of receipts")
+    expect_flags(**flags)
     changes = {name: value_text(value) for name, value in (options or {}).items()}
     return {
         "preset": "standard" if rules else "",
         "options": option_texts(rules.amended(changes)) if rules else changes,
-        "public_key": public_key or "",
-        "receipts": map(str, receipts),
+        "public_key": public_key if isinstance(public_key, str) else " ".join(map(str, public_key or ())),
+        "receipts": [receipts] if receipts and isinstance(receipts, str) else map(str, receipts),
+        **flags,
     }
 
 

@@ -13,7 +13,7 @@ from referee.client.values import entry_number, request_id_or_fresh
 from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed
 from referee.protocol import Relayed
-from referee.protocol.arguments import expect_text
+from referee.protocol.arguments import expect_flags, expect_text
 from referee.protocol.setup import GivenMove, read_move
 from referee.v1 import game_pb2
 from referee.v1 import referee_pb2 as pb
@@ -58,6 +58,7 @@ class AsyncRelay:
     ) -> None:
         """A seat of a hosted game, or with no seat any game as a spectator sees it. Again, it moves the cursor."""
         viewer = self._viewer(game_id, seat)
+        expect_flags(views=views)
         with self._lock:
             self._owed.subscribe(viewer, entry_number(after) or 0, views)
 
@@ -102,9 +103,8 @@ class AsyncRelay:
     def _viewer(self, game_id: str, seat: str | None) -> Viewer:
         if self._line.closed:
             raise RuntimeError("The relay is closed.")
-        return _short("game_id", game_id), game_pb2.SEAT_UNSPECIFIED if seat is None else to_wire(
-            parse_seat(seat)
-        )
+        named = game_pb2.SEAT_UNSPECIFIED if seat is None else to_wire(parse_seat(seat))
+        return _short("game_id", game_id), named
 
     def _start(self, connection: Connection, metadata: Metadata) -> Stream:
         return connection.open("Relay", self._hello, metadata)
@@ -128,7 +128,7 @@ class AsyncRelay:
 
 
 def _short(name: str, text: str) -> str:
-    """One request that is too large would end the stream, and each new one."""
+    """One request that is too large, or cannot be written, would end the stream, and each new one."""
     expect_text(**{name: text})
     if len(text) > _MOST_ID_CHARS:
         raise Malformed(f"{name} has at most {_MOST_ID_CHARS} characters.")

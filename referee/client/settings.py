@@ -3,6 +3,8 @@
 import re
 import ssl
 from collections.abc import Iterable, Sequence
+from numbers import Real
+from os import PathLike
 from pathlib import Path
 
 import grpc
@@ -13,6 +15,7 @@ from referee.client.values import credential
 from referee.engine.refusals import Malformed
 from referee.log.files import StrPath, decode, read_text
 from referee.log.seal import parse_key
+from referee.protocol.arguments import expect, expect_text
 
 
 class Settings:
@@ -40,6 +43,10 @@ class Settings:
         `first_patience` until the server has answered once. Three `heartbeat`s of silence end a connection.
         """
         nodes = _nodes(server)
+        for seconds in (timeout, patience, first_patience, heartbeat):
+            expect("Each of timeout, patience, first_patience and heartbeat", seconds, Real, "in seconds")
+        expect("ca", ca, str | PathLike | bytes | None, "a PEM file's path, or its bytes")
+        expect("public_key", public_key, str | None, "one key, in hex")
         if not (timeout > 0 and patience >= 0 and first_patience >= 0 and 0.1 <= heartbeat <= 60):
             raise Malformed("timeout is above 0 seconds, patience 0 or more, and heartbeat 0.1 to 60.")
         secure = tls_credentials(tls, ca)
@@ -54,6 +61,7 @@ def _nodes(server: str | Sequence[str]) -> list[str]:
         server if isinstance(server, Iterable) and not isinstance(server, str) else str(server).split(",")
     )
     nodes = [str(node).strip() for node in listed]
+    expect_text(server="".join(nodes))
     # gRPC would look up a web address as a name, and take a bare port for an IP address.
     if not nodes or any(re.fullmatch(r"(?i):?[0-9]*|(https?|grpcs?)://.*", node) for node in nodes):
         raise Malformed("A server's address is HOST:PORT, like localhost:50051.")

@@ -86,3 +86,10 @@ def test_it_comes_back_to_a_seat_that_is_away_and_claims_when_it_can(server, cli
     assert run("bot", north.token, "--server", server.address).returncode == 0
     view = client.get_game(north)
     assert view.results[0].claimed_by == "N" and "N" not in view.away
+
+
+def test_a_name_in_another_encoding_is_refused_and_leaves_the_invite_good(server, client, tmp_path):
+    invite = client.create_game(Setup(ONE_HAND, bots="ESW")).invites["N"]
+    command = ("bot", invite, "--state", tmp_path, "--server", server.address, "--name")
+    assert "not valid Unicode" in complaint(run(*command, "Jos\udce9"), 2)
+    assert run(*command, "José").returncode == 0

@@ -11,6 +11,7 @@ from referee.client import Client, Hosted
 from referee.protocol import Player, Setup
 from referee.service import BlockingReferee, Caller, Keys
 from referee.store import MemoryStore
+from tests.proxy import Proxy
 
 
 @pytest.mark.parametrize("address", [50051, "50051", ":50051", "http://localhost:50051", "localhost:1,"])
@@ -35,6 +36,19 @@ def test_an_argument_of_the_wrong_type_is_named_and_never_quoted(server):
             (lambda: client.replace_seat(host, "N", player="Ada"), "player must be a Player"),
             (lambda: client.audit_record(Path("hand.txt")), "the file's content"),
             (lambda: client.audit_record("", rules="classic"), "rules must be Rules"),
+            (lambda: client.audit_record("", options=["target=21"]), "options must be a mapping"),
+            (lambda: client.audit_record("", receipts=None), "receipts must be a list"),
+            (lambda: client.audit_record("", public_key=1), "public_key must be a key"),
+            (lambda: client.audit_file("", page="out.html"), "page must be True or False"),
+            (lambda: client.audit_game(host, solve="yes"), "solve must be True or False"),
+            (lambda: client.watch_game(host, views="yes"), "views must be True or False"),
+            (lambda: client.replace_seat(host, "N", bot="Ada"), "bot must be True or False"),
+            (lambda: client.list_games(unacknowledged="yes"), "unacknowledged must be True or False"),
+            (lambda: client.list_games(labels={"match": "\udcff"}), "value holds a character"),
+            (lambda: Client(timeout=None), "must be in seconds"),
+            (lambda: Client(ca=True), "ca must be a PEM file"),
+            (lambda: Client(public_key=["ab" * 32]), "public_key must be one key"),
+            (lambda: Client("\udcff:1"), "server holds a character"),
             (lambda: client.list_games(state="over"), "waiting, playing, ended"),
             (lambda: client.list_games(labels={"match": 1}), "value must be text"),
             (lambda: client.acknowledge_game(game), "game_id must be text"),
@@ -42,6 +56,33 @@ def test_an_argument_of_the_wrong_type_is_named_and_never_quoted(server):
             with pytest.raises(Malformed, match=said) as error:
                 call()
             assert game.game_id not in str(error.value)
+
+
+def test_an_audit_takes_several_keys_and_a_lone_receipt_as_the_local_one_does(server):
+    with Client(server.address) as client:
+        host = client.create_game().host_token
+        client.abandon_game(host)
+        with client.watch_game(host) as watch:
+            list(watch)
+        keys = ("ab" * 32, *client.get_server_info().public_keys)
+        log, receipt = client.export_log(host), str(watch.receipt)
+        assert client.audit_record(log, public_key=keys, receipts=receipt).verdict == "clean"
+        assert client.audit_file(log, public_key=keys[:1]).verdict == "tampered"
+
+
+def test_a_subscription_that_cannot_be_sent_does_not_spoil_the_relay(server):
+    with (
+        Proxy(server.address) as proxy,
+        Client(proxy.address, operator_key=server.keys.operator_key) as client,
+        client.relay() as relay,
+    ):
+        game_id = client.create_game().game_id
+        for mistake in ({"game_id": "\ud800"}, {"game_id": "other", "views": "yes"}):
+            with pytest.raises(Malformed):
+                relay.subscribe(**mistake)
+        proxy.lose_request()
+        relay.subscribe(game_id)
+        assert next(relay).updates[0].game_id == game_id and proxy.faults == 1
 
 
 def test_a_missing_or_wrong_operator_key_is_called_that(server):
