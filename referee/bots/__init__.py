@@ -25,7 +25,7 @@ M = TypeVar("M", bound=TableMove)
 
 def advise(view: View, legal: Sequence[Move]) -> Advice:
     """The bot's move and its reason, given the view and the legal moves of the seat on turn."""
-    seat = view.seat
+    seat = view.seat if isinstance(view, View) else None
     if seat is None or seat != view.turn or not legal:
         raise Malformed("The bot needs the view and the legal moves of the seat on turn.")
     if view.phase is BIDDING:

@@ -153,7 +153,7 @@ def _loser(memory: Memory, suit: Suit, winners: Winners) -> Choice:
     elif any(winners.values()):
         reason = f"Give up a book in {suit} now, and keep your best cards to get back in."
     else:
-        reason = f"You have no sure winner to lead, so lead a small card in {suit}."
+        reason = f"You have no sure winner to lead, so lead your weakest card in {suit}."
     return Choice(held[0 if in_sequence else -1], reason, "loser", facts)
 
 

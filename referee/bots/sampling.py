@@ -33,6 +33,8 @@ def sample(view: View, random: Random) -> Game:
     """A game with this same view, in which the unseen cards are dealt at random, as far as the view allows."""
     if not isinstance(view, View) or view.turn is None:
         raise Malformed("A sample needs a view in which a seat is on turn.")
+    if not hasattr(random, "shuffle"):  # the module `random` will do too
+        raise Malformed("A sample needs a generator, such as random.Random(1).")
     for *unseen, dead in islice(deals(view, random), _TRIES):
         held = dict(zip(SEATS, unseen, strict=True))
         if view.seat:

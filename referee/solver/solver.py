@@ -68,6 +68,8 @@ class Solver:
 
     def reaches(self, position: Position, tricks: int) -> bool | None:
         """Whether any legal play gives the team on turn exactly so many. None if the budget ran out."""
+        if not isinstance(tricks, int):
+            raise Malformed(f"Expected a number of tricks, not {quoted(tricks)}.")
         with self._spending(HelpedSearch, position) as search, suppress(OverBudget):
             ours = position.turn.team is Team.NS
             return _Board(search, position).ask(tricks if ours else position.tricks_left - tricks)

@@ -83,3 +83,8 @@ def test_a_view_that_no_deal_fits_is_refused():
     view = attrs.evolve(Game(seed=1).view("N"), card_counts={"N": 12, "E": 30, "S": 12, "W": 12})
     with pytest.raises(Malformed, match="No deal fits"):
         sample(view, random.Random())
+
+
+def test_a_seed_is_no_generator():
+    with pytest.raises(Malformed, match=r"random\.Random"):
+        sample(Game(seed=1).view("N"), 1)

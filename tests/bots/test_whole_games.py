@@ -65,3 +65,9 @@ def test_the_benchmark_fails_a_bot_that_falls_short(monkeypatch, capsys):
     assert bot_strength.main(["--games", "2"]) == 1
     lines = capsys.readouterr().out.splitlines()
     assert [line.endswith("SHORT") for line in lines if "contracts made" in line] == [True, True]
+
+
+def test_a_game_is_no_view():
+    game = Game(seed=1)
+    with pytest.raises(Malformed, match="needs the view"):
+        choose(game, game.legal_moves())

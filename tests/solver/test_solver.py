@@ -128,6 +128,12 @@ def test_a_budget_is_a_count(budget):
         solve(position(), budget)
 
 
+@pytest.mark.parametrize("tricks", ["2", 1.5, None])
+def test_so_are_the_tricks_to_reach(tricks):
+    with pytest.raises(Malformed, match="number of tricks"):
+        Solver().reaches(position(), tricks)
+
+
 def test_only_a_position_is_solved():
     with pytest.raises(Malformed, match="Expected a Position"):
         solve(HANDS)
