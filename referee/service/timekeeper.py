@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 
 from referee.engine.refusals import Refused
 from referee.faults import log
@@ -69,10 +70,10 @@ class Timekeeper:
                 sweeps -= 1
             except Refused:  # the store is down
                 pass
-            try:
-                await asyncio.wait_for(self._stepped_back.wait(), _SETTLING_SECONDS if sweeps else None)
-            except TimeoutError:
-                continue
+            # Not `wait_for`, which on Python 3.11 loses a cancellation that comes with the event.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_SETTLING_SECONDS if sweeps else None):
+                    await self._stepped_back.wait()
 
     async def _sweep(self) -> None:
         games = self._games

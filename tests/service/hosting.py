@@ -61,6 +61,22 @@ class Faulty:
         return call
 
 
+class SteadyStore(Faulty):
+    """A jump of its time is no outage, as if pulses had come all along, unless `down` says so."""
+
+    def __init__(self, store=None, time=None, shared=False):
+        self.time = time or Time()
+        super().__init__(store or MemoryStore(clock=self.time), shared)
+        self.down = False
+
+    async def pulse(self, gap):
+        return await self.__getattr__("pulse")(gap if self.down or not gap else 2**50)
+
+    async def after(self, millis):
+        self.time.millis += millis
+        await ticks(self)
+
+
 def referee_on(store, **settings):
     return Referee(store, KEYS, **{"tick": 0.01, **settings})
 

@@ -1,16 +1,16 @@
 """Turn clocks and idle games, on a store whose time the test moves."""
 
+import asyncio
+
 import pytest
 
 from referee import PASS, Refused, Rules
 from referee.protocol import Player, PlayerReady, TimedOut, TurnClock
 from referee.service import Caller, Limits
 from referee.service.clocks import millis
-from referee.store import MemoryStore
 from tests.service.hosting import (
     OPERATOR,
-    Faulty,
-    Time,
+    SteadyStore,
     events,
     hosted,
     play_until,
@@ -21,27 +21,6 @@ from tests.service.hosting import (
 )
 
 MINUTE, HOUR = 60_000, 3_600_000
-
-
-class SteadyStore(Faulty):
-    """A jump of its time is no outage, as if pulses had come all along, unless `down` says so."""
-
-    def __init__(self, store=None, time=None, shared=False):
-        self.time = time or Time()
-        super().__init__(store or MemoryStore(clock=self.time), shared)
-        self.down = False
-
-    async def pulse(self, gap):
-        return await self.__getattr__("pulse")(gap if self.down or not gap else 2**50)
-
-    async def after(self, millis):
-        self.time.millis += millis
-        await ticks(self)
-
-
-@pytest.fixture
-def store():
-    return SteadyStore()
 
 
 async def timeouts(referee, game_id):
@@ -65,9 +44,8 @@ async def test_a_clock_moves_for_the_player_once_and_not_a_moment_early(store):
         assert await verdict(referee, game_id) == "clean"
 
 
-async def test_a_forfeit_is_one_append_and_one_of_two_nodes_makes_it():
-    one = SteadyStore(shared=True)
-    two = SteadyStore(one.store, one.time, shared=True)
+async def test_a_forfeit_is_one_append_and_one_of_two_nodes_makes_it(store):
+    one, two = (SteadyStore(store.store, store.time, shared=True) for _ in range(2))
     async with referee_on(one) as referee, referee_on(two):
         game_id = await hosted(referee, dealer="W", clock=TurnClock(MINUTE, "forfeit"))
         await to_the_deadline(one, referee, game_id)
@@ -145,3 +123,13 @@ async def test_games_that_never_start_or_stand_idle_expire(store):
         for game_id in games:
             end = (await view(referee, game_id)).end
             assert (end.reason, end.winner, await verdict(referee, game_id)) == ("expired", None, "clean")
+
+
+async def test_a_referee_stops_at_the_very_moment_that_its_clock_steps_back(store):
+    pulsed = asyncio.Event()
+    async with asyncio.timeout(60), referee_on(store):
+        await store.after(-HOUR)
+        store.time.millis -= HOUR
+        store.fault = lambda call: pulsed.set() if call == "pulse" else None
+        await pulsed.wait()
+    assert asyncio.all_tasks() == {asyncio.current_task()}

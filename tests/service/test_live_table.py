@@ -1,5 +1,6 @@
 """Cover for a player who is away, banks, timed rounds and the bots' pause, on a store whose time the test moves."""
 
+import asyncio
 from itertools import pairwise
 
 import attrs
@@ -32,15 +33,10 @@ from tests.service.hosting import (
     verdict,
     view,
 )
-from tests.service.test_clocks import HOUR, MINUTE, SteadyStore, timeouts, to_the_deadline
+from tests.service.test_clocks import HOUR, MINUTE, timeouts, to_the_deadline
 
 LONG = Rules(target=1000)
 BANK = TurnClock(MINUTE, "forfeit", bank_millis=5 * MINUTE)
-
-
-@pytest.fixture
-def store():
-    return SteadyStore()
 
 
 @pytest.fixture
@@ -276,7 +272,8 @@ async def test_an_outage_costs_no_bank(store, outage):
 
 
 async def test_a_timed_round_is_called_on_time_and_ends_with_its_hand(store, referee):
-    table = await Table.of(referee, time_limit_millis=HOUR, clock=TurnClock(2 * HOUR))
+    lead = {"NS": 100}  # a level score would play on
+    table = await Table.of(referee, score=lead, time_limit_millis=HOUR, clock=TurnClock(2 * HOUR))
     await table.finish_the_hand()
     await store.after(millis((await table.view()).round_ends) - store.time.millis - 1000)
     assert not (await table.view()).last_hand
@@ -285,7 +282,7 @@ async def test_a_timed_round_is_called_on_time_and_ends_with_its_hand(store, ref
     assert (seen.last_hand, seen.end, await timeouts(referee, table.id)) == (True, None, [])
     await table.finish_the_hand()
     seen = await table.view()
-    assert (seen.end.reason, seen.end.winner, seen.hand_number) == ("last-hand", seen.score.leader, 2)
+    assert (seen.end.reason, seen.end.winner, seen.hand_number) == ("last-hand", "NS", 2)
     assert await table.logged(LastHandCalled) == [LastHandCalled(by_host=False)]
     await table.is_clean()
 
@@ -293,6 +290,7 @@ async def test_a_timed_round_is_called_on_time_and_ends_with_its_hand(store, ref
 async def test_no_hand_is_dealt_after_the_limit_though_no_alarm_has_rung(store):
     async with referee_on(store, tick=3600) as referee:
         table = await Table.of(referee, time_limit_millis=1)
+        await asyncio.sleep(0.002)
         await table.finish_the_hand()
         assert ((seen := await table.view()).end.reason, seen.hand_number) == ("last-hand", 1)
         await table.is_clean()

@@ -5,6 +5,7 @@ import os
 import random
 import selectors
 import time
+from contextlib import contextmanager
 from unittest.mock import patch
 
 from referee.store import MemoryStore, StoreError
@@ -23,20 +24,24 @@ class World:
         """When each (game, entry) was decided, in true time."""
         self.links = []
 
-    def run(self, work):
-        world = self
+    @contextmanager
+    def installed(self):
+        """Meanwhile work takes no time, and an event loop that would sleep skips ahead instead."""
 
-        class Selector(selectors.DefaultSelector):
-            def select(self, timeout=None):
-                world.now += timeout + 1e-6
-                return []
+        def skip(selector, timeout):
+            self.now += timeout + 1e-6
+            return []
 
         clocks = {"monotonic": lambda: self.now, "time": lambda: self.now + self.error}
         with (
             patch.multiple(time, **clocks, thread_time=float, process_time=float),
             patch.object(os, "urandom", self.rng.randbytes),
-            asyncio.Runner(loop_factory=lambda: asyncio.SelectorEventLoop(Selector())) as runner,
+            patch.object(selectors.DefaultSelector, "select", skip),
         ):
+            yield
+
+    def run(self, work):
+        with self.installed(), asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
             return runner.run(work)
 
 
