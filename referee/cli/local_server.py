@@ -4,6 +4,7 @@ It runs on a thread, so it cannot outlive the command, however that ends.
 """
 
 import asyncio
+import logging
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -13,6 +14,7 @@ from pathlib import Path
 from referee.cli.commands.keys import keys_in
 from referee.cli.data import store_in
 from referee.cli.terminal import Failed
+from referee.faults import log
 from referee.server.addresses import Address, CannotServe
 from referee.server.node import serving
 from referee.service import Keys, Limits, Referee, WrongKeys
@@ -26,6 +28,7 @@ _LIMITS = Limits(idle_seconds=2**31 - 1, unstarted_seconds=2**31 - 1, requests_p
 @contextmanager
 def local_server(data: Path) -> Iterator[tuple[str, Keys]]:
     """Its address and keys. It is closed: others on the machine cannot create games on it."""
+    log.setLevel(logging.ERROR)  # warnings, as after Ctrl-Z, are for an operator and would spoil the screen
     keys = keys_in(data)
     address: Future[str] = Future()
     stop: Future[None] = Future()

@@ -4,6 +4,7 @@ import re
 import signal
 import socket
 import subprocess
+import time
 
 import pytest
 
@@ -65,3 +66,14 @@ def test_however_it_ends_no_server_is_left(tmp_path, how):
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.1", port))
     assert how == signal.SIGKILL or not os.listdir(tmp_path)
+
+
+@pytest.mark.slow
+def test_its_server_keeps_an_operators_warnings_off_the_terminal(tmp_path):
+    command, pipe = [*REFEREE, "demo", "--set", "max_hands=1", "--delay", "0.03"], subprocess.PIPE
+    with subprocess.Popen(command, stdout=pipe, stderr=pipe, env=environment(TMPDIR=tmp_path)) as demo:
+        demo.stdout.readline()
+        demo.send_signal(signal.SIGSTOP)  # as by Ctrl-Z, which the referee counts as an outage
+        time.sleep(1)
+        demo.send_signal(signal.SIGCONT)
+        assert (demo.communicate(timeout=240)[1], demo.returncode) == (b"", 0)
