@@ -4,10 +4,17 @@ from unittest import mock
 
 import grpc
 import pytest
+from hypothesis import HealthCheck, settings
 
 from tests.postgres import postgres_cluster, postgres_url  # noqa: F401 (fixtures)
 from tests.release import first_release  # noqa: F401 (fixture)
 from tests.servers import WEB, Server
+
+# The same examples on every run, and no verdict that depends on the machine's speed.
+settings.register_profile(
+    "steady", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("steady")
 
 
 def pytest_configure():

@@ -16,7 +16,7 @@ from referee.service import Keys
 from referee.v1 import referee_pb2 as pb
 from tests.cli.moving import refusal
 from tests.needs import ROOT
-from tests.operations.probes import complaints, outcome
+from tests.operations.probes import complaints, news, outcome
 from tests.server.tables import Table, refused
 from tests.servers import WEB, Server, certificate
 
@@ -119,7 +119,7 @@ def test_a_server_set_up_by_variables_speaks_only_tls(tmp_path):
         with grpc.secure_channel(server.address, distrust) as channel:
             call = channel.unary_unary("/referee.v1.RefereeService/ListPresets")
             assert outcome(lambda: call(b"")) == "UNAVAILABLE"
-        assert server.log == "" and not (tmp_path / "keys.json").exists()
+        assert news(server.log) == [] and not (tmp_path / "keys.json").exists()
 
 
 def test_a_wrong_operator_key_is_called_that(server):

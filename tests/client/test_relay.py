@@ -2,7 +2,6 @@
 
 import asyncio
 import queue
-import time
 from uuid import uuid4
 
 import pytest
@@ -127,8 +126,7 @@ def scripted(*script):
             asked.put(request)
             yield pb.RelayResponse(updates=[{"game_id": "g", "seat": "SEAT_NORTH", **each} for each in step])
             if step and ("ended" in step[0] or "answers" in step[0]["update"]):
-                time.sleep(0.3)  # then a heartbeat, at which the repeat is due
-                yield pb.RelayResponse()
+                yield pb.RelayResponse()  # a heartbeat, at which a repeat that is due goes out
 
     return asked, mock_server(Relay=relay)
 
@@ -149,7 +147,8 @@ async def test_updates_from_an_earlier_cursor_are_left_out():
 
 
 @pytest.mark.parametrize("patience", [60, 0])
-async def test_a_passing_refusal_is_repeated_for_as_long_as_patience_lasts(patience):
+async def test_a_passing_refusal_is_repeated_for_as_long_as_patience_lasts(patience, monkeypatch):
+    monkeypatch.setattr("referee.client.subscriptions._REPEAT_SECONDS", 0)
     busy = {"reason": "STORE_UNAVAILABLE", "message": "The store failed."}
     refused = sent(2, 1, answers=[{"request_id": "m", "refusal": busy}])
     asked, serving = scripted(

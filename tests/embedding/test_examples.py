@@ -14,7 +14,7 @@ from referee.store import SqliteStore
 from referee.testing import StoreContract
 from tests.embedding.club import Member, club_site, results
 from tests.needs import ROOT
-from tests.operations.probes import until
+from tests.operations.probes import news, until
 from tests.store.opening import edit, select
 from tests.web_channel import fetch
 
@@ -23,7 +23,7 @@ EXAMPLES = ROOT / "docs" / "examples"
 
 def run(python, name, *args):
     done = subprocess.run([python, EXAMPLES / name, *args], capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, news(done.stderr)) == (0, [])
     return done.stdout
 
 

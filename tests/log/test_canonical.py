@@ -15,7 +15,7 @@ values = st.recursive(
 )
 
 
-@settings(max_examples=60, derandomize=True, database=None, deadline=None)
+@settings(max_examples=60)
 @given(st.dictionaries(keys, values, max_size=3))
 def test_it_is_rfc_8785_and_reads_back(value):
     assert canonical(value).encode() == rfc8785.dumps(value)

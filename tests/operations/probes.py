@@ -44,13 +44,14 @@ def is_serving(server, service=""):
     return answer.status == answer.SERVING
 
 
+def news(log):
+    """Its lines, but for the warning that depends only on what else the machine runs."""
+    return [line for line in log.splitlines() if "too busy to hear moves" not in line]
+
+
 def complaints(server):
     """Whatever the server wrote that is not a routine line of its log."""
-    routine = (
-        '"level": "info"',
-        "too busy to hear moves",
-    )  # the second depends on what else the machine runs
-    return [line for line in server.log.splitlines() if not any(each in line for each in routine)]
+    return [line for line in news(server.log) if '"level": "info"' not in line]
 
 
 def listed(server, game_id):

@@ -56,7 +56,8 @@ def test_this_client_plays_on_its_server_which_sends_the_same_rules(first_releas
 def test_its_database_goes_on_from_mid_hand(store, first_release, tmp_path, request):
     flags = ["--database", request.getfixturevalue("postgres_url")] if store == "postgresql" else []
     run(first_release.referee, "keys", "--new", "--data", tmp_path)
-    setup = Setup(Rules(max_hands=2, target=0), bots="ESW", clock=TurnClock(3_600_000, "forfeit"))
+    lead = {"NS": 100}  # a level score would bring a third hand
+    setup = Setup(Rules(max_hands=2, target=0), score=lead, bots="ESW", clock=TurnClock(3_600_000, "forfeit"))
     with first_release.server(tmp_path, *flags) as old, Client(old.address) as client:
         waiting = client.create_game(Setup(bots="ESW"))
         created = client.create_game(setup, request_id="r" * 32)

@@ -21,6 +21,7 @@ from referee.wire import encoder
 from referee.wire.decoder import update_from_wire, view_from_wire
 from referee.wire.values import move_to_wire, players_to_wire, to_wire
 from tests.service.hosting import hosted, play_until, referee_on
+from tests.simulation.world import World
 from tests.strategies import rule_sets
 
 
@@ -104,7 +105,7 @@ def by_protobuf(update, kind):
     return kind(**fields) if kind is pb.MakeMoveResponse else kind(**fields, prompt=prompt(update.prompt))
 
 
-@settings(max_examples=12, deadline=None)
+@settings(max_examples=12)
 @given(
     rule_sets,
     st.randoms(use_true_random=True),
@@ -136,7 +137,7 @@ def test_the_joined_bytes_are_the_message_that_protobuf_builds(rules, rng, pause
                     update, pb.MakeMoveResponse
                 )
 
-    asyncio.run(play())
+    World(rng.random()).run(play())
 
 
 async def test_the_bytes_of_a_score_sheet_go_when_its_game_does():
