@@ -115,15 +115,16 @@ class Catalogue:
             return game
         return attrs.evolve(game, players=seated)
 
-    async def unacknowledged(self, poll: float) -> AsyncIterator[GameSummary]:
+    async def unacknowledged(self, poll: float) -> AsyncIterator[GamePage]:
+        """All pages, again and again. The store is asked, so they also have the games that ended on other nodes."""
         token = ""
         while not self._games.stopping:
             try:
                 page = await self.page(None, True, {}, 100, token)
             except Refused:  # the store is down, and the results will keep
-                page = GamePage((), "")
-            for game in page.games:
-                yield game
+                await asyncio.sleep(poll)
+                continue
+            yield page
             if not (token := page.next_page_token):
                 await asyncio.sleep(poll)
 

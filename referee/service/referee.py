@@ -40,6 +40,7 @@ from referee.service.history import History
 from referee.service.keys import Keys, claim, derive
 from referee.service.limits import Limits, check_player, check_request_id, check_setup, check_streams
 from referee.service.relay import Relay
+from referee.service.results import each_result_again
 from referee.service.store_guard import shutting_down
 from referee.service.tokens import authenticate, issue
 from referee.service.updates import Updates
@@ -339,7 +340,7 @@ class Referee:
     def finished_games(self, caller: Caller, *, poll: float = 1) -> AsyncIterator[GameSummary]:
         """Each ended game, again every `poll` seconds until it is acknowledged. It ends when the referee stops."""
         caller.require(Role.OPERATOR)
-        return self._catalogue.unacknowledged(poll)
+        return each_result_again(self._catalogue, poll)
 
     async def acknowledge_game(self, caller: Caller, game_id: str) -> None:
         caller.require(Role.OPERATOR)

@@ -15,13 +15,12 @@ from referee.faults import refusal_for
 from referee.protocol import Addressed, Answer, CallReason, GameSummary, Relayed, Update
 from referee.protocol.setup import GivenMove
 from referee.protocol.tokens import Role
-from referee.service import commands
 from referee.service.access import Caller
+from referee.service.answers import answer_to, refused
 from referee.service.bell import Bell
 from referee.service.catalogue import Catalogue
 from referee.service.cursor import Cursor
 from referee.service.games import Games
-from referee.service.limits import MAX_REQUEST_ID_CHARS
 from referee.service.reader import Reader
 from referee.service.results import each_result_once
 from referee.service.store_guard import shutting_down
@@ -122,14 +121,14 @@ class Relay:
             crowded = Refused(
                 CallReason.RATE_LIMITED, "Too many moves wait for this game. Repeat this one shortly."
             )
-            self._answer(viewer, Answer(request_id[:MAX_REQUEST_ID_CHARS], 0, crowded))
+            self._answer(viewer, refused(request_id, crowded))
 
     async def refuse(self, game_id: str, seat: str | None, request_id: str, refusal: Refused) -> None:
         """Answers, in its turn, a move that did not get as far as `make_move`."""
         viewer = _viewer(game_id, seat)
 
         async def refuse() -> None:
-            self._answer(viewer, Answer(request_id[:MAX_REQUEST_ID_CHARS], 0, refusal))
+            self._answer(viewer, refused(request_id, refusal))
 
         await self._room()
         self._unread += 1
@@ -188,16 +187,7 @@ class Relay:
     async def _move(self, viewer: Viewer, move: GivenMove, request_id: str, expected_seq: int | None) -> None:
         cursor = self._cursors.get(viewer)
         caller = cursor.caller if cursor else Caller(Role.SEAT, *viewer)
-        try:
-            _, span = await self._games.command(
-                viewer[0], commands.move(caller, move, request_id, expected_seq)
-            )
-        except Exception as error:
-            self._answer(
-                viewer, Answer(str(request_id)[:MAX_REQUEST_ID_CHARS], 0, refusal_for(error, "Relay"))
-            )
-        else:
-            self._answer(viewer, Answer(request_id, span.last))
+        self._answer(viewer, await answer_to(self._games, caller, move, request_id, expected_seq, "Relay"))
 
     def _answer(self, viewer: Viewer, answer: Answer) -> None:
         self._answers.setdefault(viewer, []).append(answer)

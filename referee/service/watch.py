@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from referee.engine.refusals import Refused
-from referee.faults import refusal_for
 from referee.protocol import Answer, Update
 from referee.protocol.setup import GivenMove
-from referee.service import commands
 from referee.service.access import Caller
+from referee.service.answers import answer_to, refused
 from referee.service.bell import Bell
 from referee.service.cursor import Cursor
 from referee.service.games import Games
-from referee.service.limits import MAX_REQUEST_ID_CHARS
 from referee.service.reader import Reader
 from referee.service.updates import Updates
 
@@ -68,19 +66,13 @@ class Watch:
         self, move: GivenMove, *, request_id: str = "", expected_seq: int | None = None
     ) -> None:
         """The answer, also a refusal, is in the `answers` of the update that has the move's entries, or a later one."""
-        caller = self._cursor.caller
-        try:
-            _, span = await self._games.command(
-                caller.game_id, commands.move(caller, move, request_id, expected_seq)
-            )
-        except Exception as error:
-            await self.refuse(request_id, refusal_for(error, "Play"))
-        else:
-            await self._answer(Answer(request_id, span.last))
+        await self._answer(
+            await answer_to(self._games, self._cursor.caller, move, request_id, expected_seq, "Play")
+        )
 
     async def refuse(self, request_id: str, refusal: Refused) -> None:
         """Answers, in its turn, a move that did not get as far as `make_move`."""
-        await self._answer(Answer(request_id[:MAX_REQUEST_ID_CHARS], 0, refusal))
+        await self._answer(refused(request_id, refusal))
 
     async def _answer(self, answer: Answer) -> None:
         self._answers.append(answer)
