@@ -1,6 +1,7 @@
 """All that one viewer knows, laid out for drawing a screen."""
 
 from collections.abc import Mapping
+from typing import TypeVar
 
 from attrs import field, frozen
 
@@ -56,11 +57,19 @@ class View:
         return self.end.winner if self.end else None
 
 
+V = TypeVar("V", bound=View)
+
+
 def view_of(seen: State, viewer: Seat | None) -> View:
     """`seen` must have evolved from the events visible to this viewer: nothing is hidden here."""
+    return view_as(View, seen, viewer)
+
+
+def view_as(kind: type[V], seen: State, viewer: Seat | None, **more: object) -> V:
+    """`view_of` as a subclass, with its further fields."""
     hand, sheet, contract = seen.hand, seen.sheet, seen.hand.contract
     own = cards_in(seen.holdings[viewer].mask) if viewer else ()
-    return View(
+    return kind(
         seat=viewer,
         rules=seen.rules,
         phase=seen.phase,
@@ -82,4 +91,5 @@ def view_of(seen: State, viewer: Seat | None) -> View:
         sets=sheet.sets,
         results=sheet.results,
         end=sheet.end,
+        **more,
     )

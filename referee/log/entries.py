@@ -43,7 +43,7 @@ class BadEntry(Malformed):
 _SMALL = (CardPlayed, TrickWon, BidMade, AuctionWon, Declared, PlayStarted)
 _TIME = r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}\.[0-9]{3}Z"
 _SMALL_LINE = re.compile(
-    r'\{"event":(\{[^}]{1,99}\}),"hash":"([0-9a-f]{64})",'
+    r'(?s)\{"event":(\{[^}]{1,99}\}),"hash":"(.{64})",'  # the hash is compared, so its digits need no check
     rf'("seq":([1-9][0-9]{{0,9}}),"time":"({_TIME})"\}})'
 )
 

@@ -23,8 +23,14 @@ class TurnClock:
     """Each seat's reserve for the game, spent when a turn runs over."""
 
 
+class TableEvent:
+    """A base class, since every entry is tested for it several times, and a union is tested member by member."""
+
+    __slots__ = ()
+
+
 @frozen(kw_only=True)
-class Opening:
+class Opening(TableEvent):
     """Entry 1."""
 
     format: int = FORMAT
@@ -50,7 +56,7 @@ class Opening:
 
 
 @frozen
-class PlayerJoined:
+class PlayerJoined(TableEvent):
     seat: Seat
     player_id: str = ""
     entropy: bytes = field(default=b"", repr=False)
@@ -58,24 +64,24 @@ class PlayerJoined:
 
 
 @frozen
-class SeatReplaced:
+class SeatReplaced(TableEvent):
     """The host emptied a seat, or withdrew its invite."""
 
     seat: Seat
 
 
 @frozen
-class PlayerReady:
+class PlayerReady(TableEvent):
     seat: Seat
 
 
 @frozen
-class TimedOut:
+class TimedOut(TableEvent):
     seat: Seat
 
 
 @frozen
-class PlayerAway:
+class PlayerAway(TableEvent):
     """Until `PlayerBack`, the seat's moves are a bot's."""
 
     seat: Seat
@@ -83,12 +89,12 @@ class PlayerAway:
 
 
 @frozen
-class PlayerBack:
+class PlayerBack(TableEvent):
     seat: Seat
 
 
 @frozen
-class BankSpent:
+class BankSpent(TableEvent):
     """The seat's move, which follows, came so long after its allowance."""
 
     seat: Seat
@@ -96,19 +102,20 @@ class BankSpent:
 
 
 @frozen
-class LastHandCalled:
+class LastHandCalled(TableEvent):
     by_host: bool
     """Else the round's time ran out."""
 
 
 @frozen
-class SecretRevealed:
+class SecretRevealed(TableEvent):
     hand: int
     secret: bytes = field(repr=False)
 
 
-TableEvent = (
-    Opening
+LogEvent = (
+    Event
+    | Opening
     | PlayerJoined
     | SeatReplaced
     | PlayerReady
@@ -119,7 +126,6 @@ TableEvent = (
     | LastHandCalled
     | SecretRevealed
 )
-LogEvent = Event | TableEvent
 
 
 def shown(event: LogEvent, viewer: Seat | None) -> LogEvent:

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from operator import attrgetter
-
-import attrs
 
 from referee.engine.check import legal_moves, optional_moves
 from referee.engine.events import GameEnded, HandScored, HandThrownIn
 from referee.engine.seats import SEATS, Seat
 from referee.engine.state import OVER
-from referee.engine.view import View, view_of
+from referee.engine.view import view_as
 from referee.log.entries import Entry
 from referee.log.files import log_text
 from referee.log.order import awaited
@@ -23,8 +20,6 @@ from referee.service.listings import players
 
 _SIGNED = frozenset((HandScored, HandThrownIn, GameEnded))
 _PIECE = 250
-_VIEW_NAMES = tuple(attrs.fields_dict(View))
-_view_values = attrgetter(*_VIEW_NAMES)
 
 
 class Updates:
@@ -79,8 +74,10 @@ class Updates:
     def view(self, history: History, viewer: Seat | None, seq: int) -> GameView:
         table = history.table_seen_by(viewer, seq)
         opening = table.opening
-        return GameView(
-            **dict(zip(_VIEW_NAMES, _view_values(view_of(table.game, viewer)), strict=True)),
+        return view_as(
+            GameView,
+            table.game,
+            viewer,
             game_id=opening.game_id,
             prompt=self._prompt(history, table, viewer, seq),
             server_time=self._clock.now(),

@@ -26,7 +26,7 @@ class ClockJudge:
         self._first_deal: datetime | None = None
 
     def take(self, table: Table, entry: Entry) -> None:
-        if starts_the_turn(table, entry.event, _millis(self._turn_start, entry)):
+        if table.opening.clock and starts_the_turn(table, entry.event, _millis(self._turn_start, entry)):
             self._turn_start = entry.time
         if self._first_deal is None and isinstance(entry.event, Dealt):
             self._first_deal = entry.time

@@ -33,7 +33,7 @@ from referee.engine.state import OVER, State
 from referee.log.codec import TYPE_NAMES, event_to_json
 from referee.log.deals import false_secret, false_shuffle, misdeal
 from referee.log.entries import Entry
-from referee.log.events import BankSpent, LastHandCalled, SecretRevealed, TableEvent, TimedOut
+from referee.log.events import BankSpent, LastHandCalled, LogEvent, SecretRevealed, TableEvent, TimedOut
 from referee.log.order import Due, next_step
 from referee.log.table import advance
 
@@ -134,7 +134,7 @@ class LogJudge:
 
     def _while_waiting(self, entry: Entry) -> None:
         event, table, late = entry.event, self.table, self._late
-        timed_out = isinstance(late, TimedOut)
+        timed_out = type(late) is TimedOut
         if late and (fault := not_the_sequel(table, event, late)):
             raise self._lost(entry, fault)
         if self._ending and not isinstance(event, GameEnded):
@@ -146,11 +146,8 @@ class LogJudge:
         if move is not None:
             self._late, seat = None, move[0]
             self.moves += 1
-            self.covered[seat] += seat in table.away
-            if self._hand and (timed_out or table.is_played_by_a_bot(seat)):
-                self._hand.by_bot.add(len(self._hand.events))
-            if fault := false_cover(table, event, seat, timed_out):
-                self._find(entry.seq, Fault.OUT_OF_ORDER, "LOG-8", fault, seat=seat)
+            if timed_out or table.away or table.is_bot(seat):
+                self._note_cover(entry, seat, timed_out)
             if refusal := check(table.game, *move):
                 self._refused(entry, refusal, *move)
             return
@@ -168,6 +165,15 @@ class LogJudge:
         self._ending, self._late = False, event if isinstance(event, TimedOut | BankSpent) else None
         if isinstance(event, TimedOut):
             self.timeouts.append(event.seat)
+
+    def _note_cover(self, entry: Entry, seat: Seat, timed_out: bool) -> None:
+        """For a move that may be a bot's."""
+        table = self.table
+        self.covered[seat] += seat in table.away
+        if self._hand and (timed_out or table.is_played_by_a_bot(seat)):
+            self._hand.by_bot.add(len(self._hand.events))
+        if fault := false_cover(table, entry.event, seat, timed_out):
+            self._find(entry.seq, Fault.OUT_OF_ORDER, "LOG-8", fault, seat=seat)
 
     def _check_time(self, entry: Entry) -> None:
         if fault := self._clocks.fault(self.table, entry):
@@ -284,7 +290,7 @@ class LogJudge:
         self._hand = None
 
 
-def _kind(event: Event | TableEvent) -> str:
+def _kind(event: LogEvent) -> str:
     return f"'{TYPE_NAMES[type(event)].replace('_', ' ')}'"
 
 
