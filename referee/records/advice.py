@@ -13,7 +13,7 @@ from referee.records.lines import Line
 from referee.records.players import ASK
 from referee.records.record import Unreadable
 from referee.records.remarks import LABELS, TEMPLATE, has_a_key, heads_columns, names_a_preset, nearest
-from referee.records.words import PRESET, RANK_WORDS, SEAT, cards_named, other_words
+from referee.records.words import PRESET, RANK_WORDS, SEAT, cards_named, other_words, without_cards
 
 _SPELLINGS = (
     *("spades", "hearts", "diamonds", "clubs", "uptown", "downtown", "trump", "boston", "pass", "joker"),
@@ -31,6 +31,8 @@ _KNOWN_FILLERS = (
     "to",
     "passes",
     "made",
+    "set",
+    "yes",
     "took",
     "got",
 )
@@ -104,7 +106,8 @@ def _value_not_understood(error: Malformed, line: Line, text: str, key: str, rul
 
 def _strange_word(cause: str, line: Line, text: str, key: str) -> str:
     """A parser stops where it is lost, which may be a word before the one at fault."""
-    words = [word for word in other_words(text) if word not in _KNOWN_FILLERS]
+    unnumbered = re.sub(r"^(?:[0-9]+(?:st|nd|rd|th)|[a-z]+(?= (?:book|trick)))\b", "", text)
+    words = [word for word in other_words(unnumbered) if word not in _KNOWN_FILLERS]
     if (
         not words
         or key in ("claim", "concession")
@@ -117,18 +120,28 @@ def _strange_word(cause: str, line: Line, text: str, key: str) -> str:
         return f"{quoted(line.shown, 60)} is in sentences, which are not read. {TEMPLATE}"
     as_written = re.search(rf"(?i)\b{re.escape(word)}\b", line.shown)
     shown = quoted(as_written[0] if as_written else word)
-    if meant := nearest(word, _SPELLINGS):
+    for_a_seat = key in _WITH_A_SEAT and _stands_for_a_seat(word, text)
+    meant = nearest(word, _SPELLINGS)
+    # Dee and Jackie are no deuce and no jack.
+    if meant and (re.fullmatch(SEAT, meant) or not (for_a_seat and as_written and as_written[0].istitle())):
         return f"{shown} is no word of the game. Did you mean {meant}?"
-    if key in _WITH_A_SEAT and _stands_for_a_seat(word, text):
+    if for_a_seat:
         return f"{shown} is no seat, card or bid, and no player that the record names. {ASK}"
     return cause if word in cause.lower() else f"{shown} cannot be read. {cause}"
 
 
 def _stands_for_a_seat(word: str, text: str) -> bool:
-    """First, or just before a card or a number; and not where a seat or three cards call for a card."""
-    if not word.isalpha() or re.search(rf"\b(?:{SEAT}) ?[:=] ?{word}\b|\b[0-9akqjt]+[shdc] {word}$", text):
+    """First, or just before a card or a number; and not where a seat or the cards around it call for a card."""
+    if not word.isalpha() or re.search(
+        rf"\b(?:{SEAT}) ?[:=] ?{word}\b|\b[0-9akqjt]+[shdc] {word}$|{word} of\b", text
+    ):
         return False
-    if len(word) == 2 and len(cards_named(text)) == 3:
+    rest, cards = without_cards(text), len(cards_named(text))
+    in_a_list = re.search(rf"\b(?:{SEAT})[ :=]+{word}\b(?! ?[:=])", rest)
+    if cards and in_a_list and len(re.findall(rf"\b(?:{SEAT})\b", rest)) == 1:
+        return False
+    slips = re.findall(r"\b(?:[akqjt][a-z]|[a-z][shdc])\b(?! ?[:=])", rest)
+    if (len(word) == 2 and cards == 3) or (word in slips and len(slips) + cards == 4):
         return False
     return (
         re.search(rf"^\W*\w+(?: \w+)?\W+{word}\b|\b{word}(?: \w+)?\W+(?:[0-9]|[akqjt][shdc]\b)", text)
@@ -204,7 +217,7 @@ def _by_label(text: str) -> str:
     if re.search(r"\b(?:claim|conced)", text):
         return 'Write a claim of the rest like "Claim: N", and a concession like "Concede: N".'
     if re.search(r"[0-9] (?:books|points)\b|^result", text) and not cards_named(text):
-        return 'To have a result checked, write it like "Books: NS 10, EW 3" and "Points: NS 4, EW 0".'
+        return 'To have a result checked, write it like "Result: set", "Books: NS 9, EW 4" or "Points: NS -4, EW 0".'
     if has_a_key(text):
         return "Put each key and its value on a line of their own."
     strange = other_words(text)

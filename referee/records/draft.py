@@ -60,9 +60,10 @@ class Draft:
         """A score sheet's. `Score` and `Dealer` may stand above the first."""
         hand = self.hand
         self.hand = attrs.evolve(row, number=hand.number, score=hand.score, dealer=row.dealer or hand.dealer)
-        self.hand.winners = hand.winners
+        self.hand.winners = hand.winners + row.winners
         self.entries.hand, self.hand.on_sheet = self.hand, True
-        self.entries.given |= dict.fromkeys(("contract", "bid", "books", "points"), row.line)
+        keys = ["contract", "bid", "books", "points"] + ["result"] * bool(row.made)
+        self.entries.given |= dict.fromkeys(keys, row.line)
 
     def take_totals(self, totals: Noted[dict[Team, int]]) -> None:
         if not self.hand.on_sheet:

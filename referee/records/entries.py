@@ -34,6 +34,9 @@ class Entries:
                 self._set(key, phrases.read_claim(text), line)
             case "winner":
                 hand.winners.append(Noted(seats_named(text), line))
+            case "result":
+                self._once(key, line)
+                hand.made = Noted(text in ("made", "yes"), line)
             case "kitty" | "discards":
                 self._set(key, _known(phrases.read_cards(text)), line)
             case "books" if bare := re.fullmatch(r"([0-9]{1,2})(?: books)?\.?", text):

@@ -89,6 +89,8 @@ _SENTENCES = {
     rf"({SEAT}) (?:deals|dealt)\.?": ("dealer", r"\1"),
     rf"({SEAT}) claim(?:s|ed)\b(.*)": ("claim", r"\1 \2"),
     rf"(?:game )?winners? ?[:=,;] ?({_WHO})[.!]*": ("winner", r"\1"),
+    r"(?:result|outcome) ?[:=,;|-] ?(?:(?:contract|bid) )?(made|set)(?: it)?[.!]*": ("result", r"\1"),
+    r"made(?: it)?\?? ?[:=,;|] ?(yes|no)[.!]*": ("result", r"\1"),
     rf"({SEAT}) concede[sd]\b(.*)": ("concession", r"\1 \2"),
     rf"({_WHO}) (?:bids?|called|(?:won|took|got) the bid)\b(.*)": ("bid", r"\1 \2"),
     rf"({TEAM}):(.*[a-z↑↓].*)": ("bid", r"\1 \2"),

@@ -33,6 +33,11 @@ _SEAT = f"(?i:{SEAT})"
 _PLAYERS = re.compile(rf"(?i)(?:{KEYS['players']})(?: ?\([^()]*\))? ?[:=,;|–-][ ,;|]*(.+)")
 _CLOCKWISE = re.compile(r"(?i)[ ,(]*\bclockwise(?: from north)?\)?")
 _PARTNERS = r"(?i) ?(?:[&+/]|\band\b) ?"
+_BY_TEAM = re.compile(
+    rf"({_NAME}) ?(?P<within>[,&+/]|\band\b) ?({_NAME}) ?(?P<between>[,;|/&]|\band\b| [-–—] ) ?"
+    rf"({_NAME}) ?(?P=within) ?({_NAME})"
+)
+"""Four names that their marks set in two pairs: `Ann, Cy; Bo, Di`."""
 _SEAT_FIRST = re.compile(rf"(?P<seat>{_SEAT})(?: ?[:=] ?| ?[,;|–-] ?| is | )(?P<name>[^,;|:=()]+?)")
 _NAME_FIRST = re.compile(rf"(?P<name>[^,;|:=()]+?)(?: ?[:=(] ?| ?[,;|–-] | is )(?P<seat>{_SEAT})\)?")
 _IN_BRACKETS = (
@@ -52,6 +57,8 @@ class Seating:
 
     def __init__(self, names: Mapping[Seat, str], source: Literal["seats", "header", "partners"]) -> None:
         self.names, self.source = {seat: names[seat] for seat in SEATS if seat in names}, source
+        self.unread_list: int | None = None
+        """A line that was meant to list the players."""
         for seat, name in names.items():
             if re.fullmatch(SEAT, plain(name)) and parse_seat(name) is not seat:
                 raise Malformed(f"{quoted(name)} is a seat, so it cannot name {seat.word}. Write it in full.")
@@ -87,10 +94,17 @@ class Seating:
         try:
             yield
         except Unreadable as error:
-            if self.source != "seats" or len(set(self.names.values())) < len(SEATS):
-                raise
-            names = f"Write each name in full: {in_series(list(self.names.values()), 'or')}."
-            raise Unreadable(error.line, error.cause.replace(ASK, names)) from None
+            raise Unreadable(error.line, error.cause.replace(ASK, self._advice())) from None
+
+    def _advice(self) -> str:
+        names = list(self.names.values())
+        if self.source == "seats" and len(names) == len(SEATS):
+            if twice := [name for name in names if names.count(name) > 1]:
+                return f'Two players are called {twice[0]}. Tell them apart, as in "Players: Ann B, Bo, Ann C, Di".'
+            return f"Write each name in full: {in_series(names, 'or')}."
+        if self.unread_list:
+            return f"Line {self.unread_list} does not seat four players. {ASK.replace('Add', 'Make it')}"
+        return ASK
 
     def letters(self, written: str) -> set[Seat]:
         """The seats that a line gives by their letters alone."""
@@ -168,7 +182,10 @@ def read_seating(lines: Sequence[Line], header: Mapping[Seat, str]) -> tuple[Sea
         raise Unreadable(min((line.number for line in (*used, *teams)), default=None), str(error)) from None
     for line, found in teams.items():
         _check_partners(seating, line, found, sides=not _PLAYERS.fullmatch(texts[line]))
-    return seating, used | teams.keys()
+    used |= teams.keys()
+    unread = (line.number for line, text in texts.items() if line not in used and _PLAYERS.fullmatch(text))
+    seating.unread_list = next(unread, None)
+    return seating, used
 
 
 def _seats_on(line: Line, text: str) -> list[_Named]:
@@ -191,6 +208,7 @@ def _seats_on(line: Line, text: str) -> list[_Named]:
         not listed
         or any(pairs)
         or _teams_on(listed[0])
+        or (re.match("(?i)teams|partners", listed[0]) and not _CLOCKWISE.search(listed[0]))
         or re.search("(?i)(?:counter|anti)-?clock", listed[0])
     ):
         return []
@@ -253,6 +271,8 @@ def partners_in(text: str) -> list[str]:
 def _teams_on(text: str) -> list[tuple[Team, list[str]]]:
     """`Us: Ann & Cy`, `Players: Ann and Cy vs Bo and Di`, or a score sheet's `Ann/Cy` and `Bo/Di`."""
     listed = _PLAYERS.fullmatch(text)
+    if listed and (by_team := _BY_TEAM.fullmatch(listed[1])) and by_team["between"] != by_team["within"]:
+        return [(Team.NS, list(by_team.group(1, 3))), (Team.EW, list(by_team.group(5, 6)))]
     parts = re.split(r"(?i)[,;|]|\b(?:vs?|versus|against)\b\.?", listed[1] if listed else text)
     sides = [re.fullmatch(rf"(?i) ?({TEAM}) ?[:=(] ?([^()]+)\)? ?", part) for part in parts]
     is_header = re.search(r"(?i)[,;|] ?(?:bid|contract) ?[,;|]", text) is not None

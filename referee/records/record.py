@@ -170,6 +170,8 @@ class HandRecord:
     points: Noted[dict[Team, int]] | None = None
     total: Noted[dict[Team, int]] | None = None
     """The totals after this hand."""
+    made: Noted[bool] | None = None
+    """Whether the contract is said to be made, or else set."""
     claim: Noted[Seat] | None = None
     """Who claimed all the tricks that were left."""
     concession: Noted[Seat] | None = None

@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from referee.engine.bids import PASS, Trump
 from referee.engine.notation import Terms, parse_seat, plain
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.rules import Rules
-from referee.engine.seats import SEATS, Team
+from referee.engine.seats import SEATS, Seat, Team
 from referee.records.columns import Column, Header, Role, cells_in
 from referee.records.entries import enter_contract, with_boston
 from referee.records.lines import Line, bare
 from referee.records.phrases import read_contract, read_trump
 from referee.records.players import ASK, Seating
 from referee.records.record import Call, HandRecord, Noted
+from referee.records.tricks import seats_named
 from referee.records.words import SEAT, TEAM, is_prose, other_words, team_named
 
 _COUNTS = (Role.BOOKS, Role.POINTS, Role.TOTAL, Role.SCORE)
@@ -23,6 +25,8 @@ _YES, _NO = "y|yes|x|✓|✔|true|1|nt|no trump", "n|no|false|0"
 _TOTAL = r"(?:(?:final|total) )?(?:totals?|final|scores?):?"
 _PASSED = r"(?:all )?pass(?:ed)?(?: out)?|re-?deal|thrown in|no bid"
 _BLANK = r"[-–—]*"
+_RESULT = r"results?|outcome|(?:made|set)(?: it)?\??|(?:made ?(?:/|or) ?set|set ?(?:/|or) ?made)\??"
+"""A heading. On a sheet its column has the role `WINNER`, as either tells who won the hand."""
 
 
 class Row(NamedTuple):
@@ -41,15 +45,10 @@ class Sheet:
         """Where the teams have names of their own."""
 
     @classmethod
-    def under(cls, header: Header, seating: Seating, rules: Rules) -> "Sheet | None":
+    def under(cls, header: Header, below: Line, seating: Seating, rules: Rules) -> "Sheet | None":
         columns = [each._replace(role=_role_on_a_sheet(each, header)) for each in header.columns]
-        last = [at for at, each in enumerate(columns) if each.role is not Role.NOTE][-2:]
-        if all(each.role not in _COUNTS[1:] for each in columns) and all(
-            columns[at].role is Role.OTHER for at in last
-        ):
-            columns = [
-                each._replace(role=Role.SCORE) if at in last else each for at, each in enumerate(columns)
-            ]
+        teams = _named_teams(header._replace(columns=tuple(columns)), below) if header.of(Role.BID) else ()
+        columns = [each._replace(role=Role.SCORE) if each in teams else each for each in columns]
         header = header._replace(columns=tuple(columns))
         if any(re.match(r"[-+0-9]|.*:", each.heading) for each in columns):
             return None
@@ -104,13 +103,30 @@ class Sheet:
                 number = _count(re.sub(r"(?i)^hand ?|[.):]$", "", cell))
             elif column.role is Role.DEALER and self.seating.source != "partners":
                 hand.dealer = Noted(parse_seat(self.seating.say_cell(cell)), line.number)
+            elif (made := _made(column, cell)) is not None and hand.contract:
+                if hand.made and hand.made.value != made:
+                    raise Malformed("This row says both made and set.")
+                hand.made = Noted(made, line.number)
+            elif column.role is Role.WINNER and (winners := self._winners(column, cell)):
+                hand.winners.append(Noted(winners, line.number))
             elif column.role in _COUNTS:
                 self._enter(hand, column, cell)
+            elif column.role is Role.WINNER or (
+                "reneg" in column.heading and not re.fullmatch(_NO, bare(cell))
+            ):
+                notes.append(f"{cell} in the column {column.cell.text}")
             elif column.role is Role.NOTE:
                 if not self._fits(column, cell):
                     raise Malformed(f"{quoted(cell)} stands in no column.")
                 notes.append(cell)
         return Row(number, hand, notes)
+
+    def _winners(self, column: Column, cell: str) -> frozenset[Seat]:
+        """Under `Won` or `Result`, a W may be a win."""
+        text = self.seating.say_cell(cell)
+        text = self.teams[text].lower() if text in self.teams else text
+        is_letter = len(bare(cell)) == 1 and column.heading != "winner"
+        return seats_named(text) if re.fullmatch(f"{TEAM}|{SEAT}", text) and not is_letter else frozenset()
 
     def _bid(self, hand: HandRecord, cells: Sequence[tuple[Column, str]]) -> None:
         said = [(column.role, cell) for column, cell in cells if column.role in _BID]
@@ -139,8 +155,10 @@ class Sheet:
         text = self.seating.say_cell(cell)
         if role is Role.BIDDER and self.teams:
             if text not in self.teams:
+                teams = " or ".join(self.team_names.values())
                 raise Malformed(
-                    f"Nothing tells which column is {quoted(cell)}'s. Head them Us and Them, or NS and EW."
+                    f"Nothing tells which column is for {quoted(cell)}. Write each bidder as {teams}, "
+                    "or head the columns Us and Them, or NS and EW."
                 )
             return self.teams[text].lower()
         if role is Role.BIDDER and not re.fullmatch(f"{TEAM}|{SEAT}", text):
@@ -204,7 +222,10 @@ class Sheet:
                         r"[-+\d ]+", cell
                     )
                 case role if role in _COUNTS:
-                    return bare(cell) == "boston" or _count(cell) is not None
+                    in_words = bare(cell) == "boston" or _made(column, cell) is not None
+                    return in_words or _count(cell) is not None
+                case Role.WINNER if self._winners(column, cell):
+                    return True
                 case _:
                     return bool(self.header.delimiter) or " " not in cell
         except Malformed:
@@ -219,11 +240,35 @@ def _own(column: Column) -> Team | None:
 
 def _role_on_a_sheet(column: Column, header: Header) -> Role:
     """A player's name heads that player's team, and `Won` may count books."""
-    if column.role is Role.WINNER:
-        return Role.BOOKS if column.heading == "won" and not header.of(Role.BOOKS) else Role.OTHER
+    if column.heading == "won" and not header.of(Role.BOOKS):
+        return Role.BOOKS
+    if column.role is Role.OTHER and re.fullmatch(_RESULT, column.heading):
+        return Role.WINNER
     if column.role in (Role.LEADER, Role.PLACE, Role.CARDS):
         return Role.OTHER
     return Role.SCORE if column.role is Role.SEAT else column.role
+
+
+def _named_teams(header: Header, row: Line) -> Sequence[Column]:
+    """Two columns side by side under the teams' own names. One of them bids in the first row, or they stand last."""
+    if header.of(*_COUNTS[1:]):
+        return ()
+    cells = cells_in(row.written, header, lambda *_: True) or ()
+    bidders = {bare(cell) for column, cell in cells if column.role is Role.BIDDER}
+    columns = [each for each in header.columns if each.role not in (Role.NOTE, Role.WINNER)]
+    pairs = [pair for pair in pairwise(columns) if all(each.role is Role.OTHER for each in pair)]
+    bidding = [pair for pair in pairs if any(each.heading in bidders for each in pair)]
+    return next(reversed(bidding or [pair for pair in pairs if pair[1] is columns[-1]]), ())
+
+
+def _made(column: Column, cell: str) -> bool | None:
+    """Whether the cell says that the contract was made or that it was set, if it says either."""
+    if column.role not in (Role.WINNER, Role.NOTE) and (column.role is not Role.BOOKS or _own(column)):
+        return None
+    text = bare(cell).rstrip(".!")
+    if (asked := re.fullmatch(r"(made|set)(?: it)?\??", column.heading)) and re.fullmatch("y|yes|no?", text):
+        return text.startswith("y") == (asked[1] == "made")
+    return {"made": True, "made it": True, "set": False}.get(text)
 
 
 def _count(cell: str) -> int:

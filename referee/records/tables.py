@@ -123,6 +123,12 @@ class TrickTable:
         text = self.seating.say(line.written)
         return is_the_kitty(classify(text)) or self.has(line, classify(text), begun=True)
 
+    def names_a_leader(self, line: Line) -> bool:
+        """Whether a row starts with a player for whom there is no column."""
+        start = classify(self.seating.say(line.written))
+        named = isinstance(start, Numbered) and re.match(rf"(?:{SURE_SEAT})\b", start.rest)
+        return bool(named) and not self.header.of(Role.LEADER, Role.WINNER)
+
     def has(self, line: Line, kind: Heading | Numbered | Entry | None, *, begun: bool) -> bool:
         """`begun` is true just below the header or another row. A trick that names its seats needs no table."""
         text = self.seating.say(line.written)
@@ -216,7 +222,8 @@ class TrickTable:
                     read_cards_played(0, self.seating.say(cell))
                 case _:
                     text = self.seating.say(cell)
-                    plain_word = column.heading and not cards_named(text) and not re.fullmatch(SEAT, text)
+                    only_a_seat = re.fullmatch(rf"(?:(?:book|trick)?[\W0-9]+)?(?:{SEAT})\W*", text)
+                    plain_word = column.heading and not cards_named(text) and not only_a_seat
                     return bool(plain_word) or is_a_note(text)
         except Malformed:
             return False

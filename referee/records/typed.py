@@ -114,10 +114,12 @@ class _Reader:
             return False
         if (header := read_header(line.whole, self.seating.say_cell)) is None:
             return False
-        if sheet := Sheet.under(header, self.seating, self.rules):
+        if sheet := Sheet.under(header, below, self.seating, self.rules):
             self.sheet, self.table = sheet, None
             self.team_names |= sheet.team_names
         elif (table := TrickTable.under(header, self.seating)) and table.starts_at(below):
+            if line in self.seating_lines and table.names_a_leader(below):
+                return False  # a spreadsheet's `Players` row
             self.table, self.sheet = table, None
             self.named_players |= table.by_seat and self.seating.source == "partners"
             self.draft.in_table = True

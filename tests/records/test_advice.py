@@ -113,3 +113,34 @@ def test_a_card_twice_in_a_short_record_lists_no_slips():
     assert refused(f"{CONTRACT}1. N: AH 5S AH 3H")[1] == (
         "Line 2: AH is written twice in trick 1. One card may be a slip: check what is typed against the cards."
     )
+
+
+@pytest.mark.parametrize(
+    "line", ["1. AZ KX 3S 4S", "1. N: AH AZ 3H", "1. N AZ 2H", "1. N: AH AZZ 3H 4H", "Left E KH AZ 9C"]
+)
+def test_a_mistyped_card_is_not_taken_for_a_player(line):
+    message = refused(CONTRACT + line)[1]
+    assert message.startswith("Line 2: 'AZ") and "is not a card" in message and "Players" not in message
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("1. Dee: AH 2H 3H 4H", "Dee"),
+        ("1. Al AH 2H 3H 4H", "Al"),
+        ("1. N AH, Jo 2H, S 3H, W 4H", "Jo"),
+        ("1. N AH Bob 2H S 3H W 4H", "Bob"),
+        ("1st book Ed led AH 2H 3H 4H", "Ed"),
+        ("First book: Jackie AH 2H 3H 4H", "Jackie"),
+    ],
+)
+def test_a_player_is_not_taken_for_a_mistyped_card(line, name):
+    assert refused(CONTRACT + line)[1].startswith(f"Line 2: '{name}' is no seat")
+
+
+@pytest.mark.parametrize(
+    ("players", "advice"),
+    [("Ann, Bo, Cy", "Line 1 does not seat four"), ("Ann, Bo, Ann, Di", "Two players are called Ann")],
+)
+def test_a_faulty_list_of_players_is_blamed(players, advice):
+    assert advice in refused(f"Players: {players}\nBid: Ann 4")[1]

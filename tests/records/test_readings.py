@@ -143,3 +143,33 @@ def test_a_bid_as_a_spreadsheet_saves_it():
     named = SHEET.replace("Us", "Jets").replace("Them", "Owls")
     assert audit(named.replace("Jets,4,", "Jets,4.0,")).verdict == "clean"
     assert "Jets" not in refused(named.replace("Jets,4,", "Jets,NaN,"))[1]
+
+
+ONE_LEADER = "Contract: Ann 4 uptown spades\n1. Ann: AH 5D 2H 3H\n2. Ann: KH 4H 5H 6H"
+
+
+@pytest.mark.parametrize(
+    "players", ["Ann & Cy / Bo & Di", "Ann, Cy; Bo, Di", "Ann and Cy - Bo and Di", "Ann/Cy & Bo/Di"]
+)
+def test_names_that_are_set_in_pairs_are_partners(players):
+    assert "who sits left of whom" in refused(f"Players: {players}\n{ONE_LEADER}")[1]
+    assert audit(f"Players: {players}\nBid: Cy 4\nBooks: 10").score == {"NS": 4, "EW": 0}
+
+
+def test_a_list_of_teams_seats_nobody():
+    assert "Line 1 does not seat" in refused(f"Teams: Ann, Cy, Bo, Di\n{ONE_LEADER}")[1]
+
+
+@pytest.mark.parametrize("players", ["Ann, Bo, Cy and Di", "Ann / Bo / Cy / Di"])
+def test_a_ruling_that_rests_on_the_order_of_a_list_says_so(players):
+    report = audit(f"Players: {players}\n{ONE_LEADER}")
+    assert report.findings[0].seat == "E" and "Ann and Cy as partners" in report.notes[-1]
+    assert "partners" not in audit(f"Players: N Ann, E Bo, S Cy, W Di\n{ONE_LEADER}").notes[-1]
+
+
+@pytest.mark.parametrize("gap", [",", "\t", "   "])
+def test_a_row_of_players_heads_no_rows_that_name_their_leaders(gap):
+    rows = "Ann,Bo,Cy,Di\n1,Ann,2H,AH,3H,4H\n2,Bo,KD,4D,5D,6D".replace(",", gap)
+    contract = "Contract: Ann 4 uptown spades\n"
+    assert audit(f"{contract}Players{gap}{rows}").hands[0].trick_winners == ("E", "E")
+    assert refused(f"{contract}Players: Ann, Bo, Cy, Di\nFriday{gap}{rows}")[0] == 4

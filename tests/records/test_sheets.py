@@ -170,3 +170,27 @@ def test_a_count_that_the_cards_do_not_settle_is_unproved():
     assert audit(f"{start}Books: NS 10, EW 3").verdict == audit(f"{start}Points: NS 4").verdict == "unproved"
     assert found(f"{start}Books: NS 9, EW 4\nPoints: NS 4") == [("WRONG_POINTS", "SCORE-2")]
     assert "kitty counts as a book" in audit(f"{STOPPED}Books: NS 5, EW 8").summary
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Jets,Sharks,Books,Bid,Bidder,Hand\n0,4,10,4,Sharks,1",
+        "Date,Jets,Sharks,Bidder,Bid,Books,Table\n5/1,0,4,Sharks,4,10,2",
+        "Bidder,Bid,Books,Jets,Sharks,Winner\nSharks,4,10,0,4,Sharks",
+        "Date,Table,Bidder,Bid,Books\n5/1,Table 2,Them,4,10",
+    ],
+)
+def test_the_teams_own_columns_may_stand_anywhere(text):
+    assert (sheet(text).verdict, sheet(text).score) == ("clean", {"NS": 0, "EW": 4})
+
+
+def test_a_misspelt_team_is_named_beside_the_right_ones():
+    message = refused("Bidder,Bid,Books,Jets,Sharks\nShraks,4,10,0,4")[1]
+    assert "for 'Shraks'." in message and "Jets or Sharks" in message
+
+
+def test_a_column_for_reneges_counts_as_a_note():
+    rows = "Bidder,Bid,Books,Us,Them,Renege\nUs,4,10,-4,0,"
+    assert "after the penalty" in refused(f"{rows}yes")[1]
+    assert found(rows) == found(f"{rows}no") == [("WRONG_POINTS", "SCORE-1")]

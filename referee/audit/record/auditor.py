@@ -166,6 +166,11 @@ class _RecordAudit:
                 f"{hand}each trick's cards are read in order of play, from its leader. If they stand in columns "
                 "by seat instead, do not act on this ruling: put the seats above the columns, and audit again."
             )
+        if judge.findings and layout.hand.only_listed and not all(each.seats for each in layout.hand.tricks):
+            minutes.notes.append(
+                f"The players are taken to sit clockwise as listed, with {who(Seat.N)} and {who(Seat.S)} as "
+                "partners. If they sat otherwise, do not act on this ruling: list them so, and audit again."
+            )
         if sum(each.reason == Reason.NOT_YOUR_TURN for each in judge.findings) > 2:
             minutes.notes.append(
                 f"{hand}so many leads out of turn suggest a slip in the record. Check the contract and the "

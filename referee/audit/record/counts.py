@@ -32,6 +32,12 @@ class Counts:
 
     def check(self, table: Callable[[], State]) -> Result:
         """Returns the hand's result, which a count or a claim may complete. `table` is where play stopped."""
+        result = self._result(table)
+        if self.hand.made:
+            self._check_made(self.hand.made, result)
+        return result
+
+    def _result(self, table: Callable[[], State]) -> Result:
         hand, auction, result = self.hand, self.judged.layout.auction, self.judged.result
         play, contract = self.judged.play, auction.contract
         if auction.thrown_in:
@@ -51,6 +57,24 @@ class Counts:
         else:
             self._ended(result, "the play gives")
         return result
+
+    def _check_made(self, said: Noted[bool], result: Result) -> None:
+        """As with a count, the play or the ruling may bear it out."""
+        contract, ruling = self.judged.layout.auction.contract, result.ruling
+        word = "made" if said.value else "set"
+        counts = (result.books, ruling.books if ruling else None, self.unchallenged.books)
+        if contract and any(is_made(contract, books) == said.value for books in counts if books):
+            self.minutes.counts_right += 1
+        elif contract is None or result.books is None or (ruling and ruling.books is None):
+            self._doubt(f"whether the contract was {word}, since the books do not tell.")
+        else:
+            message = (
+                f"The table called the contract {word}, but the bidders took {_on(contract, result.books)}."
+            )
+            rule = "SCORE-2" if said.value else "SCORE-1"
+            self.minutes.findings.append(
+                Finding(Fault.WRONG_OUTCOME, rule, message, self.hand.number, line=said.line)
+            )
 
     def _doubt(self, what: str) -> None:
         if what:
@@ -74,7 +98,12 @@ class Counts:
             elif count is hand.books:
                 self._wrong_books(count, truth)
             else:
-                self.minutes.wrong(hand, count, "points", truth)
+                contract, books = (
+                    self.judged.layout.auction.contract,
+                    (ruling and ruling.books) or result.books,
+                )
+                is_set = bool(contract and books and not is_made(contract, books))
+                self.minutes.wrong(hand, count, "points", truth, is_set=is_set)
 
     def _whole(self, count: Count) -> Tally | None:
         """The count for both teams, if it can be that of a whole hand."""
@@ -87,8 +116,7 @@ class Counts:
         points, count = settle_hand(self.rules, contract, books).points, self.hand.points
         if count is None or fits(count, points):
             return True
-        bid = f"a bid of {contract.level}" + " no trump" * contract.no_trump
-        truth = f"{books[contract.bidder.team]} books on {bid}, which needs {contract.books_needed}, give {points}."
+        truth = f"{_on(contract, books)}, give {points}."
         self.minutes.wrong(self.hand, count, "points", truth, is_set=not is_made(contract, books))
         return False
 
@@ -206,6 +234,11 @@ class Counts:
             return ""
         self.minutes.notes.append(OPEN_HANDS)
         return f" Best play gives {won + Tally.of(position.turn.team, found.least, ending.tricks_left - found.least)}."
+
+
+def _on(contract: Contract, books: Tally) -> str:
+    bid = f"a bid of {contract.level}" + " no trump" * contract.no_trump
+    return f"{books[contract.bidder.team]} books on {bid}, which needs {contract.books_needed}"
 
 
 def _has(books: Tally | None, won: Tally) -> bool:

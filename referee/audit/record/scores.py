@@ -103,7 +103,10 @@ def _up_to(wrong: list[Finding], report: Report) -> tuple[Finding, ...]:
 
 
 def _miscounts(report: Report) -> list[Finding]:
-    return [each for each in report.findings if each.reason in (Fault.WRONG_BOOKS, Fault.WRONG_POINTS)]
+    """Of books and points, and of whether a contract was made."""
+    return [
+        each for each in report.findings if each.reason == Fault.WRONG_BOOKS or each.rule.startswith("SCORE")
+    ]
 
 
 def _each(record: Record, change: Callable[[HandRecord], HandRecord]) -> Record:

@@ -1,4 +1,4 @@
-"""A `Winner` line, which need not say what was won. Only above or below a score sheet is that surely the game."""
+"""A `Winner` line or cell need not say what was won. Only above or below a score sheet is that surely the game."""
 
 from collections.abc import Sequence
 
@@ -20,9 +20,13 @@ def check_winners(
     ]
     for said, hand, report in lines:
         team, names = next(iter(said.value)).team, f"Line {said.line} names"
-        of_game = hand.on_sheet and len(lines) == 1 and not hands[0].line < said.line < hands[-1].line
+        in_row = hand.on_sheet and said.line == hand.line
+        of_game = hand.on_sheet and len(lines) == 1 and not hands[0].line <= said.line <= hands[-1].line
+        ahead = () if in_row and hand is not hands[-1] else (_ahead(game), _ahead(totals.played))
         last = report.trick_winners[len(hand.tricks) - 1 :][:1] if hand.tricks else ()
-        if team in (_ahead(game), _ahead(totals.played), *(() if of_game else _hand_winners(report))):
+        if in_row and team in _hand_winners(report):
+            minutes.counts_right += 1
+        elif team in (*ahead, *(() if of_game else _hand_winners(report))):
             minutes.proved.append(f"{names} {team} as the winner, which the score bears out.")
         elif said.value.intersection(last):
             minutes.proved.append(f"{names} the winner of trick {len(hand.tricks)}.")
