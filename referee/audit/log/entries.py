@@ -223,7 +223,8 @@ class LogJudge:
         elif {"points", "score"}.intersection(wrong):
             reason = Fault.WRONG_POINTS
         where = {"trick": right.trick} if isinstance(right, TrickWon) else {}
-        self._find(entry.seq, reason, _RULE_OF[name], message, **where)
+        is_set = reason is Fault.WRONG_POINTS and isinstance(right, HandScored) and not right.made
+        self._find(entry.seq, reason, "SCORE-2" if is_set else _RULE_OF[name], message, **where)
         if not isinstance(right, TrickWon | HandScored | GameEnded):
             raise _Lost
 

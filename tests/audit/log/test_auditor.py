@@ -231,7 +231,7 @@ def swap_hands(dealt, _):
             lambda e, _: attrs.evolve(e, score=e.score + Tally(1)),
             "irregular",
             "WRONG_POINTS",
-            "SCORE-1",
+            "SCORE-2",
         ),
         (HandScored, lambda e, _: attrs.evolve(e, kitty=Cards()), "irregular", "WRONG_OUTCOME", "SCORE-1"),
         (Dealt, swap_hands, "tampered", "BAD_DEAL", "LOG-6"),
@@ -267,6 +267,14 @@ def test_the_operator_is_caught_under_its_own_key(kind, change, verdict, reason,
     report = check(server.play().lines())
     assert (faults(report), report.findings[0].seq) == ((verdict, [(reason, rule)]), done[0])
     assert any(hand.ruling for hand in report.hands) == (reason == "MUST_FOLLOW_SUIT")
+
+
+@pytest.mark.parametrize(("made", "rule"), [(True, "SCORE-1"), (False, "SCORE-2")])
+def test_wrong_points_cite_the_rule_that_scores_the_hand(made, rule):
+    forge, _ = once(HandScored, lambda event, _: event.made == made and attrs.evolve(event, points=Tally(50)))
+    server = Server(Rules(min_bid=1, target=0, max_hands=2), seed=2, forge=forge)
+    server.random.choice = lambda moves: moves[0]  # the lowest bid: set in hand 1, and made in hand 2
+    assert faults(check(server.play().lines())) == ("irregular", [("WRONG_POINTS", rule)])
 
 
 def test_the_score_that_stands_is_the_true_one(whole):
