@@ -12,6 +12,7 @@ from tests.audit.written import PlayedHand
 from tests.strategies import rule_sets, seeds
 
 quick = settings(max_examples=60, deadline=None, derandomize=True, database=None)
+PLACES = "1st 2nd 3rd 4th"
 
 
 def accusations(report):
@@ -19,13 +20,22 @@ def accusations(report):
     return [(each.reason, each.trick, each.seat, each.card) for each in report.findings]
 
 
+def headed(text, columns):
+    """A short last trick is in order of play in either reading, and a table wants - for the cards that it lacks."""
+
+    def short(row):
+        return f"Book {PLACES}\n{row[0]}" + " -" * (5 - len(row[0].split()))
+
+    text = re.sub(r"(?m)^[0-9]+\.(?: \S+){1,3}$", short, text)
+    return audit(text.replace("\n1. ", f"\nBook {columns}\n1. ", 1))
+
+
 def is_rightly_asked_about(text, report):
     """Only rows with no leaders, and only if they are no worse under some header of seats."""
     if "may be columns" not in report.summary:
         return False
     assert len(re.findall(r"(?m)^[0-9]+\. [NESW]:", text)) < 2, text
-    in_order = audit(text.replace("\n1. ", "\nBook 1st 2nd 3rd 4th\n1. ", 1))
-    columns = [audit(text.replace("\n1. ", f"\nBook {' '.join(seat.clockwise)}\n1. ", 1)) for seat in SEATS]
+    in_order, columns = headed(text, PLACES), [headed(text, " ".join(seat.clockwise)) for seat in SEATS]
     assert in_order.verdict == "irregular", text
     assert any(each.kind and len(each.findings) <= len(in_order.findings) for each in columns), text
     return True
@@ -160,3 +170,9 @@ def test_forgotten_cards_and_short_lists_neither_accuse_the_innocent_nor_clear_t
 @given(rule_sets, seeds)
 def test_forgotten_tricks_hide_no_proved_renege_and_accuse_no_legal_hand(rules, seed):
     check_forgotten_tricks(rules, random.Random(seed))
+
+
+def test_rows_that_stop_inside_a_trick_may_have_two_readings():
+    rows = "1. BJ 2S 3S 4S\n2. 5H KH 6H 7H\n3. 2D AD 3D KS\n4. 4D KD 5D 6D\n5. 2C 3C"
+    text = f"Contract: N 4 uptown spades\n{rows}"
+    assert is_rightly_asked_about(text, audit(text))
