@@ -34,8 +34,8 @@ _PLAYERS = re.compile(rf"(?i)(?:{KEYS['players']})(?: ?\([^()]*\))? ?[:=,;|–-]
 _CLOCKWISE = re.compile(r"(?i)[ ,(]*\bclockwise(?: from north)?\)?")
 _PARTNERS = r"(?i) ?(?:[&+/]|\band\b) ?"
 _BY_TEAM = re.compile(
-    rf"({_NAME}) ?(?P<within>[,&+/]|\band\b) ?({_NAME}) ?(?P<between>[,;|/&]|\band\b| [-–—] ) ?"
-    rf"({_NAME}) ?(?P=within) ?({_NAME})"
+    rf"((?>{_NAME})) ?(?P<within>[,&+/]|\band\b) ?((?>{_NAME})) ?(?P<between>[,;|/&]|\band\b| [-–—] ) ?"
+    rf"((?>{_NAME})) ?(?P=within) ?((?>{_NAME}))"
 )
 """Four names that their marks set in two pairs: `Ann, Cy; Bo, Di`."""
 _SEAT_FIRST = re.compile(rf"(?P<seat>{_SEAT})(?: ?[:=] ?| ?[,;|–-] ?| is | )(?P<name>[^,;|:=()]+?)")
@@ -56,6 +56,10 @@ class Seating:
     """`source` says how sure the seats are: a header does not tell North, nor partners who sits left of whom."""
 
     def __init__(self, names: Mapping[Seat, str], source: Literal["seats", "header", "partners"]) -> None:
+        times = Counter(map(plain, names.values()))
+        self._twice = next((name for name in names.values() if times[plain(name)] > 1), None)
+        # A report that names one of them must not seem to accuse both.
+        names = {seat: name + f" ({seat})" * (times[plain(name)] > 1) for seat, name in names.items()}
         self.names, self.source = {seat: names[seat] for seat in SEATS if seat in names}, source
         self.unread_list: int | None = None
         """A line that was meant to list the players."""
@@ -97,11 +101,10 @@ class Seating:
             raise Unreadable(error.line, error.cause.replace(ASK, self._advice())) from None
 
     def _advice(self) -> str:
-        names = list(self.names.values())
-        if self.source == "seats" and len(names) == len(SEATS):
-            if twice := [name for name in names if names.count(name) > 1]:
-                return f'Two players are called {twice[0]}. Tell them apart, as in "Players: Ann B, Bo, Ann C, Di".'
-            return f"Write each name in full: {in_series(names, 'or')}."
+        if self._twice:
+            return f'Two players are called {self._twice}. Tell them apart, as in "Players: Ann B, Bo, Ann C, Di".'
+        if self.source == "seats" and len(self.names) == len(SEATS):
+            return f"Write each name in full: {in_series(list(self.names.values()), 'or')}."
         if self.unread_list:
             return f"Line {self.unread_list} does not seat four players. {ASK.replace('Add', 'Make it')}"
         return ASK
@@ -272,7 +275,8 @@ def _teams_on(text: str) -> list[tuple[Team, list[str]]]:
     """`Us: Ann & Cy`, `Players: Ann and Cy vs Bo and Di`, or a score sheet's `Ann/Cy` and `Bo/Di`."""
     listed = _PLAYERS.fullmatch(text)
     if listed and (by_team := _BY_TEAM.fullmatch(listed[1])) and by_team["between"] != by_team["within"]:
-        return [(Team.NS, list(by_team.group(1, 3))), (Team.EW, list(by_team.group(5, 6)))]
+        names = list(by_team.group(1, 3, 5, 6))
+        return [(Team.NS, names[:2]), (Team.EW, names[2:])] if all(map(may_be_a_name, names)) else []
     parts = re.split(r"(?i)[,;|]|\b(?:vs?|versus|against)\b\.?", listed[1] if listed else text)
     sides = [re.fullmatch(rf"(?i) ?({TEAM}) ?[:=(] ?([^()]+)\)? ?", part) for part in parts]
     is_header = re.search(r"(?i)[,;|] ?(?:bid|contract) ?[,;|]", text) is not None

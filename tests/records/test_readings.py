@@ -173,3 +173,9 @@ def test_a_row_of_players_heads_no_rows_that_name_their_leaders(gap):
     contract = "Contract: Ann 4 uptown spades\n"
     assert audit(f"{contract}Players{gap}{rows}").hands[0].trick_winners == ("E", "E")
     assert refused(f"{contract}Players: Ann, Bo, Cy, Di\nFriday{gap}{rows}")[0] == 4
+
+
+def test_two_players_with_one_name_are_told_apart():
+    for leader in ("N", "Dee (N)"):
+        report = audit(f"Players: Dee, Dee, Cy, Bo\n{ONE_LEADER.replace('Ann', leader)}")
+        assert "So Dee (E) reneged" in report.findings[0].message

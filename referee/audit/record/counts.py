@@ -98,10 +98,8 @@ class Counts:
             elif count is hand.books:
                 self._wrong_books(count, truth)
             else:
-                contract, books = (
-                    self.judged.layout.auction.contract,
-                    (ruling and ruling.books) or result.books,
-                )
+                contract = self.judged.layout.auction.contract
+                books = (ruling and ruling.books) or result.books
                 is_set = bool(contract and books and not is_made(contract, books))
                 self.minutes.wrong(hand, count, "points", truth, is_set=is_set)
 
