@@ -28,7 +28,7 @@ from referee.client.values import (
 from referee.client.watch import AsyncWatch
 from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed, Refused
-from referee.engine.rules import Rules, value_text
+from referee.engine.rules import Rules
 from referee.engine.seats import Seat
 from referee.engine.state import Phase
 from referee.protocol import (
@@ -43,9 +43,17 @@ from referee.protocol import (
     Setup,
     Update,
 )
-from referee.protocol.arguments import expect, expect_flags, expect_labels, expect_text
+from referee.protocol.arguments import (
+    audit_terms,
+    expect,
+    expect_flags,
+    expect_labels,
+    expect_numbers,
+    expect_text,
+    file_bytes,
+)
 from referee.protocol.replies import GameState
-from referee.protocol.setup import GivenMove, expect_player, read_move
+from referee.protocol.setup import GivenMove, expect_player, expect_setup, read_move
 from referee.protocol.tokens import parse_token
 from referee.v1 import referee_pb2 as pb
 from referee.wire.decoder import update_from_wire, view_from_wire
@@ -108,7 +116,7 @@ class AsyncClient(Settings):
         return ServerInfo(info.version, tuple(info.public_keys), dict(info.limits), info.open)
 
     async def create_game(self, setup: Setup | None = None, *, request_id: str = "") -> Created:
-        expect("setup", setup, Setup | None, "a Setup, such as Setup(Rules.preset('classic'), bots='ESW')")
+        expect_setup(setup)
         request = setup_to_wire(setup or Setup(), request_id_or_fresh(request_id))
         return created_from_wire(await self._link.call("CreateGame", request, self._operator_key))
 
@@ -210,7 +218,7 @@ class AsyncClient(Settings):
         solve: bool = False,
     ) -> Audited:
         """The audit of a file's content. `rules` replace a record's own, and `options` amend them."""
-        content, terms = _content(data), _terms(rules, options, public_key, receipts, solve=solve)
+        content, terms = file_bytes("data", data), _terms(rules, options, public_key, receipts, solve=solve)
         chunks = (content[at : at + _CHUNK_BYTES] for at in range(0, len(content), _CHUNK_BYTES))
         pieces = [pb.AuditRecordRequest(**terms), *(pb.AuditRecordRequest(chunk=each) for each in chunks)]
         metadata, seconds = bearer(self._operator_key), max(self._link.timeout, _AUDIT_SECONDS)
@@ -236,7 +244,7 @@ class AsyncClient(Settings):
         """`audit_record` for content that fits in one message. It can also give the replay and the page."""
         expect_text(name=name)
         terms = _terms(rules, options, public_key, receipts, solve=solve, replay=replay, page=page)
-        request = pb.AuditFileRequest(file=_content(data), name=name, **terms)
+        request = pb.AuditFileRequest(file=file_bytes("data", data), name=name, **terms)
         seconds = max(self._link.timeout, _AUDIT_SECONDS)
         return _audited(await self._link.call("AuditFile", request, self._operator_key, seconds))
 
@@ -294,7 +302,7 @@ class AsyncClient(Settings):
         if state not in (None, *get_args(GameState)):
             raise Malformed(f"state must be one of: {', '.join(get_args(GameState))}.")
         expect_labels(labels)
-        expect("page_size", page_size, int, "a whole number")
+        expect_numbers(page_size=page_size)
         expect_flags(unacknowledged=unacknowledged)
         expect_text(page_token=page_token, player_id=player_id)
         request = pb.ListGamesRequest(
@@ -330,11 +338,6 @@ class AsyncClient(Settings):
         await self._link.attempt(delete, secret)
 
 
-def _content(data: bytes | str) -> bytes:
-    expect("data", data, bytes | str, "the file's content, as bytes or text")
-    return data.encode(errors="replace") if isinstance(data, str) else data
-
-
 def _terms(
     rules: Rules | None,
     options: Mapping[str, bool | int | str] | None,
@@ -343,18 +346,11 @@ def _terms(
     **flags: bool,
 ) -> dict[str, Any]:
     expect("rules", rules, Rules | None, "Rules, such as Rules.preset('classic')")
-    expect("options", options, Mapping | None, "a mapping, such as {'target': 21}")
-    expect("public_key", public_key, Iterable | None, "a key in hex, or a list of them")
-    expect("receipts", receipts, Iterable, "a list of receipts")
     expect_flags(**flags)
-    changes = {name: value_text(value) for name, value in (options or {}).items()}
-    return {
-        "preset": "standard" if rules else "",
-        "options": option_texts(rules.amended(changes)) if rules else changes,
-        "public_key": public_key if isinstance(public_key, str) else " ".join(map(str, public_key or ())),
-        "receipts": [receipts] if receipts and isinstance(receipts, str) else map(str, receipts),
-        **flags,
-    }
+    terms = audit_terms(options, public_key, receipts)
+    if rules:
+        terms |= {"preset": "standard", "options": option_texts(rules.amended(terms["options"]))}
+    return terms | flags
 
 
 def _audited(response: pb.AuditGameResponse | pb.AuditRecordResponse | pb.AuditFileResponse) -> Audited:

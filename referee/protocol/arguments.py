@@ -1,11 +1,12 @@
 """Arguments of the wrong type, refused by name. The value is never quoted: it may be a token."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from types import NoneType
 from typing import Any
 
 from referee.engine.refusals import Malformed
+from referee.engine.rules import value_text
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -27,7 +28,34 @@ def expect_flags(**arguments: object) -> None:
         expect(name, value, (int, NoneType), "True or False")
 
 
+def expect_numbers(**arguments: Any) -> None:
+    """Such as a message can hold. The referee may have a lower limit."""
+    for name, value in arguments.items():
+        expect(name, value, int, "a whole number")
+        if not 0 <= value < 1 << 32:
+            raise Malformed(f"{name} cannot be {'negative' if value < 0 else 'that large'}.")
+
+
 def expect_labels(labels: Mapping[str, str] | None) -> None:
     expect("labels", labels, (Mapping, NoneType), "a mapping, such as {'match': 'm-1'}")
     for name, value in (labels or {}).items():
         expect_text(**{"A label's name": name, "A label's value": value})
+
+
+def file_bytes(name: str, content: bytes | str) -> bytes:
+    expect(name, content, bytes | str, "the file's content, as bytes or text")
+    return content.encode(errors="replace") if isinstance(content, str) else content
+
+
+def audit_terms(
+    options: Mapping[str, Any] | None, public_key: str | Iterable[str] | None, receipts: Iterable[object]
+) -> dict[str, Any]:
+    """As text, which is how they reach the auditor."""
+    expect("options", options, Mapping | None, "a mapping, such as {'target': 21}")
+    expect("public_key", public_key, Iterable | None, "a key in hex, or a list of them")
+    expect("receipts", receipts, Iterable, "a list of receipts")
+    return {
+        "options": {name: value_text(value) for name, value in (options or {}).items()},
+        "public_key": public_key if isinstance(public_key, str) else " ".join(map(str, public_key or ())),
+        "receipts": [receipts] if receipts and isinstance(receipts, str) else list(map(str, receipts)),
+    }

@@ -13,7 +13,7 @@ from referee.engine.rules import PRESETS, Rules
 from referee.engine.seats import Seat, Tally
 from referee.engine.state import Phase
 from referee.log.events import TurnClock
-from referee.protocol.arguments import expect, expect_labels, expect_text
+from referee.protocol.arguments import expect, expect_labels, expect_numbers, expect_text
 
 
 @frozen
@@ -116,8 +116,12 @@ class Setup:
         expect("pause", self.pause, bool, "True or False")
         expect("clock", self.clock, TurnClock | None, "a TurnClock, such as TurnClock(millis=30_000)")
         if self.clock is not None:
-            expect("A clock's millis", self.clock.millis, int, "a whole number")
-            expect("A clock's bank_millis", self.clock.bank_millis, int, "a whole number")
-        expect("time_limit_millis", self.time_limit_millis, int, "a whole number")
-        expect("bot_millis", self.bot_millis, int, "a whole number")
+            expect_numbers(**{"A clock's millis": self.clock.millis}, bank_millis=self.clock.bank_millis)
+            if self.clock.on_timeout not in ("bot", "forfeit"):
+                raise Malformed("A timeout leads to 'bot' or 'forfeit'.")
+        expect_numbers(time_limit_millis=self.time_limit_millis, bot_millis=self.bot_millis)
         expect_labels(self.labels)
+
+
+def expect_setup(setup: object) -> None:
+    expect("setup", setup, Setup | None, "a Setup, such as Setup(Rules.preset('classic'), bots='ESW')")

@@ -17,6 +17,7 @@ from referee.engine.seats import Seat
 from referee.faults import refusal_for
 from referee.log.files import MAX_FILE_BYTES
 from referee.protocol import CallReason, Player
+from referee.protocol.arguments import expect
 from referee.server import streams
 from referee.server.gate import Credential, Gate
 from referee.service import Caller, Referee, Role
@@ -50,6 +51,7 @@ class Rpcs:
     """
 
     def __init__(self, referee: Referee, open: bool, observer: Observer | None = None) -> None:
+        expect("referee", referee, Referee, "a Referee on the server's own event loop")
         self._referee, self._open, self._observer = referee, open, observer
         self._gate = Gate(referee, open)
         self._version = version("bid-whist-referee")

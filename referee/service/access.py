@@ -8,6 +8,7 @@ from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed, Refused
 from referee.engine.seats import Seat
 from referee.protocol import CallReason
+from referee.protocol.arguments import expect
 from referee.protocol.tokens import Role
 
 
@@ -25,16 +26,16 @@ class Caller:
 
     @classmethod
     def host(cls, game_id: str) -> Caller:
-        return cls(Role.HOST, game_id)
+        return cls(Role.HOST, an_id(game_id))
 
     @classmethod
     def spectator(cls, game_id: str) -> Caller:
-        return cls(Role.SPECTATOR, game_id)
+        return cls(Role.SPECTATOR, an_id(game_id))
 
     @classmethod
     def player(cls, game_id: str, seat: str) -> Caller:
         """For a seat of a hosted game."""
-        return cls(Role.SEAT, game_id, parse_seat(seat))
+        return cls(Role.SEAT, an_id(game_id), parse_seat(seat))
 
     def naming(self, game_id: str, seat: Seat | None = None) -> Caller:
         """The caller of a request that names this game and seat: the operator becomes its host, or that seat."""
@@ -80,6 +81,19 @@ _NEEDS: dict[tuple[Role, ...], str] = {
     (Role.INVITE,): "an invite",
     (Role.OPERATOR,): "the operator key",
 }
+
+
+def require(caller: Caller, *roles: Role) -> Caller:
+    """An embedder may pass what a client would: a token, a game's id or `Hosted`."""
+    expect(
+        "caller", caller, Caller, "a Caller, such as Caller.host(game_id) or what authenticate(token) gives"
+    )
+    return caller.require(*roles)
+
+
+def an_id(game_id: str) -> str:
+    expect("game_id", game_id, str, "text")
+    return game_id
 
 
 def bad_operator_key() -> Refused:

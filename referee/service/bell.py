@@ -10,8 +10,8 @@ class Bell:
     __slots__ = ("_sleeper", "heard_at", "interval")
 
     def __init__(self, interval: float | None) -> None:
-        if interval is not None and not interval > 0:
-            raise Malformed("A heartbeat needs a time above zero.")
+        if interval is not None and not (isinstance(interval, int | float) and interval > 0):
+            raise Malformed("A heartbeat needs a number of seconds above zero.")
         self.interval, self.heard_at = interval, time.monotonic()
         self._sleeper: asyncio.Future[None] | None = None
 

@@ -14,9 +14,10 @@ from referee.engine.seats import SEATS, Seat
 from referee.log.events import Opening, TableEvent
 from referee.log.table import advance
 from referee.protocol import CallReason, Player, Resign, Setup
+from referee.protocol.arguments import expect
 from referee.protocol.setup import GivenMove, read_move
 from referee.protocol.tokens import Role, Token
-from referee.service.access import Caller
+from referee.service.access import Caller, require
 from referee.service.draft import Draft
 from referee.service.games import damaged, draft_on
 from referee.service.history import History
@@ -115,9 +116,11 @@ def _terms(setup: Setup) -> str:
 
 
 def move(caller: Caller, made: GivenMove, request_id: str, expected_seq: int | None) -> Decide:
-    seat = caller.require(Role.SEAT).seat
+    seat = require(caller, Role.SEAT).seat
     assert seat is not None
     check_request_id(request_id)
+    if expected_seq is not None:
+        expect("expected_seq", expected_seq, int, "a whole number")
 
     def act(draft: Draft) -> None:
         entries = draft.history.entries

@@ -107,14 +107,12 @@ def check_setup(limits: Limits, setup: Setup) -> None:
     check_reserved(setup.reserved)
     for player in (*setup.players.values(), *setup.reserved.values()):
         check_player(limits, player)
-    if not 0 <= setup.time_limit_millis <= MAX_TURN_MILLIS:
+    if setup.time_limit_millis > MAX_TURN_MILLIS:
         raise Malformed("A time limit is at most 30 days, or 0 for none.")
-    if not 0 <= setup.bot_millis <= MAX_BOT_MILLIS:
+    if setup.bot_millis > MAX_BOT_MILLIS:
         raise Malformed(f"A bot's pause is from 0 to {MAX_BOT_MILLIS:,} milliseconds.")
     if (clock := setup.clock) is not None:
-        if not 0 <= clock.bank_millis <= MAX_TURN_MILLIS:
+        if clock.bank_millis > MAX_TURN_MILLIS:
             raise Malformed("A time bank holds from 0 milliseconds to 30 days.")
         if not MIN_TURN_MILLIS <= clock.millis <= MAX_TURN_MILLIS:
             raise Malformed(f"A turn clock allows from {MIN_TURN_MILLIS} milliseconds to 30 days.")
-        if clock.on_timeout not in ("bot", "forfeit"):
-            raise Malformed("A timeout leads to 'bot' or 'forfeit'.")

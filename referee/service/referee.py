@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Iterable, Mapping, Sequence
 
 from referee.dealing import MAX_ENTROPY_BYTES
 from referee.engine.events import Ending
@@ -22,15 +22,23 @@ from referee.protocol import (
     Hint,
     Joined,
     Player,
+    Receipt,
     Setup,
     Update,
 )
-from referee.protocol.arguments import expect
+from referee.protocol.arguments import (
+    audit_terms,
+    expect,
+    expect_labels,
+    expect_numbers,
+    expect_text,
+    file_bytes,
+)
 from referee.protocol.replies import GameState
-from referee.protocol.setup import GivenMove
+from referee.protocol.setup import GivenMove, expect_setup
 from referee.protocol.tokens import Role, Token
 from referee.service import commands
-from referee.service.access import CREATORS, VIEWERS, Bearer, Caller
+from referee.service.access import CREATORS, VIEWERS, Bearer, Caller, an_id, require
 from referee.service.auditor import Auditor, received
 from referee.service.caretaker import Caretaker
 from referee.service.catalogue import Catalogue
@@ -57,6 +65,10 @@ class Referee:
     """
 
     def __init__(self, store: Store, keys: Keys, *, limits: Limits | None = None, tick: float = 0.5) -> None:
+        if isinstance(store, type) or not hasattr(store, "shared"):
+            raise Malformed("store must be a Store, such as MemoryStore() or SqliteStore(path).")
+        expect("keys", keys, Keys, "Keys, such as Keys.load(path)")
+        expect("limits", limits, Limits | None, "Limits, such as Limits(open_games=5000)")
         self.keys, self.limits = keys, limits or Limits()
         self._games = Games(store, self.limits)
         self._caretaker = Caretaker(self._games, tick)
@@ -67,6 +79,8 @@ class Referee:
 
     async def __aenter__(self) -> Referee:
         """Raises `StoreError` or `WrongKeys`."""
+        if self._games.stopping:  # it would take moves, but its bots and clocks would stand still
+            raise RuntimeError("A Referee starts only once. Make a new one on the same store.")
         store = self._games.store
         await store.open(self._caretaker.hint)
         try:
@@ -101,6 +115,7 @@ class Referee:
 
     async def authenticate(self, token: str) -> Caller:
         """The caller that a token, an invite or the operator key stands for."""
+        expect("token", token, str, "text")
         return await authenticate(self.keys, self._games, token)
 
     def _token(self, role: Role, game_id: str, seat: Seat | None, *nonce: str) -> Token:
@@ -109,10 +124,11 @@ class Referee:
     async def create_game(
         self, caller: Caller, setup: Setup | None = None, *, request_id: str = ""
     ) -> Created:
-        caller.require(*CREATORS)
+        require(caller, *CREATORS)
+        expect_setup(setup)
         setup = setup or Setup()
         if setup.players:
-            caller.require(Role.OPERATOR)
+            require(caller, Role.OPERATOR)
         check_request_id(request_id, secret=not setup.players)
         check_setup(self.limits, setup)
         nonce = request_id or os.urandom(32).hex()
@@ -134,11 +150,12 @@ class Referee:
     async def join_game(
         self, caller: Caller, player: Player | None = None, *, entropy: bytes = b"", request_id: str = ""
     ) -> Joined:
-        caller.require(Role.INVITE)
+        require(caller, Role.INVITE)
         assert isinstance(caller, Bearer) and caller.seat is not None  # only an invite gives this role
         player = player or Player()
         check_request_id(request_id, secret=True)
         check_player(self.limits, player)
+        expect("entropy", entropy, bytes | bytearray, "bytes, such as os.urandom(32)")
         if len(entropy) > MAX_ENTROPY_BYTES:
             raise Refused(CallReason.TOO_LARGE, f"Entropy may have at most {MAX_ENTROPY_BYTES} bytes.")
         nonce = request_id or os.urandom(32).hex()
@@ -157,22 +174,22 @@ class Referee:
     async def get_game(self, caller: Caller, *, at_seq: int | None = None) -> GameView:
         history = await self._read(caller)
         if at_seq is None:
-            at_seq = len(history.entries)
-        elif at_seq < 1:
+            return self._updates.view(history, caller.seat, len(history.entries))
+        expect_numbers(at_seq=at_seq)
+        if at_seq < 1:
             raise Malformed("Entries are numbered from 1.")
-        else:  # a past view is a replay
-            history.check_cursor(at_seq)
-            await self._games.slices.turn(caller)
+        history.check_cursor(at_seq)
+        await self._games.slices.turn(caller)  # a past view is a replay
         return self._updates.view(history, caller.seat, at_seq)
 
     async def get_hint(self, caller: Caller) -> Hint:
         """What the bot would do, and why. Only for the seat on turn."""
-        view = await self.get_game(caller.require(Role.SEAT))
+        view = await self.get_game(require(caller, Role.SEAT))
         await self._games.slices.turn(caller)
         return hint_for(view)
 
     async def _read(self, caller: Caller) -> History:
-        caller.require(*VIEWERS)
+        require(caller, *VIEWERS)
         history = await self._games.read(caller.game_id)
         history.admit(caller)
         return history
@@ -181,14 +198,13 @@ class Referee:
         self, caller: Caller, *, after: int = 0, views: bool = False, heartbeat: float | None = None
     ) -> Watch:
         """The entries after `after`, then live. With `heartbeat`, no silence lasts more seconds than that."""
-        caller.require(*VIEWERS)
-        if after < 0:
-            raise Malformed("A cursor cannot be negative.")
+        require(caller, *VIEWERS)
+        expect_numbers(after=after)
         return Watch(self._games, self._updates, caller, after, views, heartbeat)
 
     def relay(self, caller: Caller, *, heartbeat: float | None = None) -> Relay:
         """One stream for any number of seats and games."""
-        caller.require(Role.OPERATOR)
+        require(caller, Role.OPERATOR)
         return Relay(self._games, self._updates, self._catalogue, heartbeat)
 
     async def export_log(self, caller: Caller) -> str:
@@ -202,7 +218,7 @@ class Referee:
 
     async def export_pieces(self, caller: Caller) -> AsyncGenerator[str]:
         """`export_log` for a slow reader. It keeps its game in memory, so these are counted as streams are."""
-        check_streams(self.limits, caller.role, self._exports[caller])
+        check_streams(self.limits, require(caller, *VIEWERS).role, self._exports[caller])
         self._exports[caller] += 1
         try:
             async for piece in self._export(caller):
@@ -217,7 +233,7 @@ class Referee:
     async def audit_game(
         self, caller: Caller, *, solve: bool = False, replay: bool = False, page: bool = False
     ) -> Audited:
-        caller.require(*VIEWERS)
+        require(caller, *VIEWERS)
         async with self._auditor(caller).place() as auditor:
             log = await self.export_log(caller)
             return await auditor.audit(
@@ -227,31 +243,25 @@ class Referee:
     async def audit_record(
         self,
         caller: Caller,
-        file: bytes | AsyncIterable[bytes],
+        file: bytes | str | AsyncIterable[bytes],
         *,
         name: str = "",
         preset: str = "",
-        options: Mapping[str, str] | None = None,
-        public_key: str = "",
-        receipts: Sequence[str] = (),
+        options: Mapping[str, bool | int | str] | None = None,
+        public_key: str | Iterable[str] = "",
+        receipts: Sequence[Receipt | str] = (),
         solve: bool = False,
         replay: bool = False,
         page: bool = False,
     ) -> Audited:
         """The audit of a log or a record, whole or in pieces, made in a process of its own."""
-        caller.require(*CREATORS)
+        require(caller, *CREATORS)
+        expect_text(name=name, preset=preset)
+        terms = audit_terms(options, public_key, receipts)
         async with self._auditor(caller).place() as auditor:
-            data = file if isinstance(file, bytes) else await received(file)
+            data = await received(file) if isinstance(file, AsyncIterable) else file_bytes("file", file)
             return await auditor.audit(
-                data,
-                name=name,
-                preset=preset,
-                options=dict(options or {}),
-                public_key=public_key,
-                receipts=list(receipts),
-                solve=solve,
-                replay=replay,
-                page=page,
+                data, name=name, preset=preset, solve=solve, replay=replay, page=page, **terms
             )
 
     async def replace_seat(
@@ -267,7 +277,7 @@ class Referee:
 
         In a game with reserved seats, that invite is for `player`, or else for whom the seat was reserved.
         """
-        caller.require(Role.HOST)
+        require(caller, Role.HOST)
         check_request_id(request_id)
         if player is not None:
             check_player(self.limits, player)
@@ -284,14 +294,14 @@ class Referee:
     async def issue_token(self, caller: Caller) -> str:
         """A token for a user's own device: a player's in a hosted game, or for any other viewer a spectator's."""
         if isinstance(caller, Bearer):
-            caller.require(Role.OPERATOR)
+            require(caller, Role.OPERATOR)
         return str(issue(self.keys, await self._read(caller), caller))
 
     async def set_away(
         self, caller: Caller, away: bool = True, seat: str | None = None, *, request_id: str = ""
     ) -> None:
         """A bot moves for the seat until it is back. A player speaks for its own seat, and the host names one."""
-        caller.require(Role.SEAT, Role.HOST)
+        require(caller, Role.SEAT, Role.HOST)
         check_request_id(request_id)
         expect("away", away, bool, "True or False")
         named = caller.seat if seat is None else parse_seat(seat)
@@ -305,7 +315,7 @@ class Referee:
 
     async def call_last_hand(self, caller: Caller, *, request_id: str = "") -> None:
         """The hand in play is finished, and then the higher total wins."""
-        caller.require(Role.HOST)
+        require(caller, Role.HOST)
         check_request_id(request_id)
         decide = commands.once(
             caller, request_id, "last hand", lambda draft: draft.call_last_hand(by_host=True)
@@ -313,7 +323,7 @@ class Referee:
         await self._games.command(caller.game_id, decide)
 
     async def abandon_game(self, caller: Caller, *, request_id: str = "") -> None:
-        caller.require(Role.HOST)
+        require(caller, Role.HOST)
         check_request_id(request_id)
         decide = commands.once(
             caller, request_id, "abandon", lambda draft: draft.end(Ending.ABANDONED, "abandon it")
@@ -332,24 +342,27 @@ class Referee:
         player_id: str = "",
     ) -> GamePage:
         """Oldest first. An ended game is `unacknowledged` until `acknowledge_game`, whatever restarts."""
-        caller.require(Role.OPERATOR)
+        require(caller, Role.OPERATOR)
+        expect_labels(labels)
+        expect_numbers(page_size=page_size)
+        expect("page_token", page_token, str | None, "text")
         return await self._catalogue.page(
             state, unacknowledged, dict(labels or {}), page_size, page_token, player_id
         )
 
     def finished_games(self, caller: Caller, *, poll: float = 1) -> AsyncIterator[GameSummary]:
         """Each ended game, again every `poll` seconds until it is acknowledged. It ends when the referee stops."""
-        caller.require(Role.OPERATOR)
+        require(caller, Role.OPERATOR)
         return each_result_again(self._catalogue, poll)
 
     async def acknowledge_game(self, caller: Caller, game_id: str) -> None:
-        caller.require(Role.OPERATOR)
-        await self._catalogue.acknowledge(game_id)
+        require(caller, Role.OPERATOR)
+        await self._catalogue.acknowledge(an_id(game_id))
 
     async def delete_game(self, caller: Caller, game_id: str) -> None:
         """Only a game that has ended, or is damaged."""
-        caller.require(Role.OPERATOR)
-        await self._catalogue.delete(game_id)
+        require(caller, Role.OPERATOR)
+        await self._catalogue.delete(an_id(game_id))
 
 
 def _invite(token: Token, history: History) -> str:

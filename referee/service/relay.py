@@ -9,13 +9,14 @@ from functools import partial
 from itertools import islice
 
 from referee.engine.notation import parse_seat
-from referee.engine.refusals import Malformed, Refused
+from referee.engine.refusals import Refused
 from referee.engine.seats import Seat
 from referee.faults import refusal_for
 from referee.protocol import Addressed, Answer, CallReason, GameSummary, Relayed, Update
+from referee.protocol.arguments import expect_numbers
 from referee.protocol.setup import GivenMove
 from referee.protocol.tokens import Role
-from referee.service.access import Caller
+from referee.service.access import Caller, an_id
 from referee.service.answers import answer_to, refused
 from referee.service.bell import Bell
 from referee.service.catalogue import Catalogue
@@ -89,8 +90,7 @@ class Relay:
         self, game_id: str, seat: str | None = None, *, after: int = 0, views: bool = False
     ) -> None:
         """A seat of a hosted game, or with no seat any game as a spectator sees it. Again, it moves the cursor."""
-        if after < 0:
-            raise Malformed("A cursor cannot be negative.")
+        expect_numbers(after=after)
         await self._order(game_id, partial(self._subscribe, _viewer(game_id, seat), after, views))
 
     async def drop(self, game_id: str, seat: str | None = None) -> None:
@@ -111,7 +111,7 @@ class Relay:
         expected_seq: int | None = None,
     ) -> None:
         """The answer, also a refusal, is in an update for that seat, and never before the move's entries."""
-        viewer = game_id, seat if type(seat) is Seat else parse_seat(seat)
+        viewer = an_id(game_id), seat if type(seat) is Seat else parse_seat(seat)
         if self._unread >= _MOST_UNREAD or not self._open:
             await self._room()
         self._unread += 1
@@ -294,4 +294,4 @@ class Relay:
 
 
 def _viewer(game_id: str, seat: str | None) -> Viewer:
-    return game_id, None if seat is None else parse_seat(seat)
+    return an_id(game_id), None if seat is None else parse_seat(seat)

@@ -8,7 +8,7 @@ import pytest
 
 from referee import Malformed, Refused, Rules
 from referee.client import Client, Hosted
-from referee.protocol import Player, Setup
+from referee.protocol import Player, Setup, TurnClock
 from referee.service import BlockingReferee, Caller, Keys
 from referee.store import MemoryStore
 from tests.proxy import Proxy
@@ -51,6 +51,11 @@ def test_an_argument_of_the_wrong_type_is_named_and_never_quoted(server):
             (lambda: Client("\udcff:1"), "server holds a character"),
             (lambda: client.list_games(state="over"), "waiting, playing, ended"),
             (lambda: client.list_games(labels={"match": 1}), "value must be text"),
+            (lambda: client.list_games(page_size=-1), "page_size cannot be negative"),
+            (lambda: client.create_game(Setup(bot_millis=-1)), "bot_millis cannot be negative"),
+            (lambda: client.create_game(Setup(time_limit_millis=2**32)), "time_limit_millis cannot be that"),
+            (lambda: client.create_game(Setup(clock=TurnClock(-1))), "millis cannot be negative"),
+            (lambda: client.create_game(Setup(clock=TurnClock(500, "lose"))), "'bot' or 'forfeit'"),
             (lambda: client.acknowledge_game(game), "game_id must be text"),
         ):
             with pytest.raises(Malformed, match=said) as error:
