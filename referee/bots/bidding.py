@@ -30,13 +30,13 @@ _ACES_FOR_NO_TRUMP = 2
 class _Option(NamedTuple):
     bid: Bid
     declaration: Declaration
-    books: float
+    books: int
     made: float
     game: float
 
     @property
     def worth(self) -> str:
-        return f"about {round(self.books)} books in {self.declaration}"
+        return f"about {self.books} books in {self.declaration}"
 
 
 def advise_bid(view: View, seat: Seat, legal: Sequence[Bid]) -> Advice:
@@ -90,7 +90,12 @@ def _options(view: View, seat: Seat, legal: Sequence[Bid]) -> list[_Option]:
             best[kind] = books[ranking], bid, declaration
     lowest = min((level for level, _ in best), default=0)
     return [
-        _Option(bid, declaration, expected, *prospect(view, seat, level, no_trump, expected))
+        _Option(
+            bid,
+            declaration,
+            min(round(expected), rules.books_in_hand),
+            *prospect(view, seat, level, no_trump, expected),
+        )
         for (level, no_trump), (expected, bid, declaration) in best.items()
         if level <= lowest + (not no_trump) or 6 + level <= expected + 0.5
     ]

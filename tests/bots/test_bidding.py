@@ -1,3 +1,5 @@
+import pytest
+
 from referee import PASS, Rules
 from tests.bots.tables import advice, move, table
 
@@ -74,3 +76,9 @@ def test_the_dealer_throws_in_two_hands_running_and_no_more():
         calls.append(advice(game).move)
         game.bid(game.turn, calls[-1])
     assert [call.level for call in calls] == [0, 0, 7]
+
+
+@pytest.mark.parametrize(("kitty_book", "books"), [("bidder", 13), ("nobody", 12)])
+def test_a_hint_promises_no_more_books_than_a_hand_has(kitty_book, books):
+    game = table(Rules(kitty_book=kitty_book), N="BJ LJ AS KS QS JS TS 9S 8S 7S AH KH")
+    assert f"about {books} books" in advice(game).reason
