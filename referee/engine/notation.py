@@ -129,7 +129,7 @@ def parse_terms(text: str) -> Terms:
     words = _TERM.findall(plain(text))
     for word in sorted(words, key=lambda word: word == "d"):
         term: int | str | None
-        if word.startswith("ace") and word not in ("ace", "aces") and word.endswith(("high", "low", "good")):
+        if word.startswith("ace") and word.endswith(("high", "low", "good")):
             term = Aces.LOW if word.endswith(("low", "no good")) else Aces.HIGH
         elif word == "d":
             term = Trump.DIAMONDS if Direction in found else Direction.DOWNTOWN

@@ -60,3 +60,9 @@ def test_a_declaration_against_the_bid_is_refused(bid, declaration, sentence):
 def test_aces_are_named_exactly_where_the_bidder_chooses(ace, aces, sentence):
     game = declaring("4 downtown", downtown_ace=ace)
     assert refused(game, "downtown clubs" + aces) == ("DECLARATION_NOT_ALLOWED", "CONTRACT-3", sentence)
+
+
+def test_no_trump_below_its_least_level_is_refused_with_that_level():
+    game = declaring("3", bidding="level-only", min_no_trump_bid=4)
+    sentence = "No trump needs a bid of 4 or more at this table."
+    assert refused(game, "uptown no trump") == ("DECLARATION_NOT_ALLOWED", "BID-3", sentence)

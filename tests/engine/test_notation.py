@@ -172,3 +172,12 @@ def test_the_error_is_that_of_the_phases_kind():
 
 def test_a_rank_in_words_may_stand_apart_from_its_suit_letter():
     assert parse_cards("two s, king h") == ["2S", "KH"]
+
+
+def test_a_list_of_cards_is_a_discard_and_nothing_else_but_text_is_a_move():
+    assert parse_move(["as", "10h"], Phase.PLAYING) == Discard(["AS", "TH"])
+    for value, kind in ((b"AS", "bytes"), ({"AS": 1}, "dict"), (4, "int")):
+        assert (
+            error(parse_move, value, Phase.PLAYING)
+            == f"Expected text, or a list of cards to discard, not {kind}."
+        )

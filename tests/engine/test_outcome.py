@@ -1,6 +1,6 @@
 import pytest
 
-from referee import Bid, Card, Cards, Declaration, Discard, Seat, Tally
+from referee import CLAIM, CONCEDE, Bid, Card, Cards, Declaration, Discard, Seat, Tally
 from referee.engine.events import CardPlayed, GameEnded, HandScored, TrickWon
 from referee.engine.outcome import consequence, move_event, move_in, outcome
 from tests.engine.table import KITTY, NO_KITTY, given, play_out, when, won_by_north
@@ -35,7 +35,7 @@ def test_a_set_is_counted_and_the_next_hand_is_dealt():
     assert (result.hand, result.dealer, str(result.contract)) == (1, "W", "4 uptown hearts")
     assert (result.trick_winners, result.books, result.made) == (("E",) * 12, Tally(1, 12), False)
     assert (result.points, result.score, result.boston) == (Tally(-4, 0), Tally(-4, 0), None)
-    assert (result.kitty, result.discards) == (Cards.of(KITTY), Cards())
+    assert (result.kitty, result.discards, result.shown) == (Cards.of(KITTY), Cards(), {})
     view = game.view()
     assert (view.sets, view.hand_number, view.dealer, view.turn) == (Tally(1, 0), 2, "N", "E")
 
@@ -79,7 +79,9 @@ def test_the_referee_does_nothing_while_a_seat_is_on_turn_or_before_the_deal():
     assert consequence(state_after(playing().events[:1])) is None
 
 
-@pytest.mark.parametrize("move", [Card("AS"), Bid(4), Declaration("uptown", "clubs"), Discard(KITTY)])
+@pytest.mark.parametrize(
+    "move", [Card("AS"), Bid(4), Declaration("uptown", "clubs"), Discard(KITTY), CLAIM, CONCEDE]
+)
 def test_an_event_gives_its_move_back(move):
     assert move_in(move_event(Seat.E, move)) == ("E", move)
 

@@ -49,8 +49,9 @@ def test_the_hand_is_scored_from_the_new_count():
     ).points == Tally(-8, 2)
 
 
-def test_offenders_give_at_most_what_they_hold_and_that_makes_no_boston():
-    ruled = ruling([(E, HEARTS)], (11, 2), boston_points=20)
+@pytest.mark.parametrize("books", [(11, 2), (12, 1)])
+def test_offenders_give_at_most_what_they_hold_and_that_makes_no_boston(books):
+    ruled = ruling([(E, HEARTS)], books, boston_points=20)
     assert (ruled.books, ruled.points) == (Tally(13, 0), Tally(7, 0))
 
 
