@@ -6,6 +6,7 @@ import pytest
 
 from referee import Rules
 from referee.audit import audit
+from referee.engine.seats import SEATS
 from referee.replay.html import render
 from tests.audit.served import Server as Log
 from tests.pages.visitors import CLUB, LAPTOP, PHONE, SIDEWAYS, button, faults
@@ -73,8 +74,12 @@ def test_a_renege_is_tapped_in_on_a_phone_and_ruled_on(desk):
     page, audits = desk(has_touch=True), []
     page.on("request", lambda request: "AuditFile" in request.url and audits.append(request))
     assert faults(page) == []
-    begin(page)
+    begin(page, "North", "4", "Downtown", "spades")
     assert faults(page) == []
+    assert page.eval_on_selector_all(
+        ".ask-aces label", "all => all.every(it => it.scrollWidth <= it.clientWidth)"
+    )
+    choose(page, "Uptown")
     button(page, "Tap in the books").click()
     prompts(page, "Book 1 North's lead")
     bar = page.locator(".desk-bar").bounding_box()
@@ -273,6 +278,21 @@ def test_a_hand_is_settled_by_keyboard_alone(desk):
     prompts(page, "East, South and West reneged")
     page.keyboard.press("End")
     expect(page.locator(".said")).to_have_text("North wins trick 2.")
+
+
+@pytest.mark.parametrize(
+    "names",
+    [("Sam", "Will", "Nat", "Eve"), ("N Smith", "W Brown", "S Lee", "E Jones"), ("", "Al & Bo", "", "")],
+)
+def test_a_name_keeps_the_seat_that_it_was_typed_at(desk, names):
+    page = desk()
+    begin(page)
+    page.get_by_text("Players' names").click()
+    for seat, name in zip(SEATS, names, strict=True):
+        page.get_by_role("textbox", name=seat.word).fill(name)
+    button(page, "Tap in the books").click()
+    tap(page, "AH 5S 2H 3H KH 4H 5H 6H")
+    expect(page.locator(".picker-found")).to_have_text(f"{names[1]} reneged")
 
 
 def test_names_stay_text(desk):

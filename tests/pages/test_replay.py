@@ -444,6 +444,13 @@ def test_show_brings_the_card_its_proof_and_the_buttons_into_sight(show, screen)
 
 
 @slow
+def test_the_table_stays_in_sight_beside_the_last_trick_of_a_long_list(show):
+    page = show(audit(RENEGE, solve=True))
+    button(page, "Show trick 12").evaluate("it => it.scrollIntoView({block: 'end'})")
+    assert page.locator(".place.top").bounding_box()["y"] >= 0
+
+
+@slow
 def test_the_verdict_the_ruling_and_the_score_need_no_script(browser):
     page = browser.new_page(java_script_enabled=False, offline=True)
     page.set_content(render([audit(FORGOTTEN), audit(RENEGE)]))

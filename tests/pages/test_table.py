@@ -15,11 +15,12 @@ AUCTION = ("W pass", "N pass", "E pass", "S 4 uptown")
 KEEPING_LOSERS = ("S AD AC 4D 3D 3C 2C", "S uptown spades")
 KEEPING_ACES = ("S 2H 2D 4D 3D 3C 2C", "S uptown spades")
 ROUND_OF_TRUMPS = ("S BJ", "W 2S", "N 4S", "E 6S")
+WITH_CLAIMS = Rules(claims=True)
 
 
 class Game:
-    def __init__(self, server, client, names=None, pause=True, **terms):
-        setup = Setup(Rules(claims=True), dealer="S", deals=[SPADES_FOR_SOUTH], pause=pause, **terms)
+    def __init__(self, server, client, names=None, pause=True, rules=WITH_CLAIMS, **terms):
+        setup = Setup(rules, dealer="S", deals=[SPADES_FOR_SOUTH], pause=pause, **terms)
         self.client, self.created = client, client.create_game(setup)
         self.tokens = {
             seat: client.join_game(invite, Player(name=(names or {}).get(seat, ""))).token
@@ -117,6 +118,33 @@ def test_a_refusal_a_hint_and_a_touch(server, client, visit):
     expect(page.get_by_role("dialog").get_by_role("img", name="ace of hearts, took the book")).to_be_visible()
 
 
+def test_the_second_half_of_a_double_click_makes_no_move_in_the_next_turn(server, client, visit):
+    game = Game(server, client, rules=Rules.preset("classic"))
+    game.move(*AUCTION[:3])
+    page = visit(game.url)
+    button(page, "Bid 3 uptown").click()
+    button(page, "Play uptown spades").hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.get_by_role("radio", name="Hearts").check()
+    button(page, "Play uptown hearts").click()
+    expect(status(page)).to_have_text("Pick 6 cards to discard")
+    assert str(game.view.contract) == "3 uptown hearts"
+
+
+def test_back_leads_from_the_replay_to_the_table(server, client, visit):
+    game = Game(server, client)
+    game.move(*AUCTION, *KEEPING_LOSERS, "S concede")
+    page = visit(game.url, PHONE)
+    for leave in (page.go_back, button(page, "Back to the table").click):
+        button(page, "Replay").click()
+        expect(page.locator(".verdict-word")).to_have_text("Clean")
+        leave()
+        expect(button(page, "Next hand")).to_be_visible()
+    page.wait_for_function("() => history.state === null")
+    assert page.url == game.url
+
+
 def test_moves_that_come_at_once_are_shown_one_by_one(server, client, visit):
     game = Game(server, client, pause=False)
     game.move(*AUCTION, *KEEPING_LOSERS)
@@ -124,24 +152,24 @@ def test_moves_that_come_at_once_are_shown_one_by_one(server, client, visit):
     expect(status(page)).to_have_text("Your lead")
     page.evaluate("""() => {
         window.seen = [];
-        const status = document.querySelector(".status p");
         const note = () => {
-            const now = `${document.querySelectorAll(".trick li").length} ${status.textContent}`;
+            const words = document.querySelector(".outcome p") ?? document.querySelector(".status p");
+            const hint = document.querySelector(".status .quiet")?.textContent ?? "";
+            const now = `${document.querySelectorAll(".trick li").length} ${words.textContent}${hint}`;
             if (now !== seen.at(-1)) seen.push(now);
         };
         note();
         new MutationObserver(note).observe(document.body, {subtree: true, childList: true, characterData: true});
     }""")
     game.move(*ROUND_OF_TRUMPS)
-    expect(button(page, "Hint")).to_be_hidden()
     expect(page.locator(".race").first).to_contain_text("Us 2")
     expect(status(page)).to_have_text("Your lead")
-    shown = ["1 West to play…", "2 North to play…", "3 East to play…", "4 You take the book", "0 Your lead"]
-    assert page.evaluate("seen") == ["0 Your lead", *shown]
+    shown = ["1 West to play…", "2 North to play…", "3 East to play…", "4 You take the book Hint"]
+    assert page.evaluate("seen") == ["0 Your lead Hint", *shown, "0 Your lead Hint"]
 
     game.move("S concede")
-    expect(page.locator(".outcome")).to_contain_text("You conceded the rest.")
     expect(page.locator(".contract")).to_contain_text("Hand 2")
+    assert page.evaluate("seen")[6].endswith("You conceded the rest.")
 
 
 def test_a_hidden_tab_keeps_up_without_holding_a_connection(server, client, visit):

@@ -1,5 +1,5 @@
 /** A link's fragment names a page or is a credential. Browsers send no fragment to any server. */
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
 export function linkTo(credential: string): string {
   return new URL(`./#${credential}`, location.href).href;
@@ -12,7 +12,7 @@ function fragment(): string {
 
 export function useFragment(): string {
   const [found, setFound] = useState(fragment);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const read = () => {
       setFound(fragment());
       scrollTo(0, 0);
@@ -21,4 +21,23 @@ export function useFragment(): string {
     return () => removeEventListener("hashchange", read);
   }, []);
   return found;
+}
+
+/** A screen that has no link but a place in the history, so that Back leaves it and not the whole page. */
+export function useDetour<T>() {
+  const [value, setValue] = useState<T | null>(history.state);
+  useLayoutEffect(() => {
+    const read = () => setValue(history.state);
+    addEventListener("popstate", read);
+    return () => removeEventListener("popstate", read);
+  }, []);
+  const enter = (next: T) => {
+    history.pushState(next, "");
+    setValue(next);
+  };
+  const leave = () => {
+    setValue(null);
+    history.back();
+  };
+  return [value, enter, leave] as const;
 }

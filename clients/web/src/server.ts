@@ -1,6 +1,6 @@
 /** The referee that served this page. */
 import { Referee, Refused } from "bid-whist-client";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { memory } from "./memory";
 
 const outageListeners = new Set<(down: boolean) => void>();
@@ -15,7 +15,7 @@ export const referee = new Referee(new URL(".", location.href).href, {
 
 export function useOutage(): boolean {
   const [down, setDown] = useState(false);
-  useEffect(() => {
+  useLayoutEffect(() => {
     outageListeners.add(setDown);
     return () => void outageListeners.delete(setDown);
   }, []);

@@ -7,7 +7,7 @@ import { Pip } from "./Suit";
 import { PIPS, RANK_STROKES } from "./shapes";
 
 /** Each mark has a sign of its own, so that none depends on colour. */
-const SIGNS = { good: "✓", bad: "!", doubt: "?", note: "★", new: "+" };
+export const SIGNS = { good: "✓", bad: "!", doubt: "?", note: "★", new: "+" };
 
 export interface Mark {
   kind: keyof typeof SIGNS;

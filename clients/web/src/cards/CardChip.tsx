@@ -1,5 +1,5 @@
 import "./card.css";
-import { cardWords, isJoker, type Suit } from "./names";
+import { cardWords, isJoker, rankSign, type Suit } from "./names";
 import { SuitSign } from "./Suit";
 
 /** A card in a line of text. */
@@ -10,7 +10,7 @@ export function CardChip({ card }: { card: string }) {
         <span class={card === "BJ" ? "suit-H" : "suit-S"}>{card === "BJ" ? "★ Big" : "☆ Little"}</span>
       ) : (
         <span class={`suit-${card.charAt(1)}`}>
-          {card.charAt(0).replace("T", "10")}
+          {rankSign(card)}
           <SuitSign suit={card.charAt(1) as Suit} />
         </span>
       )}

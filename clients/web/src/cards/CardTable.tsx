@@ -23,7 +23,7 @@ export interface Play extends CardProps {
 export interface CardTableProps {
   /** The seat nearest the viewer. */
   bottom: Seat;
-  places: Record<Seat, Place>;
+  place(seat: Seat): Place;
   turn?: Seat;
   /** In order of play. */
   trick?: readonly Play[];
@@ -36,12 +36,12 @@ export interface CardTableProps {
 }
 
 /** Four seats around the felt. It draws what it is given and knows no rules. */
-export function CardTable({ bottom, places, turn, trick = [], winner, children, tray }: CardTableProps) {
+export function CardTable({ bottom, place, turn, trick = [], winner, children, tray }: CardTableProps) {
   return (
     <div class="felt">
       <div class="card-table">
         {SEATS.map((seat) => {
-          const { name, tags = [], call, extra, cards = [], ...hand } = places[seat];
+          const { name, tags = [], call, extra, cards = [], ...hand } = place(seat);
           return (
             <div key={seat} class={classes("place", sideOf(seat, bottom), seat === turn && "on-turn")} data-seat={seat}>
               <div class="nameplate">
@@ -74,7 +74,7 @@ export function CardTable({ bottom, places, turn, trick = [], winner, children, 
 }
 
 /** Each card lies in front of the seat that played it. */
-export function Trick({ bottom, plays, winner }: { bottom: Seat; plays: readonly Play[]; winner?: Seat }) {
+function Trick({ bottom, plays, winner }: { bottom: Seat; plays: readonly Play[]; winner?: Seat }) {
   return (
     <ol class={classes("trick", winner && `to-${sideOf(winner, bottom)}`)} aria-label="The trick">
       {plays.map(({ seat, ...face }) => (

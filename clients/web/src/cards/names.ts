@@ -17,6 +17,11 @@ export function isJoker(card: string): boolean {
   return card in JOKER_WORDS;
 }
 
+/** As a card's corner has it. */
+export function rankSign(card: string): string {
+  return card.charAt(0).replace("T", "10");
+}
+
 export function cardWords(card: string): string {
   if (card === UNKNOWN) return "an unknown card";
   const rank = card.charAt(0);

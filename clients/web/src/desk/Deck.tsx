@@ -1,6 +1,6 @@
 import "./deck.css";
 import { useState } from "preact/hooks";
-import { cardWords, isJoker, SUIT_WORDS, type Suit, UNKNOWN } from "../cards/names";
+import { cardWords, isJoker, rankSign, SUIT_WORDS, type Suit, UNKNOWN } from "../cards/names";
 import { SuitSign } from "../cards/Suit";
 import { classes } from "../ui/classes";
 
@@ -61,7 +61,7 @@ function KeyFace({ card }: { card: string }) {
   if (isJoker(card)) return <>{card === "BJ" ? "★ Big joker" : "☆ Little joker"}</>;
   return (
     <>
-      {card.charAt(0).replace("T", "10")}
+      {rankSign(card)}
       <SuitSign suit={card.charAt(1) as Suit} />
     </>
   );

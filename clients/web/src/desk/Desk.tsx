@@ -1,5 +1,5 @@
 import "./desk.css";
-import { useCallback, useEffect, useState } from "preact/hooks";
+import { useCallback, useLayoutEffect, useState } from "preact/hooks";
 import { useFragment } from "../links";
 import { memory } from "../memory";
 import type { Point } from "../replay/case";
@@ -18,10 +18,10 @@ function go(screen: Screen) {
   location.hash = `desk${screen}`;
 }
 
-/** State that outlives a reload. */
+/** State that outlives a reload, even one that comes before the next paint. */
 function useKept<T>(name: string, blank: T) {
   const [value, setValue] = useState(() => memory.desk(name, blank).get());
-  useEffect(() => memory.desk(name, value).set(value), [name, value]);
+  useLayoutEffect(() => memory.desk(name, value).set(value), [name, value]);
   return [value, setValue] as const;
 }
 
@@ -107,7 +107,7 @@ export function Desk() {
 
 /** Files may be dropped anywhere. A miss would otherwise make the browser leave the page. */
 function useDrop(onFiles: (files: File[]) => void) {
-  useEffect(() => {
+  useLayoutEffect(() => {
     const done = new AbortController();
     const take = (event: DragEvent) => {
       if (!event.dataTransfer?.types.includes("Files")) return;

@@ -3,7 +3,8 @@ import type { Point } from "../replay/case";
 import { Button } from "../ui/Button";
 import { Problem } from "../ui/Problem";
 
-const EXAMPLE = `Contract: N 4 uptown spades
+const EXAMPLE = `For example:
+Contract: N 4 uptown spades
 1. N: BJ 2S 3S 4S
 2. N: 5H KH 6H 7H
 3. E: AD 2D 3D KS

@@ -10,7 +10,7 @@ import { Problem } from "../ui/Problem";
 import { printable } from "../ui/printable";
 
 /** Above the server's own limit, so that its sentence is the one shown. */
-export const AUDIT_MILLIS = 200_000;
+const AUDIT_MILLIS = 200_000;
 /** The server's limit. A larger file, such as a film dropped by mistake, is not worth reading. */
 const MOST_MIB = 32;
 

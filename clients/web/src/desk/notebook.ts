@@ -103,7 +103,8 @@ export function recordOf(notebook: Notebook): string {
   const named = SEATS.filter((seat) => nameOf(notebook, seat) !== SEAT_WORDS[seat]);
   const lines = [
     `Rules: ${[rules.preset, ...options].join(", ")}`,
-    named.length > 0 && `Players: ${SEATS.map((seat) => nameOf(notebook, seat)).join(", ")}`,
+    // Each by its seat's letter, or else "N" further down could be Nat, and "W Brown" could be West.
+    named.length > 0 && `Players: ${named.map((seat) => `${seat}=${nameOf(notebook, seat)}`).join(", ")}`,
     `Contract: ${bidder} ${contractText(notebook)}`,
     ...books.map(
       ({ cards }, at) => cards[0] && `${at + 1}. ${leaders[at] ? `${leaders[at]}: ` : ""}${cards.join(" ")}`,

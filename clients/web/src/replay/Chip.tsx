@@ -1,11 +1,9 @@
 import "./tricks.css";
-import type { Mark } from "../cards/Card";
+import { type Mark, SIGNS } from "../cards/Card";
 import { CardChip } from "../cards/CardChip";
 import { cardWords, UNKNOWN } from "../cards/names";
 import { classes } from "../ui/classes";
 import { FACE_DOWN } from "./scene";
-
-const SIGNS: Partial<Record<Mark["kind"], string>> = { bad: "!", note: "★", doubt: "?" };
 
 export function Sign({ mark }: { mark: Mark }) {
   return (

@@ -1,6 +1,6 @@
 import "./felt.css";
 import { CardTable, type Place } from "../cards/CardTable";
-import { SEAT_WORDS, SEATS, type Seat, UNKNOWN } from "../cards/names";
+import { SEAT_WORDS, type Seat, UNKNOWN } from "../cards/names";
 import type { Case, HandScript, Viewer } from "./case";
 import { booksText, cardsIn, FACE_DOWN, marksIn, playsOf, type Scene } from "./scene";
 
@@ -71,7 +71,7 @@ export function Felt({ shown, hand, step, viewer, scene }: Props) {
       </dl>
       <CardTable
         bottom={viewer === "open" ? "S" : viewer}
-        places={Object.fromEntries(SEATS.map((seat) => [seat, place(seat)])) as Record<Seat, Place>}
+        place={place}
         turn={scene.turn || undefined}
         trick={plays.map(({ seat, card }) => ({ seat, card, bold: true, mark: marks.get(seat + card) }))}
         winner={(trick && trick.to <= step && trick.winner) || undefined}

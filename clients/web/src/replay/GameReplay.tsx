@@ -1,29 +1,24 @@
+import type { Table } from "bid-whist-client";
 import { useMemo, useState } from "preact/hooks";
-import { AUDIT_MILLIS, type Judged, judged, useAudit } from "../desk/audits";
+import { type Judged, judged, useAudit } from "../desk/audits";
 import { Keeping, Waiting } from "../desk/Keeping";
-import { referee } from "../server";
 import { Button } from "../ui/Button";
 import { opening } from "./place";
 import { Reports } from "./Reports";
 
 interface Props {
-  /** A seat's, the host's or the spectators'. */
-  token: string;
+  table: Table;
   hand: number;
   onClose(): void;
 }
 
 /** The finished hands of a game on this server, open at one of them. */
-export function GameReplay({ token, hand, onClose }: Props) {
+export function GameReplay({ table, hand, onClose }: Props) {
   const [solve, setSolve] = useState(false);
-  const { answer, busy, trouble } = useAudit(async () => {
-    const request = { solve, replay: true, page: true };
-    const { report } = await referee.call(
-      (rpc, call) => rpc.auditGame(request, { ...call, timeoutMs: AUDIT_MILLIS }),
-      token,
-    );
-    return judged(report);
-  }, solve);
+  const { answer, busy, trouble } = useAudit(
+    () => table.audit({ solve, replay: true, page: true }).then(judged),
+    solve,
+  );
   return (
     <main class="report-page">
       <div class="row">

@@ -1,6 +1,6 @@
 import "./printout.css";
 import { render } from "preact";
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { SEATS } from "../cards/names";
 import { BestPlayPanel } from "./BestPlay";
 import { Chip, Sign } from "./Chip";
@@ -14,7 +14,7 @@ import { Verdict } from "./Verdict";
 
 /** Puts every file on paper, in place of the screen. It is drawn only when printing starts, as it may be long. */
 export function usePrintout(cases: readonly Case[], { file, hand }: Place) {
-  useEffect(() => {
+  useLayoutEffect(() => {
     const paper = document.body.appendChild(document.createElement("div"));
     paper.className = "printout";
     const draw = () =>

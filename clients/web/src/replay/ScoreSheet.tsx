@@ -73,7 +73,7 @@ function HandRows({ row, shown, onShow }: Props & { row: Row }) {
           )}
         </th>
         <td class="words">
-          <bdi>{row.contract}</bdi> <span class="muted">{row.outcome}</span>
+          <bdi>{row.contract}</bdi> <div class="muted">{row.outcome}</div>
         </td>
         <Pair tally={row.books} disputed={disputed("WRONG_BOOKS")} />
         <Pair tally={row.points} disputed={disputed("WRONG_POINTS")} signed />

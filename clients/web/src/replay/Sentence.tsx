@@ -1,4 +1,4 @@
-import { cardWords, isJoker } from "../cards/names";
+import { cardWords, isJoker, rankSign } from "../cards/names";
 import type { Case } from "./case";
 
 const CARD_OR_RULE = /(\b[AKQJT2-9][SHDC]\b|\b[BL]J\b|\[[A-Z]+-\d+\])/;
@@ -21,7 +21,7 @@ export function Sentence({ text, names }: { text: string; names: Case["names"] }
         }
         return (
           <b key={at} class={`said-card said-${part.charAt(1)}`} title={cardWords(part)}>
-            {part.charAt(0).replace("T", "10")}
+            {rankSign(part)}
             {SIGNS[part.charAt(1)]}
             {"\ufe0e"}
           </b>

@@ -2,7 +2,7 @@ import { type CardPlayed, Phase, type View } from "bid-whist-client";
 import type { ComponentChildren } from "preact";
 import { CardTable, type Place, type Play } from "../cards/CardTable";
 import { Hand } from "../cards/Hand";
-import { SEATS, type Seat } from "../cards/names";
+import type { Seat } from "../cards/names";
 import { printable } from "../ui/printable";
 import { Clock, clockFace } from "./Clock";
 import { type Feeding, type Frame, millis } from "./feed";
@@ -51,7 +51,7 @@ export function Felt({ frame, live, turn, tray }: Props) {
   return (
     <CardTable
       bottom={own ?? "S"}
-      places={Object.fromEntries(SEATS.map((seat) => [seat, place(seat)])) as Record<Seat, Place>}
+      place={place}
       turn={letter(taken?.winner ?? view.prompt?.turn ?? 0)}
       trick={plays(taken?.plays ?? view.trick)}
       winner={taken && letter(taken.winner)}

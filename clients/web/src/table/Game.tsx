@@ -4,6 +4,7 @@ import "./sheets.css";
 import "./screens.css";
 import { Phase, type Table } from "bid-whist-client";
 import { useState } from "preact/hooks";
+import { useDetour } from "../links";
 import { type Hosting, memory } from "../memory";
 import { useRules } from "../start/HouseRules";
 import { Seats } from "../start/Seats";
@@ -47,7 +48,7 @@ interface Props {
 export function Game({ table, frame, live, hosting, hurry }: Props) {
   const { view } = frame;
   const [sheet, setSheet] = useState<Sheet>();
-  const [replayed, setReplayed] = useState<number>();
+  const [replayed, openReplay, closeReplay] = useDetour<number>();
   const turn = useTurn(table, view, hurry);
   const action = useAction();
   const rules = useRules(rulesOf(view)).value;
@@ -64,7 +65,7 @@ export function Game({ table, frame, live, hosting, hurry }: Props) {
   };
   const replay = (hand: number) => {
     close();
-    setReplayed(hand);
+    openReplay(hand);
   };
   const onSave = () => act(() => saveLog(table, view.gameId));
   const back = () => act(() => table.setAway(false));
@@ -72,10 +73,10 @@ export function Game({ table, frame, live, hosting, hurry }: Props) {
   if (replayed) {
     return (
       <>
-        <GameReplay token={table.token} hand={replayed} onClose={() => setReplayed(undefined)} />
+        <GameReplay table={table} hand={replayed} onClose={closeReplay} />
         {onTurn && (
           <div class="recall">
-            <Button kind="primary" onClick={() => setReplayed(undefined)}>
+            <Button kind="primary" onClick={closeReplay}>
               Your turn: back to the table
             </Button>
           </div>
@@ -128,7 +129,7 @@ export function Game({ table, frame, live, hosting, hurry }: Props) {
           </Button>
         </nav>
       </header>
-      <main class="game-main">
+      <main class="game-main" onClickCapture={turn.guard}>
         <Felt frame={frame} live={live} turn={turn} tray={<Tray frame={frame} turn={turn} onBack={back} />} />
         {ended && (
           <Outcome

@@ -1,5 +1,5 @@
 import { BadLog, Phase, Refused } from "bid-whist-client";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { SEAT_WORDS } from "../cards/names";
 import { type Hosting, memory, noteVisit } from "../memory";
 import { referee } from "../server";
@@ -32,7 +32,7 @@ export function Table({ token }: { token: string }) {
   const gone = view?.end || error instanceof Refused;
   const words =
     view && `${role}${company?.length ? `, with ${company.join(", ")}` : view.handNumber ? ", with bots" : ""}`;
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (gone || words) noteVisit(token, gone ? undefined : words);
   }, [token, words, gone]);
 

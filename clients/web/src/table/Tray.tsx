@@ -64,7 +64,7 @@ export function Tray({ frame, turn, onBack }: { frame: Frame; turn: Turn; onBack
               I'm back
             </Button>
           )}
-          {due && !choosing && <CardDeeds view={view} turn={turn} />}
+          {due && !choosing && <CardDeeds key={turn.of} view={view} turn={turn} />}
           {due && (
             <Button kind="quiet" onClick={turn.askHint}>
               <Icon name="hint" /> Hint

@@ -1,6 +1,6 @@
 /** What the viewer is doing about its turn: the cards it has raised, the hint, and the move under way. */
 import { type GetHintResponse, type MoveInit, Refused, type Table, type View } from "bid-whist-client";
-import { useMemo, useReducer } from "preact/hooks";
+import { useMemo, useReducer, useRef } from "preact/hooks";
 import { seqOf } from "./feed";
 
 interface Thinking {
@@ -20,6 +20,7 @@ export function useTurn(table: Table, view: View, onMove: () => void) {
   // One for each turn, so that an answer which comes late cannot touch the next.
   const thinking = useMemo<Thinking>(() => ({ raised: [] }), [of]);
   const [, redraw] = useReducer<number, void>((times) => times + 1, 0);
+  const clickedIn = useRef(of);
   const think = (changes: Partial<Thinking>) => {
     Object.assign(thinking, { error: undefined }, changes);
     redraw();
@@ -55,6 +56,11 @@ export function useTurn(table: Table, view: View, onMove: () => void) {
         think({ raised: raised.includes(card) ? raised.filter((each) => each !== card) : [...raised, card] });
       else if (byTouch && cards.includes(card) && !raised.includes(card)) think({ raised: [card] });
       else play(card);
+    },
+    /** Stops the second half of a double click if the first has ended its turn, and another's button lies there now. */
+    guard(click: MouseEvent) {
+      if (click.detail > 1 && clickedIn.current !== of) click.stopPropagation();
+      else clickedIn.current = of;
     },
     askHint: () =>
       table.hint().then((hint) => {
