@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # The tests start hundreds of processes, and each would compile the package anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: serve demo test test-slow test-lowest test-newest promises pages check-pages lint format stubs check-stubs cases mutation fuzz bots bot-gain crashes simulate bench
+.PHONY: serve demo test test-slow test-lowest test-newest promises pages check-pages lint format stubs check-stubs cases mutation fuzz bots bot-gain crashes whole-games simulate bench
 
 serve: $(RUNTIME) ## Start the referee on SQLite, with its pages
 	$(BIN)/referee serve --web localhost:8080 $(ARGS)
@@ -87,6 +87,9 @@ bot-gain: $(DEV) ## The bot against the first release's, over 4,000 deals played
 
 crashes: $(DEV) ## 100 kills under load on each store, and a relay of 1,000 tables through its crashes
 	$(BIN)/pytest -s -m long tests/operations tests/clients/test_relay_crashes.py
+
+whole-games: $(DEV) ## Four browsers play a game of full length under each preset
+	$(BIN)/pytest -s -m long tests/pages $(ARGS)
 
 simulate: $(DEV) ## 1,000 seeded runs through crashes, store faults, clock steps and busy spells
 	$(BIN)/pytest -n 2 -m '' tests/simulation $(ARGS)

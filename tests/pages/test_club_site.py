@@ -34,7 +34,7 @@ def test_two_members_play_through_a_dropped_phone_and_a_restart_and_the_result_i
         ben.get_by_role("link", name="Ada").click()
         return Framed(ben)
 
-    with club_site(tmp_path, grace=4) as (url, process):
+    with club_site(tmp_path) as (url, _):
         ben, ada = signed_in("<b>Ben", screen=PHONE), signed_in("Ada")
         ada.get_by_label("On your left").select_option(label="<b>Ben")
         ada.get_by_label("Most hands").fill("1")
@@ -42,15 +42,19 @@ def test_two_members_play_through_a_dropped_phone_and_a_restart_and_the_result_i
         hers, his = Framed(ada), open_table()
         assert not set(hand_of(hers)) & set(hand_of(his))
         play_until([hers, his], lambda: 0 < len(hand_of(hers)) <= 10)
-
         ben.goto(url)
+
+    # The grace is short only while Ben is gone. Else a slow moment would let a bot take a turn from under a click.
+    with club_site(tmp_path, url, grace=4) as (_, process):
+        ada.reload()
+        hers = Framed(ada)
         play_until([hers], lambda: 0 < len(hand_of(hers)) <= 7)
         his = open_table()
-        play_until([hers, his], lambda: due(his) == "card")
         process.terminate()
         process.wait(60)
 
     with club_site(tmp_path, url):
+        play_until([hers, his], lambda: due(his) == "card")
         play_until([hers, his], lambda: due(hers) == due(his) == "over")
         until(lambda: len(results(tmp_path)) == 2)
         outcomes = dict(results(tmp_path))

@@ -6,7 +6,17 @@ from playwright.sync_api import expect
 from referee import Rules
 from referee.audit import audit_file
 from referee.engine.rules import PRESETS
-from tests.pages.visitors import CLUB, PHONE, SIDEWAYS, button, due, hand_of, play_until
+from tests.pages.visitors import (
+    CLUB,
+    PHONE,
+    SIDEWAYS,
+    button,
+    due,
+    follow_hint,
+    hand_of,
+    play_until,
+    take_turn,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -17,10 +27,19 @@ def saved_log(page):
     return download.value.path()
 
 
+@pytest.mark.parametrize(
+    "turn", [take_turn, pytest.param(follow_hint, marks=[pytest.mark.long, pytest.mark.timeout(1800)])]
+)
 @pytest.mark.parametrize("preset", PRESETS)
-def test_four_browsers_play_through_a_reload_and_a_restart(server, visit, preset):
+def test_four_browsers_play_through_a_reload_and_a_restart(server, visit, preset, turn):
+    """The highest bid ends a game in a hand or two. With the hints' bids it takes as long as a real one."""
     host = visit(f"{server.url}#new")
     host.locator(f"input[value={preset}]").check()
+    rules = Rules.preset(preset, claims=True)
+    if turn is take_turn and rules.top_level < rules.target:  # sets could cancel out for any number of hands
+        rules = rules.amended({"target": str(rules.top_level)})
+        host.get_by_text("House rules").click()
+        host.get_by_label("Points to win").fill(str(rules.target))
     host.get_by_label("Your name").fill("Ada")
     button(host, "Open the table").click()
     pages = [host]
@@ -31,8 +50,8 @@ def test_four_browsers_play_through_a_reload_and_a_restart(server, visit, preset
         expect(host.get_by_text(f"Guest {seat}").first).to_be_visible()
         pages.append(guest)
 
-    # The highest bid ends a game in one hand, so only one game starts lower and goes through a pause.
-    play_until(pages, lambda: len(hand_of(host)) == 9, "4" if preset == "standard" else None)
+    low = turn is follow_hint or preset == "standard"  # so that one short game goes through a pause too
+    play_until(pages, lambda: len(hand_of(host)) == 9, level="3" if low else None)
     held = hand_of(host)
     host.reload()
     expect(host.locator(".place.bottom .card")).to_have_count(9)
@@ -41,13 +60,14 @@ def test_four_browsers_play_through_a_reload_and_a_restart(server, visit, preset
     server.kill()
     expect(host.get_by_text("Reconnecting")).to_be_visible()
     server.start()
-    play_until(pages, lambda: due(host) == "over")
+    play_until(pages, lambda: due(host) == "over", turn)
 
     for page in pages:
         expect(page.locator(".outcome")).to_contain_text("Shuffle checked: nobody chose the cards")
         expect(page.get_by_text("Reconnecting")).to_be_hidden()
     report = audit_file(saved_log(pages[1]), public_key=server.keys.public_keys)
-    assert (report.verdict, report.rules) == ("clean", Rules.preset(preset, claims=True))
+    assert (report.verdict, report.rules) == ("clean", rules)
+    print(f"{preset}: {len(report.hands)} hands")
     totals = [report.score[team] for team in ("NS", "EW")]
     expect(host.locator(".totals strong")).to_have_text([str(total).replace("-", "−") for total in totals])
 
@@ -58,7 +78,7 @@ def test_one_tap_plays_against_bots_over_plain_http_at_a_club(server, visit):
     sent = []
     page.on("request", lambda request: sent.append(request.url))
     button(page, "Play against bots").click()
-    play_until([page], lambda: due(page) in ("ready", "over"), "4")
+    play_until([page], lambda: due(page) in ("ready", "over"), level="4")
     expect(page.locator(".outcome")).to_contain_text("Shuffle checked: nobody chose the cards")
 
     button(page, "Replay").click()

@@ -75,12 +75,22 @@ def take_turn(page, level=None):
     return kind
 
 
-def play_until(pages, wanted, level=None):
+def follow_hint(page):
+    """Like `take_turn`, but it bids, discards and declares as the hint says."""
+    kind = due(page)
+    if kind not in ("choice", "discard"):
+        return kind and take_turn(page)
+    button(page, "Hint").click()
+    press(page, ".deeds button" if page.inner_text(".remark strong") == "Pass." else ".tray .primary")
+    return kind
+
+
+def play_until(pages, wanted, turn=take_turn, **how):
     """Plays on until `wanted()`, which is asked between moves."""
     moved = time.monotonic()
     while not wanted():
         for page in pages:
-            if take_turn(page, level) not in (None, "over"):
+            if turn(page, **how) not in (None, "over"):
                 moved = time.monotonic()
                 if wanted():
                     return
