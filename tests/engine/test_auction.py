@@ -114,3 +114,13 @@ def test_four_passes_throw_the_hand_in_and_the_deal_moves_left():
     _, thrown_in, dealt = when(game, "pass")
     assert thrown_in == HandThrownIn(1, Cards.of(KITTY))
     assert (dealt.hand, dealt.dealer, game.turn, game.results) == (2, "N", "E", ())
+
+
+def test_where_no_trump_starts_higher_refusals_say_so():
+    game = given(min_no_trump_bid=4)
+    assert refused(game, "3 no trump") == (
+        "BID_TOO_LOW",
+        "BID-3",
+        "The lowest no trump bid at this table is 4.",
+    )
+    assert refused(game, "3 uptown spades")[2].endswith("Bid like this: 1 uptown, 1 downtown, 4 no trump.")

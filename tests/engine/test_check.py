@@ -60,3 +60,9 @@ def test_a_strangers_value_is_escaped_and_cut_short():
     assert quoted("\x1b[2J") == r"'\x1b[2J'"
     assert quoted("x" * 38) == f"'{'x' * 38}'"
     assert quoted("x" * 39) == f"'{'x' * 36}..."
+
+
+@pytest.mark.parametrize("move", ["claim", "concede"])
+def test_a_claim_or_concession_before_the_play(move):
+    sentence = f"You cannot {move} now: North is to bid."
+    assert refused(given(claims=True), move) == ("WRONG_PHASE", "TURN-2", sentence)

@@ -58,3 +58,9 @@ def test_the_names_that_are_stored_and_sent():
         " ".join(Ending)
         == "target max-sets max-hands max-deals resigned forfeit abandoned expired restored last-hand"
     )
+
+
+def test_before_the_first_deal_the_table_waits_and_nobody_holds_a_card():
+    state = state_after(given().events[:1])
+    assert (state.phase, state.trick, state.tricks) == (Phase.WAITING, (), ())
+    assert state.holdings == dict.fromkeys(Seat, Cards())
