@@ -179,3 +179,24 @@ def test_two_players_with_one_name_are_told_apart():
     for leader in ("N", "Dee (N)"):
         report = audit(f"Players: Dee, Dee, Cy, Bo\n{ONE_LEADER.replace('Ann', leader)}")
         assert "So Dee (E) reneged" in report.findings[0].message
+
+
+def test_cells_whose_renege_vanishes_in_order_of_play_are_asked_about():
+    rows = (
+        "QS 4S 6S JS, AS 5S TS 5D, AD TD QD 3D, 6D 8D 2D 4D, AC 5C 8C JC, BJ 3H 6C 2H, "
+        "7D 8S 9C KD, 3S 7S TC QC, 9S 7H QH JD, 2S 5H 4H 9D, 6H 8H KH 7C, LJ JH 9H KC"
+    )
+    cells = "\n".join(f"{at} {row}".replace(" ", ";") for at, row in enumerate(rows.split(", "), 1))
+    top = (
+        "Rules: first_lead=left-of-dealer, no_trump_jokers=must-shed\nDealer: N\nBid: N 7 downtown no trump\n"
+    )
+    verdicts = [audit(f"{top}Book;{header}\n{cells}").verdict for header in ("N;E;S;W", "1st;2nd;3rd;4th")]
+    assert verdicts == ["irregular", "clean"]
+    assert "may be columns" in refused(top + cells)[1]
+
+
+def test_cells_that_are_likelier_as_columns_with_a_renege_are_asked_about():
+    rows = "1;2H;AH;3H;4H\n2;5D;AD;6D;7D\n3;2D;KD;8C;3D\n4;2C;AC;9D;3C"
+    assert audit(f"{CONTRACT}Book;N;E;S;W\n{rows}").verdict == "irregular"
+    assert audit(f"{CONTRACT}Book;1st;2nd;3rd;4th\n{rows}").findings == ()
+    assert "may be columns" in refused(CONTRACT + rows)[1]

@@ -93,8 +93,8 @@ class _Reading(NamedTuple):
     margin: int
     """How many fewer faults cast doubt on the first reading. It takes more where the record all but says."""
     question: str
-    breaks_ties: bool = False
-    """Whether as many faults are enough, if the play is then likelier."""
+    weighs_play: bool = False
+    """Whether likelier play is worth one fault."""
 
 
 def judge_hand(rules: Rules, hand: HandRecord, auction: Auction) -> Judged:
@@ -117,9 +117,10 @@ def judge_hand(rules: Rules, hand: HandRecord, auction: Auction) -> Judged:
 
 
 def _casts_doubt(first: Judged, other: Judged, reading: _Reading) -> bool:
-    fewer = first.faults - other.faults
-    likelier = reading.breaks_ties and fewer == 0 and other.likelihood > first.likelihood
-    if other.cards_judged < first.cards_judged or (fewer < reading.margin and not likelier):
+    fewer = first.faults - other.faults + (reading.weighs_play and other.likelihood > first.likelihood)
+    # A whole hand in columns with one renege can be a legal hand in order of play.
+    hides = reading.margin == 0 and (first.faults, other.faults) == (0, 1) and first.result.books is not None
+    if other.cards_judged < first.cards_judged or (fewer < reading.margin and not hides):
         return False
     if reading.question in (_COLUMNS_WITH_LEADERS, _SEATING, _WINNERS):
         return any(reason == Reason.NOT_YOUR_TURN for reason, _, _ in first.blame)
@@ -153,7 +154,7 @@ def _other_readings(tricks: list[NotedTrick]) -> Iterator[_Reading]:
         yield _Reading(_in_columns(tricks, Seat.N), 1 if spaced else 2, _COLUMNS_WITH_LEADERS)
         yield _Reading([_as_winner(trick) if trick in rows else trick for trick in tricks], 1, _WINNERS)
     elif len(rows) > 1:
-        yield _Reading(_in_columns(tricks, Seat.N), 0 if spaced else 1, _COLUMNS, breaks_ties=True)
+        yield _Reading(_in_columns(tricks, Seat.N), 0 if spaced else 1, _COLUMNS, weighs_play=True)
         for first in SEATS[1:]:
             yield _Reading(_in_columns(tricks, first), 1, _COLUMNS)
     if "labels" in forms:
