@@ -36,6 +36,7 @@ def test_clocks_run_on_after_a_step_of_an_hour_and_back(tmp_path, restart):
 
     set_clock(0)
     faked = {"FAKETIME_TIMESTAMP_FILE": str(offset), "FAKETIME_NO_CACHE": "1", "DONT_FAKE_MONOTONIC": "1"}
+    faked["FAKETIME_FORCE_MONOTONIC_FIX"] = "0"  # or timed waits spin, and a busy server runs no clock out
     with (
         Server(tmp_path, env={"LD_PRELOAD": library[0], **faked}) as server,
         Client(server.address, operator_key=server.keys.operator_key) as client,
