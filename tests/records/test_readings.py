@@ -64,6 +64,14 @@ def test_rows_that_fit_columns_just_as_well_are_read_in_order_and_the_ruling_say
     assert "may be columns" in refused(CONTRACT + rows.replace(". ", " ").replace(" ", ";"))[1]
 
 
+def test_a_row_that_names_its_leader_speaks_for_order_of_play():
+    rows = f"{CONTRACT}1. N: 5D TS 4D 9D\n2. TD KD QD"
+    assert [each.seat for each in audit(rows).findings] == ["E"]
+    assert "may be columns" in refused(rows.replace("N: ", ""))[1]
+    columns = "1. 2H AH 3H 4H (N led)\n2. 5S KH 5H 6H\n3. AS 2S 3S 4S"
+    assert "may be columns" in refused(CONTRACT + columns)[1]
+
+
 def test_cells_whose_readings_differ_only_in_who_won_a_trick_are_asked_about():
     rows = (
         "6D 3D TD 4D, 7C 4C KC 5C, 4H JH 9H 2H, QH 3H 7H 6H, AD KD 7D 9D, 8S JS 4S 2S, "

@@ -153,6 +153,9 @@ def _other_readings(tricks: list[NotedTrick]) -> Iterator[_Reading]:
     if sum(trick.leader is not None for trick in rows) > 1:
         yield _Reading(_in_columns(tricks, Seat.N), 1 if spaced else 2, _COLUMNS_WITH_LEADERS)
         yield _Reading([_as_winner(trick) if trick in rows else trick for trick in tricks], 1, _WINNERS)
+    elif len(rows) > 1 and not spaced and any(trick.leader for trick in tricks):
+        for first in SEATS:
+            yield _Reading(_in_columns(tricks, first), 2, _COLUMNS)
     elif len(rows) > 1:
         yield _Reading(_in_columns(tricks, Seat.N), 0 if spaced else 1, _COLUMNS, weighs_play=True)
         for first in SEATS[1:]:

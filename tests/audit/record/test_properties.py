@@ -34,7 +34,7 @@ def is_rightly_asked_about(text, report):
     """Only rows with no leaders, and only if they are no worse under some header of seats."""
     if "may be columns" not in report.summary:
         return False
-    assert len(re.findall(r"(?m)^[0-9]+\. [NESW]:", text)) < 2, text
+    assert not re.search(r"(?m)^[0-9]+\. [NESW]:", text), text
     in_order, columns = headed(text, PLACES), [headed(text, " ".join(seat.clockwise)) for seat in SEATS]
     assert in_order.verdict == "irregular", text
     assert any(each.kind and len(each.findings) <= len(in_order.findings) for each in columns), text
@@ -123,7 +123,9 @@ def check_forgotten_tricks(rules, rng):
     unled = {at for at in tricks if rng.random() < (0.9 if at in lost else 0.3)}
     forgotten = {at for at in range(cut) if at // 4 in lost or rng.random() < 0.03}
     left = rng.sample(SEATS, rng.randrange(3))
-    report = audit(hand.record(cut, deal=rng.random() < 0.3, left=left, forgotten=forgotten, unled=unled))
+    text = hand.record(cut, deal=rng.random() < 0.3, left=left, forgotten=forgotten, unled=unled)
+    if is_rightly_asked_about(text, report := audit(text)):
+        return
     found = [each[1:3] for each in accusations(report)]
     reneged = hand.renege and hand.renege_at < cut
     assert found in ([], [hand.renege[1:3]] if reneged else [])
