@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from functools import cache, partial
 from typing import Final
 
 from referee.engine.refusals import Malformed, quoted
@@ -116,7 +117,7 @@ class Cards:
         return self.mask.bit_count() + self.unknown
 
     def face_down(self) -> Cards:
-        return Cards(0, self.count)
+        return _face_down(self.count)
 
     def may_hold(self, card: Card) -> bool:
         return bool(self.mask & card.bit or self.unknown)
@@ -162,3 +163,4 @@ class Cards:
 
 
 NO_CARDS = Cards()
+_face_down = cache(partial(Cards, 0))

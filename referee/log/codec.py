@@ -137,7 +137,9 @@ _WRITE: dict[type, Callable[[Any], object]] = {
     Rules: Rules.stated,
     Bid: str,
     Declaration: str,
-    **dict.fromkeys(_RECORDS, lambda record: _converter.unstructure(stated(record))),
+    **dict.fromkeys(
+        _RECORDS, lambda record: {name: _converter.unstructure(each) for name, each in stated(record).items()}
+    ),
 }
 
 

@@ -11,7 +11,7 @@ from referee.engine.refusals import Malformed, Refused
 from referee.engine.seats import Seat
 from referee.engine.state import BETWEEN_HANDS, OVER
 from referee.log.entries import Entry, read_entries
-from referee.log.events import PlayerAway, shown
+from referee.log.events import LogEvent, PlayerAway, shown
 from referee.log.seal import Receipt
 from referee.log.table import Table, advance
 from referee.protocol import CallReason
@@ -178,8 +178,24 @@ class History:
             message = f"The log has {len(self.entries)} entries, so there is no entry {seq}."
             raise Refused(CallReason.CURSOR_PAST_HEAD, message)
 
-    def shown_to(self, viewer: Seat | None, after: int, until: int) -> tuple[Entry, ...]:
-        return tuple([_shown(entry, viewer) for entry in self.entries[after:until]])
+    def shown_in_public(self, after: int, until: int) -> tuple[Entry, ...]:
+        """An entry that hides something loses its line."""
+        return tuple(
+            [
+                each if (event := shown(each.event, None)) is each.event else _without_line(each, event)
+                for each in self.entries[after:until]
+            ]
+        )
+
+    def shown_to(self, seat: Seat, public: Sequence[Entry]) -> tuple[Entry, ...]:
+        """Those entries with what this seat sees besides."""
+        whole = self.entries
+        return tuple(
+            [
+                each if each.line else _without_line(each, shown(whole[each.seq - 1].event, seat))
+                for each in public
+            ]
+        )
 
     def table_seen_by(self, viewer: Seat | None, seq: int) -> Table:
         """The table after entry `seq`, from the events that this viewer may see."""
@@ -205,7 +221,5 @@ class History:
         return len(self.entries)
 
 
-def _shown(entry: Entry, viewer: Seat | None) -> Entry:
-    if shown(entry.event, None) is entry.event:
-        return entry
-    return Entry(entry.seq, entry.time, shown(entry.event, viewer), entry.hash)
+def _without_line(entry: Entry, event: LogEvent) -> Entry:
+    return Entry(entry.seq, entry.time, event, entry.hash)

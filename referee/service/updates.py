@@ -36,18 +36,19 @@ class Updates:
             public = self._for_spectators(history, after, until)
             hides = not all(entry.line for entry in public.entries)
             self._public = key, public, hides
-        entries, prompt = history.shown_to(viewer, after, until) if hides else public.entries, public.prompt
+        entries = history.shown_to(viewer, public.entries) if hides and viewer else public.entries
+        prompt = public.prompt
         if view:
             seen = self.view(history, viewer, until)
             return Update(entries, public.receipts, seen.prompt, seen)
         if prompt is not None and viewer in awaited(history.table):
             prompt = self._prompt(history, history.table, viewer, until)
-        elif not hides:
+        elif entries is public.entries:
             return public
         return Update(entries, public.receipts, prompt, None)
 
     def _for_spectators(self, history: History, after: int, until: int) -> Update:
-        entries = history.shown_to(None, after, until)
+        entries = history.shown_in_public(after, until)
         receipts = tuple([self._receipt(history, each) for each in entries if type(each.event) in _SIGNED])
         at_head = until == len(history.entries)
         return Update(

@@ -146,6 +146,7 @@ _WRITERS: dict[str, Callable[[Any], Any]] = {
 _small = lru_cache(maxsize=4 * _MOST_REMEMBERED)(_encoded)
 """For values that are alike at many tables, such as a card played, the rules or a score."""
 
+_receipts = lru_cache(maxsize=8)(partial(_encoded, pb.WatchGameResponse, "receipts"))
 _PUBLIC: dict[str, bytes] = {}
 
 
@@ -160,7 +161,7 @@ def _entries(update: Update) -> bytes:
                 _remember(_PUBLIC, entry.hash, encoded)
         data += encoded
     if update.receipts:
-        data += _encoded(pb.WatchGameResponse, "receipts", update.receipts)
+        data += _receipts(update.receipts)
     return data
 
 
