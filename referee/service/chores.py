@@ -7,6 +7,7 @@ from referee.engine.refusals import Refused
 from referee.faults import log, log_fault
 from referee.protocol import CallReason
 from referee.service.games import Games
+from referee.store.tasks import stop_tasks
 
 
 class Chores:
@@ -17,10 +18,7 @@ class Chores:
         """Games that cannot be read or moved. They stay due, and must not crowd out the others."""
 
     async def stop(self) -> None:
-        tasks = list(self.tasks.values())
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await stop_tasks(self.tasks.values())
 
     def start(self, job: str, game_id: str, work: Callable[[], Coroutine[None, None, None]]) -> None:
         if (job, game_id) not in self.tasks and not self._games.stopping:

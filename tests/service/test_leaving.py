@@ -4,6 +4,7 @@ import asyncio
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -63,3 +64,19 @@ def test_calls_under_way_when_it_closes_are_told_that_it_is_stopping(tmp_path, c
         assert called.wait(60)
     assert {caller.result() for caller in callers} == {"SHUTTING_DOWN"}
     assert "store failed" not in caplog.text
+
+
+async def test_it_stops_though_its_store_loses_a_cancellation():
+    asked = asyncio.Event()
+
+    class Deaf(MemoryStore):
+        async def due(self, pulse, limit):
+            if limit < 1000 and not asked.is_set():  # a tick's, not the sweep at the start
+                asked.set()
+                with suppress(asyncio.CancelledError):
+                    await asyncio.Event().wait()
+            return await super().due(pulse, limit)
+
+    async with asyncio.timeout(20), referee_on(Deaf()) as referee:
+        await asked.wait()
+    assert not referee.healthy

@@ -258,3 +258,15 @@ class TestBehindPgBouncer(StoreContract):
         return lambda: PostgresStore(
             postgres_url.replace(f":{postgres_cluster.port}/", f":{pgbouncer_port}/")
         )
+
+
+async def test_it_closes_though_a_notification_comes_at_that_moment(postgres_url):
+    for turns in range(8):  # of the loop, between the notification and the close
+        store = PostgresStore(postgres_url)
+        await store.open(lambda game_id: None)
+        await asyncio.sleep(0.01)
+        execute(postgres_url, f"NOTIFY {postgres_schema.CHANNEL}")
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        async with asyncio.timeout(20):
+            await store.close()

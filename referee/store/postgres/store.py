@@ -23,6 +23,7 @@ from referee.store.tables import (
     storable,
     stored_game,
 )
+from referee.store.tasks import stop_tasks
 
 if TYPE_CHECKING:
     from referee.store.postgres.link import Connection, Pool
@@ -77,8 +78,7 @@ class PostgresStore(Tables):
     async def close(self) -> None:
         commits, listener, self._commits, self._listener = self._commits, self._listener, None, None
         if listener:
-            listener.cancel()
-            await asyncio.wait([listener])
+            await stop_tasks([listener])
         if commits:
             await commits.drain()
         pools, self._pool, self._appends = (self._pool, self._appends), None, None
