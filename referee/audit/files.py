@@ -26,6 +26,7 @@ def audit(
     name: str = "",
     rules: Rules | None = None,
     options: Mapping[str, object] | None = None,
+    answers: Iterable[str] = (),
     public_key: str | Iterable[str] | None = None,
     receipts: Iterable[str] = (),
     solve: bool = False,
@@ -44,6 +45,8 @@ def audit(
     effort = Effort(NODES_FOR_CLAIMS if budget is None else budget)
     try:
         text = decode(data.encode(errors="replace") if isinstance(data, str) else data)
+        if not is_log(text):
+            text = "\n".join([text, *([answers] if isinstance(answers, str) else answers)])
         report = _audit_text(text, rules, options or {}, keys, kept, effort)
         if solve:
             report = with_best_play(report, None if budget is None else effort.left, progress)
@@ -58,6 +61,7 @@ def audit_file(
     name: str | None = None,
     rules: Rules | None = None,
     options: Mapping[str, object] | None = None,
+    answers: Iterable[str] = (),
     public_key: str | Iterable[str] | None = None,
     receipts: Iterable[str] = (),
     solve: bool = False,
@@ -76,6 +80,7 @@ def audit_file(
         name=name,
         rules=rules,
         options=options,
+        answers=answers,
         public_key=public_key,
         receipts=receipts,
         solve=solve,

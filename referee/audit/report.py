@@ -19,7 +19,7 @@ from referee.engine.rules import Rules
 from referee.engine.scoring import boston
 from referee.engine.seats import Seat, Tally, Team
 from referee.engine.state import State
-from referee.records.record import Noted, WrittenBid
+from referee.records.record import Noted, Question, WrittenBid
 
 Kind = Literal["log", "typed", "trickster"]
 
@@ -125,6 +125,8 @@ class HandReport:
     """
 
     number: int
+    line: int | None = None
+    """Where a record's hand starts."""
     dealer: Seat | None
     contract: Contract | None
     written: WrittenBid | None = None
@@ -250,6 +252,15 @@ class Report:
     """What the file cannot show, and what would settle it."""
     notes: tuple[str, ...] = ()
     """What was assumed, and what a reader should know, such as that the host gave the deals."""
+    questions: tuple[Question, ...] = ()
+    """What must be answered before a record with several readings can be judged."""
+    games: tuple[Report, ...] = ()
+    """A report for each game of a file that holds several. This one then has no hands or score of its own."""
+    round: str = ""
+    table: str = ""
+    """Like `round`, where a record says in which of an evening's it was played."""
+    as_written: bool = False
+    """Some of the score is taken on trust, since the record gives no bids to check it by."""
 
     def who(self, seat: Seat) -> str:
         """As `HandReport.who`. A log's ids are no names."""
@@ -286,6 +297,10 @@ class Report:
             "proved": list(self.proved),
             "unchecked": list(self.unchecked),
             "notes": list(self.notes),
+            "questions": [
+                question._asdict() | {"answers": [answer._asdict() for answer in question.answers]}
+                for question in self.questions
+            ],
         }
 
     def text(self) -> str:

@@ -28,6 +28,18 @@ MAX_CALLS = 40
 MAX_REMARKS = 1000
 
 
+class Answer(NamedTuple):
+    label: str
+    line: str
+    """Added to the record, it settles the question."""
+
+
+class Question(NamedTuple):
+    line: int | None
+    message: str
+    answers: tuple[Answer, ...]
+
+
 class Unreadable(Malformed):
     """What cannot be read, or cannot be true, and where."""
 
