@@ -77,7 +77,7 @@ mutation: $(DEV) ## How many planted faults in the engine do the tests catch? AR
 	$(BIN)/python -m tests.mutation
 
 fuzz: $(DEV) ## A long run of the file readers on damaged input
-	$(BIN)/pytest -m long tests/records tests/audit tests/season
+	$(BIN)/pytest -m long tests/records tests/audit tests/standings
 
 bots: $(DEV) ## The bot's strength over 1,000 games
 	$(BIN)/python -m tests.benchmarks.bot_strength $(ARGS)

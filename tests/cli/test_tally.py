@@ -6,7 +6,7 @@ import pytest
 
 from tests.audit.served import KEY, STRANGER, Server
 from tests.cli.commands import complaint, run
-from tests.season.test_standings import ONE_HAND, named, sheet
+from tests.standings.test_standings import ONE_HAND, named, sheet
 from tests.test_docs import blocks
 
 NAMES = ["=1+1", "a;@SUM(A1)", "\u202eevil\u2028+", "-Zoë [red]"]

@@ -17,7 +17,7 @@ from referee.cli.outputs import TALLY, writer
 from referee.cli.story import show
 from referee.cli.terminal import columns
 from referee.narration import printable
-from referee.season.standings import Standings
+from referee.standings.standings import Standings
 
 _TEAM = {
     "rank": "",

@@ -9,8 +9,8 @@ from referee.audit.report import Report
 from referee.engine.cards import Cards, deck
 from referee.engine.refusals import in_series
 from referee.engine.seats import SEATS, Seat, Team
-from referee.season.games import Played, folded, sift
-from referee.season.luck import Draw, Luck, Surprise, surprises
+from referee.standings.games import Played, folded, sift
+from referee.standings.luck import Draw, Luck, Surprise, surprises
 
 _KINDS = {
     "jokers": Cards.of(card for card in deck(2) if card.suit is None),

@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 import pytest
 
-from referee.season.luck import Draw, Luck, surprises
+from referee.standings.luck import Draw, Luck, surprises
 
 JOKERS, ACES = Draw(54, 2, 12), Draw(54, 4, 12)
 

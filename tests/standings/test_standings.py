@@ -10,7 +10,7 @@ from referee.audit import audit
 from referee.engine.events import Ending
 from referee.engine.seats import Seat
 from referee.log.events import PlayerJoined
-from referee.season.standings import Standings
+from referee.standings.standings import Standings
 from tests.audit.served import Server
 from tests.audit.test_fuzz import damaged
 from tests.audit.written import EXPORT, RENEGE
