@@ -51,8 +51,7 @@ async def migrate(source: SqliteStore, target: PostgresStore, summary: Summary) 
 
 
 async def back_up(source: Database, file: Path, summary: Summary) -> None:
-    if os.path.lexists(file):
-        raise StoreError(f"{file} exists already. A backup never overwrites a file.")
+    _check_free(file)
     if not file.parent.is_dir():
         raise StoreError(f"The folder {file.parent} does not exist.")
     with _staging(file.parent) as staged:
@@ -66,7 +65,13 @@ async def back_up(source: Database, file: Path, summary: Summary) -> None:
                 "PRAGMA journal_mode = DELETE"
             ).fetchall()  # one file, readable on read-only media
             summary.games, summary.open = _count(connection)
+        _check_free(file)  # the copy may have taken minutes
         _publish(staged, file)
+
+
+def _check_free(file: Path) -> None:
+    if os.path.lexists(file):
+        raise StoreError(f"{file} exists already. A backup never overwrites a file.")
 
 
 async def restore(file: Path, target: Database, prepare: Prepare, summary: Summary) -> None:
@@ -91,20 +96,25 @@ async def restore(file: Path, target: Database, prepare: Prepare, summary: Summa
 async def _restore_file(file: Path, target: Path, prepare: Prepare, summary: Summary) -> None:
     real = target.resolve()
     with sqlite_file.explained(target), sqlite_file.locked(target), _staging(real.parent) as staged:
-        if real.exists():
-            with sqlite_file.reading(real) as connection:
-                if sqlite_file.schema_version(connection, target) and _count(connection)[0]:
-                    raise _occupied(str(target))
+        _check_no_games(target)
         _snapshot(file, staged)
         async with _opened(SqliteStore(staged)) as copy:
             await prepare(copy)
             await copy.pulse(0)
         with closing(sqlite3.connect(staged)) as connection:
             summary.games, summary.open = _count(connection)
+        _check_no_games(target)  # the lock keeps out servers, but not other programs
         # SQLite would apply an old write-ahead log to the new file.
         for suffix in ("", "-wal", "-shm", "-journal"):
             Path(f"{real}{suffix}").unlink(missing_ok=True)
         _publish(staged, real)
+
+
+def _check_no_games(target: Path) -> None:
+    if target.exists():
+        with sqlite_file.reading(target.resolve()) as connection:
+            if sqlite_file.schema_version(connection, target) and _count(connection)[0]:
+                raise _occupied(str(target))
 
 
 async def _copy(source: Database, target: Database, summary: Summary) -> None:

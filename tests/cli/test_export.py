@@ -39,4 +39,9 @@ def test_only_a_log_is_written_over(server, ended, tmp_path):
     out.write_text("Dealer: N")
     assert "would overwrite" in complaint(run(*command), 2) and out.read_text() == "Dealer: N"
     out.write_text(log.partition("\n")[0])
-    assert run(*command).returncode == 0 and out.read_bytes() == log.encode()
+    for _ in range(2):
+        assert run(*command).returncode == 0 and out.read_bytes() == log.encode()
+    with Client(server.address) as client:
+        other = client.create_game().host_token
+    assert "another game" in complaint(run("export", other, *command[2:]), 2)
+    assert out.read_bytes() == log.encode()

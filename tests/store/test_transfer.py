@@ -190,6 +190,23 @@ async def test_a_restore_is_whole_or_absent_and_never_overwrites(source, empty, 
     assert (await contents(empty), file.read_bytes()) == (await contents(source), saved)
 
 
+async def test_a_file_that_appears_during_a_backup_or_a_restore_stays(source, tmp_path, monkeypatch):
+    mine, snapshot = tmp_path / "mine", transfer._snapshot
+
+    def slow_snapshot(*paths):
+        snapshot(*paths)
+        mine.write_text("my notes\n" * 99)
+
+    monkeypatch.setattr(transfer, "_snapshot", slow_snapshot)
+    with pytest.raises(StoreError, match="exists already"):
+        await transfer.back_up(source, mine, Summary())
+    assert mine.read_text() == "my notes\n" * 99
+    mine.unlink()
+    with pytest.raises(StoreError, match="not a SQLite database"):
+        await transfer.restore(source._path, SqliteStore(mine), unchanged, Summary())
+    assert mine.read_text() == "my notes\n" * 99
+
+
 async def test_a_restore_is_not_spoilt_by_the_log_of_a_deleted_database(source, tmp_path):
     async with opened(SqliteStore(tmp_path / "old.db")) as old:
         await old.append(change("old", 0))

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from referee.cli.data import DEFAULT_DATA, KEYS_FILE, Data, Database
+from referee.cli.outputs import refuse_dash
 from referee.cli.transfer import copy, database_in, games
 from referee.narration import printable
 from referee.store import transfer
@@ -18,6 +19,7 @@ def backup(
     database: Database = None,
 ) -> None:
     """Write every game, as of one moment, to a file. The server may keep running."""
+    refuse_dash(file)
     summary = copy(partial(transfer.back_up, database_in(data, database), file))
     print(printable(f"Backed up {games(summary.games)}, {summary.open:,} open, to {file}."))
     print("It holds hidden cards, so keep it private.")

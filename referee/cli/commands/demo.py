@@ -16,7 +16,7 @@ from referee.cli.commands.bot import answer
 from referee.cli.connection import connect
 from referee.cli.flags import RuleSettings, RulesName
 from referee.cli.local_server import local_server
-from referee.cli.outputs import LOG, writer
+from referee.cli.outputs import NEW_LOG, writer
 from referee.cli.story import Story, hand_line, show
 from referee.cli.terminal import Failed
 from referee.client import Watch
@@ -42,7 +42,7 @@ def demo(
         raise Failed(
             f"Cannot write {out}: " + ("it is a folder." if out.is_dir() else "there is no such folder.")
         )
-    write = writer(out, LOG) if out else None
+    write = writer(out, NEW_LOG) if out else None
     with ExitStack() as stack:
         folder = stack.enter_context(TemporaryDirectory(prefix="referee-demo-"))
         address, keys = stack.enter_context(local_server(Path(folder)))

@@ -1,10 +1,10 @@
 """`referee play`: a person at a terminal."""
 
 import shlex
-import shutil
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +20,7 @@ from referee.cli.flags import (
     Server,
     Tls,
 )
+from referee.cli.outputs import LOG, objection
 from referee.cli.seats import State, default_state, private_folder, take_seat
 from referee.cli.story import show
 from referee.cli.table import tty
@@ -116,8 +117,12 @@ def _sit(client: Client, who: Ticket | str, *, state: Path, pace: float, plain: 
 
 def _save_log(client: Client, who: Ticket | Hosted | str, game_id: str, state: Path) -> Path:
     # The id is the server's word, so it must not be able to name another file.
-    path = private_folder(state, "logs") / f"{''.join(filter(str.isalnum, game_id))}.jsonl"
-    write_text(path, client.export_log(who), private=True)
+    stem, folder = "".join(filter(str.isalnum, game_id)), private_folder(state, "logs")
+    log = client.export_log(who)
+    # A restored server can end one game in two ways. Both logs are evidence.
+    paths = (folder / (f"{stem}-{copy}.jsonl" if copy > 1 else f"{stem}.jsonl") for copy in count(1))
+    path = next(path for path in paths if not objection(path, LOG, log))
+    write_text(path, log, private=True)
     return path
 
 
@@ -162,5 +167,6 @@ def _play_locally(
 def _clear_away(client: Client, game_id: str, saved: Path) -> None:
     """Once its log is written, nothing else of a local game is needed."""
     saved.unlink()
-    shutil.rmtree(saved.parent / "seats", ignore_errors=True)
+    for seat in saved.parent.glob(f"seats/{game_id}-*.json"):
+        seat.unlink()
     client.delete_game(game_id)
