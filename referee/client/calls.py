@@ -213,12 +213,14 @@ class AsyncClient(Settings):
         *,
         rules: Rules | None = None,
         options: Mapping[str, bool | int | str] | None = None,
+        answers: Iterable[str] = (),
         public_key: str | Iterable[str] | None = None,
         receipts: Sequence[Receipt | str] = (),
         solve: bool = False,
     ) -> Audited:
         """The audit of a file's content. `rules` replace a record's own, and `options` amend them."""
-        content, terms = file_bytes("data", data), _terms(rules, options, public_key, receipts, solve=solve)
+        content = file_bytes("data", data)
+        terms = _terms(rules, options, answers, public_key, receipts, solve=solve)
         chunks = (content[at : at + _CHUNK_BYTES] for at in range(0, len(content), _CHUNK_BYTES))
         pieces = [pb.AuditRecordRequest(**terms), *(pb.AuditRecordRequest(chunk=each) for each in chunks)]
         metadata, seconds = bearer(self._operator_key), max(self._link.timeout, _AUDIT_SECONDS)
@@ -235,6 +237,7 @@ class AsyncClient(Settings):
         name: str = "",
         rules: Rules | None = None,
         options: Mapping[str, bool | int | str] | None = None,
+        answers: Iterable[str] = (),
         public_key: str | Iterable[str] | None = None,
         receipts: Sequence[Receipt | str] = (),
         solve: bool = False,
@@ -243,7 +246,7 @@ class AsyncClient(Settings):
     ) -> Audited:
         """`audit_record` for content that fits in one message. It can also give the replay and the page."""
         expect_text(name=name)
-        terms = _terms(rules, options, public_key, receipts, solve=solve, replay=replay, page=page)
+        terms = _terms(rules, options, answers, public_key, receipts, solve=solve, replay=replay, page=page)
         request = pb.AuditFileRequest(file=file_bytes("data", data), name=name, **terms)
         seconds = max(self._link.timeout, _AUDIT_SECONDS)
         return _audited(await self._link.call("AuditFile", request, self._operator_key, seconds))
@@ -341,13 +344,14 @@ class AsyncClient(Settings):
 def _terms(
     rules: Rules | None,
     options: Mapping[str, bool | int | str] | None,
+    answers: Iterable[str],
     public_key: str | Iterable[str] | None,
     receipts: Sequence[Receipt | str],
     **flags: bool,
 ) -> dict[str, Any]:
     expect("rules", rules, Rules | None, "Rules, such as Rules.preset('classic')")
     expect_flags(**flags)
-    terms = audit_terms(options, public_key, receipts)
+    terms = audit_terms(options, answers, public_key, receipts)
     if rules:
         terms |= {"preset": "standard", "options": option_texts(rules.amended(terms["options"]))}
     return terms | flags

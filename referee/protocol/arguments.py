@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from types import NoneType
 from typing import Any
 
@@ -9,6 +10,8 @@ from referee.engine.refusals import Malformed
 from referee.engine.rules import value_text
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_MOST_ANSWERS = 100
+_MOST_ANSWER_CHARS = 4_000
 
 
 def expect(name: str, value: object, kind: Any, wanted: str) -> None:
@@ -48,7 +51,10 @@ def file_bytes(name: str, content: bytes | str) -> bytes:
 
 
 def audit_terms(
-    options: Mapping[str, Any] | None, public_key: str | Iterable[str] | None, receipts: Iterable[object]
+    options: Mapping[str, Any] | None,
+    answers: Iterable[str],
+    public_key: str | Iterable[str] | None,
+    receipts: Iterable[object],
 ) -> dict[str, Any]:
     """As text, which is how they reach the auditor."""
     expect("options", options, Mapping | None, "a mapping, such as {'target': 21}")
@@ -56,6 +62,19 @@ def audit_terms(
     expect("receipts", receipts, Iterable, "a list of receipts")
     return {
         "options": {name: value_text(value) for name, value in (options or {}).items()},
+        "answers": _answers(answers),
         "public_key": public_key if isinstance(public_key, str) else " ".join(map(str, public_key or ())),
         "receipts": [receipts] if receipts and isinstance(receipts, str) else list(map(str, receipts)),
     }
+
+
+def _answers(answers: Iterable[str]) -> list[str]:
+    expect("answers", answers, Iterable, "a list of lines")
+    lines = [answers] if answers and isinstance(answers, str) else list(islice(answers, _MOST_ANSWERS + 1))
+    if len(lines) > _MOST_ANSWERS:
+        raise Malformed(f"There can be at most {_MOST_ANSWERS} answers.")
+    for line in lines:
+        expect_text(**{"An answer": line})
+        if len(line) > _MOST_ANSWER_CHARS:
+            raise Malformed(f"An answer can have at most {_MOST_ANSWER_CHARS:,} characters.")
+    return lines

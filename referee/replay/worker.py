@@ -12,7 +12,7 @@ from referee.audit import audit
 from referee.audit.log.auditor import is_log
 from referee.engine.refusals import Malformed
 from referee.engine.rules import Rules
-from referee.log.files import decode
+from referee.records.files import pages
 from referee.records.record import MAX_RECORD_CHARS
 from referee.replay import html
 from referee.replay.case import case
@@ -31,6 +31,7 @@ def answer(
     name: str = "",
     preset: str = "",
     options: Mapping[str, str] | None = None,
+    answers: Sequence[str] = (),
     public_key: str = "",
     receipts: Sequence[str] = (),
     solve: bool = False,
@@ -43,6 +44,7 @@ def answer(
             name=name[:_MOST_NAME_CHARS],
             rules=Rules.preset(preset) if preset else None,
             options=options,
+            answers=answers,
             public_key=public_key or None,
             receipts=receipts,
             solve=solve,
@@ -64,12 +66,12 @@ def answer(
 
 
 def _source(data: bytes) -> dict[str, str]:
-    """A record's text, for the desk to mend."""
+    """A record's text, for the desk to fix. A workbook of several sheets has no one text."""
     try:
-        text = decode(data)
+        (_, text), *others = pages(data)
     except Malformed:
         return {}
-    return {} if is_log(text) or len(text) > MAX_RECORD_CHARS else {"source": text}
+    return {} if others or is_log(text) or len(text) > MAX_RECORD_CHARS else {"source": text}
 
 
 if __name__ == "__main__":

@@ -248,6 +248,7 @@ class Referee:
         name: str = "",
         preset: str = "",
         options: Mapping[str, bool | int | str] | None = None,
+        answers: Iterable[str] = (),
         public_key: str | Iterable[str] = "",
         receipts: Sequence[Receipt | str] = (),
         solve: bool = False,
@@ -257,7 +258,7 @@ class Referee:
         """The audit of a log or a record, whole or in pieces, made in a process of its own."""
         require(caller, *CREATORS)
         expect_text(name=name, preset=preset)
-        terms = audit_terms(options, public_key, receipts)
+        terms = audit_terms(options, answers, public_key, receipts)
         async with self._auditor(caller).place() as auditor:
             data = await received(file) if isinstance(file, AsyncIterable) else file_bytes("file", file)
             return await auditor.audit(

@@ -1344,6 +1344,64 @@ class Finding(_message.Message):
 Global___Finding: _TypeAlias = Finding  # noqa: Y015
 
 @_typing.final
+class RecordQuestion(_message.Message):
+    """What must be answered before a record with several readings can be judged."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LINE_FIELD_NUMBER: _builtins.int
+    MESSAGE_FIELD_NUMBER: _builtins.int
+    ANSWERS_FIELD_NUMBER: _builtins.int
+    line: _builtins.int
+    """The line of the file; 0 where none applies."""
+    message: _builtins.str
+    """The question, for a person."""
+    @_builtins.property
+    def answers(self) -> _containers.RepeatedCompositeFieldContainer[Global___RecordAnswer]:
+        """What they may answer."""
+
+    def __init__(
+        self,
+        *,
+        line: _builtins.int = ...,
+        message: _builtins.str = ...,
+        answers: _abc.Iterable[Global___RecordAnswer] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "line", b"line", "message", b"message"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RecordQuestion: _TypeAlias = RecordQuestion  # noqa: Y015
+
+@_typing.final
+class RecordAnswer(_message.Message):
+    """One way to settle a question about a record."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LABEL_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    label: _builtins.str
+    """The answer, for a person."""
+    line: _builtins.str
+    """What to send in `answers`, or to add to the record."""
+    def __init__(
+        self,
+        *,
+        label: _builtins.str = ...,
+        line: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["label", b"label", "line", b"line"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RecordAnswer: _TypeAlias = RecordAnswer  # noqa: Y015
+
+@_typing.final
 class AuditReport(_message.Message):
     """The result of an audit."""
 
@@ -1355,6 +1413,7 @@ class AuditReport(_message.Message):
     JSON_FIELD_NUMBER: _builtins.int
     REPLAY_FIELD_NUMBER: _builtins.int
     PAGE_FIELD_NUMBER: _builtins.int
+    QUESTIONS_FIELD_NUMBER: _builtins.int
     verdict: _builtins.str
     """"clean", "irregular", "tampered", "unproved" or "unreadable"."""
     text: _builtins.str
@@ -1369,6 +1428,10 @@ class AuditReport(_message.Message):
     def findings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Finding]:
         """In order of play."""
 
+    @_builtins.property
+    def questions(self) -> _containers.RepeatedCompositeFieldContainer[Global___RecordQuestion]:
+        """If there are any, the verdict is "unreadable". Send the file again with `answers`."""
+
     def __init__(
         self,
         *,
@@ -1378,10 +1441,11 @@ class AuditReport(_message.Message):
         json: _builtins.str = ...,
         replay: _builtins.str = ...,
         page: _builtins.str = ...,
+        questions: _abc.Iterable[Global___RecordQuestion] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["findings", b"findings", "json", b"json", "page", b"page", "replay", b"replay", "text", b"text", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["findings", b"findings", "json", b"json", "page", b"page", "questions", b"questions", "replay", b"replay", "text", b"text", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1477,6 +1541,7 @@ class AuditRecordRequest(_message.Message):
     PUBLIC_KEY_FIELD_NUMBER: _builtins.int
     RECEIPTS_FIELD_NUMBER: _builtins.int
     SOLVE_FIELD_NUMBER: _builtins.int
+    ANSWERS_FIELD_NUMBER: _builtins.int
     chunk: _builtins.bytes
     """Joined in order, the pieces are the file."""
     preset: _builtins.str
@@ -1493,6 +1558,10 @@ class AuditRecordRequest(_message.Message):
     def receipts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """For a log: receipts that it must agree with, each as "SEQ:HASH"."""
 
+    @_builtins.property
+    def answers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For a record: lines that answer its questions. At most 100, each of at most 4,000 characters."""
+
     def __init__(
         self,
         *,
@@ -1502,10 +1571,11 @@ class AuditRecordRequest(_message.Message):
         public_key: _builtins.str = ...,
         receipts: _abc.Iterable[_builtins.str] | None = ...,
         solve: _builtins.bool = ...,
+        answers: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "options", b"options", "preset", b"preset", "public_key", b"public_key", "receipts", b"receipts", "solve", b"solve"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "chunk", b"chunk", "options", b"options", "preset", b"preset", "public_key", b"public_key", "receipts", b"receipts", "solve", b"solve"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1570,6 +1640,7 @@ class AuditFileRequest(_message.Message):
     REPLAY_FIELD_NUMBER: _builtins.int
     PAGE_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
+    ANSWERS_FIELD_NUMBER: _builtins.int
     file: _builtins.bytes
     """A log, a typed record, a score sheet or a Trickster export, as it was saved."""
     preset: _builtins.str
@@ -1592,6 +1663,10 @@ class AuditFileRequest(_message.Message):
     def receipts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """For a log: receipts that it must agree with, each as "SEQ:HASH"."""
 
+    @_builtins.property
+    def answers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For a record: lines that answer its questions. At most 100, each of at most 4,000 characters."""
+
     def __init__(
         self,
         *,
@@ -1604,10 +1679,11 @@ class AuditFileRequest(_message.Message):
         replay: _builtins.bool = ...,
         page: _builtins.bool = ...,
         name: _builtins.str = ...,
+        answers: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "name", b"name", "options", b"options", "page", b"page", "preset", b"preset", "public_key", b"public_key", "receipts", b"receipts", "replay", b"replay", "solve", b"solve"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "file", b"file", "name", b"name", "options", b"options", "page", b"page", "preset", b"preset", "public_key", b"public_key", "receipts", b"receipts", "replay", b"replay", "solve", b"solve"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -22,9 +22,18 @@ def report_to_wire(audited: Audited) -> pb.AuditReport:
         )
         for found in audited.report["findings"]
     ]
+    questions = [
+        pb.RecordQuestion(
+            line=asked["line"],
+            message=asked["message"],
+            answers=[pb.RecordAnswer(label=each["label"], line=each["line"]) for each in asked["answers"]],
+        )
+        for asked in audited.report["questions"]
+    ]
     return pb.AuditReport(
         verdict=audited.verdict,
         findings=findings,
+        questions=questions,
         text=audited.text,
         json=json.dumps(audited.report),
         replay=audited.replay,
