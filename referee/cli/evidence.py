@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,13 +13,32 @@ from referee.audit import Report, Verdict, audit, audit_file
 from referee.audit.log.origin import parse_keys
 from referee.cli.progress import progress_bar, with_progress
 from referee.engine.refusals import Malformed
+from referee.engine.rules import MAX_DEALS, Rules
 from referee.house import load_rules, parse_settings
 from referee.log.files import MAX_FILE_BYTES, read_text
 
 _KEY_VARIABLE = "REFEREE_PUBLIC_KEY"
-_SUFFIXES = ("", ".txt", ".text", ".csv", ".tsv", ".pbn", ".ptn", ".jsonl", ".ndjson", ".log")
+_SUFFIXES = (
+    "",
+    ".txt",
+    ".text",
+    ".csv",
+    ".tsv",
+    ".pbn",
+    ".ptn",
+    ".jsonl",
+    ".ndjson",
+    ".log",
+    ".xlsx",
+    ".ods",
+)
+_ENDINGS = ", ".join(_SUFFIXES[1:])
 
 Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Files or folders; - is standard input.")]
+AnswerLines = Annotated[
+    list[str] | None,
+    typer.Option("--answer", metavar="LINE", help='Answer a question, as in "Ended: time". Repeatable.'),
+]
 PublicKeys = Annotated[
     list[str] | None,
     typer.Option(
@@ -32,36 +51,86 @@ class Evidence:
     """Mistakes in the options are found before the first file is read."""
 
     def __init__(
-        self, names: Sequence[str], rules: str | None, settings: list[str] | None, keys: list[str] | None
+        self,
+        names: Sequence[str],
+        rules: str | None,
+        settings: list[str] | None,
+        keys: list[str] | None,
+        answers: list[str] | None = None,
     ) -> None:
         self._options = parse_settings(settings or [])
-        self._rules = None if rules is None else load_rules(rules, settings or [])
+        self._rules = None if rules is None else _rules_for_records(rules, settings or [])
         if keys and keys == os.environ.get(_KEY_VARIABLE, "").split():
             keys = [os.environ[_KEY_VARIABLE].strip()]  # Typer cut it at spaces, which a path may hold
         self._keys = [key for given in keys or [] for key in _read_keys(given)] or None
-        self.paths = [path for name in names for path in _files_in(name)]
+        self._answers = answers or []
+        self.paths: list[str] = []
+        self.passed_over: list[str] = []
+        """The files in the folders whose endings are not a log's or a record's."""
+        for name in names:
+            self._add(name)
 
     def solved(self, **terms: Any) -> Iterator[Report]:
         """With best play, which takes long enough for each file to have its own bar."""
+        self._say_what_was_passed_over()
         for number, path in enumerate(self.paths, 1):
             with progress_bar(f"Solving file {number} of {len(self.paths)}") as progress:
                 report = self._report(path, solve=True, progress=progress, **terms)
             yield report
 
-    def reports(self, *, mixed: bool = False, **terms: Any) -> Iterator[Report]:
-        """`terms` go to `audit`. If `mixed`, the rules are for the records, and logs keep their own."""
+    def reports(self, **terms: Any) -> Iterator[Report]:
+        """`terms` go to `audit`, and so do all the answers."""
+        self._say_what_was_passed_over()
         for path in with_progress(self.paths, "Auditing"):
-            yield self._report(path, mixed=mixed, **terms)
+            yield self._report(path, **terms)
 
-    def _report(self, path: str, *, mixed: bool = False, **terms: Any) -> Report:
-        judge = partial(audit_file, path)
+    def judge(self, path: str) -> Callable[[Sequence[str]], Report]:
+        """Audits the file under any answers. The rules are for a record, and a log keeps its own."""
+        audited = self._auditor(path)
+
+        def judge(answers: Sequence[str]) -> Report:
+            report = audited(rules=self._rules, options=self._options, answers=answers)
+            if (
+                report.verdict is Verdict.UNREADABLE
+                and not report.questions
+                and (self._rules or self._options)
+            ):
+                own = audited()
+                return own if own.kind == "log" else report
+            return report
+
+        return judge
+
+    def _report(self, path: str, **terms: Any) -> Report:
+        return self._auditor(path)(rules=self._rules, options=self._options, answers=self._answers, **terms)
+
+    def _auditor(self, path: str) -> Callable[..., Report]:
         if path == "-":
-            judge = partial(audit, sys.stdin.buffer.read(MAX_FILE_BYTES + 1), name="-")
-        report = judge(rules=self._rules, options=self._options, public_key=self._keys, **terms)
-        if mixed and report.verdict is Verdict.UNREADABLE and (self._rules or self._options):
-            own = judge(public_key=self._keys, **terms)
-            return own if own.kind == "log" else report
-        return report
+            return partial(audit, sys.stdin.buffer.read(MAX_FILE_BYTES + 1), name="-", public_key=self._keys)
+        return partial(audit_file, path, public_key=self._keys)
+
+    def _add(self, name: str) -> None:
+        """A file that is named is always audited. In a folder, only what may be a log or a record is."""
+        if name == "-" or not os.path.isdir(name):
+            self.paths.append(name)
+            return
+        before = len(self.paths)
+        for path in _files_in(name):
+            (self.paths if Path(path).suffix.lower() in _SUFFIXES else self.passed_over).append(path)
+        if len(self.paths) == before:
+            raise Malformed(f"The folder {name} holds no file to audit ({_ENDINGS}).")
+
+    def _say_what_was_passed_over(self) -> None:
+        if count := len(self.passed_over):
+            files = "1 file" if count == 1 else f"{count} files"
+            print(f"Passed over {files} whose ending is none of {_ENDINGS}.", file=sys.stderr)
+
+
+def _rules_for_records(name: str, settings: list[str]) -> Rules:
+    try:
+        return load_rules(name, settings)
+    except Malformed:  # a record ends where it stops, so it needs neither a target nor a number of hands
+        return load_rules(name, settings, defaults={"max_hands": MAX_DEALS})
 
 
 def _read_keys(given: str) -> list[str]:
@@ -75,28 +144,12 @@ def _read_keys(given: str) -> list[str]:
         ) from None
 
 
-def _files_in(name: str) -> list[str]:
-    """A file that is named is always audited. In a folder, only what may be a log or a record is."""
-    if name == "-" or not os.path.isdir(name):
-        return [name]
-    found, passed_over = [], 0
+def _files_in(name: str) -> Iterator[str]:
+    """All but hidden files, and the lock files that Office keeps beside an open document."""
     for folder, folders, names in os.walk(name, onerror=_raise):
         folders[:] = sorted(each for each in folders if not each.startswith("."))
-        for each in sorted(names):
-            path = os.path.join(folder, each)
-            if each.startswith(".") or not os.path.isfile(path):
-                continue
-            if Path(each).suffix.lower() in _SUFFIXES:
-                found.append(path)
-            else:
-                passed_over += 1
-    endings = ", ".join(_SUFFIXES[1:])
-    if not found:
-        raise Malformed(f"The folder {name} holds no file to audit ({endings}).")
-    if passed_over:
-        files = "1 file" if passed_over == 1 else f"{passed_over} files"
-        print(f"Passed over {files} whose ending is none of {endings}.", file=sys.stderr)
-    return found
+        paths = (os.path.join(folder, each) for each in sorted(names) if not each.startswith((".", "~$")))
+        yield from filter(os.path.isfile, paths)
 
 
 def _raise(error: OSError) -> None:

@@ -1,122 +1,167 @@
-"""The games among some reports, each once, cut down to what a tally needs."""
+"""The games in some reports, cut down to what a tally needs. No report is kept, so a season may be long."""
 
-import unicodedata
-from collections.abc import Hashable, Iterable, Mapping
-from itertools import takewhile
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from referee.audit.report import HandReport, Report, Verdict
 from referee.engine.cards import Cards
-from referee.engine.events import Dealt
+from referee.engine.events import Dealt, Ending
 from referee.engine.rules import Rules
-from referee.engine.seats import Seat, Tally, Team
+from referee.engine.seats import SEATS, Seat, Tally, Team
+from referee.records.record import Question, WrittenBid
 
 
 class Hand(NamedTuple):
-    bidder: Seat | None
-    """None unless the hand was played out."""
-    made: bool
+    number: int
+    line: int | None
+    names: Mapping[Seat, str]
+    bid: WrittenBid | None
+    books: Tally | None
+    """None after a ruling, since a sheet may give them before or after the penalty."""
+    points: Tally | None
+    """After any ruling. None unless the hand was scored or thrown in."""
+    made: bool | None
     boston: Team | None
-    shuffle: Mapping[Seat, Cards]
-    """The cards as dealt. Empty if any is not known, or the host laid them out."""
-    mark: int
-    """Equal for hands that went the same way."""
+    dealer: Seat | None
+    deal: Mapping[Seat, Cards]
+    """The cards as dealt. Empty if any is not known."""
+    given: bool
+    """The host laid the cards out."""
+    history: int
+    """Equal for hands with the same events."""
+
+    @property
+    def winner(self) -> Team | None:
+        if self.bid and self.made is not None:
+            return self.bid.team if self.made else self.bid.team.other
+        return None if self.points is None else self.points.leader
 
 
 class Played(NamedTuple):
     file: str
+    """With the game's number, where the file holds several."""
+    source: int
+    """Equal for the games of one file."""
     from_log: bool
-    rules: Rules
+    title: str
+    round: str
+    table: str
+    rules: Rules | None
     players: Mapping[Seat, str]
     team_names: Mapping[Team, str]
     hands: tuple[Hand, ...]
+    late: tuple[Hand, ...]
+    """The hands that a record lists after the game's end."""
     score: Tally
     winner: Team | None
-    over: bool
+    ending: str | None
     irregular: bool
-    unscored: bool
-    """A record has a hand whose points are unknown."""
-    overrun: bool
-    """A record goes on after the game's end. Those hands are not among `hands`."""
+    as_written: bool
+
+    def starters(self, side: Team) -> list[str]:
+        return [self.players[seat] for seat in SEATS if seat.team is side and seat in self.players]
+
+    def names(self, side: Team) -> set[str]:
+        """The side's players, with its substitutes."""
+        seatings = (self.players, *(hand.names for hand in self.hands))
+        return {name for seating in seatings for seat, name in seating.items() if seat.team is side}
+
+    def is_named(self, side: Team) -> bool:
+        return side in self.team_names or len(self.starters(side)) == 2
+
+    @property
+    def is_decided(self) -> bool:
+        """It was won or tied."""
+        return self.ending not in (None, Ending.ABANDONED, Ending.EXPIRED, Ending.RESTORED)
+
+    @property
+    def sides(self) -> list[Team]:
+        """Those that somebody is known to have sat on: not the other side of a bye, or empty seats."""
+        was_played = self.hands or (self.as_written and self.ending not in ("bye", Ending.FORFEIT))
+        return [side for side in Team if was_played or self.is_named(side)]
 
 
 class LeftOut(NamedTuple):
     file: str
     reason: str
-    """`tampered`, `unreadable`, `empty`, `repeat` or `conflict`."""
+    """`tampered`, `unreadable`, `question`, `empty`, `repeat` or `conflict`."""
     message: str
+    questions: tuple[Question, ...] = ()
 
 
-def sift(reports: Iterable[Report]) -> tuple[list[Played], list[LeftOut]]:
-    """Of several exports of one game the fullest counts. No report is kept, so a season may be long."""
-    games: dict[Hashable, Played] = {}
-    left_out = []
-    for report in reports:
-        if report.verdict in (Verdict.TAMPERED, Verdict.UNREADABLE):
-            left_out.append(LeftOut(report.file, report.verdict, report.summary))
-            continue
-        if not (report.hands or report.winner):
-            left_out.append(LeftOut(report.file, "empty", "No hand was dealt."))
-            continue
-        game = _played(report)
-        # A record has no id, so only all that it says tells it from another.
-        names = frozenset(
-            (at, folded(name)) for at, name in (*game.players.items(), *game.team_names.items())
-        )
-        key = report.title if game.from_log else (report.title, names, *_marks(game))
-        if (known := games.setdefault(key, game)) is game:
-            continue
-        fuller, other = sorted((known, game), key=lambda each: (len(each.hands), each.over), reverse=True)
-        games[key] = fuller
-        # The last hand of an open game may have gone on since.
-        settled = _marks(other)[: None if other.over else -1]
-        if _marks(fuller)[: len(settled)] == settled and (not other.over or other.winner == fuller.winner):
-            left_out.append(LeftOut(other.file, "repeat", f"It is the same game as {fuller.file}."))
-        else:
-            message = (
-                f"It has the game id of {fuller.file}, but another history. Audit both with the server's key."
-            )
-            left_out.append(LeftOut(other.file, "conflict", message))
-    return list(games.values()), left_out
+def games_in(reports: Iterable[Report]) -> tuple[list[Played], list[LeftOut]]:
+    games, left_out = [], []
+    for source, outer in enumerate(reports):
+        for number, report in enumerate(outer.games or [outer], 1):
+            file = f"{outer.file}, game {number}" if len(outer.games) > 1 else outer.file
+            if report.questions:
+                asked = " ".join(question.message for question in report.questions)
+                left_out.append(LeftOut(file, "question", asked, report.questions))
+            elif report.verdict in (Verdict.TAMPERED, Verdict.UNREADABLE):
+                left_out.append(LeftOut(file, str(report.verdict), report.summary))
+            elif why := _why_empty(game := _played(report, file, source)):
+                left_out.append(LeftOut(file, "empty", why))
+            else:
+                games.append(game)
+    return games, left_out
 
 
-def folded(name: str) -> str:
-    """The same for a name however it is capitalised or spaced."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+def _why_empty(game: Played) -> str:
+    if game.hands:
+        return ""
+    if game.winner and game.winner not in game.sides:
+        return "No hand was dealt, and the winners' seats are empty or unnamed."
+    if game.winner or (game.as_written and game.sides):
+        return ""
+    return f"No hand was dealt. The game ended as {game.ending}." if game.ending else "No hand was dealt."
 
 
-def _marks(game: Played) -> list[int]:
-    return [hand.mark for hand in game.hands]
-
-
-def _played(report: Report) -> Played:
-    assert report.rules is not None
+def _played(report: Report, file: str, source: int) -> Played:
     from_log = report.kind == "log"
+    players = dict(report.players) if from_log else _without_seats(report.players)
+    hands = tuple(_hand(hand, players, given=hand.number <= report.given_deals) for hand in report.hands)
     late = next((each.hand for each in report.findings if each.rule == "END-6" and not from_log), None)
-    hands = list(takewhile(lambda hand: hand.number != late, report.hands))
+    end = next((at for at, hand in enumerate(hands) if hand.number == late), len(hands))
     return Played(
-        file=report.file,
+        file=file,
+        source=source,
         from_log=from_log,
+        title=report.title,
+        round=report.round,
+        table=report.table,
         rules=report.rules,
-        players=report.players,
+        players=players,
         team_names=report.team_names,
-        hands=tuple(_hand(hand, shuffled=hand.number > report.given_deals) for hand in hands),
+        hands=hands[:end],
+        late=hands[end:],
         score=report.score,
         winner=report.winner,
-        over=report.ending is not None,
+        ending=report.ending and str(report.ending),
         irregular=report.verdict is Verdict.IRREGULAR,
-        unscored=not from_log and not all(hand.complete for hand in hands),
-        overrun=late is not None,
+        as_written=report.as_written,
     )
 
 
-def _hand(hand: HandReport, *, shuffled: bool) -> Hand:
+def _without_seats(names: Mapping[Seat, str]) -> dict[Seat, str]:
+    """A report tells two players with one name apart as `Dee (N)` and `Dee (W)`."""
+    return {seat: name.removesuffix(f" ({seat})") for seat, name in names.items()}
+
+
+def _hand(hand: HandReport, starters: Mapping[Seat, str], *, given: bool) -> Hand:
     dealt = hand.events[0] if hand.events else None
-    held = dealt.hands if shuffled and isinstance(dealt, Dealt) else {}
+    held = dealt.hands if isinstance(dealt, Dealt) else {}
+    points = hand.ruling.points if hand.ruling else hand.points
     return Hand(
-        bidder=hand.bid.bidder if hand.bid and hand.books is not None else None,
-        made=bool(hand.made),
+        number=hand.number,
+        line=hand.line,
+        names={**starters, **_without_seats(hand.names)} if hand.names else starters,
+        bid=hand.bid,
+        books=None if hand.ruling else hand.books,
+        points=Tally() if points is None and hand.complete else points,
+        made=hand.made,
         boston=hand.boston,
-        shuffle={} if any(cards.unknown for cards in held.values()) else held,
-        mark=hash((hand.bid, hand.books, hand.score, hand.events)),
+        dealer=hand.dealer,
+        deal={} if any(cards.unknown for cards in held.values()) else held,
+        given=given,
+        history=hash(hand.events),
     )

@@ -1,139 +1,141 @@
-"""Teams and players over a number of games."""
+"""The standings of some audited files, as one JSON object."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from attrs import Factory, asdict, define
+from attrs import asdict
 
 from referee.audit.report import Report
-from referee.engine.cards import Cards, deck
 from referee.engine.refusals import in_series
-from referee.engine.seats import SEATS, Seat, Team
-from referee.standings.games import Played, folded, sift
-from referee.standings.luck import Draw, Luck, Surprise, surprises
+from referee.standings import notes
+from referee.standings.copies import distinct
+from referee.standings.duplicate import awards, shared_boards
+from referee.standings.games import LeftOut, games_in
+from referee.standings.luck import Surprise, surprises
+from referee.standings.names import alphabetical
+from referee.standings.ranking import DEFAULT_ORDER, DUPLICATE_ORDER, ranked
+from referee.standings.roster import Entry
+from referee.standings.teams import Directory, Entrant
+from referee.standings.totals import PlayerTotals, TeamTotals, Totals
 
-_KINDS = {
-    "jokers": Cards.of(card for card in deck(2) if card.suit is None),
-    "aces": Cards.of(card for card in deck(2) if card.rank == "A"),
-}
-
-
-@define
-class _Team:
-    players: list[str]
-    wins: int = 0
-    points: int = 0
-    games: int = 0
-    bostons: int = 0
-
-
-@define
-class _Player:
-    games: int = 0
-    bids_won: int = 0
-    bids_made: int = 0
-    deals: int = 0
-    luck: dict[str, Luck] = Factory(lambda: {kind: Luck() for kind in _KINDS})
+_HARMLESS = ("repeat", "empty")
+"""A file that is left out for any other reason may hold a game that the standings lack."""
 
 
 class Standings:
-    def __init__(self, reports: Iterable[Report]) -> None:
-        self._games, self._left_out = sift(reports)
-        self._teams: dict[tuple[str, ...], _Team] = {}
-        self._players: dict[str, _Player] = {}
-        self._spellings: dict[str, str] = {}
-        for game in sorted(self._games, key=lambda game: not game.from_log):
-            seats = [seat for seat in SEATS if seat in game.players or seat.team not in game.team_names]
-            self._count(game, {seat: self._name(game, game.players.get(seat) or seat.word) for seat in seats})
-
-    def _name(self, game: Played, name: str) -> str:
-        """An id is exact. A written name is the id or name that was met first, however it is capitalised."""
-        known = self._spellings.setdefault(folded(name), name)
-        return name if game.from_log else known
-
-    def _count(self, game: Played, names: dict[Seat, str]) -> None:
-        for side in Team:
-            pair = sorted((names[seat] for seat in names if seat.team is side), key=_alphabet)
-            pair = pair or [self._name(game, game.team_names[side])]
-            team = self._teams.setdefault(tuple(pair), _Team(pair))
-            team.games += 1
-            team.wins += game.winner is side
-            team.points += game.score[side]
-            team.bostons += sum(hand.boston is side for hand in game.hands)
-        whole = Cards.of(deck(game.rules.jokers))
-        for name in set(names.values()):
-            self._players.setdefault(name, _Player()).games += 1
-        for hand in game.hands:
-            if hand.bidder in names:
-                bidder = self._players[names[hand.bidder]]
-                bidder.bids_won += 1
-                bidder.bids_made += hand.made
-            for seat, held in hand.shuffle.items():
-                if seat not in names:
-                    continue
-                player = self._players[names[seat]]
-                player.deals += 1
-                for kind, cards in _KINDS.items():
-                    draw = Draw(whole.count, (whole.mask & cards.mask).bit_count(), held.count)
-                    player.luck[kind].add((held.mask & cards.mask).bit_count(), draw)
+    def __init__(
+        self, reports: Iterable[Report], *, roster: Sequence[Entry] = (), rank_by: Sequence[str] = ()
+    ) -> None:
+        """`roster` is from `read_roster`, and `rank_by` from `parse_order`."""
+        games, self._left_out = games_in(reports)
+        self._roster = roster
+        self._directory = directory = Directory(games, roster)
+        known = []
+        for game in games:
+            if outsiders := directory.outsiders(game):
+                message = f"The roster lacks {in_series(outsiders, 'and')}. Correct the file or the roster."
+                self._left_out.append(LeftOut(game.file, "question", message))
+            else:
+                known.append(game)
+        counted, copies, self._unsure = distinct(known, directory)
+        self._games = sorted(counted, key=lambda game: game.file)
+        self._left_out = sorted([*self._left_out, *copies], key=lambda each: each[:3])
+        self._namesakes = notes.namesakes(self._games, directory)
+        self._boards = shared_boards(self._games)
+        self._totals = Totals(directory)
+        for game in self._games:
+            self._totals.add(game)
+        for tables in self._boards:
+            for award in awards(tables):
+                self._totals.award(award)
+        is_duplicate = self._boards and all(game.hands[0].given for game in self._games if game.hands)
+        self._order = rank_by or (DUPLICATE_ORDER if is_duplicate else DEFAULT_ORDER)
 
     def to_json(self) -> dict[str, Any]:
-        players = sorted(self._players.items(), key=lambda each: _alphabet(each[0]))
-        found = surprises([(name, *each) for name, player in players for each in player.luck.items()])
+        teams = self._totals.teams
+        players = self._players()
+        found = surprises([(name, *each) for _, name, player in players for each in player.luck.items()])
         return {
             "games": len(self._games),
-            "teams": self._ranking(),
-            "players": [_player_json(name, player) for name, player in players],
+            "complete": all(each.reason in _HARMLESS for each in self._left_out),
+            "unchecked": sum(game.as_written for game in self._games),
+            "rank_by": list(self._order),
+            "teams": [_team_json(rank, team, teams[team]) for rank, team in ranked(teams, self._order)],
+            "players": [_player_json(*each) for each in players],
             "deals": {
                 "surprising": bool(found),
-                "message": _verdict(found, sum(player.deals > 0 for _, player in players)),
+                "message": _verdict(found, sum(player.deals > 0 for _, _, player in players)),
                 "surprises": [each._replace(expected=round(each.expected, 1))._asdict() for each in found],
             },
-            "left_out": [each._asdict() for each in self._left_out],
+            "left_out": [_left_out_json(each) for each in self._left_out],
+            "undecided": [
+                {"file": game.file, "ending": game.ending} for game in self._games if not game.is_decided
+            ],
             "notes": list(self._notes()),
         }
 
-    def _ranking(self) -> list[dict[str, Any]]:
-        teams = sorted(
-            self._teams.values(), key=lambda it: (-it.wins, -it.points, *map(_alphabet, it.players))
-        )
-        ranks: dict[tuple[int, int], int] = {}
-        return [
-            {"rank": ranks.setdefault((team.wins, team.points), place), **asdict(team)}
-            for place, team in enumerate(teams, 1)
-        ]
+    def _players(self) -> list[tuple[int | None, str, PlayerTotals]]:
+        """By name, each after its rank. A row that may add up several people has none."""
+        named = self._totals.players
+        results = {name: (it.wins, it.points) for name, it in named.items() if name not in self._namesakes}
+        places: dict[tuple[int, int] | None, int] = {}
+        for place, result in enumerate(sorted(results.values(), reverse=True), 1):
+            places.setdefault(result, place)
+        rows = [(places.get(results.get(name)), name, player) for name, player in named.items()]
+        rows += [(None, seat.word, player) for seat, player in self._totals.seats.items()]
+        return sorted(rows, key=lambda row: alphabetical(row[1]))
 
-    def _notes(self) -> Iterable[str]:
-        for files, note in (
-            ([it.file for it in self._games if not it.over], "Not finished, so nobody has the win"),
-            ([it.file for it in self._games if it.unscored], "A hand with no count of books adds no points"),
-            (
-                [it.file for it in self._games if it.overrun],
-                "Hands after the game's end are not counted, so give each game its own file",
-            ),
-            ([it.file for it in self._games if it.irregular], "Irregular, and counted as the audit rules"),
-            (
-                [it.file for it in self._games if len(it.players) < 4 and len(it.team_names) < 2],
-                "A player with no name goes by the seat",
-            ),
-        ):
-            if files:
-                yield f"{note}: {_first_few(files, 'more')}."
-
-
-def _first_few(items: list[str], others: str) -> str:
-    return in_series(items if len(items) <= 4 else [*items[:3], f"{len(items) - 3:,} {others}"], "and")
-
-
-def _alphabet(name: str) -> tuple[str, str]:
-    return name.casefold(), name
+    def _notes(self) -> Iterator[str]:
+        games, directory = self._games, self._directory
+        yield from notes.on_games(games, directory)
+        if self._unsure:
+            pairs = notes.first_few([f"{one} with {other}" for one, other in self._unsure])
+            yield f"These may be one game, but count as two, so check their rounds: {pairs}."
+        for name, files in sorted(self._namesakes.items()):
+            yield (
+                f"Two players are called {name} in {notes.first_few(files)}. "
+                "One row adds up both and has no rank, so give each a name of their own."
+            )
+        yield from notes.on_rounds(games, directory)
+        yield from directory.doubts()
+        if self._roster:
+            present = {*self._totals.players, *(team.name for team in self._totals.teams)}
+            yield from notes.on_roster(self._roster, present)
+        else:
+            yield from notes.on_spellings(games, directory)
+        yield from notes.on_boards(self._boards)
 
 
-def _player_json(name: str, player: _Player) -> dict[str, Any]:
-    fields = {"name": name, **asdict(player, recurse=False)}
+def _team_json(rank: int, team: Entrant, totals: TeamTotals) -> dict[str, Any]:
+    return {
+        "rank": rank,
+        "players": list(team.players or [team.name]),
+        "wins": totals.wins,
+        "points": totals.points,
+        "games": totals.games,
+        "bostons": totals.bostons,
+        "name": team.name,
+        "margin": totals.margin,
+        "hands": totals.hands,
+        "boards": totals.boards,
+        "matchpoints": float(totals.matchpoints),
+        "percent": None if totals.percent is None else round(float(totals.percent), 2),
+    }
+
+
+def _player_json(rank: int | None, name: str, player: PlayerTotals) -> dict[str, Any]:
+    fields = {"name": name, "rank": rank, **asdict(player, recurse=False)}
     for kind, luck in fields.pop("luck").items():
         fields |= {kind: luck.got, f"{kind}_expected": round(luck.expected, 1)}
     return fields
+
+
+def _left_out_json(left_out: LeftOut) -> dict[str, Any]:
+    questions = [
+        question._asdict() | {"answers": [answer._asdict() for answer in question.answers]}
+        for question in left_out.questions
+    ]
+    return left_out._asdict() | {"questions": questions}
 
 
 def _verdict(found: Sequence[Surprise], players: int) -> str:
@@ -149,6 +151,6 @@ def _verdict(found: Sequence[Surprise], players: int) -> str:
     ]
     seasons = next(many for many in (1_000_000, 10_000, 1000, 100, 20) if found[0].chance <= 1 / many)
     return (
-        f"The deals are surprising: {_first_few(counts, 'more counts stray too')}. "
+        f"The deals are surprising: {notes.first_few(counts, 'more counts stray too')}. "
         f"{among.capitalize()}, fair deals stray so far in at most 1 season in {seasons:,}."
     )

@@ -1,12 +1,19 @@
 import csv
+import doctest
 import json
 import re
+import shlex
 
+import attrs
 import pytest
 
+from referee.audit import audit, audit_file
+from referee.records.files import pages
+from referee.records.record import Answer, Question
+from referee.standings import read_roster
 from tests.audit.served import KEY, STRANGER, Server
 from tests.cli.commands import complaint, run
-from tests.standings.test_standings import ONE_HAND, named, sheet
+from tests.standings.evenings import ONE_HAND, named, sheet
 from tests.test_docs import blocks
 
 NAMES = ["=1+1", "a;@SUM(A1)", "\u202eevil\u2028+", "-Zoë [red]"]
@@ -22,10 +29,16 @@ def folder(tmp_path, monkeypatch):
 
 def test_the_manuals_evening(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for number, text in enumerate(blocks("docs/tally.md", "text"), 1):
-        (tmp_path / f"table{number}.txt").write_text(text)
-    command, shown = blocks("docs/tally.md", "console")[0].split("\n", 1)
-    assert run(*command.split()[2:]).stdout == shown
+    names = ("table1.txt", "table2.txt", "copy.txt", "roster.txt", "roster.csv")
+    for name, text in zip(names, blocks("docs/tally.md", "text"), strict=True):
+        (tmp_path / name).write_text(text)
+    for session in blocks("docs/tally.md", "console"):
+        command, shown = session.split("\n", 1)
+        assert doctest.OutputChecker().check_output(
+            shown, run(*shlex.split(command)[2:]).stdout, doctest.ELLIPSIS
+        )
+    typed, saved = (read_roster(pages((tmp_path / name).read_bytes())) for name in names[-2:])
+    assert typed == saved
 
 
 def test_names_stay_text_in_a_terminal_and_a_spreadsheet(folder):
@@ -74,3 +87,71 @@ def test_a_command_writes_over_its_own_kind_and_no_other(folder, command, own):
 
 def test_the_demo_writes_over_nothing_but_a_log(folder):
     assert "not a game's log" in complaint(run("demo", "--out", "sheet.csv"), 2)
+
+
+def test_other_papers_in_the_folder_are_named_and_leave_no_gap(folder):
+    before = json.loads(run("tally", ".", "--json", "--csv", "standings.csv").stdout)
+    (folder / "resaved.csv").write_text((folder / "standings.csv").read_text("utf-8-sig"), "utf-16")
+    (folder / "who.csv").write_text("Team,Player 1,Player 2,Phone\nOwls,Ada,Cy,555 0100\n")
+    (folder / "pairs.txt").write_text("Owls: Ada, Cy\nFoxes: Bo, Di\nBees: Eve, Flo\n")
+    for name in ("table3.docx", "table4.JPG", "~$table5.xlsx"):
+        (folder / name).write_bytes(b"\0")
+    found = json.loads(run("tally", ".", "--json").stdout)
+    names = ["pairs.txt", "resaved.csv", "standings.csv", "table3.docx", "table4.JPG", "who.csv"]
+    assert [it["file"] for it in found["passed_over"]] == [f"./{name}" for name in names]
+    assert found | {"passed_over": []} == before and found["complete"]
+    assert run("tally", ".").stdout.startswith("Passed over:\n  ./pairs.txt: It looks like a roster")
+
+
+def test_results_that_cannot_be_read_are_no_roster(folder):
+    (folder / "round2.csv").write_text("Team,Player,Score\nOwls,Ada,lots\n")
+    found = json.loads(run("tally", ".", "--json").stdout)
+    assert [it["file"] for it in found["left_out"]] == ["./round2.csv"] and not found["complete"]
+
+
+def test_the_roster_may_lie_among_the_games(folder):
+    (folder / "club.txt").write_text("Owls: Ada, Cy\nFoxes: Bo, Di\n")
+    found = json.loads(run("tally", "club.txt", "sheet.csv", "--roster", "./club.txt", "--json").stdout)
+    assert [team["name"] for team in found["teams"]] == ["Owls", "Foxes"]
+    assert found["left_out"] == found["passed_over"] == []
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--rank-by", "wins,luck"], "cannot be ranked by 'luck'"),
+        (["--roster", "none.txt"], "none.txt: No such file"),
+        (["--rules", "classic", "--set", "min_bid=9"], "min_bid cannot be"),
+    ],
+)
+def test_a_mistake_in_a_flag_stops_it(folder, flags, words):
+    assert words in complaint(run("tally", ".", *flags), 2)
+
+
+def test_sheets_with_no_target_need_no_number_of_hands(folder):
+    found = json.loads(run("tally", "sheet.csv", "--json", "--rules", "classic", "--set", "target=0").stdout)
+    assert (found["teams"][0]["points"], found["undecided"]) == (8, [{"file": "sheet.csv", "ending": None}])
+
+
+def test_a_question_stands_above_the_standings_until_it_is_answered(folder, monkeypatch):
+    question = Question(3, "Who left?", (Answer("Bo", "Forfeit: Bo"), Answer("Di", "Forfeit: $(Di)")))
+
+    def asking(path, answers=(), **terms):
+        if path.endswith("sheet.csv") and "Forfeit: Bo" not in answers:
+            return attrs.evolve(audit("?", name=path), questions=(question,))
+        return audit_file(path, **terms)
+
+    monkeypatch.setattr("referee.cli.evidence.audit_file", asking)
+    assert run("tally", ".", "--csv", "open.csv").stdout.splitlines()[:6] == [
+        "Left out:",
+        "  ./sheet.csv: question. Who left?",
+        '    Bo: --answer "Forfeit: Bo"',
+        "    Di: --answer 'Forfeit: $(Di)'",
+        "",
+        "1 game. The standings are incomplete.",
+    ]
+    assert "incomplete" in (folder / "open.csv").read_text().splitlines()[1]
+    shown = run(
+        "tally", "game.jsonl", "sheet.csv", "--answer", "Forfeit: Bo", "--answer", "Count: over six"
+    ).stdout
+    assert shown.startswith("2 games.\n") and "No file used the answer 'Count: over six'." in shown

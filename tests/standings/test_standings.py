@@ -5,44 +5,16 @@ from itertools import count, islice
 import attrs
 import pytest
 
-from referee import Deal, Game, Rules
+from referee import Deal, Rules
 from referee.audit import audit
 from referee.engine.events import Ending
-from referee.engine.seats import Seat
+from referee.engine.seats import Seat, Tally, Team
 from referee.log.events import PlayerJoined
-from referee.standings.standings import Standings
+from referee.records.record import Answer, Question
 from tests.audit.served import Server
 from tests.audit.test_fuzz import damaged
 from tests.audit.written import EXPORT, RENEGE
-from tests.strategies import play_randomly
-
-ONE_HAND = Rules(max_hands=1)
-
-
-def sheet(players, *rows, title=""):
-    """Each row is a bidder, a bid and the bidders' books."""
-    lines = (f"{number}, {row}\n" for number, row in enumerate(rows, 1))
-    return f"{title}\nPlayers: {players}\nHand, Bidder, Bid, Books\n{''.join(lines)}"
-
-
-def tally(*texts):
-    return Standings(audit(text, name=f"file{number}") for number, text in enumerate(texts, 1)).to_json()
-
-
-def named(*ids):
-    """A `forge` that gives the seats these ids, from North."""
-    by_seat = dict(zip(Seat, ids, strict=True))
-    return lambda event, _: (
-        isinstance(event, PlayerJoined) and attrs.evolve(event, player_id=by_seat[event.seat])
-    )
-
-
-def ranking(found):
-    return [tuple(team.values()) for team in found["teams"]]
-
-
-def reasons(found):
-    return [(each["file"], each["reason"]) for each in found["left_out"]]
+from tests.standings.evenings import ONE_HAND, named, ranking, reasons, result, sheet, tally, teams
 
 
 def test_teams_are_ranked_by_wins_and_then_points_wherever_they_sit():
@@ -73,25 +45,8 @@ def test_ids_are_exact_and_a_written_name_finds_its_id():
     assert games == {"Ada": 1, "ada": 1, "Bo": 2, "Eve": 1, "Flo": 1, "Gus": 1, "West": 1}
     assert found["notes"] == [
         "Not finished, so nobody has the win: file1.",
-        "A player with no name goes by the seat: file2.",
+        "A team with an unnamed seat is ranked on that game alone: file2.",
     ]
-
-
-def test_a_game_counts_once_by_its_fullest_export():
-    server = Server(Rules(max_hands=3, target=0))
-    early = server.play(lambda game: game.hand.number == 2).export()
-    whole = server.play().export()
-    written = sheet("Ada, Bo, Cy, Di", "N, 7, 13")
-    found = tally(
-        early, whole, whole.replace("\n", "\r\n"), written, written.replace(",", ";"), "Game 2" + written
-    )
-    assert reasons(found) == [("file1", "repeat"), ("file3", "repeat"), ("file5", "repeat")]
-    assert ranking(found) == ranking(tally(whole, written, "Game 2" + written)) and found["games"] == 3
-
-
-def test_two_histories_of_one_game_are_not_called_the_same():
-    logs = (Server(ONE_HAND).end(Ending.RESIGNED, seat).export() for seat in (Seat.N, Seat.E))
-    assert reasons(tally(*logs)) == [("file2", "conflict")]
 
 
 def test_what_cannot_be_trusted_is_listed_and_changes_nothing():
@@ -99,7 +54,7 @@ def test_what_cannot_be_trusted_is_listed_and_changes_nothing():
     forged = other.replace("player-N", "player-X")
     found = tally(forged, "Dear all, what a night.", Server(seed=3, seated=False).export(), log)
     assert reasons(found) == [("file1", "tampered"), ("file2", "unreadable"), ("file3", "empty")]
-    assert found | {"left_out": []} == tally(log)
+    assert not found["complete"] and found | {"left_out": [], "complete": True} == tally(log)
 
 
 def test_a_renege_counts_as_the_audit_rules():
@@ -152,7 +107,7 @@ def fuzz(rng, rounds):
         found = json.loads(json.dumps(tally(*texts), allow_nan=False))
         assert found["games"] + len(found["left_out"]) == 4
         assert sum(team["games"] for team in found["teams"]) == 2 * found["games"]
-        assert tally(*texts, *texts)["teams"] == found["teams"]
+        assert ranking(tally(*texts, *texts)) == ranking(found)
 
 
 def test_damaged_files_are_each_counted_or_listed():
@@ -196,25 +151,74 @@ def test_a_deal_whose_cards_are_not_all_written_is_nobodys_luck(known):
 def test_hands_after_the_end_of_the_game_count_for_nothing_and_are_noted():
     found = tally(sheet("Ada, Bo, Cy, Di", "Ada, 4, 13", "Bo, 4, 13"))
     assert found | {"notes": []} == tally(sheet("Ada, Bo, Cy, Di", "Ada, 4, 13"))
-    assert found["notes"][0].endswith("not counted, so give each game its own file: file1.")
+    assert found["notes"][0] == "Hands after the game's end are not counted: file1."
 
 
-def test_a_sheet_is_a_repeat_however_its_names_are_capitalised():
-    found = tally(sheet("Ada, Bo, Cy, Di", "N, 4, 13"), sheet("ADA, bo, Cy, Di", "N, 4, 13"))
-    assert reasons(found) == [("file2", "repeat")]
+def test_every_game_without_a_result_is_named():
+    def stopped(seed, ending):
+        server = Server(Rules(max_hands=3, target=0), seed)
+        return server.play(lambda game: game.hand.number == 2).end(ending).export()
+
+    open_sheets = [sheet(f"A{n}, B{n}, C{n}, D{n}", "N, 4, 10") for n in range(5)]
+    found = tally(*open_sheets, stopped(1, Ending.EXPIRED), stopped(3, Ending.ABANDONED))
+    assert found["notes"] == [
+        "Abandoned, so nobody has the win: file7.",
+        "Expired, so nobody has the win: file6.",
+        "Not finished, so nobody has the win: file1, file2, file3, file4 and file5.",
+    ]
+    assert [it["ending"] for it in found["undecided"]] == [None] * 5 + ["expired", "abandoned"]
 
 
-def test_a_game_that_was_saved_twice_counts_once_and_its_copy_is_another(tmp_path):
-    game = Game(ONE_HAND, seed=1)
-    game.save(tmp_path / "1")
-    twin = game.copy()
-    play_randomly(game, random.Random(1)).save(tmp_path / "2")
-    play_randomly(twin, random.Random(2)).save(tmp_path / "3")
-    found = tally(*((tmp_path / name).read_text() for name in "123"))
-    assert reasons(found) == [("file1", "repeat")] and found["games"] == 2
+@pytest.mark.parametrize(("seated", "wins"), [("N", {}), ("NE", {}), ("NEW", {"E1 & W1": 1})])
+def test_empty_seats_have_no_win_and_make_no_team(seated, wins):
+    server = Server(seated=False)
+    for seat in seated:
+        server.act(PlayerJoined(Seat(seat), f"{seat}1", b"entropy"))
+    found = tally(server.end(Ending.RESIGNED, Seat.N).export())
+    assert teams(found) == wins and reasons(found) == ([] if wins else [("file1", "empty")])
 
 
-@pytest.mark.parametrize(("count", "end"), [(4, "file3 and file4."), (5, "file3 and 2 more.")])
-def test_a_note_names_only_the_first_files(count, end):
-    found = tally(*(sheet("Ada, Bo, Cy, Di", f"N, {level}, 12") for level in range(1, count + 1)))
-    assert found["notes"] == [f"Not finished, so nobody has the win: file1, file2, {end}"]
+def test_a_file_with_a_question_is_left_out_and_the_standings_are_incomplete():
+    question = Question(4, "Was time called?", (Answer("Yes", "Ended: time"),))
+    found = tally(sheet("Ada, Bo, Cy, Di", "N, 4, 13"), attrs.evolve(audit("?"), questions=(question,)))
+    assert (found["games"], found["complete"], reasons(found)) == (1, False, [("file2", "question")])
+    assert found["left_out"][0]["questions"][0]["answers"] == [{"label": "Yes", "line": "Ended: time"}]
+
+
+def test_each_game_of_a_file_counts_and_is_named():
+    games = [audit(sheet("Ada, Bo, Cy, Di", row)) for row in ("N, 4, 13", "N, 4, 13", "E, 4, 10")]
+    found = tally(attrs.evolve(games[0], games=tuple(games)))
+    assert (found["games"], teams(found)) == (3, {"Ada & Cy": 2, "Bo & Di": 0})
+    assert found["undecided"] == [{"file": "file1, game 3", "ending": None}]
+
+
+def test_results_a_tie_a_forfeit_and_a_bye():
+    bye = attrs.evolve(result("Bees", "", 0, 0), team_names={Team.NS: "Bees"}, winner=Team.NS, ending="bye")
+    forfeit = attrs.evolve(result("Hawks", "Owls", 0, 0), winner=Team.EW, ending="forfeit", as_written=False)
+    found = tally(result("Owls", "Foxes", 7, 2), result("Foxes", "Bees", 3, 3), forfeit, bye)
+    assert teams(found) == {"Owls": 2, "Bees": 1, "Foxes": 0, "Hawks": 0}
+    assert (found["games"], found["unchecked"], found["players"]) == (4, 3, [])
+    assert found["notes"] == ["3 games were counted as written and not checked: file1, file2 and file4."]
+
+
+def test_players_are_ranked_where_partners_change():
+    found = tally(
+        sheet("Ada, Bo, Cy, Di", "Ada, 4, 13"),
+        sheet("Ada, Cy, Bo, Di", "Di, 3, 9", "Ada, 4, 13"),
+    )
+    assert [(it["rank"], it["name"], it["wins"], it["points"]) for it in found["players"]] == [
+        (1, "Ada", 2, 14),
+        (3, "Bo", 1, 7),
+        (2, "Cy", 1, 10),
+        (4, "Di", 0, 3),
+    ]
+
+
+def test_a_substitute_has_their_own_hands_and_the_team_stays():
+    report = audit(sheet("Ada, Bo, Cy, Di", "Cy, 4, 10", "Cy, 3, 9"))
+    first, second = report.hands
+    second = attrs.evolve(second, names={**second.names, Seat.S: "Eve"})
+    found = tally(attrs.evolve(report, hands=(first, second), score=Tally(7 + 2, 0)))
+    credit = {it["name"]: (it["hands_played"], it["bids_won"], it["points"]) for it in found["players"]}
+    assert teams(found) == {"Ada & Cy": 1, "Bo & Di": 0}
+    assert [credit[name] for name in ("Ada", "Cy", "Eve")] == [(2, 0, 9), (1, 1, 6), (1, 1, 3)]
