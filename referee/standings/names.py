@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ`´", "'"))
 _AND = re.compile(r"[&+/,]|\sand\s", re.IGNORECASE)
@@ -11,6 +12,7 @@ _COMPARED = 60
 """So many characters of a name are searched for a slip of the pen."""
 
 
+@lru_cache(maxsize=16_384)
 def folded(name: str) -> str:
     """The same for a name however it is capitalised or spaced, and whichever apostrophe it has."""
     return " ".join(unicodedata.normalize("NFKC", name.translate(_APOSTROPHES)).casefold().split())

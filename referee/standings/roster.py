@@ -26,6 +26,8 @@ _HEADINGS = {
 _ALSO = re.compile(r"\((?:also|aka|a\.k\.a\.|or)[ :]([^()]*)\)", re.IGNORECASE)
 _OR = "\x1f"
 """Stands before each other spelling while a line is cut at its commas."""
+_NO_ENTRY = re.compile(r"#(?![,;\t])|sep=.$|```|totals?[,;:\t]", re.IGNORECASE)
+"""A remark, a spreadsheet's hint, a code fence or a row of sums."""
 _BULLET = re.compile(r"^ *(?:\d+[.)]|[-*•]) +")
 _TEAM_AND_PLAYERS = re.compile(r"(.+?)(?:[:=]| [-–—] )(.*)|(.+)\((.+[&/,].+|.+ and .+)\)")
 
@@ -81,7 +83,7 @@ def _entries(text: str) -> Iterator[Entry]:
 
 
 def _rows(text: str) -> list[list[str]]:
-    lines = [line for line in text.split("\n") if not re.match(r"#(?![,;\t])|sep=.$", line)]
+    lines = [line for line in text.replace("\xa0", " ").split("\n") if not _NO_ENTRY.match(line)]
     if any(len(line) > _MAX_LINE_CHARS for line in lines):
         raise Malformed(f"A roster's line has at most {_MAX_LINE_CHARS:,} characters.")
     lines = [_ALSO.sub(lambda also: _OR + also[1].replace(",", _OR), _BULLET.sub("", line)) for line in lines]
