@@ -59,7 +59,17 @@ def test_links(page):
 
 def test_the_readmes_dispute(tmp_path):
     hand, table, sheet = blocks("README.md", "text")
-    assert [audit(each).findings[0].reason for each in (table, sheet)] == ["MUST_FOLLOW_SUIT", "WRONG_POINTS"]
+    assert audit(table).findings[0].reason == "MUST_FOLLOW_SUIT"
+    for kept in (
+        audit(sheet),
+        audit(sheet.replace("0       -6", "4       -6") + "Sharks: Ann & Cy\nJets: Bo & Di"),
+    ):
+        assert (kept.verdict, kept.score, kept.winner, kept.round) == (
+            "clean",
+            {"NS": 4, "EW": -6},
+            "NS",
+            "1",
+        )
     (tmp_path / "hand.txt").write_text(hand)
     command, *shown = blocks("README.md", "console")[0].splitlines()
     done = subprocess.run(

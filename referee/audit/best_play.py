@@ -34,6 +34,11 @@ class _Moment(NamedTuple):
 
 def with_best_play(report: Report, nodes: int | None, progress: Progress | None) -> Report:
     """`nodes` is the budget for all hands, if they are not to have one each."""
+    if report.games:
+        share = None if nodes is None else nodes // len(report.games)
+        return attrs.evolve(
+            report, games=tuple(with_best_play(game, share, progress) for game in report.games)
+        )
     played = {hand.number: _moments(hand) for hand in report.hands if hand.bid}
     total, done = sum(map(len, played.values())), 0
 
@@ -61,6 +66,8 @@ def with_best_play(report: Report, nodes: int | None, progress: Progress | None)
         for cause, numbers in causes.items()
         if numbers
     ]
+    if any(hand.ruling and hand.play_judged and not hand.best_play for hand in hands):
+        report = attrs.evolve(report, renege_unsolved=True)
     notes = [OPEN_HANDS] * (any(hand.best_play for hand in hands) and OPEN_HANDS not in report.notes)
     return attrs.evolve(
         report, hands=tuple(hands), unchecked=(*report.unchecked, *unsolved), notes=(*report.notes, *notes)

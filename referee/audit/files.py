@@ -9,15 +9,14 @@ from referee.audit.best_play import Progress, with_best_play
 from referee.audit.effort import NODES_FOR_CLAIMS, Effort
 from referee.audit.log.auditor import audit_log, is_log
 from referee.audit.log.origin import Receipted, parse_keys, parse_receipt
-from referee.audit.record.auditor import audit_record
+from referee.audit.record.games import audit_texts
 from referee.audit.report import Fault, Finding, Report, Verdict
 from referee.engine.refusals import Malformed
 from referee.engine.rules import Rules
-from referee.log.files import MAX_FILE_BYTES, StrPath, decode
+from referee.log.files import MAX_FILE_BYTES, StrPath
+from referee.records.files import Page, pages
+from referee.records.reader import texts_in
 from referee.records.record import Unreadable
-from referee.records.tags import is_export
-from referee.records.trickster import read_export
-from referee.records.typed import read_typed
 
 
 def audit(
@@ -37,6 +36,7 @@ def audit(
 
     `rules` replace a record's own and `options` amend them; a log refuses both. `public_key` (hex, one or
     several) and `receipts` (`SEQ:HASH`) are for logs, and raise `Malformed` if they are not of that form.
+    `answers` are lines that are added to a record, to settle its `questions`.
     `solve` adds best play to each hand whose cards are known, and tells `progress` how far it is. `budget`
     bounds the solver's nodes for the whole file.
     """
@@ -44,15 +44,16 @@ def audit(
     kept = [parse_receipt(str(each)) for each in ([receipts] if isinstance(receipts, str) else receipts)]
     effort = Effort(NODES_FOR_CLAIMS if budget is None else budget)
     try:
-        text = decode(data.encode(errors="replace") if isinstance(data, str) else data)
-        if not is_log(text):
-            text = "\n".join([text, *([answers] if isinstance(answers, str) else answers)])
-        report = _audit_text(text, rules, options or {}, keys, kept, effort)
+        found = pages(data.encode(errors="replace") if isinstance(data, str) else data)
+        added = [answers] if isinstance(answers, str) else list(answers)
+        report = _audit_pages(found, rules, options or {}, added, keys, kept, effort)
         if solve:
             report = with_best_play(report, None if budget is None else effort.left, progress)
     except Malformed as error:
         report = _unreadable(str(error), error.line if isinstance(error, Unreadable) else None)
-    return attrs.evolve(report, file=name)
+    return attrs.evolve(
+        report, file=name, games=tuple(attrs.evolve(game, file=name) for game in report.games)
+    )
 
 
 def audit_file(
@@ -89,22 +90,21 @@ def audit_file(
     )
 
 
-def _audit_text(
-    text: str,
+def _audit_pages(
+    found: Sequence[Page],
     rules: Rules | None,
     options: Mapping[str, object],
+    answers: Sequence[str],
     keys: Sequence[str],
     receipts: Sequence[Receipted],
     effort: Effort,
 ) -> Report:
-    if is_log(text):
+    if is_log(found[0].text):
         if rules is not None or options:
             raise Malformed("A log carries its own rules, so --rules and --set cannot be used with it.")
-        return audit_log(text, keys, receipts)
-    if is_export(text):
-        report = audit_record(read_export(text, rules, options), "trickster", effort)
-    else:
-        report = audit_record(read_typed(text, rules, options), "typed", effort)
+        return audit_log(found[0].text, keys, receipts)
+    lines = [line for answer in answers for line in answer.splitlines() if line.strip()]
+    report = audit_texts(texts_in(found, rules, options, lines), effort)
     if keys or receipts:
         unchecked = "Origin: a hand record has no seal or chain, so the key and receipts do not apply to it."
         return attrs.evolve(report, unchecked=(*report.unchecked, unchecked))

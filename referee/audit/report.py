@@ -7,6 +7,7 @@ from enum import StrEnum
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
+import attrs
 from attrs import asdict, field, frozen
 
 from referee.audit.analysis import BestPlay, Claim
@@ -19,7 +20,7 @@ from referee.engine.rules import Rules
 from referee.engine.scoring import boston
 from referee.engine.seats import Seat, Tally, Team
 from referee.engine.state import State
-from referee.records.record import Noted, Question, WrittenBid
+from referee.records.record import Noted, Question, Sides, WrittenBid
 
 Kind = Literal["log", "typed", "trickster"]
 
@@ -135,8 +136,12 @@ class HandReport:
     """All four passed."""
     trick_winners: tuple[Seat, ...] = ()
     books: Tally | None = None
-    """As played. None, like `points`, unless the hand was played out, claimed or only scored."""
+    """As played. None unless the hand was played out or claimed, or the table's count is taken."""
     points: Tally | None = None
+    said_made: bool | None = None
+    """Where a sheet gives no books."""
+    adjustment: Tally = field(factory=Tally)
+    """A director's points after the hand."""
     ruling: Ruling | None = None
     """On reneges."""
     claim: Claim | None = None
@@ -150,6 +155,7 @@ class HandReport:
     by_bot: frozenset[int] = field(default=frozenset(), repr=False)
     """For a log, the places in `events` of the moves that a bot made."""
     names: Mapping[Seat, str] = field(factory=dict, hash=False, repr=False)
+    sides: Sides = field(factory=Sides, repr=False)
     best_play: BestPlay | None = field(default=None, repr=False)
     """Only when solving was asked for, and all the cards are known."""
 
@@ -166,8 +172,10 @@ class HandReport:
     def made(self) -> bool | None:
         """After any ruling. None for a hand that is not scored."""
         ruling, bid = self.ruling, self.bid
-        books = self.books if ruling is None else ruling.books if ruling.penalty is Penalty.BOOKS else None
-        return None if bid is None or books is None else bid.is_made(books)
+        if ruling and ruling.penalty in (Penalty.GAME, Penalty.THROWN_IN):
+            return None
+        books = ruling.books if ruling else self.books
+        return self.said_made if bid is None or books is None else bid.is_made(books)
 
     @property
     def boston(self) -> Team | None:
@@ -182,7 +190,7 @@ class HandReport:
 
     @property
     def complete(self) -> bool:
-        return self.thrown_in or self.books is not None
+        return self.thrown_in or self.points is not None
 
     def states(self) -> list[State]:
         return list(accumulate(self.events, evolve, initial=self.before))[1:]
@@ -206,13 +214,14 @@ class HandReport:
             play_judged=self.play_judged,
             claim=self.claim and _given(seat=self.claim.seat, good=self.claim.good),
             ruling=self._ruling_json(),
+            adjustment=self.adjustment if any(self.adjustment.values()) else None,
             score=self.score,
             best_play=self.best_play and self.best_play.to_json(),
         )
 
     def _ruling_json(self) -> dict[str, Any] | None:
         if ruling := self.ruling:
-            return _given(**asdict(ruling, recurse=False))
+            return _given(**asdict(ruling, recurse=False) | {"director": True if ruling.director else None})
         if self.claim and self.claim.good is False and self.books:
             return _given(
                 penalty="best-play", offenders=self.claim.seat.team, books=self.books, points=self.points
@@ -241,6 +250,8 @@ class Report:
     """A record's names, or the id of each seat's last player in a log. These are strangers' texts."""
     team_names: Mapping[Team, str] = field(factory=dict, hash=False)
     """Where a score sheet's teams have names of their own."""
+    sides: Sides = field(factory=Sides)
+    """The teams in the table's own words."""
     given_deals: int = 0
     """So many deals, from the first, were laid out by the host."""
     unread: tuple[Noted[str], ...] = ()
@@ -259,6 +270,8 @@ class Report:
     round: str = ""
     table: str = ""
     """Like `round`, where a record says in which of an evening's it was played."""
+    renege_unsolved: bool = False
+    """Solving was asked for, but could not tell what a renege cost."""
     as_written: bool = False
     """Some of the score is taken on trust, since the record gives no bids to check it by."""
 
@@ -266,11 +279,24 @@ class Report:
         """As `HandReport.who`. A log's ids are no names."""
         return seat.word if self.kind == "log" else self.players.get(seat, seat.word)
 
+    def each_game(self) -> list[Report]:
+        """Named by the file and, if that holds several, the game."""
+        named = [attrs.evolve(game, file=f"{self.file}, game {at}") for at, game in enumerate(self.games, 1)]
+        return named or [self]
+
     @property
     def summary(self) -> str:
-        """The verdict's ground, in a sentence or two."""
+        """The verdict's ground, and what the hand or the game came to."""
+        from referee.audit.text import outcome_lines  # it reads this module's types
+
+        return " ".join([self.ground, *outcome_lines(self)])
+
+    @property
+    def ground(self) -> str:
         if self.verdict is Verdict.CLEAN:
-            judged = self.kind == "log" or any(hand.play_judged for hand in self.hands)
+            judged = self.kind == "log" or any(
+                hand.play_judged for game in (self, *self.games) for hand in game.hands
+            )
             return "No rule was broken." if judged else "Nothing written is wrong, but no play was judged."
         if self.verdict is Verdict.UNPROVED:
             return "No fault is shown, but not everything can be checked."
@@ -292,6 +318,8 @@ class Report:
             "winner": self.winner and str(self.winner),
             "ending": self.ending and str(self.ending),
             "players": {str(seat): player for seat, player in self.players.items()},
+            "teams": {str(team): self.sides[team] for team in Team},
+            "games": [game.to_json() for game in self.games],
             "unread": [{"line": each.line, "text": each.value} for each in self.unread],
             "open_plays": [_given(**play._asdict()) for play in self.open_plays],
             "proved": list(self.proved),

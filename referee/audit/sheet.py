@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from referee.engine.contract import Contract
-from referee.engine.reneges import Penalty, Renege, Ruling, rule_on
+from referee.engine.events import Ending
+from referee.engine.reneges import Penalty, Renege, Ruling, Sanction, rule_on
 from referee.engine.rules import Rules
 from referee.engine.scoring import count_books, game_end, is_made, settle_hand
 from referee.engine.seats import Seat, Tally, Team
@@ -14,6 +15,19 @@ class Result(NamedTuple):
     books: Tally | None = None
     points: Tally | None = None
     ruling: Ruling | None = None
+    made: bool | None = None
+    """Only where the table's word stands in for the books."""
+
+
+def result_of(
+    rules: Rules,
+    contract: Contract,
+    books: Tally | None,
+    reneges: Iterable[Renege],
+    director: Sanction | None = None,
+) -> Result:
+    points = settle_hand(rules, contract, books).points if books else None
+    return Result(books, points, rule_on(rules, contract, reneges, books, director))
 
 
 def hand_result(
@@ -21,10 +35,8 @@ def hand_result(
 ) -> Result:
     if contract is None:
         return Result()
-    if len(winners) < rules.hand_size:
-        return Result(ruling=rule_on(rules, contract, reneges, None))
-    books = count_books(rules, contract.bidder, winners)
-    return Result(books, settle_hand(rules, contract, books).points, rule_on(rules, contract, reneges, books))
+    books = count_books(rules, contract.bidder, winners) if len(winners) >= rules.hand_size else None
+    return result_of(rules, contract, books, reneges)
 
 
 def kitty_book(rules: Rules) -> str:
@@ -44,7 +56,8 @@ class ScoreSheet:
         self.ending: str | None = None
         self.whole = True
         """False while a hand's points are missing from `score`, which then cannot end the game."""
-        self._sets, self._scored = Tally(), 0
+        self._sets, self._scored, self._number = Tally(), 0, 0
+        self._bidders: Team | None = None
 
     def end(self, ending: str, winner: Team | None) -> None:
         if self.ending is None:
@@ -53,21 +66,45 @@ class ScoreSheet:
     def enter(self, number: int, contract: Contract | None, result: Result, *, thrown_in: bool) -> None:
         if self.ending is not None:
             return
-        books, points, ruling = result
+        books, points, ruling, made = result
         if ruling is not None:
             books, points, thrown_in = ruling.books, ruling.points, ruling.penalty is Penalty.THROWN_IN
             if ruling.penalty is Penalty.GAME and ruling.offenders:
                 self.end("renege", ruling.offenders.other)
                 return
-        bidders = None
+        self._number, self._bidders = number, None
         if not thrown_in:
-            if contract is None or books is None or points is None:
+            if points is None:
                 self.whole = False
                 return
-            bidders = contract.bidder.team
+            # On a sheet of totals alone, the team whose score moves the most is taken to have bid.
+            self._bidders = (
+                contract.bidder.team if contract else max(Team, key=lambda team: abs(points[team]))
+            )
+            made = (
+                is_made(contract, books)
+                if contract and books
+                else points[self._bidders] >= 0
+                if made is None
+                else made
+            )
             self.score += points
-            self._sets += Tally.of(bidders, not is_made(contract, books))
+            self._sets += Tally.of(self._bidders, not made)
             self._scored += 1
-        end = game_end(self.rules, self.score, self._sets, hands=self._scored, deals=number, bidders=bidders)
+        self._check_end()
+
+    def adjust(self, points: Tally, *, plays_on: bool) -> None:
+        """A director's points after a hand. They may end the game, or take back an end if the table `plays_on`."""
+        self.score += points
+        if self.ending == Ending.TARGET and plays_on:
+            self.ending = self.winner = None
+        elif self.ending in (Ending.TARGET, Ending.MAX_HANDS):
+            self.winner = self.score.leader or self.winner
+        self._check_end()
+
+    def _check_end(self) -> None:
+        end = game_end(
+            self.rules, self.score, self._sets, hands=self._scored, deals=self._number, bidders=self._bidders
+        )
         if end is not None and self.whole:
             self.end(end.reason, end.winner)

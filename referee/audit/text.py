@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+import attrs
+
 from referee.audit.gaps import TrickUnsettled
 from referee.audit.report import Fault, Finding, HandReport, Report, Verdict
 from referee.audit.sheet import kitty_book
 from referee.engine.events import TrickWon
 from referee.engine.reneges import Penalty, Ruling
-from referee.engine.scoring import is_made
 from referee.engine.seats import Team
 from referee.narration import printable
 
@@ -22,7 +23,11 @@ _ENDINGS = {
     "expired": " (it was left idle)",
     "restored": " (its server was restored from a backup)",
     "renege": " (the other team reneged)",
+    "time": " (time was called)",
+    "stopped": " (play stopped with them ahead)",
+    "bye": " (they had a bye)",
 }
+_ENDINGS_ON_PAPER = {"forfeit": " (the other team forfeited)", "abandoned": " (it was abandoned)"}
 
 
 def report_text(report: Report) -> str:
@@ -31,12 +36,17 @@ def report_text(report: Report) -> str:
 
 def _lines(report: Report) -> Iterator[str]:
     head = f"{report.file}: {report.verdict}" if report.file else str(report.verdict)
-    if report.findings:
-        yield head
-    else:
-        yield f"{head}. {report.summary}"
-    for finding in report.findings:
-        yield f"  {finding_text(finding)}"
+    if report.games:
+        yield f"{head}. It holds {len(report.games):,} games."
+        for number, game in enumerate(report.games, 1):
+            yield from ("", *_lines(attrs.evolve(game, file=f"Game {number}")))
+        yield from _section("Notes", report.notes)
+        return
+    yield head if report.findings else f"{head}. {report.summary}"
+    if report.questions:
+        yield from (f"  {line}" for line in question_lines(report))
+    elif report.findings:
+        yield from (f"  {line}" for line in (*map(finding_text, report.findings), *outcome_lines(report)))
     if report.verdict is Verdict.UNREADABLE or report.rules is None:
         return
     still_open = dict.fromkeys(f"Hand {play.hand}: {play.message}" for play in report.open_plays)
@@ -59,6 +69,51 @@ def _lines(report: Report) -> Iterator[str]:
     yield from _section("Proved", report.proved)
     yield from _section("Not checked", [each for each in report.unchecked if each not in still_open])
     yield from _section("Notes", report.notes)
+
+
+def question_lines(report: Report) -> Iterator[str]:
+    for question in report.questions:
+        yield f"Line {question.line}: " * bool(question.line) + question.message
+        yield from (f'  {answer.label}: "{answer.line}"' for answer in question.answers)
+    yield "To answer, add one of the quoted lines to the record, or give it with --answer."
+
+
+def outcome_lines(report: Report) -> Iterator[str]:
+    """What a record came to, for those who read no further than the verdict."""
+    hands, is_a_record = report.hands, report.kind != "log"
+    is_scored = is_a_record and all(hand.complete for hand in hands)
+    if is_scored and len(hands) == 1 and hands[0].play_judged:
+        yield _hand_outcome(hands[0])
+    elif is_scored and (hands or report.as_written):
+        yield f"The score is {report.sides.count(report.score)}."
+    if is_a_record and report.ending:
+        yield ending_text(report)
+    for hand in hands:
+        yield from _cost_of_reneges(hand)
+    if report.renege_unsolved:
+        yield "Whether the renege cost a book cannot be told without all four hands."
+
+
+def _hand_outcome(hand: HandReport) -> str:
+    points, start = (hand.ruling.points, "After the ruling, the") if hand.ruling else (hand.points, "The")
+    if hand.made is None or points is None:
+        return f"{start} hand scores nothing."
+    return f"{start} contract is {'made' if hand.made else 'set'}, and the hand scores {hand.sides.count(points)}."
+
+
+def _cost_of_reneges(hand: HandReport) -> Iterator[str]:
+    for choice in hand.best_play.reneges if hand.best_play else ():
+        deed, team = (
+            f"At best play, {hand.who(choice.seat)}'s renege in trick {choice.trick}",
+            choice.seat.team,
+        )
+        if choice.cost:
+            books = "a book" if abs(choice.cost) == 1 else f"{abs(choice.cost)} books"
+            yield f"{deed} cost {hand.sides[team if choice.cost > 0 else team.other]} {books}."
+        elif choice.before.least == choice.before.most and choice.after == choice.before:
+            yield f"{deed} cost nobody a book."
+        else:
+            yield f"{deed} may have cost a book: the solver's limit was reached before it could tell."
 
 
 def unread_lines(report: Report) -> Iterator[str]:
@@ -84,13 +139,19 @@ def finding_text(finding: Finding) -> str:
 
 def hand_text(hand: HandReport) -> str:
     """The result as played."""
-    bid = hand.bid
+    bid, sides = hand.bid, hand.sides
     if hand.thrown_in:
         return "all passed; thrown in."
     if bid is None:
-        return "stopped before a contract was declared."
-    named = f"{hand.who(bid.bidder) if bid.bidder else bid.team}, {bid}"
-    if hand.books is None:
+        return (
+            f"Points {sides.count(hand.points)}."
+            if hand.points
+            else "stopped before a contract was declared."
+        )
+    named = f"{hand.who(bid.bidder) if bid.bidder else sides[bid.team]}, {bid}"
+    if hand.books is None and hand.points:
+        return f"{named}, {'made' if hand.made else 'set'}. Points {sides.count(hand.points)}."
+    if hand.books is None or hand.points is None:
         winners = [event.seat for event in hand.events if isinstance(event, TrickWon)]
         seats = winners if _has_gap(hand) else hand.trick_winners
         won = (", " if hand.names else " ").join(
@@ -101,13 +162,8 @@ def hand_text(hand: HandReport) -> str:
         )
     outcome = "made" if bid.is_made(hand.books) else "set"
     as_played = " as played" if hand.ruling else ""
-    boston = f" A Boston for {team_text(hand, hand.boston)}." if hand.boston else ""
-    return f"{named}, {outcome}{as_played}. Books {hand.books}. Points {hand.points}.{boston}"
-
-
-def team_text(hand: HandReport, team: Team) -> str:
-    names = [name for seat, name in hand.names.items() if seat.team is team]
-    return f"{team} ({' and '.join(names)})" if len(names) == 2 else team
+    boston = f" A Boston for {sides[hand.boston]}." if hand.boston else ""
+    return f"{named}, {outcome}{as_played}. Books {sides.count(hand.books)}. Points {sides.count(hand.points)}.{boston}"
 
 
 def _has_gap(hand: HandReport) -> bool:
@@ -119,24 +175,37 @@ def ruling_lines(hand: HandReport) -> Iterator[str]:
         yield ruling_text(hand, hand.ruling)
     if hand.claim and hand.claim.good is False and hand.books:
         yield "the claim fails, so the hand is scored at best play from there."
+    if given := [f"{hand.sides[team]} {hand.adjustment[team]:+}" for team in Team if hand.adjustment[team]]:
+        yield f"the director's points after this hand are {', '.join(given)}."
 
 
 def ruling_text(hand: HandReport, ruling: Ruling) -> str:
-    if ruling.offenders is None:
-        return "both teams reneged, so the hand is thrown in and nobody scores. [RENEGE-5]"
-    team, count = ruling.offenders, ruling.reneges[ruling.offenders]
-    charge = f"{count} renege{'s' * (count > 1)} by {team_text(hand, team)}"
+    sides, team, director = hand.sides, ruling.offenders, ruling.director
+    count = ruling.reneges[team] if team else 0
+    charge = (
+        f"{count} renege{'s' * (count > 1)} by {sides[team]}"
+        if team and count
+        else sides[team]
+        if team
+        else ""
+    )
+    lead, rule = ("by the director's word, ", "RENEGE-7") if director else ("", "RENEGE-3")
+    if ruling.penalty is Penalty.THROWN_IN:
+        why = lead or "both teams reneged, so "
+        return f"{why}the hand is thrown in and nobody scores. [{rule if director else 'RENEGE-5'}]"
+    if ruling.penalty is Penalty.NONE or team is None:
+        return f"{lead}there is no penalty, and the hand stands as played. [{rule}]"
     if ruling.penalty is Penalty.GAME:
-        return f"{charge}, who lose the game. [RENEGE-4]"
-    if ruling.books is None or hand.books is None or hand.contract is None:
-        owed = count * hand.before.rules.renege_books
+        return f"{lead}{charge}, who lose the game. [{rule if director else 'RENEGE-4'}]"
+    if ruling.books is None or ruling.points is None or hand.books is None:
+        owed = director.books if director else count * hand.before.rules.renege_books
         when = "Once every trick's winner is known" if _has_gap(hand) else "When the hand is played out"
-        return f"{charge}. {when}, up to {owed} of their books go to {team.other}. [RENEGE-3]"
+        return f"{lead}{charge}. {when}, up to {owed} of their books go to {sides[team.other]}. [{rule}]"
     moved = hand.books[team] - ruling.books[team]
-    outcome = "made" if is_made(hand.contract, ruling.books) else "set"
     return (
-        f"{charge}, who give {moved} book{'s' * (moved != 1)} to {team.other}. "
-        f"The contract is {outcome}. Books {ruling.books}. Points {ruling.points}. [RENEGE-3]"
+        f"{lead}{charge}, who give {moved} book{'s' * (moved != 1)} to {sides[team.other]}. "
+        f"The contract is {'made' if hand.made else 'set'}. "
+        f"Books {sides.count(ruling.books)}. Points {sides.count(ruling.points)}. [{rule}]"
     )
 
 
@@ -150,13 +219,14 @@ def best_play_lines(hand: HandReport) -> Iterator[str]:
         False: "the bid could not be made",
         None: "the bid is in doubt",
     }
-    yield f"At best play from the opening lead {bid.team} take {best.books} books, so {verdicts[best.makeable]}."
+    bidders = hand.sides[bid.team]
+    yield f"At best play from the opening lead {bidders} take {best.books} books, so {verdicts[best.makeable]}."
     for choice in best.choices:
         deed = f"Trick {choice.trick}: {hand.who(choice.seat)}"
         if choice.reneged:
             played = f", and they took {hand.books[bid.team]} as played" if hand.books else ""
             yield (
-                f"{deed} reneged with the {choice.card}. After the {choice.better}, best play gives {bid.team} "
+                f"{deed} reneged with the {choice.card}. After the {choice.better}, best play gives {bidders} "
                 f"{choice.before} books; after the renege it gives {choice.after}{played}."
             )
         elif choice.cost > 0:
@@ -172,7 +242,7 @@ def best_play_lines(hand: HandReport) -> Iterator[str]:
 
 def score_text(report: Report) -> str:
     if report.verdict is not Verdict.TAMPERED:
-        return f"Score: {report.score}. {ending_text(report)}"
+        return f"Score: {report.sides.count(report.score)}. {ending_text(report)}"
     # What lies past a break in the chain is unknown, so the game cannot be called open.
     ending = f" {ending_text(report)}" * (report.ending is not None)
     broken = (each.seq for each in report.findings if each.reason in (Fault.BAD_ENTRY, Fault.BROKEN_CHAIN))
@@ -183,5 +253,8 @@ def score_text(report: Report) -> str:
 def ending_text(report: Report) -> str:
     if report.ending is None:
         return "The game is not over."
-    why = _ENDINGS.get(report.ending, "")
-    return f"{report.winner} win{why}." if report.winner else f"The game ended with no winner{why}."
+    why = (_ENDINGS if report.kind == "log" else _ENDINGS | _ENDINGS_ON_PAPER).get(report.ending, "")
+    if report.winner is None:
+        return f"The game ended with no winner{why}."
+    winner = report.sides[report.winner]
+    return f"The game goes to {winner}{why}." if winner in ("Us", "Them") else f"{winner} win{why}."

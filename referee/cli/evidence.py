@@ -30,6 +30,7 @@ _SUFFIXES = (
     ".ndjson",
     ".log",
     ".xlsx",
+    ".xls",
     ".ods",
 )
 _ENDINGS = ", ".join(_SUFFIXES[1:])
@@ -75,14 +76,19 @@ class Evidence:
         self._say_what_was_passed_over()
         for number, path in enumerate(self.paths, 1):
             with progress_bar(f"Solving file {number} of {len(self.paths)}") as progress:
-                report = self._report(path, solve=True, progress=progress, **terms)
+                report = self.report(path, solve=True, progress=progress, **terms)
             yield report
 
     def reports(self, **terms: Any) -> Iterator[Report]:
         """`terms` go to `audit`, and so do all the answers."""
         self._say_what_was_passed_over()
         for path in with_progress(self.paths, "Auditing"):
-            yield self._report(path, **terms)
+            yield self.report(path, **terms)
+
+    def report(self, path: str, answers: Sequence[str] = (), **terms: Any) -> Report:
+        """`answers` are added to those that were given at the start."""
+        answers = [*self._answers, *answers]
+        return self._auditor(path)(rules=self._rules, options=self._options, answers=answers, **terms)
 
     def judge(self, path: str) -> Callable[[Sequence[str]], Report]:
         """Audits the file under any answers. The rules are for a record, and a log keeps its own."""
@@ -100,9 +106,6 @@ class Evidence:
             return report
 
         return judge
-
-    def _report(self, path: str, **terms: Any) -> Report:
-        return self._auditor(path)(rules=self._rules, options=self._options, answers=self._answers, **terms)
 
     def _auditor(self, path: str) -> Callable[..., Report]:
         if path == "-":

@@ -117,7 +117,7 @@ _WORDS: dict[str, int | Direction | Trump | Aces | None] = {
     **{word: number for number, word in enumerate(_NUMBERS, 1)},
     **_SUITS,
     **dict.fromkeys(("uptown", "up", "high", "hi", "u", "↑"), Direction.UPTOWN),
-    **dict.fromkeys(("downtown", "down", "low", "lo", "special", "↓"), Direction.DOWNTOWN),
+    **dict.fromkeys(("downtown", "down", "dn", "low", "lo", "special", "↓"), Direction.DOWNTOWN),
     **dict.fromkeys(("notrump", "notrumps", "no", "nt"), Trump.NO_TRUMP),
     **dict.fromkeys(("in", "with", "trump", "trumps", "-")),
 }

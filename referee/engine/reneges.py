@@ -35,6 +35,16 @@ class Penalty(StrEnum):
     BOOKS = "books"
     GAME = "game"
     THROWN_IN = "thrown-in"
+    NONE = "none"
+
+
+class Sanction(NamedTuple):
+    """RENEGE-7. A director's word, in place of the rule book's penalty."""
+
+    penalty: Penalty
+    books: int = 0
+    against: Team | None = None
+    """Needed only where the reneges do not tell."""
 
 
 @frozen
@@ -47,26 +57,39 @@ class Ruling:
     books: Tally | None = None
     """The books that stand. None, like `points`, for a hand that was not played out."""
     points: Tally | None = None
+    director: Sanction | None = None
 
 
 def rule_on(
-    rules: Rules, contract: Contract, reneges: Iterable[Renege], books: Tally | None
+    rules: Rules,
+    contract: Contract,
+    reneges: Iterable[Renege],
+    books: Tally | None,
+    director: Sanction | None = None,
 ) -> Ruling | None:
-    """`books` are as played, or None for a hand that stopped early. With no renege there is no ruling."""
+    """`books` are as played, or None for a hand that stopped early. With no renege there is no ruling.
+
+    A director's word is passed over if it takes books or the game, and nothing tells from whom.
+    """
     teams = [renege.seat.team for renege in set(reneges)]
-    if not teams:
-        return None
     count = Tally(teams.count(Team.NS), teams.count(Team.EW))
-    offenders = None if count.ns and count.ew else teams[0]
-    penalty = Penalty(rules.renege) if offenders else Penalty.THROWN_IN
+    offenders = (director and director.against) or (teams[0] if len(set(teams)) == 1 else None)
+    if director and not offenders and director.penalty in (Penalty.BOOKS, Penalty.GAME):
+        director = None
+    if director:
+        penalty, owed = director.penalty, director.books
+    elif teams:
+        penalty = Penalty(rules.renege) if offenders else Penalty.THROWN_IN  # RENEGE-5
+        owed = len(teams) * rules.renege_books
+    else:
+        return None
     if books is None:
-        return Ruling(penalty, offenders, count)
-    if offenders is None:  # RENEGE-5
-        return Ruling(penalty, offenders, count, Tally(), Tally())
+        return Ruling(penalty, offenders, count, director=director)
+    if penalty is Penalty.THROWN_IN:
+        return Ruling(penalty, offenders, count, Tally(), Tally(), director)
     if penalty is Penalty.GAME:  # RENEGE-4: as in a forfeit, the hand scores nothing
-        return Ruling(penalty, offenders, count, books, Tally())
-    moved = min(count[offenders] * rules.renege_books, books[offenders])  # RENEGE-3
-    ruled = books + Tally.of(offenders, -moved, moved)
-    return Ruling(
-        penalty, offenders, count, ruled, settle_hand(rules, contract, ruled, penalized=moved > 0).points
-    )
+        return Ruling(penalty, offenders, count, books, Tally(), director)
+    moved = min(owed, books[offenders]) if offenders else 0  # RENEGE-3
+    ruled = books + Tally.of(offenders or Team.NS, -moved, moved)
+    points = settle_hand(rules, contract, ruled, penalized=moved > 0).points
+    return Ruling(penalty, offenders, count, ruled, points, director)

@@ -3,44 +3,62 @@
 import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from enum import Enum
-from functools import cache, lru_cache
-from typing import NamedTuple
+from functools import cache
+from typing import NamedTuple, TypeVar
 
-from referee.engine.notation import plain
-from referee.records.lines import Entry, classify
-from referee.records.words import SEAT, TEAM, cards_named
+from referee.engine.refusals import Malformed
+from referee.engine.seats import Seat, Team
+from referee.records.lines import DELIMITERS, Line
+from referee.records.seating import Seating
+from referee.records.tokens import Phrases, Words
+from referee.records.words import MARKS, cards_named
+
+T = TypeVar("T")
 
 MAX_COLUMNS = 24
 _MOST_WORDS = 80
 _WORDS_IN_A_CELL = 8
-_OWN = rf"(?:{TEAM}|our|their|{SEAT})(?:['’]s)?"
+_SPACED_CELL = re.compile(r"\S+(?:\s\S+)*")
+_WORD = re.compile(r"[^\s>]+(?: \([^()]*\))?")
 
 
 class Role(Enum):
     """Each with the headings that mean it."""
 
-    NUMBER = r"(?:book|trick|hand|deal|round)(?: ?(?:#|no\.?|number))?|#|no\.?|num(?:ber)?"
-    LEADER = r"leader|leads?|led(?: by)?|(?:who|on) le(?:d|ad|ads)"
-    WINNER = r"winner|won(?: by)?|who won|taken by|(?:book|trick) to"
-    SEAT = SEAT
+    NUMBER = "book, trick, hand, deal, no, num, number"
+    GAME = "game, match, round, rd, table, tbl"
+    LEADER = "leader, lead, leads, led, led by, who led, who leads, on lead"
+    WINNER = "winner, won, won by, who won, taken by, book to, trick to"
     PLACE = (
-        r"(?:1st|2nd|3rd|4th|first|second|third|fourth|last)(?: (?:card|play|hand))?|(?:card|play) ?[1-4]"
-        r"|(?:led |lead )?card(?: led)?|[1-4]"
+        "1st, 2nd, 3rd, 4th, first, second, third, fourth, last, card, card led, led card, lead card, play"
     )
-    CARDS = r"cards(?: played)?(?: in order)?"
-    DEALER = r"dealer|dealt by"
-    BIDDER = r"bidders?|declarer|who(?: bid)?|(?:bid )?by|(?:bidding )?team|bid winner|player"
-    BID = r"(?:winning )?bid|contract|level|direction|(?:up|high|uptown) ?/ ?(?:down|low|downtown)"
-    TRUMP = r"trumps?(?: suit)?|suit"
-    NO_TRUMP = r"(?:nt|no[ -]?trump|no)\??"
-    BOOKS = rf"(?:(?:{_OWN}|bidders?['’]?s?) )?(?:books|tricks)(?: won| made| taken)?|made|took|taken"
-    TOTAL = rf"(?:{_OWN} )?(?:running )?(?:total|running score)"
-    POINTS = rf"{_OWN} (?:points|pts)|points|pts"
-    SCORE = rf"(?:{TEAM})(?: score)?|(?:{_OWN} )?score"
+    CARDS = "cards, cards played, cards in order, cards played in order"
+    DEALER = "dealer, dealt by"
+    BIDDER = "bidder, bidders, declarer, who, who bid, by, bid by, team, bidding team, bid winner, player"
+    BID = "bid, winning bid, contract, call, level, direction, up/down, high/low, uptown/downtown"
+    TRUMP = "trump, trumps, trump suit, suit"
+    NO_TRUMP = "nt, no trump, no-trump, notrump, no?"
+    BOOKS = "books, tricks, made, took, taken, got, bidder books, bidders books, bidder's books"
+    OVER_SIX = "over six, over 6, books over six, books over 6, odd books, odd tricks"
+    RESULT = (
+        "result, results, outcome, set, made it, made?, made/set, made or set, set/made, set or made, +/-"
+    )
+    TOTAL = "total, totals, running total, running score, running"
+    POINTS = "points, pts"
+    SCORE = "score"
     """A team's points or its totals."""
-    NOTE = r"notes?|comments?|remarks?"
-    OTHER = r".*"
+    PLAYER = ""
+    NOTE = "note, notes, comment, comments, remark, remarks"
+    WHEN = "date, time"
+    OTHER = "other"
+
+
+COUNTS = (Role.POINTS, Role.TOTAL, Role.SCORE)
+RESULTS = (Role.BOOKS, Role.OVER_SIX, Role.RESULT)
+_HEADINGS = Phrases.of({role: role.value for role in Role})
+_ADD_NOTHING = MARKS | {"?", "no", "number", "card", "play", "hand", "won", "made", "taken", *"1234"}
 
 
 class Cell(NamedTuple):
@@ -51,14 +69,18 @@ class Cell(NamedTuple):
 
 class Column(NamedTuple):
     role: Role
-    heading: str
-    """With seats for names."""
     cell: Cell
+    owner: Seat | Team | None = None
     place: int = -1
     """From the left. A number or a note that the header does not announce has none."""
 
+    @property
+    def heading(self) -> str:
+        return self.cell.text
+
 
 class Header(NamedTuple):
+    line: Line
     columns: tuple[Column, ...]
     delimiter: str
     """Empty where spaces set the columns apart."""
@@ -66,134 +88,172 @@ class Header(NamedTuple):
     def of(self, *roles: Role) -> list[Column]:
         return [column for column in self.columns if column.role in roles]
 
+    def recast(self, role: Role, *columns: Column) -> "Header":
+        changed = (each._replace(role=role) if each in columns else each for each in self.columns)
+        return self._replace(columns=tuple(changed))
 
-def read_header(written: str, say: Callable[[str], str]) -> Header | None:
-    """A line of three cells or more, with no cards. Whether it heads a table is for the table to say."""
-    if len(re.findall(r"[^\s,;|]+", written)) > 3 * MAX_COLUMNS:
+
+def read_header(line: Line, seating: Seating) -> Header | None:
+    """A line of two cells or more, with no cards. Whether it heads a table is for the table to say."""
+    words = Words(line.whole).skip(MARKS)
+    if (words.peek().isdigit() and words.peek(1) != "st" and words.texts[:3] != list("1,2")) or len(
+        words.left
+    ) > 200:
         return None
-    text = say(written)
-    start = classify(text)
-    if len(cards_named(text)) > 1 or (isinstance(start, Entry) and start.marked and len(start.key) > 1):
+    if line.entry and line.entry.marked:
         return None
-    delimiter = max("\t|;,", key=written.count)
-    if written.count(delimiter) > 1:
-        cells = [Cell(text) for text in _split(written, delimiter)]
+    delimiter = max(DELIMITERS, key=line.whole.count)
+    if delimiter in line.whole:
+        cells = [Cell(text) for text in split(line.whole, delimiter)]
     else:
-        delimiter, cells = "", _spaced(written)
-        if sum(_role(_heading(cell.text, say)) is not Role.OTHER for cell in cells) < 3 and len(cells) < 4:
-            cells = list(_headings(written, say))
+        delimiter, cells = "", list(_headings(line.whole, seating))
     while cells and not cells[-1].text:
         cells.pop()
-    if not 3 <= len(cells) <= MAX_COLUMNS:
+    if not 2 <= len(cells) <= MAX_COLUMNS or len(cards_named(words)) > 2:
         return None
-    columns = [
-        Column(_role(heading := _heading(cell.text, say)), heading, cell, at) for at, cell in enumerate(cells)
-    ]
-    for at, column in enumerate(columns):  # the numbers' column often has no heading
-        if column.cell.text:
-            break
-        columns[at] = column._replace(role=Role.NUMBER)
-    columns = [
-        each if each.cell.text or each.role is Role.NUMBER else each._replace(role=Role.NOTE)
-        for each in columns
-    ]
-    return Header(tuple(columns), delimiter)
+    columns = [_column(cell, seating)._replace(place=at) for at, cell in enumerate(cells)]
+    first = next(at for at, cell in enumerate(cells) if cell.text)
+    if first and Role.NUMBER not in (each.role for each in columns):  # their column often has no heading
+        columns[first - 1] = columns[first - 1]._replace(role=Role.NUMBER)
+    return Header(line, tuple(columns), delimiter)
 
 
-def _heading(text: str, say: Callable[[str], str]) -> str:
-    heading = say(text).strip(" :")
-    heading = re.sub(rf"^(books|tricks|points|pts|total|score)[ :(-]+({_OWN})\)?$", r"\2 \1", heading)
-    heading = re.sub(rf"^({_OWN}) \((books|points|total|score)\)$", r"\1 \2", heading)
-    return re.sub(r"(?<=\w) ?\(.*\)$", "", re.sub(rf"^({SEAT}) ?[:=-] ?\1$", r"\1", heading))
+def _column(cell: Cell, seating: Seating) -> Column:
+    """`NS books`, `Points (us)`, `Ann`, `Card 1`. Other words in brackets add nothing."""
+    words = Words(cell.text)
+    if not words or cell.text in "1234":
+        return Column(
+            {"#": Role.NUMBER, "": Role.NOTE}.get(cell.text, Role.PLACE if words else Role.OTHER), cell
+        )
+    owner = seating.who(words)
+    role = words.skip(MARKS - {"("}).take(_HEADINGS) or (
+        owner and words.accept("(") and words.take(_HEADINGS)
+    )
+    if role in (Role.BOOKS, *COUNTS) and not owner:
+        owner = seating.who(words.skip(_ADD_NOTHING))
+    elif owner and not role:
+        seating.who(words)  # N: Ann
+        role = Role.PLAYER if isinstance(owner, Seat) else Role.SCORE
+    rest = Words(words.tokens[words.at - (words.peek(-1) == "(") :]).until("(").skip(_ADD_NOTHING)
+    return Column(role, cell, owner) if role and not rest else Column(Role.OTHER, cell)
 
 
-@lru_cache(maxsize=1024)
-def _role(heading: str) -> Role:
-    return next(role for role in Role if re.fullmatch(role.value, heading))
+def _headings(written: str, seating: Seating) -> Iterator[Cell]:
+    """Wide gaps set them apart. Among single spaces, each is the longest that is known."""
+    cells = _spaced(written)
+    for cell in cells:
+        parts = list(_among_single_spaces(cell, seating)) if " " in cell.text else [cell]
+        are_known = len(parts) == 1 or all(_column(each, seating).role is not Role.OTHER for each in parts)
+        yield from parts if are_known or len(cells) == 1 or (len(cells) == 2 and len(parts) > 3) else [cell]
 
 
-def _headings(written: str, say: Callable[[str], str]) -> Iterator[Cell]:
-    """Among single spaces, the longest that are known. `N S` is two seats, and `Books NS` two columns."""
-    words = [Cell(word[0], *word.span()) for word in re.finditer(r"[^\s>]+(?: \([^()]*\))?", written)]
-    while words:
-        for count in (3, 2, 1):
-            start, end = words[0].start, words[:count][-1].end
-            heading = say(written[start:end])
-            apart = re.match(rf"(?:{SEAT}) (?:{SEAT})\b", heading)
-            if count == 1 or (_role(heading) is not Role.OTHER and not apart):
-                yield Cell(written[start:end], start, end)
-                del words[:count]
+def _among_single_spaces(cell: Cell, seating: Seating) -> Iterator[Cell]:
+    spans = [word.span() for word in _WORD.finditer(cell.text)]
+    while spans:
+        for count in (4, 3, 2, 1):
+            start, end = spans[0][0], spans[:count][-1][1]
+            part = Cell(cell.text[start:end], cell.start + start, cell.start + end)
+            if count == 1 or _is_one_heading(part, seating):
+                yield part
+                del spans[:count]
                 break
 
 
-def _split(written: str, delimiter: str) -> list[str]:
-    return [
-        cell.strip() for cell in next(csv.reader([written], delimiter=delimiter, skipinitialspace=True), [])
-    ]
+def _is_one_heading(cell: Cell, seating: Seating) -> bool:
+    """`Us points` is one. `Books Us`, `Bid Made` and `North South` are two."""
+    words = Words(cell.text)
+    owner = seating.who(words)
+    if owner and not words:
+        return isinstance(owner, Seat) or cell.text.lower() not in ("north south", "east west")
+    role = words.skip(["'s"]).take(_HEADINGS)
+    if role is Role.BOOKS or (role in (Role.NUMBER, Role.PLACE) and not owner):
+        words.accept(("won", "taken") if role is Role.BOOKS else ("no", "card", *"1234"))
+    return bool(role) and not words.skip("?.") and (not owner or role in (Role.BOOKS, *COUNTS))
+
+
+def split(written: str, delimiter: str) -> list[str]:
+    cells = next(csv.reader([written], delimiter=delimiter, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells]
 
 
 def _spaced(written: str) -> list[Cell]:
-    written = re.sub(r"^[\s>]*", lambda indent: indent[0].replace(">", " "), written).expandtabs()
-    return [Cell(cell[0], *cell.span()) for cell in re.finditer(r"\S+(?:\s\S+)*", written)]
+    indent = len(written) - len(written.lstrip(" >"))
+    text = (" " * indent + written[indent:]).expandtabs()
+    return [Cell(cell[0], *cell.span()) for cell in _SPACED_CELL.finditer(text)]
 
 
-Fits = Callable[[Column, str], bool]
+NUMBER, _NOTE = Column(Role.NUMBER, Cell("")), Column(Role.NOTE, Cell(""))
 
 
-def cells_in(written: str, header: Header, fits: Fits) -> list[tuple[Column, str]] | None:
-    """Each cell that is not empty, with its column. None if nothing tells which column a word stands in.
-
-    A row may have a number before the header's columns and a note after them. Cells that do not fit their
-    columns are still returned where their places are plain, so that the error can name them.
-    """
-    number = Column(Role.NUMBER, "", Cell(""))
-    columns = [*header.columns, Column(Role.NOTE, "", Cell(""))]
-    if header.delimiter and header.delimiter in written:
-        cells = _split(written, header.delimiter)
-        if not header.of(Role.NUMBER) and fits(number, cells[0]) and not fits(columns[0], cells[0]):
-            columns.insert(0, number)
-        cells[len(columns) - 1 :] = [", ".join(filter(None, cells[len(columns) - 1 :]))]
-        placed = [(column, cell) for column, cell in zip(columns, cells, strict=False) if cell]
-    else:
-        placed = _under_headings(_spaced(written), header, number)
-    if placed and all(fits(column, cell) for column, cell in placed):
-        return placed
-    gaps = rf"[^\s{re.escape(header.delimiter)}]+" if header.delimiter.strip() else r"\S+"
-    words = [word for word in re.findall(gaps, written.lstrip(" >•")) if plain(word).strip('"')]
-    if len(words) > _MOST_WORDS:
-        return placed or None
-    in_turn = _in_turn(
-        words, [number] * (number not in columns and not header.of(Role.NUMBER)) + columns, fits
-    )
-    return in_turn or (placed if len(placed) > 1 else None)
-
-
-def _under_headings(cells: Sequence[Cell], header: Header, number: Column) -> list[tuple[Column, str]]:
-    """By where they stand, which alone tells an empty cell among spaces. Empty unless all line up."""
-    placed: dict[Column, str] = {}
-    for cell in cells:
+def cells_of(line: Line, header: Header) -> list[tuple[Column, str]]:
+    """The cells that are not empty, by where they stand. There are none if that does not tell their columns."""
+    if header.delimiter and header.delimiter in line.written:
+        cells, columns = split(line.written, header.delimiter), [*header.columns, _NOTE]
+        cells[len(header.columns) :] = [", ".join(filter(None, cells[len(header.columns) :]))]
+        return [(column, cell) for column, cell in zip(columns, cells, strict=False) if cell]
+    spaced, placed = _spaced(line.written), dict[Column, str]()
+    if len(spaced) == len(header.columns):
+        return [(column, cell.text) for column, cell in zip(header.columns, spaced, strict=True)]
+    for cell in spaced:
         above = [each for each in header.columns if each.cell.start < cell.end and cell.start < each.cell.end]
-        if cell.end <= header.columns[0].cell.start:
-            above = [number]
+        above = [NUMBER] if cell.end <= header.columns[0].cell.start else above
         if len(above) != 1 or above[0] in placed:
-            return []
+            break
         placed[above[0]] = cell.text
-    return list(placed.items())
+    else:
+        return list(placed.items())
+    words = line.written.split()
+    return list(zip(header.columns, words, strict=True)) if len(words) == len(header.columns) else []
 
 
-def _in_turn(words: Sequence[str], columns: Sequence[Column], fits: Fits) -> list[tuple[Column, str]] | None:
+def read_row(line: Line, header: Header, read: Callable[[Column, str], T]) -> list[tuple[Column, T]] | None:
+    """Each cell's value. Where the cells do not stand under their headings, the words are dealt out in turn.
+
+    `read` raises `Malformed` for a cell that its column cannot hold, be it an empty one. If no way fits, that
+    error is raised, or None is returned where nothing tells which column a word stands in.
+    """
+    cells, error = cells_of(line, header), None
+    try:
+        if cells:
+            return [(column, read(column, cell)) for column, cell in cells]
+    except Malformed as raised:
+        if header.delimiter and header.of(Role.NUMBER) and len(cells) > 2:
+            raise
+        error = raised
+    text = line.written.replace(header.delimiter, " ") if header.delimiter else line.written
+    words = [word for word in text.lstrip(" >•").split() if Words(word)]
+    columns = [*([] if header.of(Role.NUMBER) else [NUMBER]), *header.columns, _NOTE]
+    found = in_turn(words, columns, read)
+    if found is None and error and len(cells) > 1:
+        raise error
+    return found
+
+
+def in_turn(
+    words: Sequence[str], columns: Sequence[Column], read: Callable[[Column, str], T]
+) -> list[tuple[Column, T]] | None:
     """Some words for each column in turn. A column may go without only if an empty cell fits it."""
 
     @cache
-    def rest(at: int, index: int) -> tuple[tuple[Column, str], ...] | None:
+    def rest(at: int, index: int) -> tuple[tuple[Column, T], ...] | None:
         if index == len(columns):
             return () if at == len(words) else None
         column = columns[index]
-        most = len(words) if column.role is Role.NOTE else min(at + _WORDS_IN_A_CELL, len(words))
-        for end in range(most, at - 1, -1):
-            if (later := rest(end, index + 1)) is not None and fits(column, cell := " ".join(words[at:end])):
-                return ((column, cell), *later) if cell else later
+        most = (
+            len(words) - at
+            if column.role is Role.NOTE
+            else 1
+            if column.role is Role.OTHER
+            else _WORDS_IN_A_CELL
+        )
+        for end in range(min(at + most, len(words)), at - 1, -1):
+            if (later := rest(end, index + 1)) is None:
+                continue
+            if end == at and (not column.heading or column.role is Role.NOTE):
+                return later
+            with suppress(Malformed):
+                return ((column, read(column, " ".join(words[at:end]))), *later)
         return None
 
-    found = rest(0, 0)
+    found = rest(0, 0) if len(words) <= _MOST_WORDS else None
     return None if found is None else list(found)

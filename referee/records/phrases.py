@@ -1,216 +1,334 @@
-"""The values on a typed record's lines, as people write them. All take `plain` text and raise `Malformed`."""
+"""The values on a record's lines, as people write them. Each function takes all the words, or raises `Malformed`."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
 from referee.engine.bids import PASS, Bid
-from referee.engine.cards import Card, Suit
-from referee.engine.notation import Terms, parse_bid, parse_cards, parse_seat, parse_terms
+from referee.engine.cards import RANKS, Card, Suit
+from referee.engine.notation import Terms, parse_bid, parse_card, parse_terms
 from referee.engine.refusals import Malformed, quoted
-from referee.engine.rules import Rules, option_name
-from referee.engine.seats import Seat, Team
-from referee.house import parse_settings
+from referee.engine.reneges import Penalty, Sanction
+from referee.engine.rules import Rules
+from referee.engine.seats import SEATS, Seat, Team
 from referee.records.record import UNKNOWN
-from referee.records.words import PRESET, RANK, SEAT, SUIT_WORD, SURE_SEAT, TEAM, team_named
+from referee.records.seating import Seating, team_of
+from referee.records.tokens import SEPARATORS, Phrases, Words
+from referee.records.words import CARDINALS, MARKS, SUITS, is_term, take_card, terms_in
 
-_RANK_FIRST = "(?:10|[akqjt2-9])[shdc]|[bl]j"
-_SUIT, _RANKS = f"[♠♥♦♣]|{SUIT_WORD}|[shdc]", rf"(?:(?:void|none|{RANK}|-)[ ,;/|]*+)++"
-_SUIT_GROUP = re.compile(rf"({_SUIT})[ :=]*+({_RANKS})")
-"""`♠ A K 4`, `H: void`, `diamonds 10 2`."""
-_GROUPED = re.compile(rf"(?:(?:{_SUIT})[ :=]*+{_RANKS}|\b(?:[bl]j|(?:big|little)(?: joker)?)\b[ ,;/|]*+)++")
-_RANKS_OF = re.compile(rf"(?<![^ ,;])((?:(?:{RANK}),? +){{2,13}})of ({SUIT_WORD})\b")
+NOT_A_CARD = (
+    "is not a card. Write cards like AS, 10H, K♦, BJ or LJ. Write ? for each card that nobody recalls."
+)
+_AMONG_CARDS = MARKS | {"and", "the", "of", "..", "..."}
+_IN_A_CONTRACT = MARKS | {
+    *("a", "an", "the", "it", "and", "as", "at", "by", "for", "of", "on", "is", "are", "was", "were"),
+    *("bid", "bids", "called", "calls", "named", "going", "goes", "went", "playing", "played", "plays"),
+    *("won", "took", "takes", "got", "has", "had", "suit", "regular", "books", "being", "then", "picked"),
+}
+_IN_A_COUNT = (MARKS - {"-"}) | {
+    *("book", "books", "trick", "tricks", "point", "points", "pts"),
+    *("took", "made", "won", "got", "for", "to", "and", "vs"),
+}
+_IN_A_CLAIM = MARKS | {
+    "all",
+    "of",
+    "the",
+    "rest",
+    "remaining",
+    "books",
+    "tricks",
+    "claims",
+    "claimed",
+    "takes",
+    "gets",
+}
+_PASSES = Phrases.of({True: "pass, passes, passed, p, no bid"})
+_PENALTIES = Phrases.of(
+    {
+        Penalty.NONE: "none, no penalty, no books, play stands",
+        Penalty.THROWN_IN: "thrown in, throw in, throw it in, thrown out, redeal, re-deal",
+        Penalty.GAME: "game",
+    }
+)
+_IS_AGAINST = Phrases.of({True: "against, from, lose, loses, give, gives", False: "to, for, get, gets"})
 
 
-def read_cards(text: str) -> list[Card]:
+def take_one_card(words: Words) -> Card | None:
     """A `?` counts only where it stands alone: `KH?` is a doubt, and neither one card nor two."""
-    text = re.sub(r"\.{2,}|\.$|\b(?:and|the)\b|&|[()\[\]]", " ", text)
-    text = re.sub(r"\btrey\b", "three", re.sub(r"\blil\b['’]?", "little", text))
-    text = _RANKS_OF.sub(lambda group: _spelt(group[2], group[1]), text)
-    if _GROUPED.fullmatch(text.strip()):
-        text = _SUIT_GROUP.sub(lambda group: _spelt(group[1], group[2]), text)
-    text = re.sub(
-        rf"\b(?:{_RANK_FIRST}){{2,}}\b", lambda run: " ".join(re.findall(_RANK_FIRST, run[0])), text
-    )
-    cards: list[Card] = []
-    for at, part in enumerate(re.split(r"(?<![^ ,;/|-])\?\??(?![^ ,;/|-])", text)):
-        cards += [UNKNOWN] * (at > 0) + parse_cards(part.strip(" ,;/|-"))
-    return cards
+    start = words.at
+    alone = not (words.touches() and words.peek(-1) not in MARKS)
+    card = UNKNOWN if alone and words.accept("?") else take_card(words)
+    if card is UNKNOWN and words.touches():
+        words.accept("?")
+    if card and words.touches() and (words.peek() == "?" or (card is UNKNOWN and words.peek().isalnum())):
+        words.at = start
+        return None
+    return card
 
 
-def read_voids(text: str) -> list[Suit]:
-    """The suits that a list of cards calls void."""
-    named = re.findall(rf"(?<![a-z0-9])({_SUIT})[ :=]*(?:void|none)\b", text)
-    return [suit for name in named if (suit := read_cards(f"a{name[0]}")[0].suit)]
-
-
-def _spelt(suit: str, ranks: str) -> str:
-    return "".join(f" {rank}{suit[0]} " for rank in re.findall(RANK, ranks))
-
-
-def by_seat(text: str) -> list[tuple[Seat | None, str]]:
-    """The text cut before each seat that it names."""
-    parts: list[tuple[Seat | None, str]] = []
-    seat, start = None, 0
-    for match in re.finditer(rf"(?<![^ ,;/|(\[])({SEAT})(?:[)\]]? ?[:=>-]+|[)\].]?(?:[ ,;|]|$))", text):
-        before = text[start : match.start()]
-        if match[1] == "s" and re.search(r"(?<![^ ,;])(?:10|[akqjt2-9]|of) $", before):
-            continue  # `10 S` is a card
-        parts.append((seat, before))
-        seat, start = parse_seat(match[1]), match.end()
-    parts.append((seat, text[start:]))
-    return parts if parts[0][1].strip(" ([|") else parts[1:]
-
-
-def read_holdings(text: str) -> Iterator[tuple[Seat, list[Card], list[Suit]]]:
-    one = re.fullmatch(rf"({SEAT})\b[ :=,;-]*(.*)", text)
-    # In `N: S A K H 2`, the S is spades.
-    for seat, part in [(parse_seat(one[1]), one[2])] if one and _GROUPED.fullmatch(one[2]) else by_seat(text):
-        if seat is None:
-            raise Malformed('Say whose cards these are, as in "Left N: 3C 9D".')
-        yield seat, read_cards(part), read_voids(part)
-
-
-def read_swaps(text: str) -> Iterator[tuple[Seat, Card, Card]]:
-    for seat, part in by_seat(text):
-        words = re.split(r"\bfor\b|->|=|→", part)
-        groups = [read_cards(each) for each in words]
-        cards = [card for group in groups for card in group]
-        if len(groups) == 1 and all(card.suit is None for card in cards):
-            cards = [each for card in cards for each in (card, UNKNOWN)]
-        jokers = cards[::2]
-        if seat is None or not cards or len(cards) % 2 or any(card not in ("BJ", "LJ") for card in jokers):
-            raise Malformed('Write the seat, the joker and the card drawn for it, as in "N BJ for 7C".')
-        yield from ((seat, joker, drawn) for joker, drawn in zip(jokers, cards[1::2], strict=True))
-
-
-_LEVEL = "[0-9]+|one|two|three|four|five|six|seven|eight|nine"
-_PASS = "no bid|pass(?:e[sd])?|p"
-_BID_WORD = re.compile(rf"(?:{_PASS})\b|\b(?:{SEAT}) ?[:=]|[0-9]+[a-z]*|[a-z]+|[^ .()]")
-
-
-def read_bids(text: str) -> list[tuple[Seat | None, Bid]]:
-    """With or without commas: a seat, a pass or a second level starts the next call."""
-    if re.fullmatch(r"(?:all|everyone|everybody) pass(?:e[sd])?\.?", text):
-        return [(None, PASS)] * len(Seat)
-    if "?" in text:
-        raise Malformed(
-            'Leave out a call that nobody recalls, and name the others\' seats: "S pass, W 4 up".'
+def not_a_card(words: Words, seating: Seating) -> Malformed:
+    if words.peek() in ("joker", "jk", "jb", "jl"):
+        return Malformed(
+            f"{quoted(words.peek())} does not say which joker. Write BJ or LJ, or Big or Little."
         )
-    calls: list[tuple[Seat | None, list[str]]] = []
-    seats_named = re.search(rf"\b(?:{SURE_SEAT})\b", text) is not None
-    for chunk in re.split("[,;/|]", text):
-        words = [word for word in _BID_WORD.findall(chunk) if word not in ("bid", "bids")]
-        for at, word in enumerate(words):
-            said = calls[-1][1] if calls else []
-            following = words[at + 1] if at + 1 < len(words) else ""
-            south = at == 0 or _is_pass(said) or (seats_named and _starts_call(following))
-            if re.fullmatch(rf"(?:{SEAT}) ?[:=]|{SURE_SEAT}", word) or (word == "s" and south):
-                calls.append((parse_seat(word.rstrip(" :=")), []))
-            elif word == "-" and (at or len(words) > 1):
-                continue
-            elif calls and not said:
-                said.append(word)
-            elif at == 0 or not calls or _is_pass(said) or (_starts_call(word) and _starts_call(*said)):
-                if at and calls and not _starts_call(said[0]):
-                    raise Malformed("Put commas between the bids.")
-                calls.append((None, [word]))
-            else:
-                said.append(word)
-        if len(words) > 1 and calls and not calls[-1][1]:
-            raise Malformed('Put each seat before its call, as in "N 4 up, E pass". Write no trump as NT.')
-    return [(seat, parse_bid(" ".join(said))) for seat, said in calls]
+    if words.peek(1) == "of":
+        words.at += 2
+    return seating.puzzle(words, NOT_A_CARD)
 
 
-def _is_pass(words: list[str]) -> bool:
-    return len(words) == 1 and re.fullmatch(_PASS, words[0]) is not None
+class Holding(NamedTuple):
+    cards: list[Card]
+    voids: list[Suit]
+
+    @property
+    def known(self) -> list[Card]:
+        return [card for card in self.cards if card is not UNKNOWN]
 
 
-def _starts_call(*words: str) -> bool:
-    return any(re.fullmatch(rf"[0-9]+[a-z]*|{_LEVEL}|{_PASS}", word) for word in words)
+def read_cards(words: Words, seating: Seating) -> Holding:
+    """`AS KS 2H`, `A K of spades`, or under their suits: `♠ A K ♥ void`."""
+    if grouped := _under_suits(words.copy()):
+        return grouped
+    cards: list[Card] = []
+    while words.skip(_AMONG_CARDS):
+        if card := take_one_card(words):
+            cards.append(card)
+            continue
+        run, ranks = words.copy(), ""
+        while run.skip(_AMONG_CARDS) and (more := _ranks(run)):
+            ranks += more
+        if not ranks or not (suit := run.take(SUITS)):
+            raise not_a_card(words, seating)
+        cards += [parse_card(rank + suit[0]) for rank in ranks]
+        words.at += run.at
+    return Holding(cards, [])
 
 
-def read_contract(text: str) -> tuple[Seat | Team | None, Terms]:
+def _under_suits(words: Words) -> Holding | None:
+    holding, suit = Holding([], []), None
+    while words.skip(_AMONG_CARDS):
+        if named := words.take(SUITS):
+            suit = named
+            if words.skip(":=").accept(("void", "none")):
+                holding.voids.append(suit)
+            elif not words.accept("-") and not _ranks(words.copy()):
+                return None
+        elif suit and (ranks := _ranks(words)):
+            holding.cards.extend(parse_card(rank + suit[0]) for rank in ranks)
+        elif (card := take_card(words)) and card.suit is None:
+            holding.cards.append(card)
+        else:
+            return None
+    return holding
+
+
+def _ranks(words: Words) -> str:
+    ranks = words.peek().upper().replace("10", "T")
+    return ranks if ranks and set(ranks) <= set(RANKS) and words.next() else ""
+
+
+def read_holdings(words: Words, seating: Seating) -> Iterator[tuple[Seat, Holding]]:
+    """`N: 3C 9D`, or several: `N 9D, W 2S`."""
+    for seat, part in _by_player(words, seating, 'Say whose cards these are, as in "Left N: 3C 9D".'):
+        yield seat, read_cards(part, seating)
+
+
+def read_swaps(words: Words, seating: Seating) -> Iterator[tuple[Seat, Card, Card]]:
+    advice = 'Write the seat, the joker and the card drawn for it, as in "N BJ for 7C".'
+    for seat, part in _by_player(words, seating, advice):
+        cards = [card for each in part.split(["for"]) for card in read_cards(each, seating).cards]
+        if all(card.suit is None and card is not UNKNOWN for card in cards):
+            cards = [each for card in cards for each in (card, UNKNOWN)]
+        if not cards or len(cards) % 2 or any(card not in ("BJ", "LJ") for card in cards[::2]):
+            raise Malformed(advice)
+        yield from ((seat, joker, drawn) for joker, drawn in zip(cards[::2], cards[1::2], strict=True))
+
+
+def _by_player(words: Words, seating: Seating, advice: str) -> Iterator[tuple[Seat, Words]]:
+    while words.skip(MARKS):
+        if not (seat := seating.player(words)):
+            raise (
+                Malformed(advice) if is_term(words.peek()) else seating.puzzle(words, f"is no seat. {advice}")
+            )
+        start = words.at
+        if _under_suits(words.copy()):  # in `N: S A K H 2`, the S is spades
+            words.at = len(words.tokens)
+        while words and (take_card(words) or (not seating.player(words.copy()) and words.next())):
+            pass
+        yield seat, Words(words.tokens[start : words.at])
+
+
+def read_player(words: Words, seating: Seating) -> Seat:
+    """With any words of a claim around it."""
+    seat = seating.player(words.skip(MARKS | {"is", "was", "by"}))
+    if seat is None:
+        raise seating.puzzle(words, "is no seat. The seats are N, E, S and W.")
+    if words.skip(_IN_A_CLAIM):
+        raise Malformed(
+            f'{quoted(str(words))} cannot be read. Name one player, as in "Dealer: W" or "Claim: N". '
+            'A claim is of all the books that are left. Write any other count like "Books: NS 10, EW 3".'
+        )
+    return seat
+
+
+def read_side(words: Words, seating: Seating) -> Seat | Team:
+    who = seating.who(words.skip(MARKS))
+    if who is None or words.skip(MARKS):
+        raise seating.unknown(str(Words(words.tokens)))
+    return who
+
+
+def read_contract(words: Words, seating: Seating, rules: Rules) -> tuple[Seat | Team | None, Terms]:
     """A lone S is South where the trump is named otherwise, or where it comes first; else it is spades."""
-    text = re.sub(
-        r"\b(?:by|bids?|of|at|as|an?|and(?! (?:north|east|south|west))|is|was|were|for|called"
-        r"|are(?! (?:high|low|good|no)))\b|['’]s\b|[:=;|!]",
-        " ",
-        text,
-    ).strip()
-    # In `N S 4 up`, North may have bid spades.
-    if (team := re.search(rf"^{TEAM}|{TEAM}$", text)) and not re.fullmatch("n s|e w", team[0]):
-        seat, terms = read_contract(text[: team.start()] + text[team.end() :])
-        if seat not in (None, *team_named(team[0])):
-            raise Malformed(f"{quoted(text)} names two bidders.")
-        return seat or team_named(team[0]), terms
-    text = text.replace("/", " ")
-    text = re.sub(rf"^({SEAT})(?=[0-9])", r"\1 ", text)
-    seats = {parse_seat(word) for word in re.findall(rf"\b(?:{SURE_SEAT})\b", text)}
+    shown, said = quoted(str(words)), list[str]()
+    named: list[Seat | Team] = []
+    lone_s, maybe_no_trump = None, False
+    while words:
+        start, word = words.at, words.peek()
+        who = seating.who(words)
+        if who and word == "s" and words.at == start + 1 and lone_s is None:
+            lone_s = who, not (said or named)
+        elif who and not (named and word == "boston"):
+            named.append(who)
+            maybe_no_trump |= word == "n" and bool(said) and said[-1].isdigit()
+        elif word in _IN_A_CONTRACT:
+            words.next()
+        elif word == "boston" or word in ("ace", "aces", "good", "town") or terms_in(word):
+            said.append(str(rules.top_level) if word == "boston" else word)
+            words.at = start + 1
+        else:
+            raise seating.puzzle(words, 'is no level, direction or suit. Write a bid like "4 uptown hearts".')
+    terms = parse_terms(" ".join(said))
+    if lone_s and not named and (terms.trump or lone_s[1]):
+        named.append(lone_s[0])
+    elif lone_s:
+        terms = parse_terms(" ".join([*said, "spades"]))
+    players = {who for who in named if isinstance(who, Seat)}
     # In `S 4 N low`, South may be playing no trump, or North spades.
-    if len(seats) > 1 or re.search(r"^ *s\b.*\bn\b|[0-9] n\b.*\bs\b", text):
-        raise Malformed(f"{quoted(text.strip())} names two seats. Write the bidder and the trump in full.")
-    text = re.sub(rf"\b(?:{SURE_SEAT})\b", " ", text).strip()
-    if not seats and (lone := re.search(r"\bs\b", text)):
-        rest = parse_terms(text[: lone.start()] + text[lone.end() :])
-        if rest.trump is not None or lone.start() == 0:
-            return Seat.S, rest
-    return next(iter(seats), None), parse_terms(text)
+    if (
+        len(players) > 1
+        or len(set(map(team_of, named))) > 1
+        or (lone_s and (maybe_no_trump or lone_s[1]) and players - {lone_s[0]})
+    ):
+        raise Malformed(f"{shown} names two seats. Write the bidder and the trump in full.")
+    return next(iter(players or named), None), terms
 
 
-def read_trump(text: str) -> Terms:
+def read_trump(words: Words) -> Terms:
     """Here a lone D is diamonds, and `none` is no trump."""
-    text = re.sub(r"^(?:is|was|are|were) ", "", text)
+    text = " ".join(word for word in words.texts if word not in _IN_A_CONTRACT)
     return parse_terms({"d": "diamonds", "none": "no trump"}.get(text, text))
 
 
-def read_claim(text: str) -> Seat:
-    rest = (
-        r"(?:claim(?:s|ed) )?(?:all )?(?:of )?(?:the )?(?:rest|remaining|all)(?: of the)?(?: books| tricks)?"
-    )
-    match = re.fullmatch(rf"({SEAT})\b[ ,:(-]*(?:{rest}|claim(?:s|ed))?[ .!)]*", text)
-    if match is None:
+def read_bids(words: Words, seating: Seating) -> list[tuple[Seat | None, Bid]]:
+    """With or without commas: a seat, a pass or a second level starts the next call."""
+    if words.peek() in ("all", "everyone", "everybody") and words.peek(1).startswith("pass"):
+        return [(None, PASS)] * len(SEATS)
+    if "?" in words.texts:
         raise Malformed(
-            'A claim or a concession is one player\'s, of all the books that are left: "Claim: N". '
-            'For any other count, write it like "Books: NS 10, EW 3".'
+            'Leave out a call that nobody recalls, and name the others\' seats: "S pass, W 4 up".'
         )
-    return parse_seat(match[1])
+    calls: list[tuple[Seat | None, Bid]] = []
+    for part in words.split(SEPARATORS | {"/"}):
+        while part.skip(MARKS):
+            seat = seating.player(part)
+            part.skip(MARKS | {"bid", "bids"})
+            if part.take(_PASSES):
+                calls.append((seat, PASS))
+            elif said := _take_bid(part, seating, named=bool(seat)):
+                calls.append((seat, parse_bid(" ".join(said))))
+            elif part:
+                raise seating.puzzle(
+                    part, "is not a bid. Write pass, or a level like 4 uptown or 5 no trump."
+                )
+            else:
+                raise Malformed(
+                    'Put each seat before its call, as in "N 4 up, E pass". Write no trump as NT.'
+                )
+    return calls
 
 
-def read_tally(text: str, *, signed: bool) -> dict[Team, int]:
-    """A number for one team or for both. Books are not `signed`, so a dash before them is only a dash."""
-    text = re.sub(r" ?\b(?:books?|points?|pts|tricks?)\b|\.$", "", text).replace("minus ", "-")
-    number = r"(?P<sign>[-+]?)(?P<gap> ?)(?P<number>[0-9]{1,5})(?![0-9])"
-    team = rf"(?P<team>{TEAM}|\b(?:{SEAT})\b)"
-    forms = (
-        rf"{team}(?P<joint> ?[:=,] ?| - (?=[-+])| (?:took|made|won|got) | ?){number}",
-        rf"{number}(?P<joint> ?(?:for |to )?){team}",
-    )
-    for form in forms:
-        found = list(re.finditer(form, text))
-        if found and re.fullmatch(r"(?:[ ,;/|&]|and|to|(?<= )-(?= ))*", re.sub(form, "", text)):
+def _take_bid(words: Words, seating: Seating, *, named: bool) -> list[str]:
+    """Where the calls name their seats, an S before a call is South."""
+    said: list[str] = []
+    while words.skip(MARKS) and (terms := terms_in(words.peek()) or words.peek() == "town"):
+        south = named and words.peek() == "s" and _starts_a_call(Words(words.left[1:]).skip(MARKS))
+        has_level = any(_starts_a_call(Words(word)) for word in said)
+        if said and (south or (has_level and _starts_a_call(words))) and terms:
             break
-    else:
-        raise Malformed(f"{quoted(text.strip())} is not a number for each team. Write it like NS 3, EW 10.")
-    dashes = [each for each in found if each["sign"] == "-" and (each["gap"] or not each["joint"])]
-    between = any(each["gap"] or text[: each.start()][-1:].isalpha() for each in dashes if each.start())
-    if signed and (len(dashes) == len(found) if form is forms[0] else between):
-        raise Malformed(f"In {quoted(text.strip())} the dash may or may not be a minus. Write NS 3, EW -4.")
-    tally = {team_named(each["team"]): int(each["sign"] * signed + each["number"]) for each in found}
-    if len(tally) != len(found):
+        said.append(words.next())
+    return said
+
+
+def _starts_a_call(words: Words) -> bool:
+    words = words.copy().skip(("bid", "bids"))
+    return bool(words.take(_PASSES) or words.take(CARDINALS) or words.number())
+
+
+def read_count(words: Words, seating: Seating, *, signed: bool) -> dict[Team, int]:
+    """A number for one team or for both. Books are not `signed`, so a dash before them is only a dash."""
+    shown = quoted(str(words))
+    teams: list[Team] = []
+    numbers: list[int] = []
+    order, doubtful = "", 0
+    while words:
+        if team := seating.team(words):
+            if not (order.endswith("t") and teams[-1] is team):  # `N S 10`
+                teams, order = [*teams, team], order + "t"
+        elif words.peek().isdigit() and words.peek().isascii():
+            dash = words.peek(-1) == "-"
+            # In `us -4` it is a minus. In `us - 4` and `us-4` it may be only a dash.
+            is_sure = words.touches() and not (words.touches(-1) and words.peek(-2).isalpha())
+            doubtful += dash and not is_sure and words.at > 1
+            minus = words.peek(-1) == "minus" or (dash and (signed or is_sure))
+            numbers, order = [*numbers, int(words.next()) * (-1 if minus else 1)], order + "n"
+        elif not words.accept(_IN_A_COUNT | {"-", "+", "minus"}):
+            raise seating.puzzle(words, "is no team or number. Write a count like NS 3, EW 10.")
+    if order not in ("tn", "nt", "tntn", "ntnt"):
+        raise Malformed(f"{shown} is not a number for each team. Write it like NS 3, EW 10.")
+    if signed and doubtful and (doubtful == len(numbers) or order[0] == "n"):
+        raise Malformed(f"In {shown} the dash may or may not be a minus. Write NS 3, EW -4.")
+    if len(set(teams)) < len(teams):
         raise Malformed("A team is named twice. Write it like NS 3, EW 10.")
-    if not signed and any(each["sign"] == "-" and each not in dashes for each in found):
+    if not signed and min(numbers) < 0:
         raise Malformed("A team cannot take fewer than no books.")
-    return tally
+    return dict(zip(teams, numbers, strict=True))
 
 
-def read_rules(text: str, amendments: Mapping[str, object]) -> Rules:
-    """A preset, options, or both. A record is a stranger's text, so it can name no file."""
-    text = re.sub(" ?[=:] ?", "=", re.sub("[\"'“”‘’()]", " ", text)).strip(" .")
-    text = re.sub(rf"^({PRESET})(?: rules)?(?: with| -)?(?= |$)", r"\1,", text.removeprefix("preset="))
-    text = re.sub(r"(=[^ ,;=]+) (?=[^,;=]+=)", r"\1,", text)
-    parts = [bare for part in re.split("[,;]", text) if (bare := part.strip())]
-    preset = parts.pop(0) if parts and "=" not in parts[0] else "standard"
-    # In one step, since an option may be possible only together with an amendment.
-    return Rules.preset(preset).amended(
-        {**parse_settings(parts), **{option_name(name): value for name, value in amendments.items()}}
-    )
+def read_number(text: str) -> int:
+    """A spreadsheet may write minus four as (4), and four as 4.0."""
+    words = Words(text)
+    minus = words.accept("-(")
+    number = words.skip("+").number()
+    if words.peek() in (".", ",") and not words.peek(1).strip("0"):
+        words.at += 2
+    if number is None or number > 99_999 or words.skip(")"):
+        raise Malformed(f"{quoted(text)} is not a number.")
+    return -number if minus else number
+
+
+def is_a_number(text: str) -> bool:
+    with suppress(Malformed):
+        read_number(text)
+        return True
+    return False
+
+
+def read_ruling(words: Words, seating: Seating) -> Sanction:
+    """`none`, `2 books`, `thrown in` or `game`, perhaps with the team: `2 books against Bo`."""
+    found, teams, against = [], [], []
+    while words:
+        if penalty := words.take(_PENALTIES):
+            found.append((penalty, 0))
+        elif (books := words.take(CARDINALS) or words.number()) is not None:
+            found.append((Penalty.BOOKS if books else Penalty.NONE, books))
+            found *= words.skip("-").accept(("book", "books", "trick", "tricks")) or not words
+        elif team := seating.team(words):
+            teams.append(team)
+        elif (is_against := words.take(_IS_AGAINST)) is not None:
+            against.append(is_against)
+        elif not words.accept(MARKS | {"the", "hand", "is", "penalty", "of", "a", "loss"}):
+            break
+    if words or len(found) != 1 or (teams and not against):
+        raise Malformed('A ruling is "none", a number of books, "thrown in" or "game".')
+    return Sanction(*found[0], (teams[0] if against[0] else teams[0].other) if teams else None)

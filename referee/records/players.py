@@ -1,303 +1,235 @@
-"""Who sits where. Names are found first, so that each can stand for its seat on any line."""
+"""The lines that name the players and the teams. They are read first, so that a name may stand on any line."""
 
-import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import Literal, NamedTuple
+from collections.abc import Mapping, Sequence
 
-from referee.engine.notation import parse_seat, plain
-from referee.engine.refusals import Malformed, in_series, quoted
+from attrs import evolve
+
+from referee.engine.refusals import Malformed, quoted
 from referee.engine.seats import SEATS, Seat, Team
-from referee.records.lines import Line, bare, undecorated
-from referee.records.record import Unreadable
-from referee.records.words import (
-    KEYS,
-    NOTHING,
-    RANK,
-    RANK_WORDS,
-    SEAT,
-    SUIT_WORD,
-    SURE_SEAT,
-    TEAM,
-    is_term,
-    other_words,
-    team_named,
-)
+from referee.records import names
+from referee.records.grammar import Entry
+from referee.records.lines import Line
+from referee.records.names import Side
+from referee.records.record import Unreadable, at_line
+from referee.records.seating import THEM, US, Seating
+from referee.records.tokens import Token, Words, texts
+from referee.records.words import is_term
 
-ASK = 'Add a line like "Players: Ann, Bo, Cy, Di" that names all four, clockwise from North.'
-MAX_NAME_CHARS = 40
-
-_NAME = r"[^\W\d_](?:[^\W\d_]|[.'’-])*(?: (?!(?i:and|vs?)\b)[^\W\d_](?:[^\W\d_]|[.'’-])*){0,2}"
-_SEAT = f"(?i:{SEAT})"
-_PLAYERS = re.compile(rf"(?i)(?:{KEYS['players']})(?: ?\([^()]*\))? ?[:=,;|–-][ ,;|]*(.+)")
-_CLOCKWISE = re.compile(r"(?i)[ ,(]*\bclockwise(?: from north)?\)?")
-_PARTNERS = r"(?i) ?(?:[&+/]|\band\b) ?"
-_BY_TEAM = re.compile(
-    rf"((?>{_NAME})) ?(?P<within>[,&+/]|\band\b) ?((?>{_NAME})) ?(?P<between>[,;|/&]|\band\b| [-–—] ) ?"
-    rf"((?>{_NAME})) ?(?P=within) ?((?>{_NAME}))"
-)
-"""Four names that their marks set in two pairs: `Ann, Cy; Bo, Di`."""
-_SEAT_FIRST = re.compile(rf"(?P<seat>{_SEAT})(?: ?[:=] ?| ?[,;|–-] ?| is | )(?P<name>[^,;|:=()]+?)")
-_NAME_FIRST = re.compile(rf"(?P<name>[^,;|:=()]+?)(?: ?[:=(] ?| ?[,;|–-] | is )(?P<seat>{_SEAT})\)?")
-_IN_BRACKETS = (
-    re.compile(rf"\b(?P<seat>{_SEAT}) ?\((?P<name>{_NAME})\)"),
-    re.compile(rf"(?:^|[:.,] )(?P<name>[^\W\d_]+) ?\((?P<seat>{_SEAT})\)"),
-)
-_NO_SEAT = (
-    rf"(?:(?<=\S )(?:{RANK})|\b(?:up|uptown|down|downtown|high|low|in|of|trumps?:?|suit:?)),? s\b"
-    r"(?! ?[:=]| (?:won|led|[0-9]|pass))"
-    rf"|\bs[ :=]+(?:void|none|-|{RANK})\b(?=.*\b[hdc]\b)|(?<=[0-9]) n\b(?= (?:up|down|high|low))"
-)
-"""A lone S that is spades, or an N that is no trump."""
+LISTS = ("players", "clockwise", "teams")
+_AGAINST_THE_CLOCK = {"counter", "counterclockwise", "anti", "anticlockwise"}
 
 
-class Seating:
-    """`source` says how sure the seats are: a header does not tell North, nor partners who sits left of whom."""
+class Lineup:
+    """Who the lines of one game say that the players and the teams are."""
 
-    def __init__(self, names: Mapping[Seat, str], source: Literal["seats", "header", "partners"]) -> None:
-        times = Counter(map(plain, names.values()))
-        self._twice = next((name for name in names.values() if times[plain(name)] > 1), None)
-        # A report that names one of them must not seem to accuse both.
-        names = {seat: name + f" ({seat})" * (times[plain(name)] > 1) for seat, name in names.items()}
-        self.names, self.source = {seat: names[seat] for seat in SEATS if seat in names}, source
-        self.unread_list: int | None = None
-        """A line that was meant to list the players."""
-        for seat, name in names.items():
-            if re.fullmatch(SEAT, plain(name)) and parse_seat(name) is not seat:
-                raise Malformed(f"{quoted(name)} is a seat, so it cannot name {seat.word}. Write it in full.")
-        spellings = [(each, seat) for seat, name in names.items() for each in _spellings(plain(name))]
-        shared = Counter(each for each, _ in spellings)
-        self._seats = {each: seat for each, seat in spellings if shared[each] == 1}
-        longest_first = sorted(self._seats, key=len, reverse=True)
-        self._pattern = re.compile("|".join(map(_where_it_is_a_name, longest_first)) or "(?!)")
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.lines: set[Line] = set()
+        """Those that say nothing else."""
+        self.sides: list[tuple[int, Side]] = []
+        self.is_settled = False
+        """Whether a `Clockwise` line has put the players in order."""
+        self._all, self._seating = lines, Seating()
+        worded = [line for line in lines if line.tokens and not line.tokens[0].text.isdigit()]
+        self._entries = {line: entry for line in worded if (entry := line.entry)}
+        for line, entry in sorted(self._entries.items(), key=lambda each: each[1].key == "clockwise"):
+            if entry.key in LISTS and (entry.marked or self._is_used(line, entry.value)):
+                with at_line(line.number):
+                    self._read_list(line, entry)
+        others = [line for line in worded if not (line in self._entries and self._entries[line].marked)]
+        self._read_seats([line for line in worded if not line.entry])
+        self._read_sides([line for line in others if line not in self.lines])
+        self._read_opponents(
+            [line for line in others if not set(names.VERSUS).isdisjoint(line.words().texts)]
+        )
+        self._read_brackets()
+        for entry in self._entries.values():
+            if entry.key == "bye" and entry.marked and not self._seating.names and not self.sides:
+                self.add_teams(0, [str(Words(entry.value)).rstrip(".")])
 
-    def say(self, written: str) -> str:
-        """The text as the grammar takes it: `bare`, with seats for names."""
-        if not self.names:
-            return bare(written)
-        text = self._pattern.sub(lambda name: self._seats[name[0]].word.lower(), bare(written))
-        for seat in SEATS if "(" in text else ():  # `Ray (N)` has become `north (n)`
-            same = f"(?:{seat.word.lower()}|{seat.lower()})"
-            text = re.sub(rf"\b{same} ?\({same}\)", seat.word.lower(), text)
-        return text
+    def seating(self, above_columns: Mapping[Seat, str] | None = None) -> Seating:
+        seating = self._seating
+        if above_columns and not seating.names:
+            seating = Seating(above_columns, "header")
+        for seat, name in seating.names.items():
+            if names.seat_in(Words(name)):
+                cause = f"{quoted(name)} is a seat, so it cannot name {seat.word}. Write it in full."
+                raise Unreadable(seating.line, cause)
+            if name.lower() in ("me", "i", "myself"):
+                seating = evolve(seating, us=seat.team)
+        for line, side in sorted(self.sides, key=lambda each: not (each[1].partners or each[1].team)):
+            with at_line(line):
+                seating = _with_side(seating, side, line)
+        for entry in self._entries.values():
+            if entry.key == "substitute" and (change := names.substitution(Words(entry.value), seating)):
+                seating = evolve(seating, substitutes={**seating.substitutes, change[0]: change[1]})
+        return seating
 
-    def check(self, text: str) -> None:
-        """For a `bare` line of data, whose words for seats and teams may mean other ones to its writer."""
-        # A team may be named by the compass, as the report says which players it took for it.
-        seats = re.sub(rf"{TEAM}|^(?:trump|suit).*", "", text) if self.source == "header" else ""
-        if re.search(rf"(?<!['’])\b(?:{SURE_SEAT})\b|(?:^|[:.,] ?|left )s\b", seats):
-            raise Malformed(f"The columns name the players, but nothing tells which of them is North. {ASK}")
-        writer = self._seats.get("me") or self._seats.get("i") or self._seats.get("myself")
-        if writer and writer.team is Team.EW and re.search(r"\b(?:us|we|them|they)\b", text):
-            raise Malformed("Us is NS and them is EW, so name the players clockwise from one of us.")
+    def add_teams(self, line: int, written: Sequence[str], *, are_players: bool = False) -> None:
+        """`Ann & Cy` is two players if the record uses a name alone. Otherwise it is one name, like Rise & Fly."""
+        sides = [names.side_in(Words(text)) or Side(text) for text in written]
+        pairs = [() if side.partners else names.partners_in(Words(side.name)) for side in sides]
+        if any(pairs) and not are_players:
+            said = "\n".join(f" {' '.join(line.words().texts)} " for line in self._all)
 
-    @contextmanager
-    def advising(self) -> Iterator[None]:
-        """A record that seats its players is not to be asked for them."""
-        try:
-            yield
-        except Unreadable as error:
-            raise Unreadable(error.line, error.cause.replace(ASK, self._advice())) from None
+            def times(name: str) -> int:
+                return said.count(f" {' '.join(texts(name))} ")
 
-    def _advice(self) -> str:
-        if self._twice:
-            return f'Two players are called {self._twice}. Tell them apart, as in "Players: Ann B, Bo, Ann C, Di".'
-        if self.source == "seats" and len(self.names) == len(SEATS):
-            return f"Write each name in full: {in_series(list(self.names.values()), 'or')}."
-        if self.unread_list:
-            return f"Line {self.unread_list} does not seat four players. {ASK.replace('Add', 'Make it')}"
-        return ASK
-
-    def letters(self, written: str) -> set[Seat]:
-        """The seats that a line gives by their letters alone."""
-        text = re.sub(rf"(?![nesw] [nesw]\b){TEAM}|{_NO_SEAT}", " ", self._pattern.sub("name", bare(written)))
-        return {parse_seat(letter) for letter in re.findall(r"(?<![\w'’])[nesw](?![\w'’])", text)}
-
-    def check_initials(self, letters: Mapping[Seat, int]) -> None:
-        """`letters` are all that the record uses, with their lines. One that is nobody's initial shows the compass."""
-        owners = {
-            letter: [seat for seat, name in self.names.items() if re.search(rf"(?i)(?:^| ){letter}", name)]
-            for letter in letters
-        }
-        for letter, seats in owners.items() if all(owners.values()) else ():
-            if letter not in seats:
-                name = self.names[seats[0]]
-                raise Unreadable(
-                    letters[letter],
-                    f"{letter} may be {letter.word} or {name}. Write the players' names, or the seats in full.",
-                )
-
-    def say_cell(self, written: str) -> str:
-        """For a cell that holds no card, where even a player called JD is a name."""
-        seat = self._seats.get(bare(written))
-        return seat.word.lower() if seat else self.say(written)
-
-
-def _spellings(name: str) -> set[str]:
-    """Aunt Viv is also Viv."""
-    return {name, *(word for word in name.split() if len(word) > 1 and word.isalpha() and not is_term(word))}
-
-
-def _where_it_is_a_name(name: str) -> str:
-    """Jack, JD and Kitty are also words of the game."""
-    word = rf"(?<![\w'’]){re.escape(name)}(?!\w)"
-    if name in RANK_WORDS:
-        return rf"{word}(?![ -]of[ -]| ?(?:{SUIT_WORD}|[shdc♠♥♦♣])(?!\w))"
-    if not is_term(name):
-        return word
-    labels = "" if re.fullmatch("|".join(KEYS.values()), name) else rf"|{word}(?= ?[:=])"
-    keys = "|".join(f"(?<=^{key}: )" for key in ("contract", "bid", "bidder", "dealer", "claim"))
-    return rf"(?:{keys}){word}|(?<=[.:)] ){word}(?= ?:)|{word}(?= (?:bid|claim|deal|led|lead|won)){labels}"
-
-
-class _Named(NamedTuple):
-    seat: Seat
-    name: str
-    line: Line
-    sure: bool
-    """`North: Ray` names a player. `North: Jack` and `Ray: North` do only among others like them."""
-
-
-def read_seating(lines: Sequence[Line], header: Mapping[Seat, str]) -> tuple[Seating, set[Line]]:
-    """The seating, and the lines that say nothing else. `header` seats the names above a table's columns."""
-    texts = {line: re.sub(r"\s*\t\s*|\s{2,}", ", ", undecorated(line.written)) for line in lines}
-    texts = {line: re.sub(r"(?<=[:=,;|]), |, (?=[:=|(–-])", " ", text) for line, text in texts.items()}
-    named = _agreed([each for line, text in texts.items() for each in _seats_on(line, text)])
-    used = {each.line for each in named}
-    names = {
-        each.seat: each.name
-        for each in named
-        if plain(each.name) not in (each.seat.lower(), each.seat.word.lower())
-    }
-    for seat, name in (each for text in texts.values() for each in _bracketed(text)):
-        if name not in names.values():
-            names.setdefault(seat, name)
-    teams = {line: found for line, text in texts.items() if (found := _teams_on(text))}
-    partners = {team: pair for found in teams.values() for team, pair in found}
-    try:
-        if names or header or not partners:
-            seating = Seating(names or header, "seats" if names or not header else "header")
-        else:
-            seats = {Seat(team[at]): pair[at] for team, pair in partners.items() for at in (0, 1)}
-            seating = Seating(seats, "partners")
-    except Malformed as error:
-        raise Unreadable(min((line.number for line in (*used, *teams)), default=None), str(error)) from None
-    for line, found in teams.items():
-        _check_partners(seating, line, found, sides=not _PLAYERS.fullmatch(texts[line]))
-    used |= teams.keys()
-    unread = (line.number for line, text in texts.items() if line not in used and _PLAYERS.fullmatch(text))
-    seating.unread_list = next(unread, None)
-    return seating, used
-
-
-def _seats_on(line: Line, text: str) -> list[_Named]:
-    listed = _PLAYERS.fullmatch(text)
-    text = _CLOCKWISE.sub("", listed[1]).strip(" .:") if listed else text
-    if re.match(rf"{_SEAT} ?[,;|]", text) and not (
-        listed and len(re.split("[,;|]", text)) == len(SEATS)
-    ):  # a spreadsheet's `North,Ann`
-        text = re.sub(rf"\b({_SEAT}) ?[,;|] ?", r"\1: ", text)
-    parts = [each.strip() for each in re.split(rf"[,;|]|(?<=\))| (?={_SEAT} ?[:=])", text) if each.strip()]
-    pairs = [_SEAT_FIRST.fullmatch(part) or _NAME_FIRST.fullmatch(part) for part in parts]
-    found = [
-        _Named(parse_seat(pair["seat"]), pair["name"].strip(), line, bool(listed) or _is_sure(pair))
-        for pair in pairs
-        if pair and (listed or may_be_a_name(pair["name"].strip()))
-    ]
-    if len(found) == len(parts):
-        return found
-    if (
-        not listed
-        or any(pairs)
-        or _teams_on(listed[0])
-        or (re.match("(?i)teams|partners", listed[0]) and not _CLOCKWISE.search(listed[0]))
-        or re.search("(?i)(?:counter|anti)-?clock", listed[0])
-    ):
-        return []
-    names = [each.strip() for each in re.split(r"[,;|/&]|\band\b|→|->", text) if each.strip()]
-    names = names[0].split() if len(names) == 1 else names
-    if len(names) != len(SEATS) or any(len(name) > MAX_NAME_CHARS or ":" in name for name in names):
-        return []
-    return [_Named(seat, name, line, True) for seat, name in zip(SEATS, names, strict=True)]
-
-
-def may_be_a_name(name: str) -> bool:
-    words = plain(name)
-    if not re.fullmatch(_NAME, name) or len(name) > MAX_NAME_CHARS or words in (*NOTHING, "pass", "void"):
-        return False
-    return bool(other_words(words)) or (" " not in words and not re.fullmatch(SEAT, words))
-
-
-def _is_sure(pair: re.Match[str]) -> bool:
-    name = pair["name"].strip()
-    labelled = pair.re is _SEAT_FIRST and re.search("[:=]", pair[0]) is not None
-    return labelled and name.istitle() and not is_term(plain(name).split()[0])
-
-
-def _agreed(found: Sequence[_Named]) -> list[_Named]:
-    """One name for each seat. A line that gives another is a remark or a mistake, unless it lists the players."""
-    first: dict[Seat, _Named] = {}
-    for each in sorted(found, key=lambda each: (not _lists_players(each.line), not each.sure)):
-        seated = first.setdefault(each.seat, each)
-        if _lists_players(each.line) and plain(seated.name) != plain(each.name):
-            raise Unreadable(
-                each.line.number,
-                f"Line {seated.line.number} seats the players otherwise. Give each game its own file.",
+            are_players = any(
+                times(name) > times(side.name)
+                for side, pair in zip(sides, pairs, strict=True)
+                for name in pair
             )
-    plausible = {plain(each.name) for each in first.values() if other_words(plain(each.name))}
-    if len(first) < 3 or len(plausible) < 2:
-        first = {seat: each for seat, each in first.items() if each.sure}
-    fits = {each: each.seat in first and plain(first[each.seat].name) == plain(each.name) for each in found}
-    others = {each.line for each in found if not fits[each]}
-    return [each for each in found if each.line not in others]
+        for side, pair in zip(sides, pairs, strict=True):
+            self.sides.append((line, Side("", pair) if pair and are_players else side))
+
+    def _read_list(self, line: Line, entry: Entry) -> None:
+        value, said = _without_clockwise(entry.value), set(line.words().texts)
+        parts = names.parts_of(value)
+        seats = [names.seated(part, listed=True) for part in parts]
+        listed, in_pairs = names.names_listed(value)
+        opposed = Words(value).split(names.VERSUS)
+        is_in_order = (entry.key != "teams" or "clockwise" in said) and said.isdisjoint(_AGAINST_THE_CLOCK)
+        if parts and all(seats):
+            self._seat(line, dict(filter(None, seats)))
+        elif len(opposed) == 2 or (len(parts) == 2 and (entry.key == "teams" or len(listed) == len(SEATS))):
+            written = [str(team.skip(".")).rstrip(" ,") for team in (opposed if len(opposed) == 2 else parts)]
+            self.add_teams(line.number, written, are_players=line.tokens[0].text not in ("teams", "match"))
+        elif in_pairs:
+            self.sides += [(line.number, Side("", tuple(pair))) for pair in (listed[:2], listed[2:])]
+        elif len(listed) == len(SEATS) and is_in_order and not any(seats):
+            if entry.key == "clockwise":
+                self.is_settled, self._seating = True, Seating()
+            self._seat(line, dict(zip(SEATS, listed, strict=True)))
+            self._seating = evolve(self._seating, source="list")
+        else:
+            self._seating = self._seating if self._seating.names else Seating(line=line.number)
+            return
+        self.lines.add(line)
+
+    def _seat(self, line: Line, named: Mapping[Seat, str]) -> None:
+        known = self._seating.names
+        named = {
+            seat: names.checked(name)
+            for seat, name in named.items()
+            if names.seat_in(Words(name)) is not seat
+        }
+        if any(texts(known.get(seat, name)) != texts(name) for seat, name in named.items()):
+            raise Malformed(
+                f"Line {self._seating.line} seats the players otherwise. Start another game with a line like "
+                '"Game 2", or name a new player like "Substitute: Eve for Cy".'
+            )
+        self._seating = Seating({**named, **known}, "seats", line.number)
+
+    def _read_seats(self, lines: Sequence[Line]) -> None:
+        """`North: Ann` names a player. `North: Jack` and `Ann: North` do so only among others like them."""
+        found = {
+            line: [names.seated(part, listed=False) for part in names.parts_of(line.tokens)] for line in lines
+        }
+        pairs = {line: dict(filter(None, seats)) for line, seats in found.items() if all(seats)}
+        first = {seat: name for named in reversed(pairs.values()) for seat, name in named.items()}
+        first |= self._seating.names
+        in_company = len(first) > 2 and names.are_names(list(first.values()))
+        for line, named in pairs.items():
+            is_labelled = names.seat_in(Words(line.tokens[:1])) and line.tokens[1].text in ":="
+            is_sure = is_labelled and all(map(names.is_surely_a_name, named.values()))
+            if (is_sure or in_company) and all(
+                texts(first[seat]) == texts(name) for seat, name in named.items()
+            ):
+                self._seat(line, named)
+                self.lines.add(line)
+
+    def _read_sides(self, lines: Sequence[Line]) -> None:
+        """A team's name has its opponents' for company, or stands on other lines too. `Witnesses` does not."""
+        found = {line: [names.side_in(part) for part in names.parts_of(line.tokens)] for line in lines}
+        sides = {line: list(filter(None, each)) for line, each in found.items() if all(each)}
+        are_two = sum(bool(side.partners) for each in sides.values() for side in each) == 2
+        for line, each in sides.items():
+            if (are_two and all(side.partners for side in each)) or all(
+                self._is_a_team(line, side) for side in each
+            ):
+                self.sides += [(line.number, side) for side in each]
+                self.lines.add(line)
+
+    def _read_opponents(self, lines: Sequence[Line]) -> None:
+        """`Sharks vs Jets` is a title, unless the record goes on to use a name of it."""
+        for line in lines:
+            title, _, opponents = line.shown.replace(": ", " - ").replace(" – ", " - ").rpartition(" - ")
+            teams = Words(opponents).split(names.VERSUS)
+            capitalised = [token for team in teams for token in team.tokens if token.written.istitle()]
+            if (
+                len(teams) == 2
+                and not (self.sides or self._seating.names)
+                and self._is_used(line, capitalised)
+            ):
+                self.add_teams(line.number, [str(team.skip(".")) for team in teams])
+                self.lines |= set() if title else {line}
+
+    def _is_used(self, line: Line, tokens: Sequence[Token]) -> bool:
+        """Whether another line has one of these names, or the line is a spreadsheet's row."""
+        own = {token.text for token in tokens if not is_term(token.text)}
+        is_a_row = line.entry is not None and (
+            line.tokens[1:2] != line.entry.value[:1] or "\t" in line.written
+        )
+        return is_a_row or any(own & set(each.words().texts) for each in self._all if each is not line)
+
+    def _is_a_team(self, line: Line, side: Side) -> bool:
+        if side.name in ("", *US, *THEM) or not line.shown.startswith(side.name):
+            return True
+        return sum(side.name.lower() in each.written.lower() for each in self._all) > 1
+
+    def _read_brackets(self) -> None:
+        """`West (Ray)` and `Ray (W)`, on any line."""
+        known = dict(self._seating.names)
+        for line in self._all:
+            words = line.words()
+            while "(" in line.written and words.until("(") and words.accept("("):
+                before, inside = Words(line.tokens[words.at - 2 : words.at - 1]), words.until(")")
+                for seat, name in (
+                    (names.seat_in(before), str(inside)),
+                    (names.seat_in(inside), str(before)),
+                ):
+                    if seat and name not in known.values() and names.is_surely_a_name(name):
+                        known.setdefault(seat, name)
+        self._seating = evolve(self._seating, names=known)
 
 
-def _lists_players(line: Line) -> bool:
-    return re.match(KEYS["players"], bare(line.written)) is not None
+def _with_side(seating: Seating, side: Side, line: int) -> Seating:
+    seats = [seat for name in side.partners if (seat := seating.player(Words(name)))]
+    pair, words = " and ".join(side.partners), Words(side.name)
+    if len(seats) == 2 and seats[0].partner is not seats[1]:
+        raise Malformed(
+            f"{pair} are partners here, but do not sit opposite each other. Name the players clockwise."
+        )
+    if seats and side.team not in (None, seats[0].team):
+        raise Malformed(
+            f"{pair} sit {seats[0].team}, not {side.team}. Name the players clockwise from North."
+        )
+    known = seating.who(words)
+    taken = {seat.team for seat in seating.names} if side.partners else set(seating.teams)
+    free = [team for team in Team if team not in taken]
+    team = seats[0].team if seats else side.team or (known if isinstance(known, Team) and not words else None)
+    if team is None and not free:
+        raise Malformed(
+            f'{quoted(pair or side.name)} is a third team. Start another game with a line like "Game 2".'
+        )
+    if team is None and len(free) == 2 and not side.partners:
+        seating = evolve(seating, guessed=side.name)
+    team = team or free[0]
+    if side.partners and not seats and (seating.source == "partners" or not seating.names):
+        named = {Seat(letter): name for letter, name in zip(team, side.partners, strict=True)}
+        seating = evolve(seating, names={**seating.names, **named}, source="partners", line=line)
+    if side.name in (*US, *THEM):
+        return evolve(seating, us=team if side.name in US else team.other)
+    if side.name and (words or not (isinstance(known, Team) or known in seating.names)):
+        return evolve(seating, teams={team: names.checked(side.name), **seating.teams})
+    return seating
 
 
-def _bracketed(text: str) -> Iterator[tuple[Seat, str]]:
-    for pattern in _IN_BRACKETS:
-        for pair in pattern.finditer(text):
-            name = pair["name"]
-            if name.istitle() and len(name) <= MAX_NAME_CHARS and not is_term(plain(name)):
-                yield parse_seat(pair["seat"]), name
-
-
-def partners_in(text: str) -> list[str]:
-    """Both names of `Ann & Cy`, or none."""
-    pair = [each.strip() for each in re.split(_PARTNERS, text.strip(" ."))]
-    return pair if len(pair) == 2 and all(map(may_be_a_name, pair)) else []
-
-
-def _teams_on(text: str) -> list[tuple[Team, list[str]]]:
-    """`Us: Ann & Cy`, `Players: Ann and Cy vs Bo and Di`, or a score sheet's `Ann/Cy` and `Bo/Di`."""
-    listed = _PLAYERS.fullmatch(text)
-    if listed and (by_team := _BY_TEAM.fullmatch(listed[1])) and by_team["between"] != by_team["within"]:
-        names = list(by_team.group(1, 3, 5, 6))
-        return [(Team.NS, names[:2]), (Team.EW, names[2:])] if all(map(may_be_a_name, names)) else []
-    parts = re.split(r"(?i)[,;|]|\b(?:vs?|versus|against)\b\.?", listed[1] if listed else text)
-    sides = [re.fullmatch(rf"(?i) ?({TEAM}) ?[:=(] ?([^()]+)\)? ?", part) for part in parts]
-    is_header = re.search(r"(?i)[,;|] ?(?:bid|contract) ?[,;|]", text) is not None
-    if (is_header and any(sides)) or all(sides):
-        found = [(team_named(plain(side[1])), partners_in(side[2])) for side in sides if side]
-        return found if all(pair for _, pair in found) else []
-    pairs = [pair for part in parts if (pair := partners_in(part))]
-    if len(pairs) == 2 and (is_header or (listed and len(parts) == 2)):
-        return list(zip(Team, pairs, strict=True))
-    return []
-
-
-def _check_partners(
-    seating: Seating, line: Line, found: list[tuple[Team, list[str]]], *, sides: bool
-) -> None:
-    for team, pair in found:
-        said = [seating.say_cell(name) for name in pair]
-        seats = [parse_seat(each) for each in said if re.fullmatch(SEAT, each)]
-        if len(seats) == 2 and seats[0].partner is not seats[1]:
-            cause = f"{pair[0]} and {pair[1]} are partners here, but do not sit opposite each other."
-            raise Unreadable(line.number, f"{cause} Name the players clockwise from North.")
-        if sides and seats and seats[0].team is not team and re.search(TEAM, bare(line.written)):
-            cause = f"{pair[0]} and {pair[1]} sit {team.other}. Us is NS and them is EW"
-            raise Unreadable(line.number, f"{cause}, so name the players clockwise from one of us.")
+def _without_clockwise(value: tuple[Token, ...]) -> tuple[Token, ...]:
+    """`(clockwise from North)` adds nothing, nor does a full stop."""
+    said = [token.text for token in value]
+    if "clockwise" in said:
+        at = said.index("clockwise")
+        end = at + (3 if said[at + 1 : at + 3] == ["from", "north"] else 1)
+        value = value[: at - (said[at - 1] == "(")] + value[end + (said[end : end + 1] in ([")"], [":"])) :]
+    return value[:-1] if value and value[-1].text == "." else value

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Final, Generic, Literal, NamedTuple, TypeVar
+from typing import Final, Generic, NamedTuple, TypeVar
 
 from attrs import Factory, define, frozen
 
@@ -13,7 +13,8 @@ from referee.engine.cards import Card, Suit
 from referee.engine.contract import Contract
 from referee.engine.notation import Terms
 from referee.engine.refusals import Malformed
-from referee.engine.rules import Rules
+from referee.engine.reneges import Sanction
+from referee.engine.rules import PRESETS, Rules
 from referee.engine.scoring import is_made
 from referee.engine.seats import Seat, Tally, Team
 
@@ -24,6 +25,7 @@ MAX_RECORD_CHARS = 1_000_000
 MAX_RECORD_LINE_CHARS = 4_000
 MAX_TYPED_LINES = 25_000
 """500 hands, with their deals, take about 14,000."""
+MAX_GAMES = 2_000
 MAX_CALLS = 40
 MAX_REMARKS = 1000
 
@@ -41,11 +43,15 @@ class Question(NamedTuple):
 
 
 class Unreadable(Malformed):
-    """What cannot be read, or cannot be true, and where."""
+    """What cannot be read, or cannot be true, and where. With `answers` it is a question."""
 
-    def __init__(self, line: int | None, cause: str) -> None:
+    def __init__(self, line: int | None, cause: str, answers: Iterable[Answer] = ()) -> None:
         super().__init__(f"Line {line}: {cause}" if line else cause)
-        self.line, self.cause = line, cause
+        self.line, self.cause, self.answers = line, cause, tuple(answers)
+
+
+class NoHand(Unreadable):
+    """Such as a workbook's cover, or a sheet that nobody has filled in."""
 
 
 @contextmanager
@@ -112,15 +118,30 @@ class WrittenBid:
         return Contract.under(rules, self.bidder or Seat(self.team[0]), self.level, declaration)
 
     def is_made(self, books: Tally) -> bool:
-        return is_made(self.as_contract(Rules()), books)
+        return is_made(self.as_contract(PRESETS["standard"]), books)
 
     def __str__(self) -> str:
         words = (str(self.level), self.direction, self.trump, self.aces and f"aces {self.aces}")
         return " ".join(filter(None, words))
 
 
-Form = Literal["list", "spaced", "labels", "fixed labels", "columns"]
-"""Cards in a list, or far apart as in columns; each with its seat, leader first or not; or under a header."""
+@frozen
+class Sides:
+    """What the table calls its teams."""
+
+    ns: str = "NS"
+    ew: str = "EW"
+
+    def __getitem__(self, team: Team) -> str:
+        return self.ns if team is Team.NS else self.ew
+
+    def count(self, count: Mapping[Team, int] | Tally) -> str:
+        """As in `Us 4, Them 0`."""
+        return ", ".join(f"{self[team]} {count[team]}" for team in Team if team in count)
+
+
+Count = Noted[dict[Team, int]]
+"""Books, points or totals as the table gives them, for one team or both."""
 
 
 class NotedTrick(NamedTuple):
@@ -134,8 +155,6 @@ class NotedTrick(NamedTuple):
     """A seat without a card may have played one, so the cards of a short trick do not show who led."""
     winners: frozenset[Seat] = frozenset()
     """The seat or team that is said to have won it."""
-    form: Form | None = None
-    """How it was typed, if that leaves room for another reading."""
 
 
 class Swap(NamedTuple):
@@ -163,7 +182,7 @@ class HandRecord:
 
     number: int
     line: int
-    score: Noted[dict[Team, int]] | None = None
+    score: Count | None = None
     dealer: Noted[Seat] | None = None
     dealt: dict[Seat, Noted[list[Card]]] = Factory(dict)
     kitty: Noted[list[Card]] | None = None
@@ -178,10 +197,10 @@ class HandRecord:
     swaps: list[Swap] = Factory(list)
     tricks: list[NotedTrick] = Factory(list)
     left: dict[Seat, Noted[list[Card]]] = Factory(dict)
-    books: Noted[dict[Team, int]] | None = None
-    points: Noted[dict[Team, int]] | None = None
-    total: Noted[dict[Team, int]] | None = None
-    """The totals after this hand."""
+    books: Count | None = None
+    points: Count | None = None
+    totals: list[Count] = Factory(list)
+    """After this hand. A sheet may give them in its row, and again below."""
     made: Noted[bool] | None = None
     """Whether the contract is said to be made, or else set."""
     claim: Noted[Seat] | None = None
@@ -191,12 +210,19 @@ class HandRecord:
     winners: list[Noted[frozenset[Seat]]] = Factory(list)
     """Who is said to have won: the game, on a score sheet; elsewhere also the hand or its last trick."""
     voids: list[Void] = Factory(list)
+    reneged: set[Team] = Factory(set)
+    """On the table's word. The books are then those before the penalty."""
+    ruling: Noted[Sanction] | None = None
+    """The director's, in place of the rule book's."""
+    adjustment: Tally = Factory(Tally)
+    """The director's points for or against each team, given after the hand."""
     on_sheet: bool = False
+    resumes: bool = False
+    """Any numbers that are skipped before it are no hands: misdeals, empty rows or an earlier game's."""
     rules: Rules | None = None
     """Its own, among exports of different games."""
     names: Mapping[Seat, str] = Factory(dict)
-    only_listed: bool = False
-    """The players go by their names, and nothing but the order of a list seats them."""
+    sides: Sides = Sides()
 
     def who(self, seat: Seat) -> str:
         return self.names.get(seat, seat.word)
@@ -215,11 +241,18 @@ class HandRecord:
     def only_scored(self) -> bool:
         """It gives a result and no play, as a score sheet does."""
         return not (self.tricks or self.claim or self.concession) and bool(
-            self.on_sheet or self.books or self.points or self.total
+            self.on_sheet or self.books or self.points or self.totals
         )
 
 
-SheetKind = Literal["labelled", "unlabelled"]
+class End(NamedTuple):
+    """How a game ended, where its hands do not tell."""
+
+    reason: str
+    """`time`, `abandoned`, `forfeit`, `bye`, or `result` for a game of which only the totals are given."""
+    winner: Team | None = None
+    """After a forfeit or a bye. Otherwise the score tells."""
+    score: Tally | None = None
 
 
 @define
@@ -232,14 +265,19 @@ class Record:
     unread: list[Noted[str]] = Factory(list)
     names: Mapping[Seat, str] = Factory(dict)
     team_names: Mapping[Team, str] = Factory(dict)
-    north_assumed: bool = False
-    """Nothing but a table's header seats the players."""
-    us_assumed: bool = False
-    """The record has names and says "us", but not who that is."""
+    """Their own, such as Sharks."""
+    sides: Sides = Sides()
+    caveats: list[str] = Factory(list)
+    """What was assumed, and matters only if somebody's play is faulted."""
     one_game: bool = True
     """False for exports: no score before them is to be had, and one need not follow another."""
-    sheet: SheetKind | None = None
-    """Whether a score sheet's columns say that they hold points or totals. If not, they are in `points`."""
+    end: End | None = None
+    round: str = ""
+    table: str = ""
+
+    @property
+    def is_sheet(self) -> bool:
+        return any(hand.on_sheet for hand in self.hands)
 
 
 def record_lines(text: str) -> list[tuple[int, str]]:

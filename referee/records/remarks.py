@@ -1,69 +1,66 @@
-"""Telling a title or a remark from data that could not be read. In doubt it is data, and so an error."""
+"""Telling a title or a remark from data that could not be read. That is done by a line's shape, not its sense."""
 
-import difflib
-import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 
-from referee.engine.notation import parse_terms, plain
 from referee.engine.refusals import Malformed, quoted
-from referee.engine.rules import OPTIONS, PRESETS, Rules
-from referee.engine.seats import Seat
-from referee.records.house_rules import rule_advice, states_a_rule
+from referee.engine.seats import Seat, Team
+from referee.records.grammar import SOFT_KEYS, keyed
+from referee.records.hints import Remark
 from referee.records.lines import Line
-from referee.records.phrases import read_cards
 from referee.records.record import MAX_REMARKS, HandRecord, Noted, Unreadable
-from referee.records.words import KEYS, OPTION, PRESET, SEAT, TEAM, cards_named, is_prose, without_cards
+from referee.records.seating import Seating
+from referee.records.settings import HOW_TO_WRITE, gist
+from referee.records.tokens import Words
+from referee.records.words import KEY_SPELLINGS, MARKS, OPTION_NAMES, cards_named, nearest, numbers_in
 
 TEMPLATE = (
     'Fill in these lines: "Players: Ann, Bo, Cy, Di" (clockwise), "Contract: Ann 4 uptown spades", and for each '
     'book that matters "2. Ann: AH 5S 2H 3H" (its number, who led, and the four cards as played).'
 )
-LABELS = (*(key for key in KEYS if key != "players"), "north", "east", "south", "west")
-
-_HARMLESS = (
-    "(?:title|date|time|table|event|place|venue|location|players?|notes?|comments?|subject|from|to|sent|re) ?:"
-    "|sent from "
-)
-_SAID = rf"\b(?:{SEAT}) (?:deals|dealt)\b|\bscores?\b(?! ?(?:sheet|card|pad))[^0-9]{{0,40}}[0-9]+[^0-9]{{1,12}}[0-9]"
-"""The dealer or the score, in a sentence."""
-_ASSERTED = (
-    r"\b(?:claim|conced)(?:e?s|ed|ing)? (?:the )?(?:rest|remain|last|all)"
-    r"|\b(?:took|made|got|won) (?:seven|eight|nine|ten|eleven|twelve|thirteen)\b"
-)
-_PLACE = r"\b(?:book|trick|hand|table|round):? ?[0-9]+\b|\b[0-9]+(?:st|nd|rd|th)\b|[0-9]+(?:[:/][0-9]+)+"
-"""A number that says where or when."""
-_RESULT = r"\b(?:books|tricks|points|pts|scored?|bids?|took|made|got|won|set|claim\w*)\b"
+_LABELS = [*(key for key in KEY_SPELLINGS if key not in SOFT_KEYS), "north", "east", "south", "west"]
+_ABOUT_THE_OCCASION = ("title", "event", "place", "venue", "location", "subject", "from", "to", "sent", "re")
 
 
 class Remarks:
-    """All that is not read, for the report to quote."""
+    """All that is not read: for the report to quote, and for `readings` to ask about."""
 
-    def __init__(self) -> None:
+    def __init__(self, ignored: set[tuple[str, ...]]) -> None:
         self.title = ""
         self.unread: list[Noted[str]] = []
-        self._accounts: list[tuple[Line, list[str]]] = []
-        """The remarks that may tell of the play, with the cards that they name."""
+        self.open: list[Remark] = []
+        """Those that may change something."""
+        self.lines: set[Line] = set()
+        self._ignored = ignored
+        self._numbered_comment: Line | None = None
+        self._accounts: list[Line] = []
+        """Those that may tell of the play."""
 
-    def add(self, line: Line, text: str, *, at_top: bool) -> None:
+    def add(self, line: Line, hand: int, *, at_top: bool) -> None:
+        first, second = line.words().peek(), line.words().peek(1)
+        self.lines.add(line)
         if at_top and not self.title:
             self.title = line.shown
-        self.quote(line.number, line.shown)
-        cards = cards_named(text)
-        if not re.match(_HARMLESS, text) and (len(cards) > 1 or not at_top):
-            self._accounts.append((line, cards))
+        is_a_time = first == "time" and any(token.text.isdigit() for token in line.tokens)
+        if first == "sent" or (second == ":" and (first in _ABOUT_THE_OCCASION or is_a_time)):
+            self.quote(line.number, line.shown)
+            return
+        self.note(Remark(line.shown, line.number, hand))
+        if first not in ("note", "notes", "comment", "comments") and (len(line.cards) > 1 or not at_top):
+            self._accounts.append(line)
+
+    def note(self, remark: Remark, *, quote: bool = True) -> None:
+        if quote:
+            self.quote(remark.line, remark.text)
+        if gist(Words(remark.text)) not in self._ignored:
+            self.open.append(remark)
 
     def comment(self, line: Line) -> None:
         """A # may also be meant as a heading or a number."""
+        words = Words(line.whole).skip(MARKS)
+        if words.peek().isdigit() and len(cards_named(words)) > 1:
+            self._numbered_comment = self._numbered_comment or line
         if len(self.unread) < MAX_REMARKS // 2:  # they leave room for the remarks, and are never too many
             self.quote(line.number, " ".join(line.whole.split()))
-
-    def notes(self, line: int, notes: Iterable[str], rules: Rules) -> None:
-        """Those beside a trick or a row."""
-        for note in notes:
-            if states_a_rule(text := plain(note)):
-                raise Malformed(f'A house rule goes on the "Rules" line. {rule_advice(text, rules)}')
-            self.quote(line, note)
 
     def quote(self, line: int, text: str) -> None:
         if len(self.unread) == MAX_REMARKS:
@@ -72,91 +69,74 @@ class Remarks:
 
     def check(self, hands: Sequence[HandRecord]) -> None:
         """Prose may stand beside the record, but not in its place."""
-        known = {card for hand in hands for card in hand.cards}
+        if self._numbered_comment and not any(hand.tricks for hand in hands):
+            cause = '# starts a comment, so no trick is read. Number tricks like "1. E: ...".'
+            raise Unreadable(self._numbered_comment.number, cause)
+        known = {card for hand in hands for card in hand.cards} if self._accounts else set()
         recorded = any(hand.tricks or hand.only_scored or hand.dealt or hand.calls for hand in hands)
-        for line, words in self._accounts:
+        for line in self._accounts if hands else ():
             shown = quoted(line.shown, 60)
-            if not recorded and (words or is_prose(plain(line.shown))):
+            if not recorded and len(line.tokens) > 3:
                 raise Unreadable(line.number, f"{shown} is in sentences, which are not read. {TEMPLATE}")
-            for word in words:
-                with suppress(Malformed):
-                    if known.issuperset(read_cards(word)):
-                        continue
+            if not known.issuperset(line.cards):
                 raise Unreadable(
                     line.number,
-                    f"{shown} names a card that is nowhere else, and sentences are not read. Put it in its "
-                    f'trick, or on a line like "Left {hands[0].names.get(Seat.E, Seat.E)}: KH" if it was still held. '
-                    "Start a remark with #.",
+                    f"{shown} names a card that is nowhere else, and sentences are not read. Put it in its trick, "
+                    f'on a line like "Left {hands[0].names.get(Seat.E, Seat.E)}: KH" if it was still held, '
+                    f'or on one like "{hands[0].who(Seat.E)}: KH" if it was dealt. Start a remark with #.',
                 )
 
 
-def nearest(word: str, names: Iterable[str]) -> str | None:
-    close = difflib.get_close_matches(word[:40], list(names), n=1, cutoff=0.75)
-    return close[0] if close else None
+def check_is_a_remark(line: Line, seating: Seating, *, at_top: bool, error: Malformed | None = None) -> None:
+    """`error` is why the line could not be read, if it starts like an entry."""
+    strangers = seating.strangers(line.words())
+    advice = _as_a_key(line, strangers) or _as_values(line, strangers, seating, at_top=at_top)
+    if advice and len(strangers) > 4:
+        raise Malformed(f"{quoted(line.shown, 60)} is in sentences, which are not read. {TEMPLATE}")
+    if advice:
+        cause = error or f"{quoted(line.shown, 60)} looks like data, but cannot be read. {advice}"
+        raise Malformed(f"{cause} If this line is a title or a remark, start it with #.")
 
 
-def names_a_preset(text: str) -> bool:
-    """As a clause of its own, or spelt as no prose is. `Spring Classic` and `took every trick` do not."""
-    clause = rf"(?:^|[,;(|/]|- |\b(?:play|playing|under|using) ) ?(?:{PRESET}) ?(?:$|[,;)|/.]| -)"
-    return bool(re.search(clause, text)) or any("-" in name and name in text for name in PRESETS)
+def _as_a_key(line: Line, strangers: Sequence[str]) -> str:
+    """What to tell its writer, if the line holds a key or an option, or starts with a slip for one."""
+    for at in range(len(line.tokens)):
+        rest = Words(line.tokens[at : at + 8])
+        entry = keyed(rest.copy()) if at else None
+        if entry and entry.marked and entry.value and entry.key not in SOFT_KEYS:
+            return "Put each key and its value on a line of their own."
+        is_an_option = rest.take(OPTION_NAMES)
+        has_only_a_number = at == 0 and rest.copy().skip(":").number() is not None and len(rest.left) < 3
+        if is_an_option and (rest.peek() == "=" or has_only_a_number):
+            return f'A house rule counts only on the "Rules" line. {HOW_TO_WRITE}'
+    words = line.words()
+    has_colon = ":" in words.texts
+    if strangers[:1] != [words.peek()] or len(words.left) < 2 or len(strangers) > 1 + has_colon:
+        return ""
+    meant = nearest(str(words.until(":")) if has_colon else words.peek(), _LABELS)
+    return f'Did you mean "{meant.capitalize()}:"?' if meant else ""
 
 
-def heads_columns(text: str) -> bool:
-    """Such as `Trick N E S W`. The rows below it would be taken for the order of play."""
-    unnamed = re.sub(r"\([^()]*\)", "", text)
-    return re.search(rf"\b(?:(?:{SEAT})[ ,;|]+){{3}}(?:{SEAT})\b", unnamed) is not None
+def _as_values(line: Line, strangers: Sequence[str], seating: Seating, *, at_top: bool) -> str:
+    """The same, if it has too many cards or numbers for its words. A title may hold a card and two numbers."""
+    words, is_terse = line.words(), len(strangers) < 2
+    numbers = len(list(numbers_in(words)))
+    if len(line.cards) > (at_top if is_terse else 2):
+        return 'Start a trick with its number, as in "1. E: AS 4S 9S 2S", and keep each list on one line.'
+    if len(strangers) < 3 and _has_a_count(words.copy(), seating):
+        return 'To have a result checked, write it like "Books: NS 9, EW 4" or "Points: NS -4, EW 0".'
+    if is_terse and numbers > 2:
+        return 'Above a score sheet, put a header like "Hand Bidder Bid Books Us Them".'
+    if seating.team(words.copy()) and {"win", "wins", "won"} & set(words.texts):
+        return ""  # `We won 8-6` is a hint
+    return TEMPLATE if is_terse and not at_top and (numbers or words.texts.count("?") > 1) else ""
 
 
-def has_a_key(text: str) -> bool:
-    return re.search(rf"\b(?:{'|'.join(LABELS[:-4])}) ?: ?\S", text) is not None
-
-
-def looks_like_data(text: str, *, at_top: bool) -> bool:
-    """Above the first line of data, a title may hold numbers and a card."""
-    cards, prose = len(cards_named(text)), is_prose(text)
-    if re.match(_HARMLESS, text):
-        # An event may be called Aces High, but a note that says so is about the game.
-        if text.startswith(("note", "comment")) and (
-            states_a_rule(text) or names_a_preset(text.replace(":", ","))
-        ):
+def _has_a_count(words: Words, seating: Seating) -> bool:
+    """A team and its number."""
+    while words:
+        if not isinstance(seating.who(words), Team):
+            words.next()
+        elif words.skip((":", "=", "-", "+", "got", "took", "made")).number() is not None:
             return True
-        return (
-            bool(re.search(rf"\b(?:{OPTION}) ?=", text))
-            or cards > 3
-            or has_a_key(text)
-            or names_a_preset(text)
-        )
-    if has_a_key(text) or states_a_rule(text) or names_a_preset(text):
-        return True
-    if heads_columns(text) or re.search(rf"{_SAID}|[={{}}]|(?:{TEAM}) ?[:=]? ?[-+]?[0-9]", text):
-        return True
-    if not at_top and re.search(_ASSERTED, text):
-        return True
-    if cards > (2 if prose else at_top):
-        return True
-    if not at_top and re.search(r"[0-9]|\?.*\?", re.sub(_PLACE, "", without_cards(text)).rstrip("?")):
-        return not prose or re.search(_RESULT, text) is not None
-    label, colon, value = (part.strip() for part in text.partition(":"))
-    if colon and value and not re.search("[0-9]:[0-9]{2}", text):  # a time has no label
-        if re.fullmatch(SEAT, label):
-            return not is_prose(value)
-        return bool(nearest(label, [*LABELS, *OPTIONS])) or _is_value(value)
-    first, _, rest = text.partition(" ")
-    if _terms_named(text) > 1:
-        return True
-    option = re.sub("[ -]", "_", text.rpartition(" ")[0])
-    return option in OPTIONS or (bool(nearest(first, LABELS)) and _is_value(rest))
-
-
-def _is_value(text: str) -> bool:
-    if re.fullmatch(rf"{SEAT}|[-+0-9, ]+|pass\b.*", text) or (cards_named(text) and not is_prose(text)):
-        return True
-    return bool(nearest(text.partition(",")[0], PRESETS)) or _terms_named(text) > 0
-
-
-def _terms_named(text: str) -> int:
-    try:
-        terms = parse_terms(re.sub(rf"\b(?:{SEAT}|bids?|by|is|are|pass)\b", " ", text))
-    except Malformed:
-        return 0
-    return sum(term is not None for term in terms) + ("trump" in text)
+    return False

@@ -1,91 +1,79 @@
 """Tricks in a table: a column for each seat, or for each place in the order of play."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from itertools import pairwise
 
 from referee.engine.cards import Card
-from referee.engine.notation import parse_seat, plain
 from referee.engine.refusals import Malformed, quoted
-from referee.engine.seats import SEATS, Seat
-from referee.records.columns import Column, Header, Role, cells_in, read_header
-from referee.records.lines import Entry, Heading, Line, Numbered, bare, classify, lines_below, undecorated
-from referee.records.phrases import read_cards
-from referee.records.players import ASK, Seating, may_be_a_name
-from referee.records.tricks import (
-    TypedTrick,
-    is_a_note,
-    is_the_kitty,
-    read_cards_played,
-    seats_named,
-    with_notes,
-)
-from referee.records.words import SEAT, SURE_SEAT, TEAM, cards_named, is_prose, other_words
+from referee.engine.seats import SEATS, Seat, Team
+from referee.records.columns import Column, Header, Role, read_row
+from referee.records.grammar import Kitty, classify, numbered
+from referee.records.lines import Line
+from referee.records.names import are_names
+from referee.records.phrases import not_a_card, read_side, take_one_card
+from referee.records.seating import ASK, Seating
+from referee.records.tokens import Words
+from referee.records.tricks import TypedTrick, is_a_note, led_by, read_trick, seats_of, with_notes
+from referee.records.words import MARKS, cards_named, is_term
 
-_BLANK = r"[-–—.]*"
+Value = int | str | Seat | Team | TypedTrick | tuple[Card, bool] | None
 
 
-def names_above_columns(lines: Sequence[Line]) -> dict[Seat, str]:
+def is_of_cards(line: Line, seating: Seating) -> bool:
+    """Whether a line may be a row of a table of tricks."""
+    cards = len(line.cards) + line.written.count("?")
+    if cards:
+        return cards in (3, 4) or (cards < 3 and len(seating.strangers(line.words())) < 2)
+    return "kitty" in line.words().texts and isinstance(classify(line.tokens, seating), Kitty)
+
+
+def names_above_columns(header: Header, row: Line, lines: Sequence[Line]) -> dict[Seat, str]:
     """Four names are a header only just above a row of cards, since a title or a remark may have four words."""
-
-    @cache
-    def used() -> set[str]:
-        counts = Counter(word for line in lines for word in set(other_words(bare(line.written))))
-        return {word for word, times in counts.items() if times > 1}
-
-    for line, below in zip(lines, lines_below(lines), strict=True):
-        row, text = bare(below.written if below else ""), bare(line.whole)
-        if (len(cards_named(row)) < 3 and not is_the_kitty(classify(row))) or re.search(
-            r"[=?!]|\d[shdc]\b", text
-        ):
-            continue
-        header = read_header(line.whole, bare)
-        if header is None or header.of(Role.PLACE, Role.BID) or isinstance(classify(text), Numbered):
-            continue
-        names = [undecorated(each.cell.text) for each in header.of(Role.OTHER, Role.SEAT) if each.heading]
-        words = [plain(name) for name in names]
-        if (
-            len(names) != len(SEATS)
-            or not all(map(may_be_a_name, names))
-            or len(other_words(" ".join(words))) < 2
-        ):
-            continue
-        # Only a leader's column lets a row name a player.
-        players = rf"\b(?:{SURE_SEAT})\b|[a-z] ?[:=]|" + "|".join(rf"\b{re.escape(word)}\b" for word in words)
-        if re.search(players, re.split(r" - |\(", row)[0]) and not header.of(
-            Role.LEADER, Role.WINNER, Role.NOTE
-        ):
-            continue
-        in_cells = header.delimiter or re.search(r"\S\s\s+\S", line.whole)
-        if in_cells or all(name[0].isupper() for name in names) or not used().isdisjoint(words):
-            return dict(zip(SEATS, names, strict=True))
-    return {}
+    names = [each.heading for each in header.of(Role.OTHER, Role.PLAYER)]
+    if len(names) != len(SEATS) or not are_names(names) or header.of(Role.PLACE, Role.BID):
+        return {}
+    seating = Seating(dict(zip(SEATS, names, strict=True)))
+    if _names_a_player(row, seating) and not header.of(Role.LEADER, Role.WINNER, Role.NOTE):
+        return {}
+    used = {token.text for line in lines if line is not header.line for token in line.tokens}
+    are_used = any(name.lower() in used and not is_term(name.lower()) for name in names)
+    return (
+        dict(seating.names)
+        if header.line.is_in_cells or are_used or all(name[0].isupper() for name in names)
+        else {}
+    )
 
 
-def _check_not_turned(line: Line, row: str) -> None:
-    """Under `Book 1, Book 2, Book 3`, a row for each player would pass for the deal."""
-    numbers = re.findall(r"[0-9]+", text := bare(line.written))
-    if numbers[:3] in (["1", "2", "3"], ["2", "3", "4"]) and not cards_named(text) and cards_named(row)[2:]:
+def _names_a_player(row: Line, seating: Seating) -> bool:
+    """Before its cards."""
+    start = numbered(row.words())
+    words = Words(start.rest if start else row.tokens).skip(MARKS)
+    return bool(seating.player(words.copy())) and (not take_one_card(words) or words.peek() == ":")
+
+
+def check_no_header(header: Header, row: Line, seating: Seating) -> None:
+    """A header that is not understood must not pass for a remark, or its columns for the order of play."""
+    if len(row.cards) < 3 or header.line.cards:
+        return
+    numbers = [word for word in header.line.words().texts if word.isdigit()]
+    if numbers[:3] in (["1", "2", "3"], ["2", "3", "4"]):
         raise Malformed(
             "This table seems to have a column for each trick. Turn it, so that each trick is a row and each "
             "player a column. A spreadsheet calls that Transpose."
         )
-
-
-def check_no_header(line: Line, below: Line | None, seating: Seating) -> None:
-    """A header that is not understood must not pass for a remark, or its columns for the order of play."""
-    row = seating.say(below.written) if below else ""
-    _check_not_turned(line, row)
-    header = read_header(line.whole, seating.say_cell) if len(cards_named(row)) > 2 else None
-    if header is None or (re.search(rf"\b(?:{SEAT})\b", row) and not header.of(Role.LEADER)):
+    unknown, players = [each.heading for each in header.of(Role.OTHER)], header.of(Role.PLAYER)
+    if len(players) >= len(SEATS) and not unknown:
+        raise Malformed(
+            "The rows below do not fit these columns. If their cards are in order of play, remove this line. "
+            "If they are by seat, name a row's leader only in a Leader column, and with no colon."
+        )
+    if _names_a_player(row, seating) and not header.of(Role.LEADER):
         return
-    unknown = [each.cell.text for each in header.of(Role.OTHER) if each.heading]
-    columns = len(unknown) + len(header.of(Role.SEAT, Role.PLACE))
-    in_cells = header.delimiter not in ("", ",") or re.search(r"\S\s\s+\S|,\S", line.whole)
-    known = len(header.of(Role.SEAT, Role.PLACE, Role.LEADER)) + (header.columns[0].role is Role.NUMBER)
-    initials = all(len(each) < 3 for each in unknown)
-    if unknown and columns > 3 and (in_cells or known > 1 or initials) and not cards_named(bare(line.whole)):
+    known = len(header.of(Role.PLAYER, Role.PLACE, Role.LEADER, Role.NUMBER))
+    is_a_header = (
+        header.line.is_in_cells or 2 * known > len(header.columns) or all(len(each) < 3 for each in unknown)
+    )
+    if unknown and len(header.columns) > 3 and is_a_header:
         raise Malformed(
             f"This line seems to head columns, but {quoted(unknown[0])} is no seat and no player that the record "
             f'names. Head them with the seats, the players, or "1st 2nd 3rd 4th". {ASK}'
@@ -95,144 +83,99 @@ def check_no_header(line: Line, below: Line | None, seating: Seating) -> None:
 class TrickTable:
     def __init__(self, header: Header, seating: Seating) -> None:
         self.header, self.seating = header, seating
-        self.columns = header.columns
-        self.by_seat = bool(header.of(Role.SEAT))
 
     @classmethod
-    def under(cls, header: Header, seating: Seating) -> "TrickTable | None":
-        columns = list(header.columns)
-        leads = header.of(Role.LEADER)
-        if len(header.of(Role.PLACE)) == 3 and leads:  # Lead, 2nd, 3rd, 4th
-            columns[columns.index(leads[-1])] = leads[-1]._replace(role=Role.PLACE)
-        header = header._replace(columns=tuple(columns))
-        seats = {parse_seat(column.heading) for column in header.of(Role.SEAT)}
-        shape = (
-            len(header.of(Role.SEAT)),
-            len(seats),
-            len(header.of(Role.PLACE)),
-            len(header.of(Role.CARDS)),
-        )
-        if shape not in ((4, 4, 0, 0), (0, 0, 4, 0), (0, 0, 0, 1)) or len(header.of(Role.OTHER)) > 4:
+    def under(
+        cls, header: Header, row: Line, seating: Seating, *, names_players: bool
+    ) -> "TrickTable | None":
+        if not header.of(Role.NUMBER):
+            header = header.recast(Role.NUMBER, *header.of(Role.GAME)[:1])
+        if len(header.of(Role.PLACE)) == 3:  # Lead, 2nd, 3rd, 4th
+            header = header.recast(Role.PLACE, *header.of(Role.LEADER)[-1:])
+        seats = [column.owner for column in header.of(Role.PLAYER)]
+        shape = (len(seats), len(set(seats)), len(header.of(Role.PLACE)), len(header.of(Role.CARDS)))
+        if shape not in ((4, 4, 0, 0), (0, 0, 4, 0), (0, 0, 0, 1)) or len(header.of(Role.LEADER)) > 1:
             return None
-        digits = [each.heading for each in header.of(Role.PLACE) if each.heading.isdigit()]
-        in_order = "".join(digits) in ("", "1234")
-        return cls(header, seating) if in_order and len(header.of(Role.LEADER)) < 2 else None
+        if len(header.of(Role.OTHER)) > 4 or (names_players and _names_a_player(row, seating)):
+            return None  # prose, or a spreadsheet's `Players` row
+        table, is_a_row = cls(header, seating), is_of_cards(row, seating) or numbered(row.words())
+        return table if is_a_row and not table.needs_no_columns(row) else None
 
-    def starts_at(self, line: Line) -> bool:
-        """Whether the line below the header is meant as a row, be it right or wrong."""
-        text = self.seating.say(line.written)
-        return is_the_kitty(classify(text)) or self.has(line, classify(text), begun=True)
-
-    def names_a_leader(self, line: Line) -> bool:
-        """Whether a row starts with a player for whom there is no column."""
-        start = classify(self.seating.say(line.written))
-        named = isinstance(start, Numbered) and re.match(rf"(?:{SURE_SEAT})\b", start.rest)
-        return bool(named) and not self.header.of(Role.LEADER, Role.WINNER)
-
-    def has(self, line: Line, kind: Heading | Numbered | Entry | None, *, begun: bool) -> bool:
-        """`begun` is true just below the header or another row. A trick that names its seats needs no table."""
-        text = self.seating.say(line.written)
-        if self.by_seat and re.search(rf"\b(?:{SEAT}) ?[:=]", text):
-            return False
-        if isinstance(kind, Numbered):
-            return bool(kind.marked or not is_prose(kind.rest) or len(cards_named(text)) > 2)
-        # With no leader's column, a line that starts with a seat gives that seat's cards.
-        is_entry = isinstance(kind, Heading) or (
-            isinstance(kind, Entry) and (len(kind.key) > 1 or not self.header.of(Role.LEADER))
+    def needs_no_columns(self, row: Line) -> bool:
+        """Under seats, a trick that names its own."""
+        labels = (before for before, token in pairwise(row.tokens) if token.text in ":=")
+        return bool(self.header.of(Role.PLAYER)) and any(
+            self.seating.player(Words((each,))) for each in labels
         )
-        cards = len(cards_named(text)) + text.count("?")
-        return begun and not is_entry and (cards in (3, 4) or (cards in (1, 2) and not is_prose(text)))
 
     def row(self, line: Line) -> tuple[int | None, TypedTrick]:
         """The row's number, if it has one, and its trick."""
-        cells = cells_in(line.written, self.header, self._fits)
+        cells = read_row(line, self.header, self._read)
         if cells is None:
             raise Malformed(
                 "This row does not fit the columns above it. Give it one card for each, "
                 "with ? for a card that nobody recalls and - for one that was not played."
             )
         number, trick, notes = None, TypedTrick(line.number), []
-        played: dict[Column, str] = {}
-        for column, cell in cells:
-            if column.role in (Role.SEAT, Role.PLACE, Role.CARDS):
-                played[column] = cell
-            elif re.fullmatch(_BLANK, cell):
-                continue
-            elif column.role is Role.NUMBER:
-                number = self._number(cell)
-            elif column.role is Role.LEADER:
-                trick = trick._replace(leader=parse_seat(self._who(cell)))
-            elif column.role is Role.WINNER:
-                trick = trick._replace(winners=seats_named(self._who(cell)))
-            elif column.role is not Role.NOTE and self._fits(column, cell):
-                continue
-            elif self._fits(column, cell) or (column.role is Role.NOTE and column.heading):
-                notes.append(cell)
-            else:
-                raise Malformed(f"Nothing tells what {quoted(cell)} means in its column.")
-        trick = self._by_seat(trick, played) if self.by_seat else self._in_order(trick, played)
-        return number, with_notes(trick, notes, self.seating.say)
+        places = self.header.of(Role.PLACE)
+        for column, value in cells:
+            match value:
+                case int():
+                    number = value
+                case Seat() if column.role is Role.LEADER:
+                    trick = led_by(trick, value)
+                case Seat() | Team():
+                    trick = trick._replace(winners=seats_of(value))
+                case str():
+                    notes.append(value)
+                case TypedTrick():
+                    if column in places and places.index(column) != len(trick.cards):
+                        raise Malformed("This trick has a gap. Write ? for each card that nobody recalls.")
+                    trick = trick._replace(cards=trick.cards + value.cards, seats=value.seats)
+                    named = value.leader or next(iter(value.seats), None)
+                    trick = led_by(trick, named) if named and len(trick.cards) == len(value.cards) else trick
+                case (card, is_led):
+                    assert isinstance(column.owner, Seat)
+                    trick = trick._replace(
+                        cards=(*trick.cards, card), seats=(*trick.seats, column.owner), form="columns"
+                    )
+                    trick = led_by(trick, column.owner) if is_led else trick
+        return number, with_notes(trick, notes, self.seating)
 
-    def _by_seat(self, trick: TypedTrick, played: dict[Column, str]) -> TypedTrick:
-        cards = {}
-        for column, cell in played.items():
-            seat, (card, led) = parse_seat(column.heading), _card(cell)
-            if led and trick.leader not in (None, seat):
-                raise Malformed("This trick names two leaders.")
-            trick = trick._replace(leader=seat) if led else trick
-            if card:
-                cards[seat] = card
-        return trick._replace(cards=tuple(cards.values()), seats=tuple(cards), form="columns")
+    def _is_plain(self, words: Words) -> bool:
+        """A lone player under a strange heading may be the leader or the winner."""
+        is_a_player = self.seating.player(rest := words.copy()) and not rest
+        return not (is_a_player or cards_named(words))
 
-    def _in_order(self, trick: TypedTrick, played: dict[Column, str]) -> TypedTrick:
-        cells = [
-            self.seating.say(played.get(column, "")) for column in self.header.of(Role.PLACE, Role.CARDS)
-        ]
-        read = read_cards_played(trick.line, ", ".join(cells).rstrip(", "))
-        named = read.leader or next(iter(read.seats), None)
-        if named and trick.leader not in (None, named):
-            raise Malformed("This trick names two leaders.")
-        return read._replace(leader=trick.leader or named, winners=trick.winners)
-
-    def _who(self, cell: str) -> str:
-        return self.seating.say_cell(cell.rstrip(":"))
-
-    def _number(self, cell: str) -> int:
-        start = classify(bare(cell).lstrip("#"))
-        if not isinstance(start, Numbered) or start.rest:
-            raise Malformed(f"{quoted(cell)} is not the number of a trick.")
-        return start.number
-
-    def _fits(self, column: Column, cell: str) -> bool:
-        if re.fullmatch(_BLANK, cell):
-            return bool(cell) or column.role not in (Role.SEAT, Role.PLACE, Role.CARDS)
-        try:
-            match column.role:
-                case Role.NUMBER:
-                    self._number(cell)
-                case Role.LEADER:
-                    return re.fullmatch(SEAT, self._who(cell)) is not None
-                case Role.WINNER:
-                    return re.fullmatch(f"{TEAM}|{SEAT}", self._who(cell)) is not None
-                case Role.SEAT:
-                    _card(cell)
-                case Role.PLACE:
-                    return len(read_cards_played(0, self.seating.say(cell)).cards) == 1
-                case Role.CARDS:
-                    read_cards_played(0, self.seating.say(cell))
-                case _:
-                    text = self.seating.say(cell)
-                    only_a_seat = re.fullmatch(rf"(?:(?:book|trick)?[\W0-9]+)?(?:{SEAT})\W*", text)
-                    plain_word = column.heading and not cards_named(text) and not only_a_seat
-                    return bool(plain_word) or is_a_note(text)
-        except Malformed:
-            return False
-        return True
-
-
-def _card(cell: str) -> tuple[Card | None, bool]:
-    """The cell's card, and whether it is marked as the lead."""
-    text, led = re.subn(r" ?\((?:led|lead)\)$", "", bare(cell))
-    if re.search(rf"^\s*-\s+\S|\s-$|\b(?:{SURE_SEAT})\b", cell.lower()) or len(cards := read_cards(text)) > 1:
-        raise Malformed(f"{quoted(cell)} is not one card.")
-    return next(iter(cards), None), bool(led)
+    def _read(self, column: Column, cell: str) -> Value:
+        words = Words(cell)
+        holds_cards = column.role in (Role.PLAYER, Role.PLACE, Role.CARDS)
+        if not cell and holds_cards:
+            raise Malformed("A card is missing.")
+        if not words.copy().skip(("-", ".", "..", "...")):
+            return None
+        match column.role:
+            case Role.NUMBER:
+                if not (start := numbered(words)) or start.rest:
+                    raise Malformed(f"{quoted(cell)} is not the number of a trick.")
+                return start.number
+            case Role.LEADER | Role.WINNER:
+                who = read_side(words, self.seating)
+                if column.role is Role.LEADER and isinstance(who, Team):
+                    raise Malformed("Name the player who led, not the team.")
+                return who
+            case Role.PLAYER:
+                if not (card := take_one_card(words)):
+                    raise not_a_card(words, self.seating)
+                if words and words.texts not in (["(", "led", ")"], ["(", "lead", ")"]):
+                    raise Malformed(f"{quoted(cell)} is not one card.")
+                return card, bool(words)
+            case Role.PLACE | Role.CARDS:
+                trick = read_trick(0, words.left, self.seating)
+                is_one_card = len(trick.cards) == 1 and "-" not in words.texts
+                if trick.notes or trick.slots or (column.role is Role.PLACE and not is_one_card):
+                    raise Malformed(f"{quoted(cell)} does not fit the column {column.heading}.")
+                return trick
+            case _ if is_a_note(words, self.seating) or (column.heading and self._is_plain(words)):
+                return cell if column.role is Role.NOTE else None
+        raise Malformed(f"Nothing tells what {quoted(cell)} means in its column.")

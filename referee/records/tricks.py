@@ -1,216 +1,249 @@
-"""A typed trick: its leader, its cards, and any note beside them. Then a hand's tricks, put in their places."""
+"""A typed trick: its leader, its cards, and any note beside them.
 
-import re
-from collections.abc import Callable, Mapping, Sequence
-from itertools import pairwise, permutations
+trick = [player ["led"]] {card} [note] | [player "led"] {player card} [note] | {card player} [note]
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 from referee.engine.cards import Card
-from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed
-from referee.engine.seats import SEATS, Seat
-from referee.records.lines import Heading, Line, Numbered, classify, undecorated
-from referee.records.phrases import by_seat, read_cards
-from referee.records.record import UNKNOWN, Form, NotedTrick, Unreadable
-from referee.records.words import SEAT, TEAM, cards_named, is_prose, is_term, other_words, team_named
+from referee.engine.seats import SEATS, Seat, Team
+from referee.records.phrases import not_a_card, read_cards, take_one_card
+from referee.records.record import UNKNOWN
+from referee.records.seating import Seating
+from referee.records.tokens import SEPARATORS, Phrases, Token, Words
+from referee.records.words import MARKS, cards_named
 
-Say = Callable[[str], str]
-
-_GAP = re.compile(r"\.{2,}|(?<![^ ,])-+(?![^ ,])|[,;|] ?(?=[,;|])")
-_LED = r"\(?\b(?:led|leads?|leader)\b\)?"
-_PLAYED = r"\b(?:play(?:s|ed)|then|by|(?:cuts?|trump(?:s|ed)|follow(?:s|ed))(?: it)? with|threw(?: off)?)\b"
-_WHO = f"({TEAM}|{SEAT})"
-_WON = re.compile(
-    rf"{_WHO}(?: (?:cuts?|trump(?:s|ed))(?: it)?,?(?: and)?)? (?:won|wins?|takes?|took|got)"
-    rf"(?: it| (?:the|this|that) (?:book|trick|one))?(?: with .*)?"
-    rf"|(?:(?:won|taken) by|winner(?: is| was)?|(?:book|trick) to) ?:? ?{_WHO}|({SEAT})['’]s (?:book|trick)"
+_LED = ("led", "lead", "leads", "leader")
+_WON = ("won", "win", "wins", "winner", "take", "takes", "took", "taken", "got", "to", "'s")
+_OF_A_TRICK = ("by", "it", "is", "was", "the", "this", "that", "book", "trick", "one", "and", "with")
+_PLAYED = ("play", "plays", "played", "then", "cut", "cuts", "trumps", "trumped", "follows", "followed")
+_AMONG_CARDS = (MARKS | {*_PLAYED, "threw", "off", "..", "...", "and", "the", "it", "with", "by"}) - {"'s"}
+_FORGOTTEN = Phrases.of(
+    {
+        True: "unknown, forgot, forgotten, do not remember, don't remember, don't know, don't recall, can't recall"
+    }
 )
-_LEADER = re.compile(rf"({SEAT}) (?:led|leads?)|led by ({SEAT})")
-_FORGOTTEN = re.compile(r"\?|unknown|forgot(?:ten)?|(?:do not|don['’]?t|can['’]?t) (?:remember|recall|know)")
-_MOST_WORDS = 36
-"""That four cards with their players may take, before a note."""
 
 
 class TypedTrick(NamedTuple):
     line: int
     cards: tuple[Card, ...] = ()
     leader: Seat | None = None
-    """Only where it is named as the leader."""
     seats: tuple[Seat, ...] = ()
     """Each card's label or column, in the order written."""
     winners: frozenset[Seat] = frozenset()
-    form: Form | None = None
     notes: tuple[str, ...] = ()
-    """What stands beside the cards and changes nothing, as written."""
+    """What stands beside the cards and was not read, as written."""
+    form: str = ""
+    """`row` for cards alone, `led row` if their leader stands before them, `labels`, or `columns` by seat."""
+    slots: tuple[int, ...] = ()
+    """In a short row with gaps, the place of each card."""
 
 
-def tricks_on_one_line(lines: Sequence[Line], say: Say) -> list[Line]:
-    """`Book 2` may stand alone, with its four cards on the next line or one on each of the next four."""
-    joined: list[Line] = []
-    room = 0
-    for line in lines:
-        text = say(line.written) if room or len(line.whole) < 40 else ""
-        cards = len(cards_named(f"{text} 2c 2c")) - 2 + text.count("?")
-        kind = classify(text)
-        continues = not isinstance(kind, Heading | Numbered) and (kind is None or len(kind.key) == 1)
-        if continues and cards in (1, 4) and cards <= room and not is_prose(text):
-            joined[-1] = Line(joined[-1].number, f"{joined[-1].written.rstrip()} {undecorated(line.written)}")
-            room -= cards
-        else:
-            joined.append(line)
-            room = len(SEATS) if isinstance(kind, Numbered) and not kind.rest else 0
-    return joined
+def read_trick(line: int, tokens: tuple[Token, ...], seating: Seating, usual: str = "") -> TypedTrick:
+    """Of the ways that fit, the one with the most cards. `usual` is the form of the trick before it.
 
-
-def read_trick(line: int, written: str, say: Say) -> TypedTrick:
-    """`written` starts with the trick's number. The note is the least that must be cut off for the rest to read."""
-    notes = [each for each in re.findall(r"[(\[][^()\[\]]*[)\]]", written) if is_a_note(say(each))]
-    for note in notes:
-        written = written.replace(note, " ", 1)
-    cuts = [gap.start() for gap in re.finditer(r"[\s,;|<]+|(?<=\w)[.–—-]+\s", written)]
-    errors = []
-    for at in [len(written), *reversed(cuts[:_MOST_WORDS])]:
-        note = written[at:].strip(" \t,;|.")
-        start = classify(say(written[:at]))
-        if not isinstance(start, Numbered):
-            continue
-        try:
-            trick = read_cards_played(line, start.rest)
-        except Malformed as error:
-            errors.append(error)
-            continue
-        if not note or (
-            (len(trick.cards) == 4 or (trick.cards and note[0] in "-–—<")) and is_a_note(say(note))
-        ):
-            return with_notes(
-                trick._replace(form=_form(trick, written[:at], start.rest)), [*notes, note], say
-            )
-    raise errors[0] if errors else Malformed('Start a trick with its number, as in "1. E: AS 4S 9S 2S".')
-
-
-def _form(trick: TypedTrick, written: str, text: str) -> Form | None:
-    if set(trick.cards) == {UNKNOWN}:
-        return None
-    if trick.seats:
-        return "labels"
-    apart = len(re.findall(r"\s*\|\s*|\s*\t\s*|\s\s+|[,;](?=\S)", written.strip())) > 2
-    return "spaced" if apart and ":" not in text else "list"
-
-
-def is_the_kitty(kind: object) -> bool:
-    """`Book 1: kitty`, or `1. North's discards`. A player called Kitty leads with four cards after her name."""
-    rest = kind.rest if isinstance(kind, Numbered) else ""
-    named = re.match(r"\W*(?:\w+(?:['’]s)?\W+)?(?:the )?(?:kitty|discards?)\b", rest)
-    return named is not None and (len(cards_named(rest)) != 4 or "discard" in rest or "(" in rest)
-
-
-def is_a_note(text: str) -> bool:
-    """Not a fifth card, not another trick, and not a lone seat, which may be the leader or the winner."""
-    words = re.findall(r"[^\s()\[\]<>,;:.-]+", text)
-    if not words or cards_named(words[0]) or words[0] == "?" or re.fullmatch(_LED, " ".join(words)):
-        return False
-    if len(cards_named(text)) > 2:
-        return False
-    if _WON.search(text) or _LEADER.search(text) or re.search(r"\b(?:won|winner|renege)\b", text):
-        return True
-    return any(word.isalpha() for word in other_words(text)) or (
-        not is_term(words[0]) and not words[0].isalnum()
-    )
-
-
-def with_notes(trick: TypedTrick, notes: list[str], say: Say) -> TypedTrick:
-    """Takes from the notes who won and who led."""
-    for note in filter(None, (each.strip(" \t,;|<>–—-") for each in notes)):
-        text = say(note).strip(" ()[].!")
-        whole = _WON.fullmatch(text) or _LEADER.fullmatch(text)
-        clauses = [text] if whole else [each.strip() for each in re.split("[,;.!]| - ", text)]
-        unread = False
-        for clause in clauses:
-            if won := _WON.fullmatch(clause):
-                trick = trick._replace(winners=seats_named(next(filter(None, won.groups()))))
-            elif led := _LEADER.fullmatch(clause):
-                if trick.leader not in (None, leader := parse_seat(led[1] or led[2])):
-                    raise Malformed("This trick names two leaders.")
-                trick = trick._replace(leader=leader)
-            else:
-                unread = True
-        trick = trick._replace(notes=trick.notes + (note,) * unread)
-    return trick
-
-
-def seats_named(text: str) -> frozenset[Seat]:
-    return frozenset(map(Seat, team_named(text)) if re.fullmatch(TEAM, text) else [parse_seat(text)])
-
-
-def read_cards_played(line: int, text: str) -> TypedTrick:
-    """`E: AS 4S 9S 2S`, or each card with its seat, before it or after."""
-    if _FORGOTTEN.fullmatch(text) and text != "?":
+    That settles whether the first of `JD KH 4H 5H` is a card or a player.
+    """
+    forgotten = Words(tokens).skip(MARKS)
+    if forgotten.take(_FORGOTTEN) and not forgotten.skip(MARKS):
         return TypedTrick(line, (UNKNOWN,) * 4)
-    text = re.sub(rf"^\(?(?:led by|lead(?:er)?) ?:? ?({SEAT})\b\)?:?", r"\1 led ", text)
-    written = by_seat(re.sub(_PLAYED, " ", text))
-    parts = [(seat, read_cards(re.sub(rf"{_LED} ?:?", " ", part).strip(" :"))) for seat, part in written]
-    led = [seat for seat, part in written if re.search(_LED, part)]
-    if len(parts) < 2:
-        leader, cards = parts[0] if parts else (None, [])
-        _check_in_order(cards, written[0][1] if written else "")
-        return TypedTrick(line, tuple(cards), leader)
-    if parts[0][0] is None and not parts[-1][1] and not led:
-        parts = [(after[0], before[1]) for before, after in pairwise(parts)]
-    elif not parts[0][1]:
-        led = [parts.pop(0)[0]]
-    played = {seat: cards[0] for seat, cards in parts if seat and len(cards) == 1}
-    if len(played) != len(parts) or len(led) > 1:
-        raise Malformed(
+    tokens, notes = _without_brackets(tokens, seating)
+    found, furthest = [], Words(tokens)
+    for read in (_in_order, _led, _labelled, _labelled_after):
+        words = Words(tokens)
+        trick = read(TypedTrick(line), words, seating)
+        if trick and (not words.copy().skip(_AMONG_CARDS) or _ends_in_a_note(trick, words, seating)):
+            found.append((trick, str(words).strip(" ,;|.")))
+        elif words.at > furthest.at:
+            furthest = words
+    if not found:
+        raise _no_trick(furthest, seating)
+    trick, note = max(found, key=lambda each: (not each[1], each[0].form == usual, len(each[0].cards)))
+    in_cells = sum(token.is_set_apart or token.text in SEPARATORS for token in tokens) > 3
+    if trick.form == "led row" and in_cells and ":" not in Words(tokens).texts:
+        trick = trick._replace(form="row")  # a leader in a cell of its own may head columns by seat
+    return with_notes(trick, [*notes, note], seating)
+
+
+def _in_order(trick: TypedTrick, words: Words, seating: Seating) -> TypedTrick | None:
+    cards: list[Card] = []
+    slots, gaps = [], 0
+    if words.peek() in ("♠", "♥", "♦", "♣"):
+        with suppress(Malformed):  # `♠ A 2`
+            cards, words.at = read_cards(words.copy(), seating).cards, len(words.tokens)
+    while len(cards) < len(SEATS):
+        start, end = words.at, words.skip(_AMONG_CARDS - {":"}).at
+        if not (card := take_one_card(words)):
+            words.at = start
+            break
+        gaps += _gaps(words.tokens[start : end + 1], is_first=not cards)
+        slots.append(len(cards) + gaps)
+        cards.append(card)
+        if len(cards) == 1 and words.copy().skip("(").peek() in _LED:
+            words.skip(("(", *_LED, ")"))
+    has_gaps = 0 < gaps <= len(SEATS) - len(cards)
+    return trick._replace(cards=tuple(cards), form="row", slots=tuple(slots) if has_gaps else ())
+
+
+def _gaps(tokens: tuple[Token, ...], *, is_first: bool) -> int:
+    """How many cards are left out before the last token: by a lone dash, by dots, or by an empty cell."""
+    marks = sum(
+        token.text.startswith("..") or (token.text == "-" and bool(after.gap or after.text in SEPARATORS))
+        for token, after in pairwise(tokens)
+    )
+    cells = sum((token.text in SEPARATORS) + token.gap.count("\t") for token in tokens)
+    return max(marks, cells - (not is_first or "\t" in tokens[0].gap))
+
+
+def _led(trick: TypedTrick, words: Words, seating: Seating) -> TypedTrick | None:
+    leader = seating.player(words.skip((*MARKS, *_LED, "by")))
+    if leader is None:
+        return None
+    words.skip((*_LED, *"()[]:=>", "->"))
+    words.accept(SEPARATORS | {"-"})
+    row = _in_order(trick, words, seating)
+    return row and row._replace(leader=leader, form="led row")
+
+
+def _labelled(trick: TypedTrick, words: Words, seating: Seating) -> TypedTrick | None:
+    played: dict[Seat, Card] = {}
+    leaders: set[Seat] = set()
+    while len(played) < len(SEATS):
+        start = words.at
+        is_first = not (played or leaders)
+        seat = seating.player(words.skip((*_AMONG_CARDS, *(_LED if is_first else ()))))
+        card = take_one_card(words.skip((*_AMONG_CARDS, *_LED))) if seat and seat not in played else None
+        if seat and not card and is_first:
+            leaders.add(seat)
+            continue
+        if not (seat and card):
+            if _is_set_off(words.tokens[start:]):
+                words.at = start
+            break
+        played[seat] = card
+        if words.peek() == "(" and words.peek(1) in _LED and words.peek(2) == ")":
+            words.at += 3
+        if any(token.text in _LED for token in words.tokens[start : words.at]):
+            leaders.add(seat)
+    if len(played) < 2 or len(leaders) > 1:
+        return None
+    leader = next(iter(leaders), None)
+    return trick._replace(cards=tuple(played.values()), leader=leader, seats=tuple(played), form="labels")
+
+
+def _labelled_after(trick: TypedTrick, words: Words, seating: Seating) -> TypedTrick | None:
+    played: dict[Seat, Card] = {}
+    while len(played) < len(SEATS):
+        start = words.at
+        card = take_one_card(words.skip(_AMONG_CARDS))
+        seat = seating.player(words.skip(_AMONG_CARDS)) if card else None
+        if not (card and seat) or seat in played:
+            words.at = start
+            break
+        played[seat] = card
+        words.accept(")]")
+    if len(played) < 2:
+        return None
+    return trick._replace(cards=tuple(played.values()), seats=tuple(played), form="labels")
+
+
+def _is_set_off(tokens: tuple[Token, ...]) -> bool:
+    return bool(tokens) and tokens[0].text in ("-", "<")
+
+
+def _ends_in_a_note(trick: TypedTrick, rest: Words, seating: Seating) -> bool:
+    """After fewer than four cards, a word may be a slip for the next one."""
+    has_room = len(trick.cards) == len(SEATS) or (bool(trick.cards) and _is_set_off(rest.left))
+    return has_room and is_a_note(rest, seating)
+
+
+def is_a_note(words: Words, seating: Seating) -> bool:
+    """Not a fifth card, not another trick, and not a lone player, who may be the leader or the winner."""
+    words = words.copy().skip(MARKS | {"<"})
+    after = words.copy()
+    starts_with_a_card = take_one_card(after) and (
+        cards_named(Words(words.left[: after.at])) or not after.skip(MARKS)
+    )
+    if not words or starts_with_a_card or len(cards_named(words)) > 2:
+        return False
+    if words.peek() == "?" or set(words.texts) - MARKS <= set(_LED):
+        return False
+    if seating.who(words) and take_one_card(words.copy().skip(MARKS)) and len(words.left) < 4:
+        return False
+    return any(not word.isdigit() for word in words.texts if word not in MARKS)
+
+
+def _no_trick(words: Words, seating: Seating) -> Malformed:
+    """`words` are left where the way that fitted longest stopped."""
+    before = cards_named(Words(words.tokens[: words.at]))
+    rest = words.skip(_AMONG_CARDS).copy()
+    if words.peek() in _LED or (words.peek() == "(" and words.peek(1) in _LED):
+        return Malformed("Write the card that was led first, or put the players' names above the columns.")
+    if len(before) == len(SEATS) and take_one_card(rest):
+        return Malformed(f"A trick has four cards, not {len(before) + max(len(cards_named(words)), 1)}.")
+    if seating.player(rest) and not rest.copy().skip(MARKS) and before:
+        return Malformed('Say what the player after the cards did, as in "N won" or "(N led)".')
+    if rest.at or take_one_card(rest):
+        return Malformed(
             'Name only the leader, as in "E: AS 4S 9S 2S", or each seat once with one card, '
             'as in "E=AS S=4S W=9S N=2S".'
         )
-    return TypedTrick(line, tuple(played.values()), led[0] if led else None, tuple(played))
+    return not_a_card(words, seating)
 
 
-def _check_in_order(cards: list[Card], text: str) -> None:
-    if len(cards) > 4:
-        raise Malformed(f"A trick has four cards, not {len(cards)}.")
-    if len(read_cards(re.split(_LED, text)[0])) > 1 and re.search(_LED, text):
-        raise Malformed("Write the card that was led first, or put the players' names above the columns.")
-    # A gap before a card would hand that card to the wrong seat.
-    if cards and 4 - len(cards) >= len(_GAP.findall(text.rstrip(" .,;|-"))) > 0:
-        raise Malformed("This trick is short and has a gap. Write ? for each card that nobody recalls.")
+def _without_brackets(tokens: tuple[Token, ...], seating: Seating) -> tuple[tuple[Token, ...], list[str]]:
+    words, kept, notes = Words(tokens), list[Token](), []
+    while words:
+        kept += words.until("([").tokens
+        start = words.at
+        words.until(")]")
+        bracket = Words(tokens[start : words.at + 1])
+        if words.next() and is_a_note(bracket, seating):
+            notes.append(str(bracket))
+        else:
+            kept += bracket.tokens
+    return tuple(kept), notes
 
 
-def in_places(typed: Mapping[int, TypedTrick], line: int) -> list[NotedTrick]:
-    """By number from 1, with `? ? ? ?` for each that is left out. `line` is the hand's."""
-    last = max((number for number, trick in typed.items() if trick.cards), default=0)
-    fixed = _in_one_order(typed)
-    tricks = []
-    for number in range(1, last + 1):
-        trick = typed.get(number, TypedTrick(line, (UNKNOWN,) * 4))
-        cards, seats, leader = trick.cards, trick.seats, trick.leader
-        form = trick.form
-        if form == "labels":
-            form = None if leader else "fixed labels" if fixed else form
-        if seats:
-            played = dict(zip(seats, cards, strict=True))
-            leader = seats[0] if form == "labels" else leader
-            order = (leader or Seat.N).clockwise
-            due = order if number < last else order[: max(map(order.index, seats)) + 1] if leader else ()
-            seats += tuple(seat for seat in due if seat not in played)
-            cards = tuple(played.get(seat, UNKNOWN) for seat in seats)
-        elif number < last and len(cards) < 4:
-            raise Unreadable(
-                trick.line,
-                f"Trick {number} has {len(cards)} of its 4 cards, yet play goes on. "
-                "Write ? for each card that nobody recalls.",
-            )
-        tricks.append(NotedTrick(leader, cards, trick.line, seats, True, trick.winners, form))
-    return tricks
+def with_notes(trick: TypedTrick, notes: Iterable[str], seating: Seating) -> TypedTrick:
+    """Takes from the notes who won and who led."""
+    for note in filter(None, (each.strip(" \t,;|<>–—-") for each in notes)):
+        said = list(_said_of_a_trick(Words(note), seating))
+        for is_lead, who in filter(None, said):
+            if not is_lead:
+                trick = trick._replace(winners=seats_of(who))
+            elif isinstance(who, Seat):
+                trick = led_by(trick, who)
+        if not all(said):
+            trick = trick._replace(notes=(*trick.notes, note))
+    return trick
 
 
-def _in_one_order(typed: Mapping[int, TypedTrick]) -> bool:
-    """Whether the labels are a fixed order of seats, and so do not tell who led."""
-    labels = [trick.seats for trick in typed.values() if trick.form == "labels"]
-    if len(labels) == 1:
-        return 1 in typed and typed[1].seats == SEATS
-    return any(
-        all(seats == tuple(seat for seat in order if seat in seats) for seats in labels)
-        for order in permutations(SEATS)
-    )
+def _said_of_a_trick(note: Words, seating: Seating) -> Iterator[tuple[bool, Seat | Team] | None]:
+    """For each clause, whether it names the leader or else the winner, and who that is. None for any other."""
+    for words in note.split(",;"):
+        named, said = [], set()
+        while words:
+            if who := seating.who(words):
+                named.append(who)
+            elif not ("with" in said and take_one_card(words)):
+                said.add(words.next())
+        led, won = said & set(_LED), said & set(_WON)
+        is_known = said <= {*MARKS, *_LED, *_WON, *_OF_A_TRICK, *_PLAYED} and len(named) == 1
+        is_one_thing = bool(led) != bool(won) and (said & {"book", "trick"} or not won or won - {"to", "'s"})
+        yield (bool(led), named[0]) if is_known and is_one_thing and not (led and "with" in said) else None
+
+
+def led_by(trick: TypedTrick, seat: Seat) -> TypedTrick:
+    if trick.leader not in (None, seat):
+        raise Malformed("This trick names two leaders.")
+    return trick._replace(leader=seat)
+
+
+def seats_of(who: Seat | Team) -> frozenset[Seat]:
+    return frozenset(map(Seat, who))

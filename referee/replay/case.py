@@ -81,7 +81,7 @@ def _headline(report: Report) -> str:
         and (report.verdict is Verdict.CLEAN or reasons == {Fault.FALSE_CLAIM})
     ):
         return f"{report.who(claim.seat)}'s claim {'is good' if claim.good else 'fails'}"
-    return _HEADLINES[report.verdict] or report.summary.removesuffix(".")
+    return _HEADLINES[report.verdict] or report.ground.removesuffix(".")
 
 
 def _all_known(replayed: HandReplay) -> bool:
@@ -123,7 +123,7 @@ def _row(hand: HandReport) -> dict[str, Any]:
         outcome += ", at best play" * (claim is not None and claim.good is False)
     return {
         "number": hand.number,
-        "contract": f"{hand.who(bid.bidder) if bid.bidder else bid.team}, {bid}" if bid else "",
+        "contract": f"{hand.who(bid.bidder) if bid.bidder else hand.sides[bid.team]}, {bid}" if bid else "",
         "outcome": outcome if bid else hand_text(hand),
         "books": _pair(hand.books),
         "points": _pair(hand.points),

@@ -11,11 +11,13 @@ from referee.audit.report import Fault
 from referee.engine.notation import parse_bid, parse_card
 from tests.needs import ROOT
 
-MANUAL, FORMAT = ((ROOT / name).read_text("utf-8") for name in ("docs/audit.md", "spec/records.md"))
+MANUAL, FORMAT, SHEETS = (
+    (ROOT / name).read_text("utf-8") for name in ("docs/audit.md", "spec/records.md", "spec/sheets.md")
+)
 
 
-def block(language):
-    return re.search(rf"```{language}\n(.*?)```", MANUAL, re.DOTALL)[1]
+def block(language, at=0):
+    return re.findall(rf"```{language}\n(.*?)```", MANUAL, re.DOTALL)[at]
 
 
 def test_the_manuals_hand_its_report_and_its_python(tmp_path, monkeypatch):
@@ -27,9 +29,16 @@ def test_the_manuals_hand_its_report_and_its_python(tmp_path, monkeypatch):
     exec(block("python"), {})
 
 
+def test_the_manuals_question():
+    assert (
+        block("console", 1)
+        == f"$ referee audit aces.txt\n{audit(block('text', 1), name='aces.txt').text()}\n"
+    )
+
+
 @pytest.mark.parametrize(
     ("verdict", "record"),
-    re.findall(r"<!-- verdict: (\w+) -->\n```text\n(.*?)```", FORMAT, re.DOTALL),
+    re.findall(r"<!-- verdict: (\w+) -->\n```text\n(.*?)```", FORMAT + SHEETS, re.DOTALL),
     ids=itertools.count(),
 )
 def test_the_formats_examples(verdict, record):
@@ -38,7 +47,7 @@ def test_the_formats_examples(verdict, record):
 
 def test_the_table_of_spellings():
     rows = re.findall(
-        r"^\| `(.+?)` \| `(.*)` \|$", FORMAT.partition("### Spellings")[2].partition("###")[0], re.M
+        r"^\| `(.+?)` \| `(.*)` \|$", FORMAT.partition("### Files and spellings")[2].partition("###")[0], re.M
     )
     assert len(rows) == 7
     for meaning, written in rows:

@@ -52,6 +52,21 @@ def refused(text, **options):
     return report.findings[0].line, report.findings[0].message
 
 
+def offered(text, **options):
+    """The lines that would answer the first question."""
+    report = audit(text, **options)
+    assert report.verdict == "unreadable" and report.questions, report.text()
+    return [answer.line for answer in report.questions[0].answers]
+
+
+def answered(text, line, **options):
+    """The report under an answer that is offered. It is the same if the line is added to the record."""
+    assert line in offered(text, **options), audit(text, **options).text()
+    report = audit(text, answers=[line], **options)
+    assert report.to_json() == audit(f"{text.rstrip()}\n{line}", **options).to_json()
+    return report
+
+
 class PlayedHand:
     """A random hand. From play number `renege_from` on, the first chance to renege is taken."""
 

@@ -47,7 +47,8 @@ def test_a_folder_ends_with_a_summary(run):
     _, out, errors = run(".")
     assert out.endswith("7 files: 1 clean, 1 unproved, 4 irregular, 1 unreadable.\n")
     assert (
-        "./whole-hand.txt: clean. No rule was broken.\n  Not read, and so changing nothing:\n"
+        "./whole-hand.txt: clean. No rule was broken. The contract is made, and the hand scores NS 4, EW 0.\n"
+        "  Not read, and so changing nothing:\n"
         "    Line 1: Thursday club, table 3\n7 files" in out
     )
     assert errors.startswith("Passed over 1 file ")

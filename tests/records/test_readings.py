@@ -3,7 +3,7 @@
 import pytest
 
 from referee.audit import audit
-from tests.audit.written import WHOLE, found, refused, result
+from tests.audit.written import WHOLE, answered, found, refused, result
 from tests.records.test_ways import CONTRACT, RIGHT, TRICKS
 
 INITIALS = "Players: Sam, Eve, Nat, Will\n"
@@ -12,19 +12,11 @@ SHEET = "Hand,Bidder,Bid,Books,Us,Them\n1,Us,4,10,4,0\n2,Them,3,9,0,3\n"
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        INITIALS + (CONTRACT + TRICKS).replace("N", "S"),
-        INITIALS + BY_NAME.replace("2. Sam", "2. S"),
-        INITIALS + BY_NAME.replace("3H", "3H - S won"),
-        f"{INITIALS}{BY_NAME}Left S: 2C",
-        f"{INITIALS}Contract: Sam 4 uptown spades\nN S E W\n1 AS 2S 3S 4S",
-        "Players: Aunt Sue, Bo, Cy, Di\nBid: S 4\nBooks: 10",
-        "Hand,Bidder,Bid,Books,Ann/Cy,Sam/Di\n1,S,4,10,0,4",
-    ],
+    "text", [INITIALS + (CONTRACT + TRICKS).replace("N", "S"), INITIALS + BY_NAME.replace("2. Sam", "2. S")]
 )
 def test_a_letter_that_may_be_an_initial_is_asked_about(text):
-    assert "or the seats in full" in refused(text)[1]
+    assert "S may be South or Sam" in refused(text)[1]
+    assert answered(text, "Letters: initials").summary.endswith("So Eve reneged.")
 
 
 @pytest.mark.parametrize(
@@ -44,24 +36,45 @@ def test_a_letter_that_can_mean_one_thing_is_read(text):
 
 def test_advice_uses_the_players_names():
     assert "Sam, Eve, Nat or Will" in refused(INITIALS + BY_NAME.replace("Eve:", "M:"))[1]
-    assert '"Left Will: KD"' in refused(f"{INITIALS}{BY_NAME}Will had KD")[1]
+    assert '"Left Will:"' in refused(f"{INITIALS}{BY_NAME}Will had KD")[1]
 
 
-def test_rows_that_blame_another_as_columns_are_asked_about_if_likelier_so():
-    rows = f"{CONTRACT}1. BJ 2S 3S 4S\n2. 5H KH 6H 7H\n3. AD 2D 3D KS\n4. 4D KD 5D 6D"
-    assert [each.seat for each in audit(rows).findings] == ["N"]
-    columns = rows.replace("AD 2D", "2D AD")
-    assert [each.seat for each in audit(columns.replace("1.", "N E S W\n1.")).findings] == ["W"]
-    assert "may be columns" in refused(columns)[1]
+@pytest.mark.parametrize("third", ["2D AD 3D KS", "8D 9D 3D KS"])
+def test_rows_that_blame_another_as_columns_are_asked_about_however_likely_the_play(third):
+    rows = f"{CONTRACT}1. BJ 2S 3S 4S\n2. 5H KH 6H 7H\n3. {third}\n4. 4D KD 5D 6D"
+    assert [each.seat for each in answered(rows, "Rows: in order of play").findings] == ["N"]
+    assert [each.seat for each in answered(rows, "Rows: by seat from North").findings] == ["W"]
 
 
-def test_rows_that_fit_columns_just_as_well_are_read_in_order_and_the_ruling_says_so():
-    rows = "1. BJ 2S 3S 4S\n2. 5H KH 6H 7H\n3. 8D 9D 3D KS\n4. 4D KD 5D 6D"
-    report, in_columns = audit(CONTRACT + rows), audit(f"{CONTRACT}N E S W\n{rows}")
-    assert [each.seat for each in (*report.findings, *in_columns.findings)] == ["N", "W"]
-    assert any("put the seats above the columns" in note for note in report.notes)
-    assert not any("columns" in note for note in in_columns.notes)
-    assert "may be columns" in refused(CONTRACT + rows.replace(". ", " ").replace(" ", ";"))[1]
+def test_rows_that_give_one_result_either_way_are_read():
+    assert result(CONTRACT + TRICKS.replace("N: ", "").replace("E: ", "")) == RIGHT
+
+
+def test_a_short_row_with_gaps_may_be_columns():
+    rows = f"{CONTRACT}1,AS,2S,3S,4S\n2,AH,5S,2H,3H\n3,,KH,4H,"
+    assert answered(rows, "Rows: by seat from North").findings[0].proof.card == "KH"
+
+
+def test_two_books_with_their_cards_in_one_order_do_not_tell_who_led():
+    books = f"{CONTRACT}4. N=AH E=5S S=2H W=3H\n9. N=6H E=KH S=4H W=5H"
+    assert answered(books, "Named first: leader").findings[0].seat == "E"
+    assert answered(books, "Named first: neither").verdict == "unproved"
+
+
+def test_a_question_is_data():
+    (question,) = audit(f"{CONTRACT}Ann Bo Cy Di\n1 AS 2S 3S 4S\n2 AH 5S 2H 3H\n3 6H KH 4H 5H").to_json()[
+        "questions"
+    ]
+    assert (list(question), question["line"]) == (["line", "message", "answers"], 1)
+    assert question["answers"][1] == {
+        "label": "Clockwise from North: Bo, Cy, Di, Ann",
+        "line": "Players: Bo, Cy, Di, Ann",
+    }
+
+
+@pytest.mark.parametrize("answer", ["Rows: sideways", "the first one", "Ended: soon"])
+def test_an_answer_that_is_none_is_refused(answer):
+    assert f"The answer {answer!r} cannot be read" in refused(CONTRACT + TRICKS, answers=[answer])[1]
 
 
 def test_a_row_that_names_its_leader_speaks_for_order_of_play():
@@ -87,12 +100,14 @@ def test_cells_whose_readings_differ_only_in_who_won_a_trick_are_asked_about():
 def test_players_listed_by_team_accuse_nobody():
     named = "Contract: Ann 4 uptown spades\n1. Ann: 2H AH 3H 4H\n2. Bo: 2D AD 3D 4D\n3. Cy: AC 2C 3C 4C"
     assert audit(f"Players: Ann, Bo, Cy, Di\n{named}").verdict == "clean"
-    assert "another order" in refused(f"Players: Ann, Cy, Bo, Di\n{named}")[1]
-    assert "another order" in refused(f"Players: Ann, Cy, Bo, Di\n{named}".rpartition("\n")[0])[1]
+    assert answered(f"Players: Ann, Cy, Bo, Di\n{named}", "Clockwise: Ann, Bo, Cy, Di").verdict == "clean"
+    # One fault is too few to doubt a list, but the ruling says what it rests on.
+    assert "do not act" in audit(f"Players: Ann, Cy, Bo, Di\n{named}".rpartition("\n")[0]).notes[-1]
     assert audit(f"Players: N Ann, E Cy, S Bo, W Di\n{named}").verdict == "irregular"
     labelled = "Bid: Ann 4 up spades\n1. Ann 2H, Bo 5S, Cy 3H, Di 4H\n2. Bo KH, Cy 5H, Di 6H, Ann 7H"
     assert audit(f"Players: Ann, Bo, Cy, Di\n{labelled}").verdict == "irregular"
-    assert "Ann and Cy are partners" in refused(f"Players: Ann, Cy, Bo, Di\n{labelled}")[1]
+    ruled = answered(f"Players: Ann, Cy, Bo, Di\n{labelled}", "Clockwise: Ann, Bo, Cy, Di").hands[0]
+    assert ruled.sides[ruled.ruling.offenders] == "Bo & Di"
 
 
 @pytest.mark.parametrize(
@@ -124,7 +139,8 @@ def test_a_winner_in_other_words_is_quoted():
 
 
 def test_a_winner_in_the_leaders_place_accuses_nobody():
-    assert "may be its winner" in refused(f"{CONTRACT}1. E: 2S AS 3S 4S\n2. S: 2H AH 3H 4H")[1]
+    winners = f"{CONTRACT}1. E: 2S AS 3S 4S\n2. S: 2H AH 3H 4H\n3. W: 2D AD 3D 4D\n4. E: 2C 3C AC 4C"
+    assert answered(winners, "Named first: winner").verdict == "clean"
     headed = f"{CONTRACT}Book Leader Cards\n1 E 2S AS 3S 4S\n2 S 2H AH 3H 4H"
     assert found(headed) == [("NOT_YOUR_TURN", "TURN-1")]
 
@@ -133,18 +149,21 @@ def test_a_winner_in_the_leaders_place_accuses_nobody():
     "counts", ["Bid: Eve 4\nBooks: Us 10\nPoints: Us 4", "Hand,Bidder,Bid,Books,Us,Them\n1,Eve,4,10,4,0"]
 )
 def test_us_may_be_the_other_named_team(counts):
-    assert "other way round" in refused(INITIALS + counts)[1]
+    assert answered(INITIALS + counts, "Us: Eve & Will").verdict == "clean"
     assert audit(f"{INITIALS}Us: Sam & Nat\n{counts}").verdict == "irregular"
 
 
 def test_a_sheet_says_which_team_is_which():
     assert "Us is NS, and them is EW." in audit(SHEET.replace("1,Us", "1,N").replace("2,Them", "2,E")).notes
-    assert "EW stands for Owls." in audit(SHEET.replace("Us", "Jets").replace("Them", "Owls")).notes
+    assert audit(SHEET.replace("Us", "Jets").replace("Them", "Owls")).to_json()["teams"] == {
+        "NS": "Jets",
+        "EW": "Owls",
+    }
 
 
 def test_a_row_that_notes_a_renege_may_be_scored_after_the_penalty():
     assert found(f"{SHEET}3,Them,4,10,0,-4,late") == [("WRONG_POINTS", "SCORE-1")]
-    assert "after the penalty" in refused(f"{SHEET}3,Them,4,10,0,-4,they reneged")[1]
+    assert answered(f"{SHEET}3,Them,4,10,0,-4,they reneged", "Renege: Them (hand 3)").verdict == "clean"
 
 
 def test_a_bid_as_a_spreadsheet_saves_it():

@@ -54,17 +54,18 @@ def test_only_the_last_rows_winner_may_be_the_games():
 
 
 def test_a_result_in_other_words_is_quoted():
-    report = audit(sheet("Result", "W", "down 1"))
+    report = audit(sheet("Result", "W", "lost"))
     assert report.verdict == "clean"
-    assert [each.value for each in report.unread] == ["W in the column Result", "down 1 in the column Result"]
+    assert [each.value for each in report.unread] == ["W in the column Result", "lost in the column Result"]
 
 
 def test_a_result_among_single_spaces():
     assert found(sheet("Result", "made", "made", " ")) == [("WRONG_OUTCOME", "SCORE-2")]
 
 
-def test_set_in_place_of_the_books_is_unproved():
-    assert audit("Hand,Bidder,Bid,Books,Us,Them\n1,Us,4,set,-4,0").verdict == "unproved"
+def test_set_in_place_of_the_books_scores_the_hand():
+    report = audit("Hand,Bidder,Bid,Books,Us,Them\n1,Us,4,set,-4,0")
+    assert (report.verdict, report.score, report.hands[0].made) == ("clean", {"NS": -4, "EW": 0}, False)
 
 
 def test_a_result_is_given_once():

@@ -3,7 +3,7 @@
 import pytest
 
 from referee.audit import audit
-from tests.audit.written import STOPPED, edited, found, refused
+from tests.audit.written import STOPPED, answered, edited, found, refused
 
 POINTS = "Hand,Bidder,Bid,Books,NS,EW\n1,N,4,11,5,0\n2,W,3 no,8,0,-6\n3,E,4 low,10,0,4\n4,S,5,10,-5,0\n"
 TOTALS = "Hand,Bidder,Bid,Books,NS,EW\n1,N,4,11,5,0\n2,W,3 no,8,5,-6\n3,E,4 low,10,5,-2\n4,S,5,10,0,-2\n"
@@ -75,7 +75,10 @@ def test_other_columns_are_checked_too(text):
 
 
 def test_a_sheet_kept_by_other_rules_is_told_which():
-    assert audit(POINTS).notes[-1] == 'Under "Rules: standard, no_trump_multiplier=2" every row is right.'
+    assert answered(POINTS, "Rules: no_trump_multiplier=2").verdict == "clean"
+    assert answered(POINTS, "Rules: no_trump_multiplier=1").findings[0].hand == 2
+    note = 'With the line "Rules: no_trump_multiplier=2" every row is right.'
+    assert audit(f"Rules: standard\n{POINTS}").notes[-1] == note
 
 
 def test_a_sheet_may_give_each_teams_books_points_and_total():
@@ -111,15 +114,13 @@ def test_the_first_wrong_row_is_named_with_the_right_score(text, hand, others):
     ("text", "cause"),
     [
         (named(POINTS), "Players:"),
-        (edited(POINTS, "NS,EW", "Owls,Hawks"), "which column"),
         (edited(POINTS, ",11,", ",eleven,"), "'eleven'"),
         (edited(POINTS, "2,W", "#REF!,W"), "'#REF!'"),
         (edited(POINTS, "N,4", "N,10"), "from 1 to 7"),
         (edited(POINTS, "1,N,4", "1,,4"), "who bid"),
-        (edited(POINTS, "3,E", "1,E"), "its own file"),
-        (edited(POINTS, ",11,", ",5,", ",8,", ",2,", ",10,", ",4,", ",10,", ",4,"), "over six"),
+        (edited(POINTS, "3,E", "1,E"), "cannot follow hand 2"),
         (edited(TOTALS, "10,5,-2", "10,0,4", "4,S,5,10,0,-2", ""), "points or running totals"),
-        (edited(POINTS, "8,0,-6", "8,-6").replace(",", " "), "does not fit"),
+        (edited(POINTS, "8,0,-6", "8,-6").replace(",", " "), "is not a number"),
     ],
 )
 def test_a_sheet_that_cannot_be_told_accuses_nobody(text, cause):
@@ -161,7 +162,7 @@ def test_with_no_play_the_books_are_taken_as_written(bid, lines, verdict, reason
 
 
 def test_a_score_below_the_books_may_include_them():
-    assert "Total" in refused("Bid: N 4\nBooks: NS 10\nScore: NS 4, EW 0")[1]
+    assert answered("Bid: N 4\nBooks: NS 10\nScore: NS 4, EW 0", "Score below: totals").verdict == "clean"
 
 
 def test_a_count_that_the_cards_do_not_settle_is_unproved():
@@ -187,10 +188,10 @@ def test_the_teams_own_columns_may_stand_anywhere(text):
 
 def test_a_misspelt_team_is_named_beside_the_right_ones():
     message = refused("Bidder,Bid,Books,Jets,Sharks\nShraks,4,10,0,4")[1]
-    assert "for 'Shraks'." in message and "Jets or Sharks" in message
+    assert "'Shraks'" in message and "Jets or Sharks" in message
 
 
 def test_a_column_for_reneges_counts_as_a_note():
     rows = "Bidder,Bid,Books,Us,Them,Renege\nUs,4,10,-4,0,"
-    assert "after the penalty" in refused(f"{rows}yes")[1]
+    assert answered(f"{rows}yes", "Renege: Us (hand 1)").verdict == "clean"
     assert found(rows) == found(f"{rows}no") == [("WRONG_POINTS", "SCORE-1")]

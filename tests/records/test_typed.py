@@ -6,8 +6,9 @@ import pytest
 
 from referee import Rules
 from referee.audit import audit
+from referee.records.files import Page
+from referee.records.reader import texts_in
 from referee.records.record import MAX_RECORD_CHARS
-from referee.records.typed import read_typed
 from tests.audit.written import RENEGE, WHOLE, edited, refused, result, without
 
 CONTRACT, TRICK, BIDS = "Contract: N 4 uptown spades", "6. E: AD 2D 3D 4D", "Bids: 4 uptown, pass, pass, pass"
@@ -15,7 +16,8 @@ RIGHT = result(WHOLE)
 
 
 def hand(*lines):
-    return read_typed("\n".join(lines), None, {}).hands[0]
+    (text,) = texts_in([Page("", "\n".join(lines))], None, {}, [])
+    return text.read(()).record.hands[0]
 
 
 @pytest.mark.parametrize(
@@ -198,19 +200,13 @@ def test_a_title_is_kept_as_text(title):
         *(
             "Rulez: classic",
             "Rules clasic",
-            "classic",
             "min_bid=4",
             "Jokers: 0",
-            "Aces low",
-            "No jokers",
             "target 9",
             "Deeler: W",
             "Dealr W",
             "Ray: Rules: classic",
             "Here it is. Dealer: W",
-            "Saturday, no jokers",
-            "We play classic rules",
-            "Game to 9",
         ),
         *(
             "NS 3, EW -4",
@@ -219,8 +215,7 @@ def test_a_title_is_kept_as_text(title):
             "Scor: 3 4",
         ),
         *("Table: 2, Rules: classic", "Date: Dec 25  Score: NS 0, EW 5", "Note: downtown_ace=low"),
-        *("Saturday game, every-trick", "Classic, table 2", "Playing blind kitty", "Note: classic"),
-        *("Hand 1 (every-trick)", "Score was 5 to 3", "Table: 2, straight"),
+        *("Saturday game, every-trick", "Hand 1 (every-trick)", "1,4,11,5,0"),
     ],
 )
 def test_what_looks_like_data_is_never_a_title(line):
@@ -244,7 +239,7 @@ def test_what_looks_like_data_is_never_a_title(line):
         (CONTRACT, f"{CONTRACT}\n{CONTRACT}", 3, "given already, on line 2"),
         ("standard", "clasic", 1, "Did you mean classic"),
         ("standard", "classic, minbid=4", 1, "Did you mean min_bid"),
-        ("standard", "classic, no jokers", 1, "OPTION=VALUE"),
+        ("standard", "classic, no talking", 1, "OPTION=VALUE"),
         ("standard", "target=5, target=9", 1, "twice"),
         ("standard", "/etc/passwd", 1, "not a preset"),
         ("standard", "jokers=1", 4, "little joker is not in the deck"),
@@ -268,7 +263,7 @@ def test_what_looks_like_data_is_never_a_title(line):
                 "Book\tNorth (Ray)\tEast (Bo)\tSouth (Al)\tWest (Di)",
             )
         ],
-        ("1. N", "Note: downtown_ace=low\n1. N", 3, 'Write "Rules: standard, downtown_ace=low"'),
+        ("1. N", "Note: downtown_ace=low\n1. N", 3, 'counts only on the "Rules" line'),
         ("9C TC", "9C TC\n13. TS JH JD TD", 15, "12 tricks"),
         ("9C TC", "9C TC\nLeft N: JH", 15, "0 cards left"),
         ("9C TC", "9C TC\nLeft: JH", 15, "whose cards"),
@@ -276,7 +271,7 @@ def test_what_looks_like_data_is_never_a_title(line):
         ("9C TC", "9C TC\nBooks: NS 10, NS 3", 15, "named twice"),
         ("9C TC", "9C TC\nBooks: NS 10, EW -3", 15, "fewer than no"),
         ("9C TC", "9C TC\nPoints: NS - 4, EW - 0", 15, "may or may not be a minus"),
-        ("9C TC", "9C TC\nScore: NS 4, EW 0", 15, 'write "Points"'),
+        ("9C TC", "9C TC\nScore: NS 4, EW 0", 15, "below the tricks"),
         ("9C TC", "9C TC\nwe got 10", 15, "looks like data"),
         ("9C TC", "9C TC\nHand 1", 15, "cannot follow hand 1"),
         ("9C TC", "9C TC\nHand 2\nRules: classic", 16, "cannot change"),
@@ -332,7 +327,7 @@ def test_a_lone_letter_in_a_contract(written, seat, words):
     "written", ["NS 3, EW -4", "NS 3, EW − 4", "ns3 ew–4", "NS - +3, EW - -4", "3 NS, minus 4 EW"]
 )
 def test_a_minus_in_a_score(written):
-    assert hand(f"Score: {written}").score.value == {"NS": 3, "EW": -4}
+    assert hand(f"Score: {written}", CONTRACT).score.value == {"NS": 3, "EW": -4}
 
 
 def test_a_seat_left_out_of_a_trick_played_an_unknown_card():
@@ -387,7 +382,7 @@ def test_given_rules_replace_the_line_and_options_amend_it():
     [
         ("", "holds no hand"),
         ("Dear referee,\nplease help.", "holds no hand"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "a picture"),
         ("#" * 4001, "longer than 4,000"),
         ("\n" * (MAX_RECORD_CHARS + 1), "at most 1,000,000"),
         ("well\n" * 1002, "More than 1,000 lines"),

@@ -3,7 +3,7 @@
 import pytest
 
 from referee.audit import audit
-from tests.audit.written import RENEGE, WHOLE, edited, refused, result
+from tests.audit.written import RENEGE, WHOLE, answered, edited, refused, result
 
 CONTRACT = "Contract: N 4 uptown spades\n"
 TRICKS = "1. N: AS 2S 3S 4S\n2. N: AH 5S 2H 3H\n3. E: KH 4H 5H 6H\n"
@@ -58,14 +58,13 @@ def test_a_name_that_is_also_a_word_of_the_game(name):
         (f"Players: Ann, Ann, Cy, Bo\n{NAMED}", "Players:"),
         (f"{PLAYERS}{NAMED.replace('Bo:', 'Bob:')}", "'Bob' is no seat"),
         (f"{PLAYERS}Teams: Ann & Bo vs Cy & Di\n{NAMED}", "do not sit opposite"),
-        (f"{PLAYERS}Us: Bo & Di\n{NAMED}", "Us is NS"),
         (f"Players: A, B, E, D\n{CONTRACT}{TRICKS}", "'E' is a seat"),
         (f"{PLAYERS}{NAMED}Hand 2\nPlayers: Bo, Ann, Cy, Di\n{NAMED}", "seats the players otherwise"),
         (f"{PLAYERS}{CONTRACT}Book Ann Bob Cy Di\n{BY_SEAT}", "'Bob' is no seat"),
         (f"{PLAYERS}{CONTRACT}A B C D\n{BY_SEAT}", "'A' is no seat"),
-        ("Players: Ann, me, Cy, Di\nBid: me 4\nBooks: us 10", "Us is NS"),
         (f"{CONTRACT}Ann Bo Cy Di\n{BY_SEAT}", "which of them is North"),
-        (f"Contract: Ann 4 up spades\nAnn Bo Cy Di\n{BY_SEAT}Left S: 2C", "which of them is North"),
+        ("Contract: Ann 4 up spades\nAnn Bo Cy Di\n1 AH 5S 2H 3H\nLeft S: 7H", "which of them is North"),
+        (f"Players: {'A' * 41}, Bo, Cy, Di\n{NAMED}", "at most 40 characters"),
     ],
 )
 def test_a_seat_that_cannot_be_told_is_asked_for(text, cause):
@@ -103,6 +102,66 @@ def test_a_seat_that_cannot_be_told_is_asked_for(text, cause):
 )
 def test_however_the_tricks_are_laid_out(table):
     assert result(CONTRACT + table) == RIGHT
+
+
+@pytest.mark.parametrize("said", ["Players: Ann, me, Cy, Di", f"{PLAYERS}Us: Bo & Di"])
+def test_us_is_the_team_that_the_record_says(said):
+    assert audit(f"{said}\nBid: E 4\nBooks: us 10").score == {"NS": 0, "EW": 4}
+
+
+@pytest.mark.parametrize("name", ["DJ", "JD", "KC", "Big"])
+@pytest.mark.parametrize(
+    "tricks",
+    [
+        "1. Ann AS, {0} 2S, Cy 3S, Di 4S\n2. Ann AH, {0} 5S, Cy 2H, Di 3H\n3. {0} KH, Cy 4H, Di 5H, Ann 6H",
+        "1. Ann: AS 2S 3S 4S\n2. Ann: AH 5S 2H 3H\n3. {0}: KH 4H 5H 6H",
+        "1. Ann AS 2S 3S 4S\n2. Ann AH 5S 2H 3H\n3. {0} KH 4H 5H 6H",
+        "Book Ann {0} Cy Di\n" + BY_SEAT,
+    ],
+)
+def test_a_name_that_looks_like_a_card(name, tricks):
+    assert result(f"Players: Ann, {name}, Cy, Di\nBid: Ann 4 up spades\n{tricks.format(name)}") == RIGHT
+
+
+@pytest.mark.parametrize("second", ["Bo", "Di"])
+def test_partners_are_enough_where_each_card_has_its_player(second):
+    tricks = "1. Ann AS, Bo 2S, Cy 3S, Di 4S\n2. Ann AH, Bo 5S, Cy 2H, Di 3H\n3. Bo KH, Cy 4H, Di 5H, Ann 6H"
+    teams = "Bo & Di" if second == "Bo" else "Di & Bo"
+    report = audit(f"Players: Ann & Cy vs {teams}\nContract: Ann 4 uptown spades\n{tricks}")
+    assert report.summary.endswith("So Bo reneged.")
+
+
+def test_the_kittys_cards_may_be_book_1():
+    books = (
+        "Book 1: 9C TC JC QD KD KS\nBook 2: N: AS 2S 3S 4S\nBook 3: N: AH 5S 2H 3H\nBook 4: E: KH 4H 5H 6H"
+    )
+    assert result(CONTRACT + books) == RIGHT
+    assert "the kitty 6, not 5" in refused(CONTRACT + books.replace(" KS", ""))[1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Players:", "Players"),
+        ("spades", "spades (that is what she says)"),
+        ("1. Ann: AS", "1. Ann: big🃏"),
+        ("1. Ann: AS", "1. Ann: Joker (little)"),
+        ("3. Bo: KH 4H 5H 6H", "3. Bo: KD 4D 5D 6D\nBo still holding: KH"),
+    ],
+)
+def test_small_departures_change_no_verdict(old, new):
+    assert "So Bo reneged." in audit(edited(PLAYERS + NAMED, old, new)).summary
+
+
+def test_sj_may_be_the_small_joker():
+    text = "Contract: N 4 up hearts\n1. N: AH 2S 3H 4H\n2. N: KD SJ 5D 6D"
+    verdicts = [answered(text, f"SJ and HJ: {each}").verdict for each in ("jacks", "jokers")]
+    assert verdicts == ["unproved", "irregular"]
+    assert audit(text.replace("KD", "DK").replace("5D 6D", "D5 D6")).verdict == "unproved"
+
+
+def test_suit_signs_that_a_spreadsheet_lost():
+    assert "save as CSV UTF-8" in refused(f"{CONTRACT}Book,N,E,S,W\n1,A?,2?,3?,10?")[1]
 
 
 @pytest.mark.parametrize(
@@ -152,12 +211,13 @@ def test_rows_that_read_better_another_way_are_asked_about():
     in_order = "".join(
         line.partition(" ")[0] + line[line.index(":") + 1 :] for line in WHOLE.splitlines(True)[11:23]
     )
-    assert "remove the header" in refused(f"{CONTRACT}N E S W\n{in_order}")[1]
+    assert answered(f"{CONTRACT}N E S W\n{in_order}", "Rows: in order of play").verdict == "clean"
 
 
 @pytest.mark.parametrize(
     "contract",
     [
+        *("Bid: N 4, going high, in spades", "Contract: North called a 4 uptown with spades as the suit"),
         *("Bid: N 4 high, spades", "Bid: N 4 uptown\nTrump: spades", "Bid: North 4 high, Trump: S"),
         *("Bidder: N\nBid: 4\nDirection: uptown\nTrump: Spades", "North bid 4 uptown in spades"),
         *(
@@ -238,9 +298,7 @@ def test_any_other_note_is_quoted(note):
     assert (result(text), [(each.line, each.value) for each in audit(text).unread]) == (RIGHT, [(3, note)])
 
 
-@pytest.mark.parametrize(
-    "cards", ["AH 5S 2H 3H E", "AH 5S 2H 3H (E)", "AH 5S (led) 2H 3H", "AH 5S 2H 3H - aces are low"]
-)
+@pytest.mark.parametrize("cards", ["AH 5S 2H 3H E", "AH 5S 2H 3H (E)", "AH 5S (led) 2H 3H"])
 def test_a_note_that_may_change_the_trick_is_refused(cards):
     assert refused(CONTRACT + edited(TRICKS, "N: AH 5S 2H 3H", cards))[0] == 3
 
@@ -282,6 +340,7 @@ def test_a_remark_is_quoted_under_the_verdict(remark):
     "text",
     [
         "we had 4 low. Ann led the ace of hearts and Bo cut with the 5 of clubs, then played the king of hearts",
+        "North, East, South, West were all there and North led the AH, then East played 5S and 2H and KH",
         f"{CONTRACT}East cut hearts and then came back with a heart",
         f"{CONTRACT}2. North led hearts and East cut it though he still had one in his hand",
     ],

@@ -12,7 +12,6 @@ from referee.engine.notation import Terms
 from referee.engine.refusals import Reason, Refused
 from referee.engine.rules import Rules
 from referee.engine.seats import Seat, Team
-from referee.records.house_rules import rules_line
 from referee.records.record import MAX_CALLS, Call, HandRecord, Unreadable, WrittenBid
 
 
@@ -74,7 +73,7 @@ class _Bidding:
         contenders = self._judge(calls)
         bids = tuple(BidMade(call.seat, self._as_bid(call)) for call in calls if call.seat)
         if hand.contract is None and not contenders:
-            if hand.tricks or not calls:
+            if hand.tricks or not (calls or hand.on_sheet):
                 line = hand.tricks[0].line if hand.tricks else hand.line
                 raise Unreadable(line, f'Hand {hand.number} needs a line like "Contract: E 4 uptown hearts".')
             return Auction(self.dealer, bids, None, None, self.whole, self.findings)
@@ -128,7 +127,7 @@ class _Bidding:
         contract = written.as_contract(self.rules)
         bid = self._implied_bid(contract.level, contract.declaration)
         if not judged and (refusal := bid_refusal(self.rules, None, True, bid)):
-            who = self.who(written.bidder) if written.bidder else written.team
+            who = self.who(written.bidder) if written.bidder else self.hand.sides[written.team]
             self._find(refusal, written.bidder, line, f"{who} bid {written.level}.")
         won = AuctionWon(contract.bidder, bid)
         return Auction(self.dealer, bids, won, contract, False, self.findings, written)
@@ -143,10 +142,10 @@ class _Bidding:
         """A live bidder is told to leave the words out. In a record they more likely give the table's rule."""
         if declaration.direction is Direction.UPTOWN:
             return "Uptown, aces are high under any rules. Check the direction."
-        line = rules_line(self.rules, {"downtown_ace": str(declaration.aces)})
+        line = f"Rules: downtown_ace={declaration.aces}"
         return (
             f"Under these rules aces are {self.rules.downtown_ace} downtown. If the table plays them "
-            f'{declaration.aces}, write "{line}"; if the bidder chooses, "downtown_ace=bidder-chooses".'
+            f'{declaration.aces}, add "{line}"; if the bidder chooses, "downtown_ace=bidder-chooses".'
         )
 
     def _says_it_all(self, bid: Bid) -> bool:

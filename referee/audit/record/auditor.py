@@ -1,33 +1,77 @@
-"""The audit of a record: each hand judged and ruled on, and what the table claimed checked."""
+"""The judge of one reading: each hand ruled on, and what the table claimed checked."""
 
-from collections.abc import Sequence
-from functools import partial, reduce
+from functools import reduce
+from typing import NamedTuple
+
+import attrs
 
 from referee.audit.analysis import Claim
 from referee.audit.effort import Effort
-from referee.audit.record.auction import settle_auction
+from referee.audit.record.auction import Auction, settle_auction
 from referee.audit.record.counts import Counts
+from referee.audit.record.judged import Judged
 from referee.audit.record.minutes import Minutes
-from referee.audit.record.readings import Judged, judge_hand
-from referee.audit.record.scores import audit_either_way, audit_sheet
 from referee.audit.record.steps import early_end, steps
 from referee.audit.record.totals import Totals
 from referee.audit.record.winners import check_winners
-from referee.audit.report import HandReport, Kind, OpenPlay, Report, verdict_on
-from referee.engine.events import Claimed, Conceded
+from referee.audit.record.written import Written
+from referee.audit.report import Fault, Finding, HandReport, Kind, OpenPlay, Report, verdict_on
+from referee.audit.sheet import Result
+from referee.engine.events import Claimed, Conceded, Event, GameCreated
 from referee.engine.evolve import evolve
 from referee.engine.refusals import Reason, in_series
-from referee.engine.seats import Seat
+from referee.engine.seats import Seat, Tally
+from referee.engine.state import State, start
 from referee.records.record import HandRecord, Record
 
+_MOST_ROWS_NAMED = 20
 
-def audit_record(record: Record, kind: Kind, effort: Effort) -> Report:
-    """Raises `Unreadable` for a record that cannot be true, or that has two readings."""
 
-    def audited(reading: Record) -> Report:
-        return _RecordAudit(reading, kind, effort).report()
+class Judgement(NamedTuple):
+    report: Report
+    faults: int
+    """A sheet's wrong rows all count, though only the first is a finding."""
+    miscounts: int
+    """The faults that are in books, in points, or in whether a contract was made."""
+    past_the_end: int | None
+    """The line of a hand that was dealt after the game was over."""
 
-    return audit_either_way(record, partial(audit_sheet, audit=audited) if record.sheet else audited)
+
+class _Play(NamedTuple):
+    result: Result
+    before: State
+    events: tuple[Event, ...] = ()
+    winners: tuple[Seat, ...] = ()
+    claim: Claim | None = None
+
+
+def judge(record: Record, kind: Kind, effort: Effort) -> Judgement:
+    """Raises `Unreadable` for a record that cannot be true."""
+    report = _RecordAudit(record, kind, effort).report()
+    findings = report.findings
+    wrong = [each for each in findings if each.reason == Fault.WRONG_BOOKS or each.rule.startswith("SCORE")]
+    if wrong and record.is_sheet:
+        report = attrs.evolve(report, findings=_first_wrong_row(wrong, report))
+    late = (each.line for each in (findings if record.end else report.findings) if each.rule == "END-6")
+    return Judgement(report, len(findings), len(wrong), next(late, None))
+
+
+def _first_wrong_row(wrong: list[Finding], report: Report) -> tuple[Finding, ...]:
+    """A table that misscored a hand may also have played past the end of its game."""
+    first = wrong[0]
+    later = sorted({each.hand for each in wrong if each.hand and each.hand != first.hand})
+    message = first.message
+    if later:
+        hands = in_series([str(number) for number in later[:_MOST_ROWS_NAMED]], "and")
+        message += f" This is the first wrong row; look also at hand{'s' * (len(later) > 1)} {hands}."
+    if all(hand.complete for hand in report.hands):
+        message += f" The right score for the whole sheet is {report.sides.count(report.score)}."
+    return tuple(
+        attrs.evolve(each, message=message) if each is first else each
+        for each in report.findings
+        if each is first
+        or (each not in wrong and (each.rule != "END-6" or (each.hand or 0) <= (first.hand or 0)))
+    )
 
 
 def _stop(hand: HandRecord, claim: Claim | None) -> Claimed | Conceded | None:
@@ -48,6 +92,13 @@ class _RecordAudit:
         self._unplayed: list[HandRecord] = []
         for hand in record.hands:
             self._take(hand)
+        if record.end:
+            self.totals.end(record.end)
+        self._as_written = bool(record.end and record.end.score) or any(
+            hand.points and not hand.bid for hand in self.hands
+        )
+        if self._as_written:
+            self.minutes.doubts.append("The score, which is taken as written, since no bids are given.")
         check_winners(record.hands, self.hands, self.totals, self.minutes)
 
     def report(self) -> Report:
@@ -64,6 +115,10 @@ class _RecordAudit:
             ending=sheet.ending,
             players=dict(record.names),
             team_names=dict(record.team_names),
+            sides=record.sides,
+            round=record.round,
+            table=record.table,
+            as_written=self._as_written,
             unread=tuple(sorted(record.unread, key=lambda each: each.line)),
             open_plays=tuple(self.open_plays),
             proved=tuple(self._proved()),
@@ -95,47 +150,76 @@ class _RecordAudit:
         return [f"No play was judged{which}, since no card of it is recorded.{written}"]
 
     def _due_dealer(self, hand: HandRecord) -> Seat | None:
-        last = self.hands[-1] if self.hands and self.record.one_game else None
+        last = self.hands[-1] if self.hands and self.record.one_game and not hand.resumes else None
         return last.dealer.clockwise[(hand.number - last.number) % 4] if last and last.dealer else None
 
     def _take(self, hand: HandRecord) -> None:
-        rules, score = hand.rules or self.record.rules, self.totals.ruled
+        rules, game, minutes = hand.rules or self.record.rules, self.totals.ruled, self.minutes
         self.totals.before(hand)
         auction = settle_auction(rules, hand, self._due_dealer(hand))
-        judged = judge_hand(rules, hand, auction)
-        self.minutes.findings += auction.findings
+        minutes.findings += auction.findings
+        written = Written(rules, hand, auction.contract, minutes)
+        if hand.only_scored and not hand.cards:
+            self._unplayed += [hand] * bool(auction.contract)
+            play = _Play(Result(), start(GameCreated(rules, auction.dealer, game.score)))
+        else:
+            play = self._play(auction, written)
+        result = play.result
+        if auction.thrown_in:
+            written.check(Result(Tally(), Tally()), "the hand was thrown in, which gives")
+        elif hand.only_scored and (auction.contract or hand.on_sheet):
+            result = written.result()
+        written.check_made(result)
+        if hand.ruling and not (result.ruling and result.ruling.director):
+            written.doubt(
+                'the ruling, since nothing shows which team it is against. Add a line like "Renege: E".'
+            )
+        is_last = hand is self.record.hands[-1]
+        self.totals.after(
+            hand, auction.contract, result, written.unchallenged, thrown_in=auction.thrown_in, is_last=is_last
+        )
+        report = HandReport(
+            number=hand.number,
+            line=hand.line,
+            dealer=auction.dealer,
+            contract=None if auction.written else auction.contract,
+            written=auction.written,
+            thrown_in=auction.thrown_in,
+            trick_winners=play.winners,
+            books=result.books,
+            points=result.points,
+            said_made=result.made,
+            ruling=result.ruling,
+            adjustment=hand.adjustment,
+            claim=play.claim,
+            score=game.score,
+            before=play.before,
+            events=() if auction.written else play.events,
+            names=hand.names,
+            sides=hand.sides,
+        )
+        self.hands.append(report)
+        if team := report.boston:
+            minutes.notes.append(
+                f"Hand {hand.number}: {hand.sides[team]} took every book, which is a Boston."
+            )
+
+    def _play(self, auction: Auction, written: Written) -> _Play:
+        hand, rules = written.hand, written.rules
+        judged = Judged(rules, hand, auction)
         self._take_plays(judged)
-        takers: Sequence[Seat | None] = judged.play.takers if judged.play else ()
-        before, events = steps(judged.layout, takers, score.score)
-        counts = Counts(judged, self.minutes, self.effort)
-        result = counts.check(lambda: reduce(evolve, events, before))
+        takers = judged.play.takers if judged.play else []
+        before, events = steps(judged.layout, takers, self.totals.ruled.score)
+        if hand.only_scored or auction.thrown_in:
+            return _Play(Result(), before, events)
+        counts = Counts(judged, written, self.effort)
+        result = counts.result(lambda: reduce(evolve, events, before))
         winners = judged.play.winners if judged.play else []
         if result.books and (stop := _stop(hand, counts.claim)) and len(winners) < rules.hand_size:
             events += tuple(early_end(reduce(evolve, events, before), stop))
-            winners += [stop.seat if isinstance(stop, Claimed) else stop.seat.left] * (
-                rules.hand_size - len(winners)
-            )
-        self.totals.after(hand, auction.contract, result, counts.unchallenged, thrown_in=auction.thrown_in)
-        self.hands.append(
-            HandReport(
-                number=hand.number,
-                dealer=auction.dealer,
-                contract=None if auction.written else auction.contract,
-                written=auction.written,
-                thrown_in=auction.thrown_in,
-                trick_winners=tuple(winners),
-                books=result.books,
-                points=result.points,
-                ruling=result.ruling,
-                claim=counts.claim,
-                score=score.score,
-                before=before,
-                events=() if auction.written or (hand.only_scored and not hand.cards) else events,
-                names=hand.names,
-            )
-        )
-        if team := self.hands[-1].boston:
-            self.minutes.notes.append(f"Hand {hand.number}: {team} took every book, which is a Boston.")
+            taker = stop.seat if isinstance(stop, Claimed) else stop.seat.left
+            winners += [taker] * (rules.hand_size - len(winners))
+        return _Play(result, before, events, tuple(winners), counts.claim)
 
     def _take_plays(self, judged: Judged) -> None:
         layout, judge, minutes = judged.layout, judged.play, self.minutes
@@ -159,18 +243,8 @@ class _RecordAudit:
                 minutes.notes.append(
                     f"{hand}{who(winner)} is taken to have won trick {number}, having led the next."
                 )
-        if judge.findings and any(
-            each.leader is None and each.form in ("list", "spaced") for each in layout.hand.tricks
-        ):
-            minutes.notes.append(
-                f"{hand}each trick's cards are read in order of play, from its leader. If they stand in columns "
-                "by seat instead, do not act on this ruling: put the seats above the columns, and audit again."
-            )
-        if judge.findings and layout.hand.only_listed and not all(each.seats for each in layout.hand.tricks):
-            minutes.notes.append(
-                f"The players are taken to sit clockwise as listed, with {who(Seat.N)} and {who(Seat.S)} as "
-                "partners. If they sat otherwise, do not act on this ruling: list them so, and audit again."
-            )
+        if judge.findings:
+            minutes.notes += self.record.caveats
         if sum(each.reason == Reason.NOT_YOUR_TURN for each in judge.findings) > 2:
             minutes.notes.append(
                 f"{hand}so many leads out of turn suggest a slip in the record. Check the contract and the "

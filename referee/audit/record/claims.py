@@ -7,7 +7,7 @@ import attrs
 
 from referee.audit.effort import Effort
 from referee.audit.record.ending import Ending
-from referee.audit.record.readings import Judged
+from referee.audit.record.judged import Judged
 from referee.engine.claims import claim_refusal
 from referee.engine.events import CardPlayed
 from referee.engine.refusals import in_series
@@ -39,7 +39,9 @@ def judge_claim(seat: Seat, judged: Judged, ending: Ending, state: State, effort
     stopper = ending.stopper(seat)
     if position and all(most < left for _, most in takes):
         most = max(most for _, most in takes)
-        words = f"{claimed}, but against the best defence {seat.team} take only {most}."
+        words = (
+            f"{claimed}, but against the best defence {judged.layout.hand.sides[seat.team]} take only {most}."
+        )
         line = None if ending.unlisted else effort.ask(Solver.line, position)
         if line is not None:
             tricks = _tricks(position, line)

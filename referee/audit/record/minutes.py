@@ -1,15 +1,10 @@
 """What the audit of a record has to say so far."""
 
-from collections.abc import Mapping
-
 from attrs import Factory, define
 
 from referee.audit.report import Fault, Finding
-from referee.engine.seats import Tally, Team
-from referee.records.record import HandRecord, Noted
-
-Count = Noted[dict[Team, int]]
-"""Books, points or totals as the table gives them, for one team or both."""
+from referee.engine.seats import Tally
+from referee.records.record import Count, HandRecord
 
 
 @define
@@ -28,13 +23,11 @@ class Minutes:
             if count is hand.books
             else (Fault.WRONG_POINTS, "SCORE-2" if is_set else "SCORE-1")
         )
-        message = f"The table claimed {what} of {as_text(count.value)}, but {truth}"
+        message = f"The table claimed {what} of {hand.sides.count(count.value)}, but {truth}"
         self.findings.append(Finding(reason, rule, message, hand.number, line=count.line))
 
 
 def fits(count: Count, *tallies: Tally | None) -> bool:
-    return any(tally is not None and count.value.items() <= tally.items() for tally in tallies)
-
-
-def as_text(count: Mapping[Team, int]) -> str:
-    return ", ".join(f"{team} {count[team]}" for team in Team if team in count)
+    return any(
+        tally is not None and all(tally[team] == n for team, n in count.value.items()) for tally in tallies
+    )

@@ -2,21 +2,25 @@
 
 from itertools import islice
 
-from referee.audit.record.minutes import Count, Minutes, fits
+from referee.audit.record.minutes import Minutes, fits
 from referee.audit.report import Finding
 from referee.audit.sheet import Result, ScoreSheet
 from referee.dealing import starting_score
 from referee.engine.contract import Contract
 from referee.engine.refusals import Reason
 from referee.engine.seats import Tally, Team
-from referee.records.record import HandRecord, Record, at_line
+from referee.records.record import Count, End, HandRecord, Noted, Record, at_line
 
 _MOST_TOTALS = 256
 
 
 class Totals:
     def __init__(self, record: Record, minutes: Minutes) -> None:
-        self.minutes, self.one_game, first = minutes, record.one_game, record.hands[0].score
+        self.minutes, self.one_game, first = (
+            minutes,
+            record.one_game,
+            record.hands[0].score if record.hands else None,
+        )
         with at_line(first.line if first else None):
             score = starting_score(first.value if first else None)
         # A table that missed a renege kept its score as played, and is not to be faulted twice.
@@ -31,16 +35,17 @@ class Totals:
 
     def before(self, hand: HandRecord) -> None:
         last, self._last = self._last, hand.number
-        if not self.one_game or (last is None and (hand.number == 1 or hand.score)):
+        if not self.one_game or (last is None and (hand.number == 1 or hand.score or hand.resumes)):
             return
-        if last is None or hand.number > last + 1:
+        if last is None or (hand.number > last + 1 and not hand.resumes):
             self.ruled.whole = self.played.whole = False
         if self.ruled.ending and not self._overrun:
             self._overrun = True
             if self.played.ending:
                 message = (
-                    f"The game was over at {self.ruled.score}, but another hand was dealt. If the table plays "
-                    'to another score, say so, as in "Rules: target=21"; and give each game its own file.'
+                    f"The game was over at {hand.sides.count(self.ruled.score)}, but another hand was dealt. "
+                    'If the table plays to another score, say so, as in "Rules: target=21". '
+                    'Start another game with a line like "Game 2".'
                 )
                 finding = Finding(Reason.WRONG_PHASE, "END-6", message, hand.number, line=hand.line)
                 self.minutes.findings.append(finding)
@@ -66,6 +71,7 @@ class Totals:
         unchallenged: Result,
         *,
         thrown_in: bool,
+        is_last: bool,
     ) -> None:
         """`unchallenged` is the result by a false claim."""
         points = [each for each in (result.points, result.ruling.points if result.ruling else None) if each]
@@ -76,18 +82,37 @@ class Totals:
                 self._slip += _off(hand.points, points[0])
         self.ruled.enter(hand.number, contract, result, thrown_in=thrown_in)
         self.played.enter(hand.number, contract, result._replace(ruling=None), thrown_in=thrown_in)
-        if hand.total is None:
-            return
+        if any(hand.adjustment.values()) and not self._overrun:
+            self._kept = {total + hand.adjustment for total in self._kept}
+            self.ruled.adjust(hand.adjustment, plays_on=not is_last)
+            self.played.adjust(hand.adjustment, plays_on=not is_last)
+        for total in hand.totals:
+            adjusted = Noted({team: n + hand.adjustment[team] for team, n in total.value.items()}, total.line)
+            # The totals in a hand's row stand before any points that the director gave after it.
+            is_before = total.line == hand.line or fits(adjusted, self.played.score + self._slip)
+            self._check_total(hand, adjusted if is_before else total)
+
+    def _check_total(self, hand: HandRecord, total: Count) -> None:
         if self._overrun or not self._whole:
             self.minutes.doubts.append(
                 f"Hand {hand.number}: the totals after it, since some points are missing."
             )
             if not self._overrun:
-                self._take(hand.total)
-        elif not fits(hand.total, self.played.score + self._slip) or self._slip == Tally():
-            self._check(hand, hand.total, "totals")
-            off = _off(hand.total, self.played.score)
-            self._slip = Tally(*((off if team in hand.total.value else self._slip)[team] for team in Team))
+                self._take(total)
+        elif not fits(total, self.played.score + self._slip) or self._slip == Tally():
+            self._check(hand, total, "totals")
+            off = _off(total, self.played.score)
+            self._slip = Tally(*((off if team in total.value else self._slip)[team] for team in Team))
+
+    def end(self, end: End) -> None:
+        """A forfeit or a bye overrides the score. Time ends only a game that is still open."""
+        game = self.ruled
+        if end.score is not None or end.winner:
+            game.score, game.ending, game.winner = end.score or game.score, end.reason, end.winner
+        elif game.whole or end.reason != "time":
+            game.end(end.reason, game.score.leader if end.reason == "time" else None)
+        elif game.ending is None:
+            self.minutes.doubts.append("Who led when time was called, since some points are missing.")
 
     @property
     def _whole(self) -> bool:
@@ -108,7 +133,8 @@ class Totals:
         if fits(count, played, ruled, *self._kept):
             self.minutes.counts_right += 1
         else:
-            truth = f"the hands give {played}" + ("." if ruled == played else f", and the rulings {ruled}.")
+            truth = f"the hands give {hand.sides.count(played)}"
+            truth += "." if ruled == played else f", and the rulings {hand.sides.count(ruled)}."
             self.minutes.wrong(hand, count, what, truth)
 
 

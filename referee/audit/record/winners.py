@@ -18,23 +18,28 @@ def check_winners(
     lines = [
         (each, hand, report) for hand, report in zip(hands, reports, strict=True) for each in hand.winners
     ]
+    apart = [said for said, hand, _ in lines if said.line != hand.line]
     for said, hand, report in lines:
         team, names = next(iter(said.value)).team, f"Line {said.line} names"
+        side = hand.sides[team]
         in_row = hand.on_sheet and said.line == hand.line
-        of_game = hand.on_sheet and len(lines) == 1 and not hands[0].line <= said.line <= hands[-1].line
+        of_game = hand.on_sheet and len(apart) == 1 and not hands[0].line <= said.line <= hands[-1].line
         ahead = () if in_row and hand is not hands[-1] else (_ahead(game), _ahead(totals.played))
         last = report.trick_winners[len(hand.tricks) - 1 :][:1] if hand.tricks else ()
         if in_row and team in _hand_winners(report):
             minutes.counts_right += 1
         elif team in (*ahead, *(() if of_game else _hand_winners(report))):
-            minutes.proved.append(f"{names} {team} as the winner, which the score bears out.")
+            minutes.proved.append(f"{names} {side} as the winner, which the score bears out.")
+            if of_game and team is _ahead(game):
+                game.end("stopped", team)
         elif said.value.intersection(last):
             minutes.proved.append(f"{names} the winner of trick {len(hand.tricks)}.")
         elif of_game and game.winner:
-            message = f"The sheet names {team} as the winner, but {game.winner} won, at {game.score}."
+            winner, score = hand.sides[game.winner], hand.sides.count(game.score)
+            message = f"The sheet names {side} as the winner, but {winner} won, at {score}."
             minutes.findings.append(Finding(Fault.WRONG_OUTCOME, "END-2", message, line=said.line))
         else:
-            minutes.doubts.append(f"{names} {team} as the winner, which the record does not bear out.")
+            minutes.doubts.append(f"{names} {side} as the winner, which the record does not bear out.")
 
 
 def _ahead(game: ScoreSheet) -> Team | None:
@@ -48,4 +53,5 @@ def _hand_winners(report: HandReport) -> list[Team]:
     bid, counts = report.bid, (report.books, report.ruling and report.ruling.books)
     if bid is None:
         return []
-    return [bid.team if bid.is_made(books) else bid.team.other for books in counts if books]
+    made: list[bool | None] = [bid.is_made(books) for books in counts if books]
+    return [bid.team if each else bid.team.other for each in made or [report.made] if each is not None]

@@ -3,16 +3,19 @@
 import json
 import sys
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.prompt import Prompt
 from rich.text import Text
 
 from referee.audit import Report, Verdict
 from referee.audit.log.origin import parse_receipt
 from referee.audit.text import unread_lines
-from referee.cli.evidence import Evidence, Files, PublicKeys
+from referee.cli.evidence import AnswerLines, Evidence, Files, PublicKeys
 from referee.cli.flags import RecordRules, RuleSettings
 from referee.cli.outputs import PAGE, writer
 from referee.cli.terminal import console
@@ -38,6 +41,7 @@ def audit(
     ] = None,
     rules: RecordRules = None,
     settings: RuleSettings = None,
+    answers: AnswerLines = None,
     public_keys: PublicKeys = None,
     receipts: Annotated[
         list[str] | None, typer.Option("--receipt", metavar="SEQ:HASH", help="A hash that a player was sent.")
@@ -50,11 +54,13 @@ def audit(
     for receipt in receipts or []:
         parse_receipt(receipt)
     write = writer(html, PAGE) if html else None
-    evidence = Evidence(files, rules, settings, public_keys)
+    evidence = Evidence(files, rules, settings, public_keys, answers)
     paths = evidence.paths
     verdicts: Counter[Verdict] = Counter()
     reports = []
     for report in (evidence.solved if solve else evidence.reports)(receipts=receipts or []):
+        if not as_json and sys.stdin.isatty() and sys.stdout.isatty():
+            report = _with_answers(report, partial(evidence.report, solve=solve, receipts=receipts or []))
         verdicts[report.verdict] += 1
         if as_json:
             print(json.dumps(report.to_json()), flush=True)
@@ -70,6 +76,29 @@ def audit(
 
         write(render(reports))
     raise typer.Exit(next((status for verdict, status in _STATUS.items() if verdicts[verdict]), 0))
+
+
+def _with_answers(report: Report, again: Callable[[str, list[str]], Report]) -> Report:
+    """Puts each question to the person at the terminal, until none is left or one is skipped."""
+    screen, lines = console(), list[str]()
+    while report.questions and report.file != "-":
+        line, message, answers = report.questions[0]
+        screen.print(printable(f"{report.file}{f', line {line}' if line else ''}: {message}"), style="bold")
+        for number, answer in enumerate(answers, 1):
+            screen.print(f"  {number}. {printable(answer.label)}")
+        choices = [str(number) for number in range(1, len(answers) + 1)]
+        try:
+            choice = Prompt.ask(
+                "Answer, or Enter to skip", console=screen, choices=choices, default="", show_default=False
+            )
+        except EOFError:
+            break
+        if not choice:
+            break
+        lines.append(answers[int(choice) - 1].line)
+        screen.print(printable(f'To keep this answer, add the line "{lines[-1]}" to the file.') + "\n")
+        report = again(report.file, lines)
+    return report
 
 
 def _show(report: Report, *, among_many: bool, in_full: bool) -> None:

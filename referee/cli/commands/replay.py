@@ -72,6 +72,8 @@ def _read(file: str, rules: str | None, settings: Sequence[str]) -> Report:
         report = audit(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), rules=house, options=options)
     else:
         report = audit_file(file, rules=house, options=options)
+    if report.games:
+        raise Malformed(f"{file} holds {len(report.games)} games. Give the one to replay a file of its own.")
     if report.verdict is Verdict.UNREADABLE:
         raise Malformed(f"{file}: {report.summary}")
     if report.verdict is Verdict.TAMPERED:

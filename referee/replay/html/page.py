@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def render(reports: Sequence[Report]) -> str:
-    return page_of((case(report), report.text()) for report in reports)
+    return page_of((case(report), report.text()) for each in reports for report in each.each_game())
 
 
 def page_of(cases: Iterable[tuple[Mapping[str, Any], str]]) -> str:

@@ -7,7 +7,7 @@ import pytest
 from referee.audit import audit
 from referee.engine.events import Dealt, PlayStarted
 from tests.audit.served import KEY
-from tests.audit.written import RENEGE, STOPPED, WHOLE, edited, found, refused, without
+from tests.audit.written import RENEGE, STOPPED, WHOLE, answered, edited, found, refused, without
 
 BOOKS = without(WHOLE, "Thursday", "North", "East", "South", "West", "Kitty", "Discards", "Books", "Points")
 PLAY = without(BOOKS, "Rules", "Dealer", "Bids")
@@ -16,10 +16,11 @@ NOT_AS_BID = [("DECLARATION_NOT_ALLOWED", "CONTRACT-2")]
 
 
 def test_the_text_gives_the_verdict_the_proof_and_both_results():
-    assert audit(RENEGE, name="a.txt").text().splitlines()[:7] == [
+    assert audit(RENEGE, name="a.txt").text().splitlines()[:8] == [
         "a.txt: irregular",
         "  Hand 1, trick 6, line 8: North played KS to a diamond lead in trick 6, and the 4D in trick 7. "
         "So North reneged. [PLAY-3 MUST_FOLLOW_SUIT]",
+        "  After the ruling, the contract is set, and the hand scores NS -4, EW 0.",
         "",
         "Rules: standard",
         "Hand 1: North, 4 uptown spades, made as played. Books NS 10, EW 3. Points NS 4, EW 0.",
@@ -230,7 +231,15 @@ def test_a_table_may_have_applied_one_ruling_and_missed_another():
 
 @pytest.mark.parametrize("more", ["", f"Hand 2\n{PLAY}"], ids=["last", "between"])
 def test_a_score_below_the_tricks_may_include_them(more):
-    assert "put it above the tricks" in refused(f"{PLAY}Score: NS 6, EW 2\n{more}")[1]
+    text = f"{PLAY}Score: NS 4, EW 0\n{more}"
+    scores = [
+        answered(text, f"Score below: {each}").hands[0].score["NS"]
+        for each in ("totals", "points", "before the hand")
+    ]
+    assert scores == [4, 4, 8]
+    assert found(text.replace("NS 4", "NS 5"), answers=["Score below: points"]) == [
+        ("WRONG_POINTS", "SCORE-1")
+    ]
 
 
 def test_a_record_that_starts_in_mid_game_does_not_start_from_nothing():

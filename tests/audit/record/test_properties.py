@@ -8,11 +8,10 @@ from hypothesis import given, settings
 from referee.audit import audit
 from referee.engine.events import CardPlayed, TrickWon
 from referee.engine.seats import SEATS
-from tests.audit.written import PlayedHand
+from tests.audit.written import PlayedHand, answered
 from tests.strategies import rule_sets, seeds
 
 quick = settings(max_examples=60, deadline=None, derandomize=True, database=None)
-PLACES = "1st 2nd 3rd 4th"
 
 
 def accusations(report):
@@ -20,32 +19,18 @@ def accusations(report):
     return [(each.reason, each.trick, each.seat, each.card) for each in report.findings]
 
 
-def headed(text, columns):
-    """A short last trick is in order of play in either reading, and a table wants - for the cards that it lacks."""
-
-    def short(row):
-        return f"Book {PLACES}\n{row[0]}" + " -" * (5 - len(row[0].split()))
-
-    text = re.sub(r"(?m)^[0-9]+\.(?: \S+){1,3}$", short, text)
-    return audit(text.replace("\n1. ", f"\nBook {columns}\n1. ", 1))
-
-
-def is_rightly_asked_about(text, report):
-    """Only rows with no leaders, and only if they are no worse under some header of seats."""
-    if "may be columns" not in report.summary:
-        return False
-    assert not re.search(r"(?m)^[0-9]+\. [NESW]:", text), text
-    in_order, columns = headed(text, PLACES), [headed(text, " ".join(seat.clockwise)) for seat in SEATS]
-    assert in_order.verdict == "irregular", text
-    assert any(each.kind and len(each.findings) <= len(in_order.findings) for each in columns), text
-    return True
+def in_order_of_play(text):
+    """Only rows with no leaders may be asked about, and only whether they are columns."""
+    report = audit(text)
+    if not report.questions:
+        return report
+    assert not re.search(r"(?m)^[0-9]+\. [NESW]:[ ?]*[^ ?\n]", text), text
+    return answered(text, "Rows: in order of play")
 
 
 def check_a_planted_renege(rules, rng):
     hand = PlayedHand(rules, rng, renege_from=rng.randrange(30))
-    report = audit(text := hand.record(leaders=rng.random() < 0.5))
-    if is_rightly_asked_about(text, report):
-        report = audit(hand.record())
+    report = in_order_of_play(hand.record(leaders=rng.random() < 0.5))
     assert accusations(report) == ([hand.renege] if hand.renege else [])
     (audited,) = report.hands
     assert (audited.trick_winners, audited.books, audited.points) == (
@@ -68,7 +53,7 @@ def check_a_legal_hand(rules, rng):
         rng.random() < 0.4,
         rng.sample(SEATS, rng.randrange(5)),
     )
-    report = audit(hand.record(cut, deal=deal, left=left, leaders=rng.random() < 0.5))
+    report = in_order_of_play(hand.record(cut, deal=deal, left=left, leaders=rng.random() < 0.5))
     assert accusations(report) == []
     assert report.verdict == "clean" or not (deal or len(left) == 4)
     drawn = report.hands[0].states()[-1]
@@ -102,9 +87,7 @@ def check_partial_knowledge(rules, rng):
             line = f"{key}: {' '.join(card for card in cards.split() if rng.random() < 0.6)}"
         if not (key in ("Set aside", "Bids") and rng.random() < 0.3):
             lines.append(line)
-    report = audit(text := "\n".join(lines))
-    if is_rightly_asked_about(text, report):
-        return
+    report = in_order_of_play("\n".join(lines))
     reneged = hand.renege and hand.renege_at < cut
     assert [each[1:3] for each in accusations(report)] in ([], [hand.renege[1:3]] if reneged else [])
     assert not (reneged and report.verdict == "clean")
@@ -124,8 +107,7 @@ def check_forgotten_tricks(rules, rng):
     forgotten = {at for at in range(cut) if at // 4 in lost or rng.random() < 0.03}
     left = rng.sample(SEATS, rng.randrange(3))
     text = hand.record(cut, deal=rng.random() < 0.3, left=left, forgotten=forgotten, unled=unled)
-    if is_rightly_asked_about(text, report := audit(text)):
-        return
+    report = in_order_of_play(text)
     found = [each[1:3] for each in accusations(report)]
     reneged = hand.renege and hand.renege_at < cut
     assert found in ([], [hand.renege[1:3]] if reneged else [])
@@ -172,9 +154,3 @@ def test_forgotten_cards_and_short_lists_neither_accuse_the_innocent_nor_clear_t
 @given(rule_sets, seeds)
 def test_forgotten_tricks_hide_no_proved_renege_and_accuse_no_legal_hand(rules, seed):
     check_forgotten_tricks(rules, random.Random(seed))
-
-
-def test_rows_that_stop_inside_a_trick_may_have_two_readings():
-    rows = "1. BJ 2S 3S 4S\n2. 5H KH 6H 7H\n3. 2D AD 3D KS\n4. 4D KD 5D 6D\n5. 2C 3C"
-    text = f"Contract: N 4 uptown spades\n{rows}"
-    assert is_rightly_asked_about(text, audit(text))

@@ -19,12 +19,24 @@ def holds(found, expected):
     return found == expected
 
 
-def check_folder(folder):
+def reports_on(path, questions):
+    """Its report, or those that the answers to so many questions in turn give."""
+    answers = [[]]
+    for lines in answers:
+        report = audit_file(path, answers=lines)
+        if report.questions and len(lines) < questions:
+            answers += [[*lines, answer.line] for answer in report.questions[0].answers]
+        else:
+            yield lines, report
+
+
+def check_folder(folder, may_ask=()):
     results = json.loads((folder / "expected.json").read_text())
     for name, expected in results.items():
-        report = audit_file(folder / name).to_json()
-        assert expected.pop("mentions", "") in json.dumps(report, ensure_ascii=False), name
-        assert holds(report, expected), (name, report)
+        reports = [report.to_json() for _, report in reports_on(folder / name, 2 * (name in may_ask))]
+        mention = expected.pop("mentions", "")
+        assert mention in json.dumps(audit_file(folder / name).to_json(), ensure_ascii=False), name
+        assert any(holds(report, expected) for report in reports), (name, reports)
     return len(results)
 
 
@@ -37,7 +49,8 @@ def test_the_outside_samples():
 
 
 def test_the_outside_samples_as_people_type_them():
-    assert check_folder(shared("as-typed")) == 29
+    assert check_folder(shared("as-typed"), may_ask=["export-unknown-rule.ptn"]) == 29
+    assert check_folder(shared("refused")) == 5
 
 
 def peer_record(hand, *, deal):
@@ -64,7 +77,11 @@ def test_other_engines_hands_and_their_reneges(engine, faulty):
     for at, hand in enumerate(hands if faulty else hands[::5]):
         reneges = hand.get("reneges", [])
         for deal in (True, False) if reneges else (at % 2,):
-            report = audit(peer_record(hand, deal=deal), rules=Rules(**hand["options"]))
+            report = audit(
+                peer_record(hand, deal=deal),
+                rules=Rules(**hand["options"]),
+                answers=["Rows: in order of play"],
+            )
             assert [{"trick": each.trick, "seat": each.seat} for each in report.findings] == reneges
             assert report.verdict == ("irregular" if reneges else "clean")
             assert "".join(report.hands[0].trick_winners) == hand["trick_winners"]

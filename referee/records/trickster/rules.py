@@ -7,7 +7,7 @@ from referee.engine.cards import BIG_JOKER, LITTLE_JOKER
 from referee.engine.notation import plain
 from referee.engine.rules import Value
 from referee.records.record import HandRecord, Noted
-from referee.records.tags import Tag
+from referee.records.trickster.tags import Tag
 
 _KNOWN_WORDS = re.compile(
     r"(?:trickster cards:.*)?whist(?: to (?:±|\+/?-)? ?[0-9]+)?|(?:no|[012]) jokers?|(?:no|[0-9]-card) kitty"

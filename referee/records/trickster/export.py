@@ -1,14 +1,20 @@
-"""Hands as Trickster Cards exports them (PBN or PTN), perhaps pasted into a message."""
+"""An export's tags as a hand."""
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from referee.engine.bids import Bid
 from referee.engine.cards import BIG_JOKER, LITTLE_JOKER, Card
 from referee.engine.notation import parse_bid, parse_seat, parse_terms
 from referee.engine.refusals import Malformed, quoted
-from referee.engine.rules import Rules, option_name
+from referee.engine.rules import Rules
 from referee.engine.seats import Seat
+from referee.records.grammar import addressed, keyed
+from referee.records.hints import Remark
+from referee.records.lines import Line
+from referee.records.phrases import read_ruling
+from referee.records.readings import Parsed
 from referee.records.record import (
     MAX_REMARKS,
     Call,
@@ -18,9 +24,14 @@ from referee.records.record import (
     Record,
     Unreadable,
     at_line,
+    record_lines,
 )
-from referee.records.tags import CARD, READ, Tag, split_exports
-from referee.records.trickster_rules import export_options
+from referee.records.remarks import Remarks
+from referee.records.seating import Seating
+from referee.records.settings import read_settings
+from referee.records.tokens import Words
+from referee.records.trickster.rules import export_options
+from referee.records.trickster.tags import CARD, READ, Tag, split_exports
 
 _RANK_FIRST = r"(?:10|[akqjt2-9])[shdc♠♥♦♣]"
 _CALL = r"pass|p|[0-9](?:nt|[♠♥♦♣shdc])?[↑↓]?(?:nt|[♠♥♦♣])?"
@@ -28,18 +39,18 @@ _FOUR_COLUMNS = re.compile(rf"(?<![a-z0-9])(?=((?:(?:{CARD}|-)[ *_?!()]{{0,9}}){
 _LETTERS = str.maketrans("♠♥♦♣", "shdc")
 
 
-def read_export(text: str, rules: Rules | None, options: Mapping[str, object]) -> Record:
+def read_export(text: str, rules: Rules | None, options: Mapping[str, object]) -> Parsed:
     """`rules` replace those of each export and `options` amend them. Raises `Unreadable`."""
     record = Record(Rules(), [], "Trickster Cards export", one_game=False)
     exports, record.unread = split_exports(text)
+    settings = read_settings([Line(*row) for row in record_lines(text) if ":" in row[1]], rules, options)
     notes = ["An export's totals may include its hand, so the score counts only what is played here."]
     for number, tags in enumerate(exports, 1):
         hand = _hand(number, tags, record.unread)
         with at_line(tags["event"].line if "event" in tags else None):
             changes = {} if rules else export_options(tags, hand, record.unread)
-            given = {option_name(name): value for name, value in options.items()}
-            hand.rules = (rules or Rules.preset("classic")).amended({**changes, **given})
-        if "defenders" in changes.keys() - given.keys():
+            hand.rules = settings.rules(Rules.preset("classic"), changes)
+        if "defenders" in changes.keys() - settings.stated:
             notes.append("The formula of defensive scoring is not published: defenders=over-six is assumed.")
         if hand.rules.jokers == 1 and BIG_JOKER not in hand.cards:
             _promote_joker(hand)
@@ -48,8 +59,27 @@ def read_export(text: str, rules: Rules | None, options: Mapping[str, object]) -
         elif hand.rules != record.rules:
             notes.append(f"Hand {number} is judged by its own rules: {hand.rules}.")
         record.hands.append(hand)
-    record.notes, record.unread = list(dict.fromkeys(notes)), record.unread[:MAX_REMARKS]
-    return record
+    remarks, read = Remarks(settings.ignored), {line.number for line in settings.lines}
+    for each in sorted(
+        settings.in_words + [each for each in record.unread if each.line not in read],
+        key=lambda each: each.line,
+    )[:MAX_REMARKS]:
+        hand = next((hand for hand in reversed(record.hands) if hand.line <= each.line), record.hands[0])
+        if not _is_a_ruling(each, hand):
+            remarks.note(Remark(each.value, each.line, hand.number))
+    record.notes, record.unread = list(dict.fromkeys(notes)), remarks.unread
+    settings.shown = {"preset", "jokers", "kitty", "target", "min_bid"}
+    return Parsed(record, settings, remarks.open)
+
+
+def _is_a_ruling(text: Noted[str], hand: HandRecord) -> bool:
+    """A director may write one below an export."""
+    entry = keyed(Words(addressed(Words(text.value).tokens)[0]))
+    if entry and entry.key == "ruling":
+        with suppress(Malformed):
+            hand.ruling = Noted(read_ruling(Words(entry.value), Seating()), text.line)
+            return True
+    return False
 
 
 def _hand(number: int, tags: Mapping[str, Tag], unread: list[Noted[str]]) -> HandRecord:

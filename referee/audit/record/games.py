@@ -1,0 +1,66 @@
+"""The audit of a file of records, which may hold several games."""
+
+from collections.abc import Sequence
+
+import attrs
+
+from referee.audit.effort import Effort
+from referee.audit.record.questions import asking, audit_text
+from referee.audit.report import Report, Verdict, verdict_on
+from referee.records.reader import Text
+from referee.records.record import NoHand, Question, Unreadable
+
+
+def audit_texts(texts: Sequence[Text], effort: Effort) -> Report:
+    """One game's report, or one that holds a report for each."""
+    games: list[Report] = []
+    questions: list[Question] = []
+    empty = []
+    for number, text in enumerate(texts, 1):
+        try:
+            report = audit_text(text, effort)
+        except Unreadable as error:
+            if isinstance(error, NoHand) and len(texts) > 1:
+                empty.append(f"{_name(text, number)} holds no hand.")
+                continue
+            report = asking([Question(error.line, error.cause, error.answers)])
+            if not error.answers and len(texts) > 1:
+                return asking([Question(error.line, f"{_name(text, number)}: {error.cause}", ())])
+        if len(texts) == 1:
+            return report
+        games.append(report)
+        questions += [_addressed(each, text, number) for each in report.questions]
+    if questions or not games:
+        return asking(questions or [Question(None, "The file holds no hand.", ())])
+    return (
+        attrs.evolve(games[0], notes=(*games[0].notes, *empty))
+        if len(games) == 1
+        else _together(games, empty)
+    )
+
+
+def _name(text: Text, number: int) -> str:
+    return f"Game {number}" + f", on the sheet {text.page}" * bool(text.page)
+
+
+def _addressed(question: Question, text: Text, number: int) -> Question:
+    answers = tuple(each._replace(line=f"{each.line} (game {number})") for each in question.answers)
+    return Question(question.line, f"{_name(text, number)}: {question.message}", answers)
+
+
+def _together(games: Sequence[Report], notes: Sequence[str]) -> Report:
+    findings = tuple(
+        attrs.evolve(finding, message=f"Game {number}: {finding.message}")
+        for number, game in enumerate(games, 1)
+        for finding in game.findings
+    )
+    verdict = verdict_on(findings, all_checked=all(game.verdict is Verdict.CLEAN for game in games))
+    first = games[0]
+    return Report(
+        kind=first.kind,
+        rules=first.rules,
+        verdict=verdict,
+        findings=findings,
+        games=tuple(games),
+        notes=tuple(notes),
+    )

@@ -1,0 +1,47 @@
+"""One hand of one reading: its auction settled, its cards laid out, and its play judged."""
+
+from collections.abc import Sequence
+
+from referee.audit.record.auction import Auction
+from referee.audit.record.layout import Layout
+from referee.audit.record.tricks import PlayJudge
+from referee.audit.sheet import Result, result_of
+from referee.engine.contract import Contract
+from referee.engine.reneges import Renege
+from referee.engine.rules import Rules
+from referee.engine.scoring import count_books
+from referee.engine.seats import Seat, Tally
+from referee.records.record import HandRecord
+
+
+def ruled(
+    rules: Rules, hand: HandRecord, contract: Contract, books: Tally | None, shown: Sequence[Renege] = ()
+) -> Result:
+    """With the reneges that the cards show, those that the table owns to, and the director's word on them."""
+    owned = [Renege(Seat(team[0]), None) for team in hand.reneged - {each.seat.team for each in shown}]
+    return result_of(rules, contract, books, [*shown, *owned], hand.ruling.value if hand.ruling else None)
+
+
+class Judged:
+    """Raises `Unreadable` for a hand that cannot be true."""
+
+    def __init__(self, rules: Rules, hand: HandRecord, auction: Auction) -> None:
+        self.layout = Layout(rules, hand, auction)
+        self.play = PlayJudge(self.layout, auction.contract) if auction.contract else None
+        self.result = self.completed(())
+        """Empty where there is no contract."""
+
+    def completed(self, rest: Sequence[Seat]) -> Result:
+        """With these winners of the tricks that were left, if all before them are known."""
+        rules, contract = self.layout.rules, self.layout.auction.contract
+        if self.play is None or contract is None:
+            return Result()
+        winners = [*self.play.winners, *rest]
+        return self.on_books(
+            count_books(rules, contract.bidder, winners) if len(winners) >= rules.hand_size else None
+        )
+
+    def on_books(self, books: Tally | None) -> Result:
+        layout = self.layout
+        assert self.play and layout.auction.contract
+        return ruled(layout.rules, layout.hand, layout.auction.contract, books, self.play.reneges)

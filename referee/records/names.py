@@ -1,0 +1,142 @@
+"""The grammar of names: a list of four, a name with its seat, partners, and a team with its label."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from referee.engine.refusals import Malformed, quoted
+from referee.engine.seats import Seat, Team
+from referee.records.seating import AND, NOBODY, THEM, US, Seating
+from referee.records.tokens import SEPARATORS, Token, Words, texts
+from referee.records.words import NOTHING, SEAT_WORDS, is_term
+
+MAX_NAME_CHARS = 40
+VERSUS = ("vs", "v", "versus", "against")
+_JOINTS = (":", "=", "(", "-", "is")
+
+
+class Side(NamedTuple):
+    """What is said of one team."""
+
+    name: str = ""
+    """Its own, or `us` or `them`."""
+    partners: tuple[str, ...] = ()
+    team: Team | None = None
+
+
+def side_in(words: Words) -> Side | None:
+    """`Us: Ann & Cy`, `Sharks (Ann & Cy)`, `Sharks: NS` or `NS: Sharks`."""
+    label = words.until(":=(")
+    if not (label and words.next()):
+        return None
+    value = words.until(")")
+    if partners_in(label.copy()) and not _team(value) and len(str(value)) < len(str(label)):
+        label, value = value, label  # Ann & Cy (A&C)
+    team, other, partners = _team(label), _team(value), partners_in(value.copy())
+    name = str(label).lower() if label.peek() in (*US, *THEM) and team else "" if team else str(label)
+    if other:
+        return Side(name, (), other) if name else None
+    if partners and (team or all(each[0].isupper() for each in partners)):
+        return Side(name, partners, None if name else team)
+    is_a_name = str(value).istitle() and len(str(value).split()) < 4 and not all(map(is_term, value.texts))
+    return Side(str(value), (), team) if team and is_a_name else None
+
+
+def partners_in(words: Words) -> tuple[str, ...]:
+    names = tuple(str(part).rstrip(".") for part in words.split((*AND, ",")))
+    return names if len(names) == 2 and all(map(may_be_a_name, names)) else ()
+
+
+def seated(part: Words, *, listed: bool) -> tuple[Seat, str] | None:
+    """`North: Ann` or `Ann (N)`. Where the players are `listed`, also `N Ann`."""
+    words = Words(part.left[:-1] if part.texts[-1:] == [")"] else part.left)
+    seat = words.take(SEAT_WORDS)
+    if seat and (words.accept((*_JOINTS, ",")) or (listed and not words.touches())):
+        name = str(words)
+    else:
+        tokens = words.tokens
+        seat = seat_in(Words(tokens[-1:])) if len(tokens) > 2 and tokens[-2].text in _JOINTS else None
+        name = str(Words(tokens[:-2]))
+    return (seat, name) if seat and name and (listed or may_be_a_name(name)) else None
+
+
+def seat_in(words: Words) -> Seat | None:
+    words = words.copy()
+    seat = words.take(SEAT_WORDS)
+    return None if words else seat
+
+
+def _team(words: Words) -> Team | None:
+    words = words.copy()
+    who = NOBODY.who(words)
+    return who if isinstance(who, Team) and not words else None
+
+
+def substitution(words: Words, seating: Seating) -> tuple[str, Seat] | None:
+    """`Eve for Cy`."""
+    name = str(words.until(("for", "in", "replaces")))
+    seat = seating.player(words.skip(("for", "in", "replaces")))
+    return (name, seat) if seat and may_be_a_name(name) and not words.skip(".") else None
+
+
+def may_be_a_name(name: str) -> bool:
+    said = texts(name)
+    if not said or len(name) > MAX_NAME_CHARS or len(name.split()) > 3 or "and" in said:
+        return False
+    if name.lower() in (*NOTHING, "pass", "void") or seat_in(Words(name)):
+        return False
+    is_in_letters = all(word[0].isalpha() or word in ".-" for word in said)
+    return is_in_letters and (len(said) == 1 or not all(map(is_term, said)))
+
+
+def is_surely_a_name(name: str) -> bool:
+    return may_be_a_name(name) and name.istitle() and not is_term(texts(name)[0])
+
+
+def are_names(names: Sequence[str]) -> bool:
+    """Jack and DJ are names in the company of others."""
+    return all(map(may_be_a_name, names)) and sum(not all(map(is_term, texts(name))) for name in names) > 1
+
+
+def checked(name: str) -> str:
+    if len(name) > MAX_NAME_CHARS:
+        raise Malformed(
+            f"A name has at most {MAX_NAME_CHARS} characters, and {quoted(name)} has {len(name)}."
+        )
+    return name
+
+
+def parts_of(tokens: tuple[Token, ...]) -> list[Words]:
+    """Cut at separators and wide gaps, after a bracket, and before a seat that has its colon."""
+    parts: list[list[Token]] = [[]]
+    for token, following in pairwise((*tokens, *tokens[:1])):
+        last = parts[-1][-1].text if parts[-1] else ""
+        starts_a_seat = following.text in ":=" and token.gap and seat_in(Words((token,)))
+        is_apart = token.is_set_apart and not {last, token.text} & {*_JOINTS, *AND, *VERSUS}
+        if token.text in SEPARATORS or last == ")" or starts_a_seat or is_apart:
+            parts.append([])
+        if token.text not in SEPARATORS:
+            parts[-1].append(token)
+    found = [tuple(part) for part in parts if part]
+    seats = [seat_in(Words(part)) for part in found]
+    if len(found) in (2, 6, 8) and all(seats[::2]) and not any(seats[1::2]):  # a spreadsheet's `North,Ann`
+        comma = Token(",", ",", 0, "")
+        found = [(*seat, comma, *name) for seat, name in zip(found[::2], found[1::2], strict=True)]
+    return [Words(part) for part in found]
+
+
+def names_listed(tokens: tuple[Token, ...]) -> tuple[list[str], bool]:
+    """The names, and whether their marks set them in two pairs, as in `Ann, Cy; Bo, Di`."""
+    names: list[list[Token]] = [[]]
+    marks = []
+    for token in tokens:
+        is_mark = token.text in (*SEPARATORS, *AND, "→", "->") or (token.text == "-" and token.gap)
+        if names[-1] and (is_mark or token.is_set_apart):
+            names.append([])
+            marks.append(token.text if is_mark else " ")
+        if not is_mark:
+            names[-1].append(token)
+    found = [str(Words(tuple(name))) for name in names if name]
+    return found[0].split() if len(found) == 1 else found, len(found) == 4 and marks[0] == marks[2] != marks[
+        1
+    ]

@@ -1,0 +1,228 @@
+"""A game while its lines come in: its hands, a sheet's rows, who sat in, and how it ended."""
+
+from collections.abc import Mapping, Sequence
+
+from attrs import evolve
+
+from referee.engine.bids import PASS
+from referee.engine.refusals import Malformed
+from referee.engine.rules import MAX_DEALS, Rules
+from referee.engine.seats import SEATS, Seat, Tally, Team
+from referee.records import placing
+from referee.records.grammar import Entry
+from referee.records.hands import OpenHand
+from referee.records.lines import Line
+from referee.records.names import substitution
+from referee.records.phrases import read_side
+from referee.records.record import Call, End, HandRecord, Noted, Record, Unreadable
+from referee.records.seating import Seating, team_of
+from referee.records.sheets import Row
+from referee.records.slips import Slip
+from referee.records.tokens import Phrases, Words, texts
+from referee.records.tricks import seats_of
+from referee.records.words import MARKS
+
+_ENDINGS = Phrases.of(
+    {
+        "time": "time, on time, by time, at time, time called, time was called, time limit",
+        "abandoned": "abandoned",
+    }
+)
+
+
+class OpenGame:
+    def __init__(self, rules: Rules, seating: Seating, chosen: Mapping[str, str], *, is_later: bool) -> None:
+        self.rules, self.seating, self.chosen = rules, seating, chosen
+        self.hands = [OpenHand(HandRecord(1, 1, names=seating.shown), rules, seating)]
+        self.bare_rows: list[int] = []
+        self.directors_totals: list[int] = []
+        self.order_shown: tuple[Seat, ...] = ()
+        self._record = Record(rules, [])
+        self._resumes = is_later
+        self._running = dict.fromkeys(Team, 0)
+        self._is_numbered = False
+        self._substitutes: list[tuple[int, str, Seat]] = []
+
+    @property
+    def hand(self) -> OpenHand:
+        return self.hands[-1]
+
+    @property
+    def next_number(self) -> int:
+        return self.hand.hand.number + self.hand.begun
+
+    def start_hand(self, line: int, number: int | None) -> None:
+        last = self.hand.hand.number
+        number = self.next_number if number is None else number
+        if not 1 <= number <= MAX_DEALS:
+            raise Malformed(f"Hands are numbered from 1 to {MAX_DEALS}.")
+        if self.hand.begun:
+            if number <= last:
+                raise Malformed(
+                    f'Hand {number} cannot follow hand {last}. Start a new game with a line like "Game 2".'
+                )
+            self.hands.append(
+                OpenHand(HandRecord(number, line, names=self.seating.shown), self.rules, self.seating)
+            )
+        hand = self.hand.hand
+        hand.number, hand.line, hand.resumes = number, line, self._resumes
+        self.hand.headed, self._resumes = True, False
+
+    def enter(self, entry: Entry, line: int, number: int | None) -> None:
+        """`number` is the hand that the line says it is about."""
+        words, record = Words(entry.value), self._record
+        if entry.key == "ended":
+            reason = words.take(_ENDINGS)
+            if reason is None or words.skip(MARKS):
+                raise Malformed('Write "Ended: time" or "Ended: abandoned".')
+            record.end = record.end or End(reason)
+        elif entry.key in ("forfeit", "bye"):
+            team = team_of(read_side(words, self.seating))
+            score = record.end.score if record.end else None
+            record.end = End(entry.key, team if entry.key == "bye" else team.other, score)
+        elif entry.key == "substitute":
+            if not (change := substitution(words, self.seating)):
+                raise Malformed('Write "Substitute: Eve for Cy".')
+            self._substitutes.append((number or self.next_number, *change))
+        elif number is None:
+            self.hand.enter(entry, line)
+        elif hand := next((each for each in self.hands if each.hand.number == number), None):
+            hand.enter(entry, line)
+        else:
+            raise Unreadable(line, f"No hand {number} stands above this line.")
+
+    def take_row(self, row: Row, *, has_bids: bool) -> None:
+        counts = [*row.points.values(), *row.totals.values()]
+        if row.kind in ("hand", "passed") or (counts and not row.kind and not has_bids):
+            self._take_hand(row)
+        elif row.kind == "totals":
+            self._take_totals(row.totals, row.hand.line)
+        elif row.kind != "misdeal" and any(counts):
+            self._take_row_with_no_bid(row)
+        if row.kind == "misdeal":
+            self._record.notes.append(f"Line {row.hand.line} is a misdeal, which scores nothing.")
+        self._resumes |= row.kind == "misdeal" or (row.number or 0) > self.hand.hand.number
+        self._running |= row.totals
+
+    def _take_hand(self, row: Row) -> None:
+        line = row.hand.line
+        self.start_hand(line, row.number)
+        above = self.hand.hand
+        self._running |= above.score.value if above.score else {}
+        points = row.points or ({} if row.hand.books or row.kind == "passed" else self._gain(row.totals))
+        self.hand.hand = evolve(
+            row.hand,
+            number=above.number,
+            names=above.names,
+            resumes=above.resumes,
+            score=above.score,
+            adjustment=above.adjustment,
+            dealer=row.hand.dealer or above.dealer,
+            winners=above.winners + row.hand.winners,
+            calls=[Call(None, PASS, line)] * len(SEATS) if row.kind == "passed" else [],
+            points=Noted(points, line) if points else None,
+            totals=[Noted(row.totals, line)] if row.totals else [],
+        )
+        self.hand.given |= dict.fromkeys(["contract", "bid", "books", "points"], line)
+        if row.hand.made:
+            self.hand.given["result"] = line
+        self._is_numbered |= row.number is not None
+        self._take_places(*(row.places.get(key, "") for key in ("round", "table", "game")))
+
+    def _take_places(self, round: str, table: str, game: str) -> None:
+        record = self._record
+        record.round = record.round or round.lower().removeprefix("round").strip()
+        record.table = record.table or table.lower().removeprefix("table").strip()
+        if game and not record.title:
+            record.title = f"Game {game.lower().removeprefix('game').strip()}"
+
+    def _gain(self, totals: Mapping[Team, int]) -> dict[Team, int]:
+        return {team: total - self._running[team] for team, total in totals.items()}
+
+    def _take_totals(self, totals: dict[Team, int], line: int) -> None:
+        if totals and self.hand.hand.on_sheet:
+            self.hand.hand.totals.append(Noted(totals, line))
+        elif totals:
+            self.hand.hand.score = Noted(totals, line)
+
+    def _take_row_with_no_bid(self, row: Row) -> None:
+        """A director's points, if a word or an answer says so. Otherwise it gives the totals so far."""
+        line, are_points = row.hand.line, self.chosen.get("Rows with no bid") == "points"
+        if not row.kind:
+            self.bare_rows.append(line)
+        elif not row.points:
+            self.directors_totals.append(line)
+        if not row.kind and not are_points:
+            self._take_totals(row.totals or row.points, line)
+            return
+        points = row.points or (row.totals if are_points else self._gain(row.totals))
+        self.hand.hand.adjustment += _tally(points)
+        row.totals = {team: self._running[team] + points[team] for team in points}
+
+    def take_slip(self, slip: Slip) -> None:
+        def team(name: str) -> Team:
+            if found := self.seating.team(Words(name)):
+                return found
+            raise self.seating.unknown(name)
+
+        teams = [team(name) for name in slip.teams]
+        if len(set(teams)) < len(teams):
+            raise Malformed("Both totals are for one team.")
+        score = _tally(dict(zip(teams, slip.totals, strict=False)))
+        if len(teams) == 1:
+            self._record.end = End("bye", teams[0])
+        elif slip.forfeited:
+            self._record.end = End("forfeit", team(slip.forfeited).other)
+        elif slip.totals:
+            self._record.end = End("result", score.leader, score)
+        if slip.winner:
+            self.hand.hand.winners.append(Noted(seats_of(team(slip.winner)), slip.line))
+        self._take_places(slip.round, slip.table, slip.game)
+
+    def finish(self, lines: Sequence[Line]) -> Record:
+        record, first = self._record, self.hands[0].hand
+        for each in self.hands:
+            tricks = each.counted_tricks(record.notes)
+            each.hand.tricks = placing.in_places(tricks, each.hand.line, self.chosen)
+            self.order_shown = self.order_shown or placing.order_shown(tricks)
+            each.finish(self.chosen)
+        is_one_hand = len(self.hands) == 1
+        has_play = bool(first.contract or first.calls or first.tricks)
+        if is_one_hand and first.on_sheet and first.points and not has_play and not self._is_numbered:
+            score = _tally(first.points.value)  # one row of two numbers is a slip
+            record.end = End("result", score.leader, score)
+        if is_one_hand and record.end and not has_play and (record.end.score or not first.on_sheet):
+            self._check_winner(record.end, first)
+        elif self.hand.begun or first.dealer or first.score:
+            record.hands = [each.hand for each in self.hands]
+        if record.hands and record.end and record.end.reason == "bye":
+            raise Unreadable(first.line, "A team with a bye plays no hand. Give the bye a file of its own.")
+        if record.is_sheet and (played := next((hand for hand in record.hands if hand.tricks), None)):
+            raise Unreadable(
+                played.tricks[-1].line, "Give a score sheet and a hand's tricks each its own file."
+            )
+        self._seat_substitutes(lines)
+        return record
+
+    def _check_winner(self, end: End, said: HandRecord) -> None:
+        """For a game with no hands. A named winner breaks a tie, and one that the result belies is an error."""
+        for winner in said.winners:
+            team = next(iter(winner.value)).team
+            if end.winner not in (None, team):
+                raise Unreadable(winner.line, "The team that is named as the winner has the worse result.")
+            self._record.end = end._replace(winner=team)
+
+    def _seat_substitutes(self, lines: Sequence[Line]) -> None:
+        """From the hand that the line says, or else from an earlier one that names the newcomer."""
+        hands = self._record.hands
+        for start, name, seat in sorted(self._substitutes):
+            is_back = name in self.seating.names.values()
+            naming = {line.number for line in lines if texts(name)[0] in line.words().texts and not is_back}
+            start = min([start, *(hand.number for hand in hands if hand.line in naming)])
+            for hand in hands:
+                if hand.number >= start:
+                    hand.names = {**hand.names, seat: name}
+
+
+def _tally(count: Mapping[Team, int]) -> Tally:
+    return Tally(count.get(Team.NS, 0), count.get(Team.EW, 0))

@@ -1,0 +1,90 @@
+"""A file's pages as games, each of which can be read again with more lines added."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Literal, NamedTuple
+
+from referee.engine.rules import Rules
+from referee.records.files import Page
+from referee.records.games import Game, games_in
+from referee.records.grammar import addressed
+from referee.records.lines import Line, typed_lines
+from referee.records.readings import Parsed
+from referee.records.record import MAX_GAMES, Unreadable
+from referee.records.tokens import Words
+from referee.records.trickster.export import read_export
+from referee.records.trickster.tags import is_export
+from referee.records.typed import read_typed
+
+
+class Text(NamedTuple):
+    """One game's."""
+
+    kind: Literal["typed", "trickster"]
+    page: str
+    """Its tab in a workbook."""
+    size: int
+    """In lines."""
+    read: Callable[[Sequence[str]], Parsed]
+    """With these lines added. Raises `Unreadable`."""
+
+
+def texts_in(
+    pages: Sequence[Page], rules: Rules | None, options: Mapping[str, object], answers: Sequence[str]
+) -> list[Text]:
+    """`answers` go to every game, unless they end in the number of one, as in `(game 2)`."""
+    if len(pages) == 1 and is_export(text := pages[0].text):
+        export = partial(read_export, rules=rules, options=options)
+        return [
+            Text("trickster", "", text.count("\n"), lambda more: export("\n".join([text, *answers, *more])))
+        ]
+    texts: list[Text] = []
+    for page in pages:
+        try:
+            lines = typed_lines(page.text)
+        except Unreadable as error:
+            raise Unreadable(
+                error.line,
+                f"{error.cause} That is in the sheet {page.name}."
+                if page.name and len(pages) > 1
+                else error.cause,
+            ) from None
+        end = page.text.rstrip("\n").count("\n") + 1
+        added = [Line(end + at, text, is_answer=True) for at, text in enumerate(answers, 1)]
+        added += [line for line in lines if _is_for_the_file(line)]
+        for game in games_in([line for line in lines if line not in added], _starts(added)):
+            own = list(_for_game(added, len(texts) + 1))
+            read = partial(_read, game._replace(lines=game.lines + own), end + len(answers), rules, options)
+            texts.append(Text("typed", page.name, len(game.lines), read))
+            if len(texts) > MAX_GAMES:
+                raise Unreadable(None, f"A file may hold at most {MAX_GAMES:,} games.")
+    return texts
+
+
+def _read(
+    game: Game, end: int, rules: Rules | None, options: Mapping[str, object], more: Sequence[str]
+) -> Parsed:
+    added = [Line(end + at, text, is_answer=True) for at, text in enumerate(more, 1)]
+    return read_typed(game._replace(lines=[*game.lines, *_for_game(added, 0)]), rules, options)
+
+
+def _is_for_the_file(line: Line) -> bool:
+    return "game" in addressed(line.tokens)[1] or _start(line) is not None
+
+
+def _start(line: Line) -> int | None:
+    """`New game: line 12`."""
+    entry = line.entry
+    return Words(entry.value).skip(["line"]).number() if entry and entry.key == "new game" else None
+
+
+def _starts(lines: Sequence[Line]) -> set[int]:
+    return set(filter(None, map(_start, lines)))
+
+
+def _for_game(lines: Sequence[Line], number: int) -> Iterator[Line]:
+    for line in lines:
+        tokens, address = addressed(line.tokens)
+        if _start(line) is None and address.get("game", number) == number:
+            hand = f" (hand {address['hand']})" if "hand" in address else ""
+            yield Line(line.number, f"{Words(tokens)}{hand}", is_answer=True) if "game" in address else line

@@ -1,0 +1,244 @@
+"""Every way in which a record can be ambiguous: its other readings, the question, and the lines that settle it.
+
+Another reading is the same text with an answer's line added, so an answer always gives what its label says.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import IntEnum
+from itertools import islice, permutations
+from typing import NamedTuple
+
+from referee.engine.refusals import quoted
+from referee.engine.seats import SEATS, Seat, Tally, Team
+from referee.records.forms import Form
+from referee.records.hints import Remark, changes_hinted
+from referee.records.record import Answer, Record
+from referee.records.seating import Seating
+from referee.records.settings import BY_SEAT, Settings
+
+
+class Parsed(NamedTuple):
+    """One reading of a text, and how that text is written."""
+
+    record: Record
+    settings: Settings
+    remarks: Sequence[Remark]
+    seating: Seating = Seating()
+    forms: Mapping[Form, int] = {}
+    ways_to_count: Sequence[str] = ()
+    order_shown: tuple[Seat, ...] = ()
+    """The seats clockwise, where the order of play is not that of the seating."""
+
+
+class Leeway(IntEnum):
+    """How many more faults another reading may have, and still be asked about if its result differs."""
+
+    SAID = -2
+    """The record says which it means."""
+    USUAL = -1
+    """It does not, but the manual does."""
+    EVEN = 0
+    """Nothing says, but the score is the same either way. Only the row to blame may differ."""
+    OPEN = 1
+    """Nothing says."""
+    HINTED = 1_000_000
+    """The record itself speaks for the other reading."""
+
+
+class Ambiguity(NamedTuple):
+    line: int | None
+    leeway: Leeway
+    question: str
+    assumed: Answer | None
+    """The reading that the text has with no line added."""
+    others: Sequence[Answer]
+    also: Sequence[Answer] = ()
+    """More answers to offer, whose readings are no reason to ask."""
+    by_fit: bool = False
+    """No reading is the usual one, so that with the fewest faults stands first."""
+    of_sums: bool = False
+    """It can matter only where a count is wrong."""
+
+
+_IN_ORDER = Answer("Cards in order of play", "Rows: in order of play")
+_LEADS = Answer("The player who is named first led", "Named first: leader")
+_FIXED = Answer("The order is fixed, and whoever had the lead led", "Named first: neither")
+_WAYS_TO_COUNT = {
+    "all books": "All the books that the bidders took",
+    "over six": "Books over six",
+    "over the bid": "Books over the bid",
+}
+_COMMON_SCORING = {"no_trump_multiplier": 2, "made": "bid", "set": "to-defenders", "defenders": "over-six"}
+
+
+def ambiguities(parsed: Parsed) -> list[Ambiguity]:
+    """Those that no line has settled."""
+    table = (_rows, _labels, _jokers, _letters, _seats, _north, _teams, _columns, _scoring)
+    found = (each for entry in table for each in entry(parsed) if each.others)
+    return [each for each in found if each.others[0].line.partition(":")[0] not in parsed.settings.chosen]
+
+
+def _rows(parsed: Parsed) -> Iterator[Ambiguity]:
+    record, forms = parsed.record, parsed.forms
+    if line := forms.get(Form.ROWS):
+        question = (
+            "These rows may be columns, one for each seat, and not cards in order of play. Which are they?"
+        )
+        # People start their columns with the first player that they list, or with the bidder.
+        likely, usual, rare = (
+            {Seat.N, *(hand.bidder for hand in record.hands)},
+            list[Answer](),
+            list[Answer](),
+        )
+        for how, seat in BY_SEAT.items():
+            answer = Answer(f"Columns, clockwise from {record.names.get(seat, seat.word)}", f"Rows: {how}")
+            (usual if seat in likely else rare).append(answer)
+        is_said = Form.LEADERS_BEFORE_CARDS in forms
+        yield Ambiguity(line, Leeway.SAID if is_said else Leeway.OPEN, question, _IN_ORDER, usual, rare)
+        yield Ambiguity(line, Leeway.SAID if is_said else Leeway.USUAL, question, _IN_ORDER, rare, usual)
+    elif line := forms.get(Form.COLUMNS):
+        question = (
+            "The header gives each seat a column, but the rows fit order of play better. Which are they?"
+        )
+        as_headed = Answer("Columns, as headed", "Rows: by seat from North")
+        yield Ambiguity(line, Leeway.SAID, question, as_headed, [_IN_ORDER])
+    if line := forms.get(Form.LEADERS):
+        question = "The player named before each trick may be its winner, and not its leader. Which is it?"
+        winner = Answer("The player who is named first won", "Named first: winner")
+        yield Ambiguity(line, Leeway.SAID, question, _LEADS, [winner])
+
+
+def _labels(parsed: Parsed) -> Iterator[Ambiguity]:
+    question = (
+        "These cards may be written in order of play or by seat, and it matters which. Who led each trick?"
+    )
+    if line := parsed.forms.get(Form.FEW_FIXED_LABELS):
+        yield Ambiguity(line, Leeway.OPEN, question, _FIXED, [_LEADS])
+    if line := parsed.forms.get(Form.FIXED_LABELS):
+        yield Ambiguity(line, Leeway.SAID, question, _FIXED, [_LEADS])
+    if line := parsed.forms.get(Form.LABELS):
+        yield Ambiguity(line, Leeway.SAID, question, _LEADS, [_FIXED])
+
+
+def _jokers(parsed: Parsed) -> Iterator[Ambiguity]:
+    if line := parsed.forms.get(Form.SMALL_JOKER):
+        question = "SJ and HJ may be the jacks of spades and hearts, or the small and the high joker. Which are they?"
+        jokers = Answer("The jokers", "SJ and HJ: jokers")
+        yield Ambiguity(line, Leeway.HINTED, question, Answer("The jacks", "SJ and HJ: jacks"), [jokers])
+
+
+def _letters(parsed: Parsed) -> Iterator[Ambiguity]:
+    if line := parsed.forms.get(Form.LETTERS):
+        owners = {seat: parsed.seating.by_initial().get(seat.lower(), seat) for seat in SEATS}
+        doubts = [
+            f"{seat} may be {seat.word} or {parsed.record.names[owner]}."
+            for seat, owner in owners.items()
+            if owner is not seat
+        ]
+        others = [Answer("The players' initials", "Letters: initials")] if doubts else []
+        question = f"{' '.join(doubts)} What do the letters mean?"
+        yield Ambiguity(line, Leeway.OPEN, question, Answer("The seats", "Letters: seats"), others)
+
+
+def _seats(parsed: Parsed) -> Iterator[Ambiguity]:
+    seating, shown = parsed.seating, parsed.order_shown
+    has_play = any(hand.tricks for hand in parsed.record.hands)
+    orders: Iterable[Sequence[Seat]]
+    if len(seating.names) < len(SEATS):
+        return
+    if seating.source == "partners" and has_play and Form.SEATS not in parsed.forms:
+        cause = "The partners are named, but not who sits left of whom."
+        leeway, orders = Leeway.OPEN, [(Seat.N, Seat.W, Seat.S, Seat.E)]
+    elif shown and seating.source != "partners":
+        cause = "The order of play is not the order in which the players are seated."
+        leeway, orders = Leeway.OPEN if shown[2] is Seat.S else Leeway.HINTED, [shown]
+    elif Form.LISTED_PLAYERS in parsed.forms:
+        cause = "The leads make more sense if the players sat in another order."
+        leeway, orders = Leeway.SAID, islice(permutations(SEATS), 1, 6)
+    else:
+        return
+    as_listed, *others = _lists(seating, "Clockwise", [SEATS, *orders])
+    yield Ambiguity(seating.line, leeway, f"{cause} In which order did they sit?", as_listed, others)
+
+
+def _north(parsed: Parsed) -> Iterator[Ambiguity]:
+    forms = parsed.forms
+    if parsed.seating.source == "header" and (line := forms.get(Form.SEATS) or forms.get(Form.COMPASS_TEAMS)):
+        first, *others = _lists(parsed.seating, "Players", [seat.clockwise for seat in SEATS])
+        question = f'The columns name the players, but not which of them is North. Is it "{first.line}"?'
+        yield Ambiguity(line, Leeway.HINTED if Form.SEATS in forms else Leeway.USUAL, question, first, others)
+
+
+def _lists(seating: Seating, key: str, orders: Iterable[Sequence[Seat]]) -> list[Answer]:
+    lists = (", ".join(seating.names[seat] for seat in seats) for seats in orders)
+    return [Answer(f"Clockwise from North: {listed}", f"{key}: {listed}") for listed in lists]
+
+
+def _teams(parsed: Parsed) -> Iterator[Ambiguity]:
+    seating, forms = parsed.seating, parsed.forms
+    pairs = [seating.partners(team) or team for team in Team]
+    if (name := seating.guessed) and (seating.names or forms.keys() & {Form.SEATS, Form.COMPASS_TEAMS}):
+        first, other = (Answer(f"{name} are {pair}", f"{name}: {pair}") for pair in pairs)
+        question = f"Nothing tells which players are which team. Who are {name}?"
+        yield Ambiguity(seating.line, Leeway.OPEN, question, first, [other], by_fit=True)
+    if seating.names and seating.us is Team.NS and (line := forms.get(Form.UNNAMED_US)):
+        first, other = (Answer(f"Us is {pair}", f"Us: {pair}") for pair in pairs)
+        question = "The counts fit better with us and them the other way round. Who is us?"
+        yield Ambiguity(line, Leeway.USUAL, question, first, [other], of_sums=True)
+
+
+def _columns(parsed: Parsed) -> Iterator[Ambiguity]:
+    hands, forms = parsed.record.hands, parsed.forms
+    if hands and (line := forms.get(Form.UNLABELLED_SCORES)):
+        question = "The teams' columns may hold each hand's points or running totals. Which are they?"
+        points, totals = (
+            Answer("Each hand's points", "Columns: points"),
+            Answer("Running totals", "Columns: totals"),
+        )
+        by_books = all((hand.books or hand.calls) and hand.adjustment == Tally() for hand in hands)
+        leeway = Leeway.EVEN if by_books else Leeway.OPEN
+        yield Ambiguity(line, leeway, question, points, [totals], by_fit=True, of_sums=by_books)
+    if parsed.ways_to_count:
+        question = "These books may be counted over six, or over the bid. What do the numbers count?"
+        ways = [Answer(_WAYS_TO_COUNT[way], f"Count: {way}") for way in parsed.ways_to_count]
+        yield Ambiguity(hands[0].line, Leeway.OPEN, question, None, ways, by_fit=True)
+    question = "This row has no bid. Are its numbers the totals, or points that a director gave or took?"
+    totals, points = (Answer(f"The {each}", f"Rows with no bid: {each}") for each in ("totals", "points"))
+    if line := forms.get(Form.BARE_ROW):
+        yield Ambiguity(line, Leeway.USUAL, question, totals, [points])
+    if line := forms.get(Form.DIRECTORS_TOTALS):
+        yield Ambiguity(line, Leeway.OPEN, question, totals, [points])
+
+
+def _scoring(parsed: Parsed) -> Iterator[Ambiguity]:
+    record, stated = parsed.record, parsed.settings.stated
+    question = "The sheet's points fit another house rule better. How does the table score?"
+    for option, common in _COMMON_SCORING.items() if record.is_sheet else ():
+        values = (getattr(record.rules, option), common)
+        if option not in stated and values[0] != common:
+            own, other = (
+                Answer(f"The table plays {option}={each}", f"Rules: {option}={each}") for each in values
+            )
+            leeway = Leeway.SAID if "preset" in stated else Leeway.USUAL
+            yield Ambiguity(record.hands[0].line, leeway, question, own, [other], of_sums=True)
+
+
+def past_the_end(parsed: Parsed, line: int) -> Iterator[Ambiguity]:
+    """For a sheet with a row on this line, after the rules have ended its game."""
+    target = parsed.record.rules.target
+    if parsed.record.is_sheet and "target" not in parsed.settings.stated:
+        question = f"A game to {target} was over before this row. How did the table play?"
+        as_ruled = Answer("The later rows do not count", f"Rules: target={target}")
+        played_on = Answer("They played on, with no target", "Rules: target=0")
+        new_game = Answer("A new game starts here", f"New game: line {line}")
+        yield Ambiguity(line, Leeway.OPEN, question, as_ruled, [played_on], [new_game])
+
+
+def of_remarks(parsed: Parsed) -> Iterator[Ambiguity]:
+    for remark in parsed.remarks:
+        if others := changes_hinted(remark, parsed.record, parsed.seating, parsed.settings.stated):
+            question = (
+                f"{quoted(remark.text, 200)} was not read, and may change the result. What does it mean?"
+            )
+            ignored = Answer("It changes nothing more", f"Ignore: {remark.text}")
+            yield Ambiguity(remark.line, Leeway.HINTED, question, ignored, others)

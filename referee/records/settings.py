@@ -1,0 +1,124 @@
+"""The lines that say how all the others are to be read: the rules, and the answers to questions."""
+
+from collections.abc import Mapping, Sequence
+
+from attrs import Factory, define
+
+from referee.engine.refusals import Malformed
+from referee.engine.rules import MAX_DEALS, OPTIONS, PRESETS, Rules, option_name
+from referee.engine.seats import SEATS
+from referee.house import parse_settings
+from referee.records.hints import HINT_WORDS
+from referee.records.lines import Line
+from referee.records.record import Noted, Unreadable, at_line
+from referee.records.tokens import Words
+from referee.records.words import MARKS, NOTHING, PRESET_NAMES, nearest
+
+BY_SEAT = {f"by seat from {seat.word}": seat for seat in SEATS}
+CHOICES = {
+    "Rows": ("in order of play", *BY_SEAT),
+    "Named first": ("leader", "winner", "neither"),
+    "Letters": ("seats", "initials"),
+    "Columns": ("points", "totals"),
+    "Count": ("all books", "over six", "over the bid"),
+    "Score below": ("before the hand", "points", "totals"),
+    "SJ and HJ": ("jacks", "jokers"),
+    "Rows with no bid": ("totals", "points"),
+}
+HOW_TO_WRITE = 'Options follow a preset as OPTION=VALUE, as in "Rules: standard, min_bid=4".'
+
+
+def gist(words: Words) -> tuple[str, ...]:
+    return tuple(word for word in words.texts if word not in MARKS)
+
+
+_CHOSEN = {gist(Words(f"{key} {value}")): (key, value) for key, values in CHOICES.items() for value in values}
+
+
+@define
+class Settings:
+    preset: str | None = None
+    options: dict[str, object] = Factory(dict)
+    given: Rules | None = None
+    """The caller's, which replace the record's."""
+    chosen: dict[str, str] = Factory(dict)
+    ignored: set[tuple[str, ...]] = Factory(set)
+    """The remarks that are said to change nothing."""
+    shown: set[str] = Factory(set)
+    """The options on which an export has its own word."""
+    lines: set[Line] = Factory(set)
+    in_words: list[Noted[str]] = Factory(list)
+    """The parts of a `Rules` line that are no option, such as `aces low`."""
+
+    def rules(self, base: Rules = PRESETS["standard"], found: Mapping[str, object] | None = None) -> Rules:
+        """`base` and the options `found` in an export hold where the record names none."""
+        named = self.given or PRESETS.get(self.preset or "")
+        options = {**({} if named else found or {}), **self.options}
+        if str(options.get("target")).lower() in ("0", "off"):  # a record ends where its rows do
+            options.setdefault("max_hands", (named or base).max_hands or MAX_DEALS)
+        # In one step, since an option may be possible only together with another.
+        return (named or base).amended(options)
+
+    @property
+    def stated(self) -> set[str]:
+        """The options that nothing can put in doubt, and `preset` if that is so of the preset."""
+        if self.given:
+            return {"preset", *OPTIONS}
+        return {*self.options, *self.shown, *(["preset"] if self.preset else [])}
+
+
+def read_settings(lines: Sequence[Line], rules: Rules | None, options: Mapping[str, object]) -> Settings:
+    """`rules` replace those of the `Rules` lines, and `options` amend them."""
+    settings, rules_line = Settings(given=rules), None
+    for line in lines:
+        if not line.tokens or line.tokens[0].text.isdigit():
+            continue
+        said, entry = gist(line.words()), line.entry
+        if said in _CHOSEN:
+            key, value = _CHOSEN[said]
+            settings.chosen[key] = value
+        elif said[:1] == ("ignore",) and line.words().peek(1) == ":":
+            settings.ignored.add(said[1:])
+        elif entry and entry.key == "rules":
+            if rules is None and str(Words(entry.value)).lower() not in NOTHING:
+                with at_line(rules_line := line.number):
+                    _read_rules(settings, Words(entry.value), line.number)
+        else:
+            continue
+        settings.lines.add(line)
+    settings.options |= {option_name(name): value for name, value in options.items()}
+    with at_line(rules_line):
+        settings.rules()
+    return settings
+
+
+def _read_rules(settings: Settings, words: Words, line: int) -> None:
+    """A record is a stranger's text, so it can name no file."""
+    for part in words.split(",;()"):
+        part.skip(("preset", "=", ":"))
+        if preset := part.take(PRESET_NAMES):
+            if settings.preset not in (None, preset):
+                raise Unreadable(line, "The rules cannot change within a game. Give them once, at the top.")
+            settings.preset = preset
+        while part.skip(("rules", "with", "-", ".")):
+            name = part.until("=:")
+            if not part.accept("=:"):
+                _check_is_in_words(name)
+                settings.in_words.append(Noted(str(name), line))
+                break
+            value = part.word() if {"=", ":"} & set(part.texts) else str(part.until("."))
+            try:
+                ((option, value),) = parse_settings([f"{name}={value}"]).items()
+            except Malformed as error:
+                raise Malformed(f"{error} {HOW_TO_WRITE}") from None
+            if str(settings.options.setdefault(option, value)).lower() != value.lower():
+                raise Malformed(f"{option} is given twice, with different values.")
+
+
+def _check_is_in_words(words: Words) -> None:
+    """Words that are about no option, or that are a slip for a preset, would change the rules unseen."""
+    if HINT_WORDS.isdisjoint(words.texts) or nearest(str(words), PRESETS):
+        try:
+            Rules.preset(str(words))
+        except Malformed as error:
+            raise Malformed(f"{error} {HOW_TO_WRITE}") from None

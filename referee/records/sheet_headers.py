@@ -1,0 +1,162 @@
+"""Whether a header is a score sheet's, and what its columns hold. Under a strange heading, the cells tell."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from referee.records.columns import COUNTS, RESULTS, Column, Header, Role, cells_of, split
+from referee.records.lines import DELIMITERS, Line
+from referee.records.names import side_in
+from referee.records.phrases import is_a_number
+from referee.records.seating import Seating
+from referee.records.tokens import Words
+from referee.records.words import MADE_OR_SET, terms_in
+
+_COUNTED = ("points", "pts", "score", "total", "books", "bid", "made")
+_INCIDENTS = {"renege", "reneges", "penalty", "penalties", "bonus", "boston", "bostons"}
+"""A column of numbers under one of these is neither a team's nor the books."""
+
+
+def teams_above(header: Header, rows: Sequence[Line]) -> list[str]:
+    """The headings that name a sheet's two teams: a pair of which one bids, or else the last two of numbers."""
+    if _has_values(header) or not (header.of(Role.BID) or _has_a_row(header, rows)):
+        return []
+    if owned := [column.heading for column in header.of(*COUNTS) if column.owner]:
+        return [heading for heading in owned if (side := side_in(Words(heading))) and side.partners]
+    others = _strange(header)
+    blocks = list(
+        dict.fromkeys(_label(each.heading) for each in others if each.heading.lower().endswith(" bid"))
+    )
+    if len(blocks) == 2:
+        return blocks
+    if len(others) < 2 or not (header.of(Role.BID, Role.BIDDER) or _are_totals(header, rows)):
+        return []
+    cells = _cells(header, rows)
+    numeric = [
+        column for column in others if not cells[column.place] or _mostly(cells[column.place], is_a_number)
+    ]
+    pairs = list(pairwise(dict.fromkeys(_label(column.heading) for column in numeric)))
+    bidders = {cell.lower() for column in header.of(Role.BIDDER, Role.OTHER) for cell in cells[column.place]}
+
+    def bidding(pair: tuple[str, str]) -> int:
+        return sum(label.lower() in bidders for label in pair)
+
+    best = max(reversed(pairs), key=bidding, default=None)
+    return (
+        list(best) if best and (bidding(best) or not rows or any(cells[column.place] for column in numeric[-2:])) else []
+    )
+
+
+def sheet_header(header: Header, rows: Sequence[Line], seating: Seating) -> Header | None:
+    """With the roles that its columns have on a sheet."""
+    if _has_values(header) or len(header.of(Role.PLAYER)) > 2 or any(len(row.cards) > 2 for row in rows[:1]):
+        return None
+    header = header.recast(Role.SCORE, *header.of(Role.PLAYER))
+    header = header.recast(Role.OTHER, *header.of(Role.LEADER, Role.PLACE, Role.CARDS))
+    header = header.recast(Role.OTHER, *header.of(Role.NUMBER)[1:])
+    won = [column for column in header.of(Role.WINNER) if column.heading.lower() == "won"]
+    header = header if header.of(Role.BOOKS) else header.recast(Role.BOOKS, *won)
+    if (unowned := [column for column in header.of(Role.SCORE) if not column.owner]) and rows:
+        cells = _cells(header, rows)  # both totals in one cell do not tell which is whose
+        header = header.recast(Role.OTHER, *(each for each in unowned if "/" in "".join(cells[each.place])))
+    if len(header.columns) - len(header.of(Role.OTHER, Role.NOTE)) < 2:
+        return None
+    if _strange(header) and header.of(Role.NUMBER, Role.BIDDER, Role.BID):
+        cells = _cells(header, rows)
+        for column in _strange(header):
+            header = header.recast(_role_of(cells[column.place], header, seating), column)
+    if header.of(Role.BID):
+        is_a_sheet = bool(header.of(*RESULTS, *COUNTS)) and 2 * len(header.of(Role.OTHER)) < len(
+            header.columns
+        )
+    else:
+        teams = {column.owner for column in header.of(*COUNTS)} - {None}
+        is_a_sheet = len(teams) == 2 and not header.of(Role.BIDDER, *RESULTS) and _are_totals(header, rows)
+    return header if is_a_sheet else None
+
+
+def _role_of(cells: Sequence[str], header: Header, seating: Seating) -> Role:
+    def is_only(take: Callable[[Words], object]) -> Callable[[str], bool]:
+        return lambda cell: take(words := Words(cell)) is not None and not words
+
+    if _mostly(cells, is_a_number):
+        if header.of(Role.BID):
+            return Role.OTHER if header.of(*RESULTS) else Role.BOOKS
+        return Role.BID if header.of(Role.BIDDER) else Role.OTHER
+    if _mostly(cells, is_only(seating.who)) and not header.of(Role.BIDDER):
+        return Role.BIDDER
+    if _mostly(cells, is_only(lambda words: words.take(MADE_OR_SET))):
+        return Role.RESULT
+    # A lone `no` may answer the heading, and a lone letter may be a seat.
+    is_of_bids = any(len(cell) > 1 and cell.lower() != "no" and any(terms_in(cell) or ()) for cell in cells)
+    return Role.BID if is_of_bids else Role.OTHER
+
+
+def with_blocks_joined(lines: Sequence[Line]) -> list[Line]:
+    """A spreadsheet may name each team once, above its own block of columns. The two rows become one header."""
+    joined = list(lines)
+    for at, (above, line) in enumerate(pairwise(lines)):
+        delimiter = max(DELIMITERS, key=above.written.count)
+        if delimiter * 2 not in above.written or any(map(str.isdigit, line.written)):
+            continue
+        headings = split(line.written, delimiter)
+        teams = {place: name for place, name in enumerate(split(above.written, delimiter)) if name}
+        if len(teams) != 2 or max(teams) >= len(headings) or len({headings[place] for place in teams}) > 1:
+            continue
+        first, second = teams
+        for start, name in teams.items():
+            for place in range(start, min(start + second - first, len(headings))):
+                headings[place] = f"{name} {headings[place]}"
+        joined[at + 1] = Line(line.number, delimiter.join(f'"{heading}"' for heading in headings))
+        joined[at] = joined[at + 1]
+    return list(dict.fromkeys(joined))
+
+
+def _has_a_row(header: Header, rows: Sequence[Line]) -> bool:
+    return bool(rows) and sum(is_a_number(cell) for _, cell in cells_of(rows[0], header)) > 0
+
+
+def _has_values(header: Header) -> bool:
+    """As `Contract - N 4 uptown spades` has."""
+    return any(
+        is_a_number(column.heading) or Words(column.heading).texts == ["-"] for column in header.columns
+    )
+
+
+def _strange(header: Header) -> list[Column]:
+    return [
+        column for column in header.of(Role.OTHER) if _INCIDENTS.isdisjoint(Words(column.heading).texts[-1:])
+    ]
+
+
+def _cells(header: Header, rows: Sequence[Line]) -> dict[int, list[str]]:
+    under = defaultdict(list)
+    for row in rows:
+        cells = cells_of(row, header) if any(map(str.isdigit, row.written)) and len(row.cards) < 3 else []
+        for column, cell in cells:
+            if len(cells) > 1 and Words(cell).skip("-"):
+                under[column.place].append(cell)
+    return under
+
+
+def _mostly(cells: Sequence[str], test: Callable[[str], bool]) -> bool:
+    """A slip in one cell must not hide what a column is."""
+    return 2 * sum(map(test, cells)) > len(cells)
+
+
+def _are_totals(header: Header, rows: Sequence[Line]) -> bool:
+    """With no bids, only a row of nothing but numbers shows that a line is a header."""
+    cells = [
+        cell for row in rows[:1] for column, cell in cells_of(row, header) if column.role is not Role.NOTE
+    ]
+    return (
+        len(header.of(Role.OTHER)) < 3
+        and any(map(is_a_number, cells))
+        and all(is_a_number(cell) or cell == "-" for cell in cells)
+    )
+
+
+def _label(heading: str) -> str:
+    """The Sharks of `Sharks points`."""
+    name, _, last = heading.rpartition(" ")
+    return name if name and last.lower() in _COUNTED else heading
