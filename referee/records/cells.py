@@ -1,5 +1,6 @@
 """What one cell of a score sheet holds. An empty one raises `Malformed`, unless its column is often left so."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from referee.engine.bids import Trump
@@ -48,6 +49,11 @@ class Taken(NamedTuple):
 Value = int | str | Label | PartOfBid | Taken | Seat | Team | None
 
 
+@lru_cache(maxsize=1024)
+def _contract(cell: str, seating: Seating, rules: Rules) -> tuple[Seat | Team | None, Terms]:
+    return read_contract(Words(cell), seating, rules)
+
+
 class CellReader(NamedTuple):
     header: Header
     seating: Seating
@@ -55,6 +61,8 @@ class CellReader(NamedTuple):
 
     def read(self, column: Column, cell: str) -> Value:
         words, role = Words(cell), column.role
+        if role in (Role.NUMBER, *COUNTS) and is_a_number(cell):
+            return read_number(cell)
         if not cell and role not in (Role.TRUMP, Role.NO_TRUMP):
             raise Malformed("A cell is empty.")
         if not words.skip("-"):
@@ -102,8 +110,8 @@ class CellReader(NamedTuple):
         if sum(word.isdigit() for word in words.texts) > 1:
             raise Malformed(f"{quoted(cell)} is not one bid.")
         if column.owner or self.header.of(Role.BIDDER):  # N and S are then no seats
-            words = Words(" ".join({"n": "nt", "s": "spades"}.get(word, word) for word in words.texts))
-        who, terms = read_contract(words, self.seating, self.rules)
+            cell = " ".join({"n": "nt", "s": "spades"}.get(word, word) for word in words.texts)
+        who, terms = _contract(cell, self.seating.for_reading(cell), self.rules)
         return PartOfBid(who or column.owner, terms)
 
     def _result(self, column: Column, cell: str) -> Value:

@@ -5,15 +5,15 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple, TypeVar
 
 from referee.engine.refusals import Malformed
 from referee.engine.seats import Seat, Team
 from referee.records.lines import DELIMITERS, Line
 from referee.records.seating import Seating
-from referee.records.tokens import Phrases, Words
-from referee.records.words import MARKS, cards_named
+from referee.records.tokens import Phrases, Words, texts
+from referee.records.words import MARKS
 
 T = TypeVar("T")
 
@@ -58,6 +58,7 @@ class Role(Enum):
 COUNTS = (Role.POINTS, Role.TOTAL, Role.SCORE)
 RESULTS = (Role.BOOKS, Role.OVER_SIX, Role.RESULT)
 _HEADINGS = Phrases.of({role: role.value for role in Role})
+_SHORT_HEADINGS = {"#": Role.NUMBER, "": Role.NOTE, **dict.fromkeys("1234", Role.PLACE)}
 _ADD_NOTHING = MARKS | {"?", "no", "number", "card", "play", "hand", "won", "made", "taken", *"1234"}
 
 
@@ -89,18 +90,17 @@ class Header(NamedTuple):
         return [column for column in self.columns if column.role in roles]
 
     def recast(self, role: Role, *columns: Column) -> "Header":
+        if not columns:
+            return self
         changed = (each._replace(role=role) if each in columns else each for each in self.columns)
         return self._replace(columns=tuple(changed))
 
 
 def read_header(line: Line, seating: Seating) -> Header | None:
     """A line of two cells or more, with no cards. Whether it heads a table is for the table to say."""
-    words = Words(line.whole).skip(MARKS)
-    if (words.peek().isdigit() and words.peek(1) != "st" and words.texts[:3] != list("1,2")) or len(
-        words.left
-    ) > 200:
-        return None
-    if line.entry and line.entry.marked:
+    said = texts(line.whole)[:200]
+    start = next((at for at, word in enumerate(said) if word not in MARKS), 0)
+    if _is_no_header(*said[start : start + 3]) or (line.entry and line.entry.marked) or len(said) == 200:
         return None
     delimiter = max(DELIMITERS, key=line.whole.count)
     if delimiter in line.whole:
@@ -109,33 +109,45 @@ def read_header(line: Line, seating: Seating) -> Header | None:
         delimiter, cells = "", list(_headings(line.whole, seating))
     while cells and not cells[-1].text:
         cells.pop()
-    if not 2 <= len(cells) <= MAX_COLUMNS or len(cards_named(words)) > 2:
+    if not 2 <= len(cells) <= MAX_COLUMNS or len(line.cards) > 2:
         return None
-    columns = [_column(cell, seating)._replace(place=at) for at, cell in enumerate(cells)]
+    columns = [_column(cell, seating, at) for at, cell in enumerate(cells)]
     first = next(at for at, cell in enumerate(cells) if cell.text)
     if first and Role.NUMBER not in (each.role for each in columns):  # their column often has no heading
         columns[first - 1] = columns[first - 1]._replace(role=Role.NUMBER)
     return Header(line, tuple(columns), delimiter)
 
 
-def _column(cell: Cell, seating: Seating) -> Column:
+def _is_no_header(first: str = "", second: str = "", third: str = "") -> bool:
+    """Most lines are rows, or titles such as `Round 2`. But `1st 2nd` and `1,2` may head columns."""
+    if first.isdigit():
+        return second != "st" and (first, second, third) != ("1", ",", "2")
+    return first in ("round", "game", "table") and second.isdigit()
+
+
+def _column(cell: Cell, seating: Seating, place: int = -1) -> Column:
+    role, owner = _meaning(cell.text, seating.for_reading(cell.text))
+    return Column(role, cell, owner, place)
+
+
+@lru_cache(maxsize=1024)
+def _meaning(heading: str, seating: Seating) -> tuple[Role, Seat | Team | None]:
     """`NS books`, `Points (us)`, `Ann`, `Card 1`. Other words in brackets add nothing."""
-    words = Words(cell.text)
-    if not words or cell.text in "1234":
-        return Column(
-            {"#": Role.NUMBER, "": Role.NOTE}.get(cell.text, Role.PLACE if words else Role.OTHER), cell
-        )
+    if heading in _SHORT_HEADINGS:
+        return _SHORT_HEADINGS[heading], None
+    words = Words(heading)
     owner = seating.who(words)
-    role = words.skip(MARKS - {"("}).take(_HEADINGS) or (
-        owner and words.accept("(") and words.take(_HEADINGS)
-    )
+    role = words.skip(MARKS - {"("}).take(_HEADINGS)
+    if owner and not role and words.accept("("):
+        role = words.take(_HEADINGS)
     if role in (Role.BOOKS, *COUNTS) and not owner:
         owner = seating.who(words.skip(_ADD_NOTHING))
     elif owner and not role:
         seating.who(words)  # N: Ann
         role = Role.PLAYER if isinstance(owner, Seat) else Role.SCORE
-    rest = Words(words.tokens[words.at - (words.peek(-1) == "(") :]).until("(").skip(_ADD_NOTHING)
-    return Column(role, cell, owner) if role and not rest else Column(Role.OTHER, cell)
+    is_in_brackets = "(" in texts(heading)[: words.at]
+    is_all_read = is_in_brackets or not words.until("(").skip(_ADD_NOTHING)
+    return (role, owner) if role and is_all_read else (Role.OTHER, None)
 
 
 def _headings(written: str, seating: Seating) -> Iterator[Cell]:
@@ -171,9 +183,10 @@ def _is_one_heading(cell: Cell, seating: Seating) -> bool:
     return bool(role) and not words.skip("?.") and (not owner or role in (Role.BOOKS, *COUNTS))
 
 
-def split(written: str, delimiter: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def split(written: str, delimiter: str) -> tuple[str, ...]:
     cells = next(csv.reader([written], delimiter=delimiter, skipinitialspace=True), [])
-    return [cell.strip() for cell in cells]
+    return tuple(cell.strip() for cell in cells)
 
 
 def _spaced(written: str) -> list[Cell]:
@@ -188,7 +201,7 @@ NUMBER, _NOTE = Column(Role.NUMBER, Cell("")), Column(Role.NOTE, Cell(""))
 def cells_of(line: Line, header: Header) -> list[tuple[Column, str]]:
     """The cells that are not empty, by where they stand. There are none if that does not tell their columns."""
     if header.delimiter and header.delimiter in line.written:
-        cells, columns = split(line.written, header.delimiter), [*header.columns, _NOTE]
+        cells, columns = [*split(line.written, header.delimiter)], [*header.columns, _NOTE]
         cells[len(header.columns) :] = [", ".join(filter(None, cells[len(header.columns) :]))]
         return [(column, cell) for column, cell in zip(columns, cells, strict=False) if cell]
     spaced, placed = _spaced(line.written), dict[Column, str]()

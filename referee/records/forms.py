@@ -41,7 +41,9 @@ class Form(Enum):
     UNNAMED_US = auto()
     LISTED_PLAYERS = auto()
     """Tricks by name, where only the order of a list seats the players."""
-    UNLABELLED_SCORES = auto()
+    UNLABELLED_POINTS = auto()
+    UNLABELLED_TOTALS = auto()
+    """As the teams' columns are read, where the header does not say."""
     BARE_ROW = auto()
     """A sheet's row with numbers, but no bid and no word."""
     DIRECTORS_TOTALS = auto()
@@ -55,7 +57,9 @@ def of_game(game: OpenGame, data: Sequence[Line], lineup: Lineup, sheet: Sheet |
     found += [(Form.DIRECTORS_TOTALS, line) for line in game.directors_totals]
     forms = dict(reversed(found))
     if sheet and not sheet.is_labelled:
-        forms[Form.UNLABELLED_SCORES] = sheet.header.line.number
+        forms[Form.UNLABELLED_TOTALS if sheet.keeps_totals else Form.UNLABELLED_POINTS] = (
+            sheet.header.line.number
+        )
     if line := _small_or_high_joker(data):
         forms[Form.SMALL_JOKER] = line
     if Form.LETTERS in dict(_of_words(list(lineup.lines))):

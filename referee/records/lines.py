@@ -10,7 +10,7 @@ from referee.engine.cards import Card
 from referee.records.grammar import Entry, addressed, keyed
 from referee.records.record import MAX_TYPED_LINES, Unreadable, record_lines
 from referee.records.tokens import SEPARATORS, Words, tokenize
-from referee.records.words import KEYS, cards_named
+from referee.records.words import KEYS, MARKS, PLACES, cards_named
 
 DELIMITERS = "\t|;,"
 _ROWS_LOOKED_AT = 30
@@ -56,6 +56,14 @@ class Line:
         """With each of these words replaced by its other."""
         text = _WORD.sub(lambda word: others.get(word[0].lower(), word[0]), self.whole)
         return Line(self.number, text, is_answer=self.is_answer)
+
+    @cached_property
+    def is_a_place(self) -> bool:
+        """It says only where the game was played, as `Round 2, table 3` does."""
+        return (
+            all(token.text in (*PLACES, *MARKS) or token.text.isdigit() for token in self.tokens)
+            and self.words().peek() in PLACES
+        )
 
     @property
     def is_in_cells(self) -> bool:

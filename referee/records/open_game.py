@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from attrs import evolve
-
 from referee.engine.bids import PASS
 from referee.engine.refusals import Malformed
 from referee.engine.rules import MAX_DEALS, Rules
@@ -110,19 +108,13 @@ class OpenGame:
         above = self.hand.hand
         self._running |= above.score.value if above.score else {}
         points = row.points or ({} if row.hand.books or row.kind == "passed" else self._gain(row.totals))
-        self.hand.hand = evolve(
-            row.hand,
-            number=above.number,
-            names=above.names,
-            resumes=above.resumes,
-            score=above.score,
-            adjustment=above.adjustment,
-            dealer=row.hand.dealer or above.dealer,
-            winners=above.winners + row.hand.winners,
-            calls=[Call(None, PASS, line)] * len(SEATS) if row.kind == "passed" else [],
-            points=Noted(points, line) if points else None,
-            totals=[Noted(row.totals, line)] if row.totals else [],
-        )
+        hand = self.hand.hand = row.hand
+        hand.number, hand.names, hand.resumes = above.number, above.names, above.resumes
+        hand.score, hand.adjustment = above.score, above.adjustment
+        hand.dealer, hand.winners = hand.dealer or above.dealer, above.winners + hand.winners
+        hand.calls = [Call(None, PASS, line)] * len(SEATS) if row.kind == "passed" else []
+        hand.points = Noted(points, line) if points else None
+        hand.totals = [Noted(row.totals, line)] if row.totals else []
         self.hand.given |= dict.fromkeys(["contract", "bid", "books", "points"], line)
         if row.hand.made:
             self.hand.given["result"] = line

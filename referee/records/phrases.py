@@ -1,7 +1,7 @@
 """The values on a record's lines, as people write them. Each function takes all the words, or raises `Malformed`."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from referee.engine.bids import PASS, Bid
@@ -296,6 +296,17 @@ def read_count(words: Words, seating: Seating, *, signed: bool) -> dict[Team, in
 
 
 def read_number(text: str) -> int:
+    if (number := _number(text)) is None:
+        raise Malformed(f"{quoted(text)} is not a number.")
+    return number
+
+
+def is_a_number(text: str) -> bool:
+    return _number(text) is not None
+
+
+@lru_cache(maxsize=1024)
+def _number(text: str) -> int | None:
     """A spreadsheet may write minus four as (4), and four as 4.0."""
     words = Words(text)
     minus = words.accept("-(")
@@ -303,15 +314,8 @@ def read_number(text: str) -> int:
     if words.peek() in (".", ",") and not words.peek(1).strip("0"):
         words.at += 2
     if number is None or number > 99_999 or words.skip(")"):
-        raise Malformed(f"{quoted(text)} is not a number.")
+        return None
     return -number if minus else number
-
-
-def is_a_number(text: str) -> bool:
-    with suppress(Malformed):
-        read_number(text)
-        return True
-    return False
 
 
 def read_ruling(words: Words, seating: Seating) -> Sanction:

@@ -29,7 +29,9 @@ class Lineup:
         self.is_settled = False
         """Whether a `Clockwise` line has put the players in order."""
         self._all, self._seating = lines, Seating()
-        worded = [line for line in lines if line.tokens and not line.tokens[0].text.isdigit()]
+        worded = [
+            line for line in lines if line.tokens and not (line.tokens[0].text.isdigit() or line.is_a_place)
+        ]
         self._entries = {line: entry for line in worded if (entry := line.entry)}
         for line, entry in sorted(self._entries.items(), key=lambda each: each[1].key == "clockwise"):
             if entry.key in LISTS and (entry.marked or self._is_used(line, entry.value)):

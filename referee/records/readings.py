@@ -189,7 +189,7 @@ def _teams(parsed: Parsed) -> Iterator[Ambiguity]:
 
 def _columns(parsed: Parsed) -> Iterator[Ambiguity]:
     hands, forms = parsed.record.hands, parsed.forms
-    if hands and (line := forms.get(Form.UNLABELLED_SCORES)):
+    if hands and (line := forms.get(Form.UNLABELLED_POINTS) or forms.get(Form.UNLABELLED_TOTALS)):
         question = "The teams' columns may hold each hand's points or running totals. Which are they?"
         points, totals = (
             Answer("Each hand's points", "Columns: points"),
@@ -197,7 +197,8 @@ def _columns(parsed: Parsed) -> Iterator[Ambiguity]:
         )
         by_books = all((hand.books or hand.calls) and hand.adjustment == Tally() for hand in hands)
         leeway = Leeway.EVEN if by_books else Leeway.OPEN
-        yield Ambiguity(line, leeway, question, points, [totals], by_fit=True, of_sums=by_books)
+        assumed, other = (totals, points) if Form.UNLABELLED_TOTALS in forms else (points, totals)
+        yield Ambiguity(line, leeway, question, assumed, [other], by_fit=True, of_sums=by_books)
     if parsed.ways_to_count:
         question = "These books may be counted over six, or over the bid. What do the numbers count?"
         ways = [Answer(_WAYS_TO_COUNT[way], f"Count: {way}") for way in parsed.ways_to_count]

@@ -35,9 +35,10 @@ def _kind(column: Column) -> str:
 
 
 def is_results(header: Header) -> bool:
+    if header.of(Role.BID, Role.BOOKS) or {"hand", ":"} & set(header.line.words().texts):
+        return False
     kinds = set(map(_kind, header.columns))
-    is_of_hands = header.of(Role.BID, Role.BOOKS) or "hand" in header.line.words().texts
-    return "score" in kinds and bool(kinds & {"team", "opponent"}) and not is_of_hands and ":" not in header.line.written
+    return "score" in kinds and bool(kinds & {"team", "opponent"})
 
 
 class Results:

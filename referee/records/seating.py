@@ -27,7 +27,7 @@ class UnknownName(Malformed):
         self.name = name
 
 
-@frozen(slots=False)
+@frozen(slots=False, eq=False)
 class Seating:
     names: Mapping[Seat, str] = Factory(dict)
     source: Literal["seats", "list", "header", "partners"] = "seats"
@@ -41,6 +41,19 @@ class Seating:
     """The name of a team that is taken to be NS only because it stands first."""
     initials: bool = False
     """Whether a lone letter is a player's initial, and not a seat."""
+
+    @cached_property
+    def _own_words(self) -> set[str]:
+        return {
+            word
+            for name in (*self.names.values(), *self.teams.values(), *self.substitutes)
+            for word in texts(name)
+        }
+
+    def for_reading(self, text: str) -> "Seating":
+        """Itself, or `NOBODY` if that reads the text alike. What is read by `NOBODY` can be kept for other records."""
+        is_alike = self.us is Team.NS and not self.initials and self._own_words.isdisjoint(texts(text))
+        return NOBODY if is_alike else self
 
     @cached_property
     def shown(self) -> dict[Seat, str]:

@@ -1,6 +1,7 @@
 """The lines that say how all the others are to be read: the rules, and the answers to questions."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from attrs import Factory, define
 
@@ -57,7 +58,7 @@ class Settings:
         if str(options.get("target")).lower() in ("0", "off"):  # a record ends where its rows do
             options.setdefault("max_hands", (named or base).max_hands or MAX_DEALS)
         # In one step, since an option may be possible only together with another.
-        return (named or base).amended(options)
+        return _amended(named or base, tuple((name, str(value)) for name, value in options.items()))
 
     @property
     def stated(self) -> set[str]:
@@ -65,6 +66,11 @@ class Settings:
         if self.given:
             return {"preset", *OPTIONS}
         return {*self.options, *self.shown, *(["preset"] if self.preset else [])}
+
+
+@lru_cache(maxsize=64)
+def _amended(rules: Rules, options: tuple[tuple[str, str], ...]) -> Rules:
+    return rules.amended(dict(options))
 
 
 def read_settings(lines: Sequence[Line], rules: Rules | None, options: Mapping[str, object]) -> Settings:

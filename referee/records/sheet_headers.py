@@ -9,7 +9,7 @@ from referee.records.lines import DELIMITERS, Line
 from referee.records.names import side_in
 from referee.records.phrases import is_a_number
 from referee.records.seating import Seating
-from referee.records.tokens import Words
+from referee.records.tokens import Words, texts
 from referee.records.words import MADE_OR_SET, terms_in
 
 _COUNTED = ("points", "pts", "score", "total", "books", "bid", "made")
@@ -43,7 +43,9 @@ def teams_above(header: Header, rows: Sequence[Line]) -> list[str]:
 
     best = max(reversed(pairs), key=bidding, default=None)
     return (
-        list(best) if best and (bidding(best) or not rows or any(cells[column.place] for column in numeric[-2:])) else []
+        list(best)
+        if best and (bidding(best) or not rows or any(cells[column.place] for column in numeric[-2:]))
+        else []
     )
 
 
@@ -61,7 +63,11 @@ def sheet_header(header: Header, rows: Sequence[Line], seating: Seating) -> Head
         header = header.recast(Role.OTHER, *(each for each in unowned if "/" in "".join(cells[each.place])))
     if len(header.columns) - len(header.of(Role.OTHER, Role.NOTE)) < 2:
         return None
-    if _strange(header) and header.of(Role.NUMBER, Role.BIDDER, Role.BID):
+    if (
+        _strange(header)
+        and not any(len(row.cards) > 2 for row in rows)
+        and header.of(Role.NUMBER, Role.BIDDER, Role.BID)
+    ):
         cells = _cells(header, rows)
         for column in _strange(header):
             header = header.recast(_role_of(cells[column.place], header, seating), column)
@@ -92,6 +98,13 @@ def _role_of(cells: Sequence[str], header: Header, seating: Seating) -> Role:
     return Role.BID if is_of_bids else Role.OTHER
 
 
+def likelier_columns(header: Header, rows: Sequence[Line]) -> str:
+    """Which reading to try first. Both teams seldom score in one hand, but soon both have a total."""
+    scores = ([cell for column, cell in cells_of(row, header) if column.role is Role.SCORE] for row in rows)
+    both_score = sum(len(cells) == 2 and not {"0", "-"} & set(cells) for cells in scores)
+    return "totals" if both_score > 1 else "points"
+
+
 def with_blocks_joined(lines: Sequence[Line]) -> list[Line]:
     """A spreadsheet may name each team once, above its own block of columns. The two rows become one header."""
     joined = list(lines)
@@ -99,7 +112,7 @@ def with_blocks_joined(lines: Sequence[Line]) -> list[Line]:
         delimiter = max(DELIMITERS, key=above.written.count)
         if delimiter * 2 not in above.written or any(map(str.isdigit, line.written)):
             continue
-        headings = split(line.written, delimiter)
+        headings = list(split(line.written, delimiter))
         teams = {place: name for place, name in enumerate(split(above.written, delimiter)) if name}
         if len(teams) != 2 or max(teams) >= len(headings) or len({headings[place] for place in teams}) > 1:
             continue
@@ -118,23 +131,19 @@ def _has_a_row(header: Header, rows: Sequence[Line]) -> bool:
 
 def _has_values(header: Header) -> bool:
     """As `Contract - N 4 uptown spades` has."""
-    return any(
-        is_a_number(column.heading) or Words(column.heading).texts == ["-"] for column in header.columns
-    )
+    return any(is_a_number(column.heading) or texts(column.heading) == ("-",) for column in header.columns)
 
 
 def _strange(header: Header) -> list[Column]:
-    return [
-        column for column in header.of(Role.OTHER) if _INCIDENTS.isdisjoint(Words(column.heading).texts[-1:])
-    ]
+    return [column for column in header.of(Role.OTHER) if _INCIDENTS.isdisjoint(texts(column.heading)[-1:])]
 
 
 def _cells(header: Header, rows: Sequence[Line]) -> dict[int, list[str]]:
     under = defaultdict(list)
     for row in rows:
-        cells = cells_of(row, header) if any(map(str.isdigit, row.written)) and len(row.cards) < 3 else []
+        cells = cells_of(row, header) if any(map(str.isdigit, row.written)) else []
         for column, cell in cells:
-            if len(cells) > 1 and Words(cell).skip("-"):
+            if len(cells) > 1 and cell.strip("-–—"):
                 under[column.place].append(cell)
     return under
 

@@ -51,13 +51,21 @@ class Row:
 
 
 class Sheet:
-    def __init__(self, header: Header, seating: Seating, rules: Rules, chosen: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        header: Header,
+        seating: Seating,
+        rules: Rules,
+        chosen: Mapping[str, str],
+        likelier: str = "points",
+    ) -> None:
+        """`likelier` is what the teams' columns hold, if neither the header nor an answer says."""
         self.header, self.seating, self.rules = header, seating, rules
         self.has_bids, self.has_no_header = bool(header.of(Role.BID)), False
         has_points = any(column.owner for column in header.of(Role.POINTS))
         self.is_labelled = has_points or bool(header.of(Role.TOTAL)) or not header.of(Role.SCORE)
         """Whether the header tells points from totals."""
-        self._keeps_totals = has_points if self.is_labelled else chosen.get("Columns") == "totals"
+        self.keeps_totals = has_points if self.is_labelled else chosen.get("Columns", likelier) == "totals"
         self._way_to_count = chosen.get("Count")
         self._counted: list[tuple[int, int, int]] = []
         """The level, the number and the sign of each result that the header does not explain."""
@@ -244,7 +252,7 @@ class Sheet:
             return
         if row.kind == "totals" and column.role is not Role.TOTAL and self.header.of(Role.TOTAL):
             return
-        is_total = column.role is Role.TOTAL or (column.role is Role.SCORE and self._keeps_totals)
+        is_total = column.role is Role.TOTAL or (column.role is Role.SCORE and self.keeps_totals)
         counts = row.totals if is_total or row.kind == "totals" else row.points
         if counts.setdefault(team, number) != number:
             raise Malformed("Two columns give the points of one team. Head one of them Total.")

@@ -14,7 +14,7 @@ from referee.records.open_game import OpenGame
 from referee.records.record import Unreadable, at_line
 from referee.records.remarks import Remarks, check_is_a_remark
 from referee.records.seating import UnknownName
-from referee.records.sheet_headers import sheet_header
+from referee.records.sheet_headers import likelier_columns, sheet_header
 from referee.records.sheets import Sheet
 from referee.records.tables import TrickTable, check_no_header, is_of_cards
 from referee.records.tokens import Words
@@ -59,7 +59,7 @@ class LineReader:
         joined: list[Line] = []
         room = 0
         for line in lines:
-            start = grammar.numbered(line.words())
+            start = grammar.numbered(line.words()) if room or len(line.tokens) < 5 else None
             if room and not (start or line.entry) and len(self.seating.strangers(line.words())) < 2:
                 cards = len(cards_named(line.words(), all_possible=True)) + line.written.count("?")
                 if cards in (1, len(SEATS)) and cards <= room:
@@ -74,7 +74,9 @@ class LineReader:
         """A line heads tricks only if a row of them follows."""
         if not names_players and (found := sheet_header(header, rows, self.seating)):
             header = found
-            self._table = self.sheet = Sheet(header, self.seating, self.game.rules, self.game.chosen)
+            self._table = self.sheet = Sheet(
+                header, self.seating, self.game.rules, self.game.chosen, likelier_columns(header, rows)
+            )
         elif table := rows and TrickTable.under(header, rows[0], self.seating, names_players=names_players):
             self._table = table
         else:
@@ -200,7 +202,7 @@ class LineReader:
     def _remark(self, line: Line, error: Malformed | None) -> None:
         if line.is_answer:
             raise Malformed(f"The answer {quoted(line.shown, 60)} cannot be read. {error or _NO_DATA}")
-        if not (line.entry and line.entry.marked):
+        if not (line.is_a_place or (line.entry and line.entry.marked)):
             check_is_a_remark(line, self.seating, at_top=self._at_top, error=error)
         self.remarks.add(line, self.game.hand.hand.number, at_top=self._at_top)
 

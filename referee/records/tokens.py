@@ -32,7 +32,7 @@ class Token(NamedTuple):
         return len(self.gap) > 1 or self.gap == "\t"
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def tokenize(text: str) -> tuple[Token, ...]:
     tokens, gap = [], ""
     for match in _TOKEN.finditer(_RUN_OF_CARDS.sub(_spaced_out, text).rstrip()):
@@ -56,6 +56,7 @@ def _spaced_out(run: re.Match[str]) -> str:
     return " ".join(cards[at : at + 2] for at in range(0, len(cards), 2))
 
 
+@lru_cache(maxsize=512)
 def texts(phrase: str) -> tuple[str, ...]:
     return tuple(token.text for token in tokenize(phrase))
 

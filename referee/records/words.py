@@ -132,6 +132,9 @@ def cards_named(words: Words, *, all_possible: bool = False) -> list[Card]:
     """The cards in a line that may be prose. `as` and `4 hearts` count only in the company of others."""
     words, sure, possible = words.copy(), [], []
     while words:
+        if not _may_start_a_card(words.peek()):
+            words.at += 1
+            continue
         start = words.at
         in_a_word = words.touches() and words.peek(-1).isalnum() and words.peek().isalnum()
         if in_a_word or not (card := take_card(words)):
@@ -147,6 +150,13 @@ def cards_named(words: Words, *, all_possible: bool = False) -> list[Card]:
     return possible if all_possible or len(possible) > 2 else sure
 
 
+@lru_cache(maxsize=4096)
+def _may_start_a_card(word: str) -> bool:
+    word = _NICKNAMES.get(word, word)
+    return word == "joker" or any(_card(word + rest) for rest in ("", " spades", "2", " joker"))
+
+
+@lru_cache(maxsize=4096)
 def is_term(word: str) -> bool:
     """Whether a token is a mark, a number, a card, a seat, a key or a word of a bid."""
     return not word[:1].isalpha() or word in _TERMS or bool(_card(word)) or terms_in(word) is not None
