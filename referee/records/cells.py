@@ -9,8 +9,9 @@ from referee.engine.refusals import Malformed, quoted
 from referee.engine.rules import Rules
 from referee.engine.seats import Seat, Team
 from referee.records.columns import COUNTS, RESULTS, Column, Header, Role
-from referee.records.phrases import is_a_number, read_contract, read_number, read_side, read_trump
-from referee.records.seating import Seating
+from referee.records.contracts import read_contract, read_trump
+from referee.records.counts import is_a_number, read_number
+from referee.records.seating import Seating, read_side
 from referee.records.tokens import Phrases, Words, texts
 from referee.records.words import MADE_OR_SET, MARKS, YES_OR_NO
 

@@ -8,12 +8,14 @@ from referee.engine.notation import Terms
 from referee.engine.refusals import Malformed
 from referee.engine.rules import Rules
 from referee.engine.seats import SEATS, Seat, Tally, Team
-from referee.records import phrases
+from referee.records.contracts import read_bids, read_contract, read_trump
+from referee.records.counts import read_count, read_ruling
 from referee.records.grammar import Entry
+from referee.records.holdings import read_cards, read_holdings, read_swaps
 from referee.records.record import Answer, Call, HandRecord, Noted, Swap, Unreadable, Void
-from referee.records.seating import Seating, team_of
+from referee.records.seating import Seating, read_player, read_side, seats_of, team_of
 from referee.records.tokens import Words
-from referee.records.tricks import TypedTrick, seats_of
+from referee.records.tricks import TypedTrick
 from referee.records.words import MADE_OR_SET, MARKS, NOTHING, YES_OR_NO
 
 
@@ -45,53 +47,53 @@ class OpenHand:
             return
         match key:
             case "dealer":
-                hand.dealer = Noted(phrases.read_player(words, seating), self._once(key, line))
+                hand.dealer = Noted(read_player(words, seating), self._once(key, line))
             case "claim":
-                hand.claim = Noted(phrases.read_player(words, seating), self._once(key, line))
+                hand.claim = Noted(read_player(words, seating), self._once(key, line))
             case "concede":
-                hand.concession = Noted(phrases.read_player(words, seating), self._once(key, line))
+                hand.concession = Noted(read_player(words, seating), self._once(key, line))
             case "winner":
-                hand.winners.append(Noted(seats_of(phrases.read_side(words, seating)), line))
+                hand.winners.append(Noted(seats_of(read_side(words, seating)), line))
             case "result" | "made":
                 made = words.skip(("contract", "bid")).take(MADE_OR_SET if key == "result" else YES_OR_NO)
                 if made is None or words.skip(MARKS):
                     raise Malformed('Write a result like "Result: set" or "Books: NS 9, EW 4".')
                 hand.made = Noted(made, self._once("result", line))
             case "kitty":
-                hand.kitty = Noted(phrases.read_cards(words, seating).known, self._once(key, line))
+                hand.kitty = Noted(read_cards(words, seating).known, self._once(key, line))
             case "discards":
-                hand.discards = Noted(phrases.read_cards(words, seating).known, self._once(key, line))
+                hand.discards = Noted(read_cards(words, seating).known, self._once(key, line))
             case "books" if words.peek().isdecimal() and set(words.texts[1:]) <= {"books", "."}:
                 self._bidders_books = Noted(int(words.peek()), self._once(key, line))
             case "books":
-                hand.books = Noted(phrases.read_count(words, seating, signed=False), self._once(key, line))
+                hand.books = Noted(read_count(words, seating, signed=False), self._once(key, line))
             case "score":
-                hand.score = Noted(phrases.read_count(words, seating, signed=True), self._once(key, line))
+                hand.score = Noted(read_count(words, seating, signed=True), self._once(key, line))
             case "points":
-                hand.points = Noted(phrases.read_count(words, seating, signed=True), self._once(key, line))
+                hand.points = Noted(read_count(words, seating, signed=True), self._once(key, line))
             case "total":
-                hand.totals.append(Noted(phrases.read_count(words, seating, signed=True), line))
+                hand.totals.append(Noted(read_count(words, seating, signed=True), line))
             case "bids" | "bid":
                 self._bids(key, words, line)
             case "contract" | "bidder" | "direction":
-                self._contract(key, *phrases.read_contract(words, seating, self.rules), line)
+                self._contract(key, *read_contract(words, seating, self.rules), line)
             case "trump":
-                self._contract(key, None, phrases.read_trump(words), line)
+                self._contract(key, None, read_trump(words), line)
             case "left":
-                for seat, holding in list(phrases.read_holdings(words, seating)):
+                for seat, holding in list(read_holdings(words, seating)):
                     hand.left[seat] = Noted(holding.known, self._once(f"left {hand.who(seat)}", line))
                     hand.voids += [Void(seat, suit, False, line) for suit in holding.voids]
             case "set aside":
-                hand.swaps += [Swap(*swap, line) for swap in phrases.read_swaps(words, seating)]
+                hand.swaps += [Swap(*swap, line) for swap in read_swaps(words, seating)]
                 self.given[key] = line
                 if len(hand.swaps) > 2:
                     raise Unreadable(line, "At most two jokers are set aside.")
             case "cards":
                 self._dealt(words, line)
             case "ruling":
-                hand.ruling = Noted(phrases.read_ruling(words, seating), self._once(key, line))
+                hand.ruling = Noted(read_ruling(words, seating), self._once(key, line))
             case "renege":
-                hand.reneged.add(team_of(phrases.read_side(words, seating)))
+                hand.reneged.add(team_of(read_side(words, seating)))
             case "penalty" | "bonus":
                 self._adjust(words, -1 if key == "penalty" else 1)
             case _:
@@ -115,13 +117,13 @@ class OpenHand:
         if {"book", "books", "to", "for", "+" if sign < 0 else "-"} & set(words.texts):
             raise Malformed('Write a director\'s points like "Penalty: Us 2" or "Bonus: Them 2".')
         unsigned = Words(tuple(token for token in words.left if token.text != "-"))
-        for team, points in phrases.read_count(unsigned, self.seating, signed=True).items():
+        for team, points in read_count(unsigned, self.seating, signed=True).items():
             self.hand.adjustment += Tally.of(team, sign * abs(points))
 
     def _dealt(self, words: Words, line: int) -> None:
         """A player's cards, or else the contract, as in `North: 4 uptown spades`."""
         with suppress(Malformed):
-            who, terms = phrases.read_contract(words.copy(), self.seating, self.rules)
+            who, terms = read_contract(words.copy(), self.seating, self.rules)
             is_a_bid = terms.level and (
                 terms.trump is Trump.NO_TRUMP or (terms.direction and len(words.left) > 4)
             )
@@ -135,7 +137,7 @@ class OpenHand:
             raise Malformed(
                 f'Write "Left {name}:" for cards still held where play stopped, or "{name}:" for the deal.'
             )
-        holding = phrases.read_cards(words, self.seating)
+        holding = read_cards(words, self.seating)
         if not holding.cards and not holding.voids:
             return
         self.hand.dealt[seat] = Noted(holding.known, self._once(f"the hand of {self.hand.who(seat)}", line))
@@ -145,11 +147,11 @@ class OpenHand:
         """Either key is written for the auction and for the contract. Its own meaning is tried first."""
         errors, calls, contract = [], [], None
         try:
-            calls = [Call(seat, bid, line) for seat, bid in phrases.read_bids(words.copy(), self.seating)]
+            calls = [Call(seat, bid, line) for seat, bid in read_bids(words.copy(), self.seating)]
         except Malformed as error:
             errors.append(error)
         try:
-            contract = phrases.read_contract(words, self.seating, self.rules)
+            contract = read_contract(words, self.seating, self.rules)
         except Malformed as error:
             errors.insert(0 if key == "bid" else len(errors), error)
         if contract and (key == "bid" or not calls):

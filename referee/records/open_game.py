@@ -11,13 +11,11 @@ from referee.records.grammar import Entry
 from referee.records.hands import OpenHand
 from referee.records.lines import Line
 from referee.records.names import substitution
-from referee.records.phrases import read_side
 from referee.records.record import Call, End, HandRecord, Noted, Record, Unreadable
-from referee.records.seating import Seating, team_of
+from referee.records.seating import Seating, read_side, seats_of, team_of
 from referee.records.sheets import Row
 from referee.records.slips import Slip
 from referee.records.tokens import Phrases, Words, texts
-from referee.records.tricks import seats_of
 from referee.records.words import MARKS
 
 _ENDINGS = Phrases.of(

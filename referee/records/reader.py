@@ -43,12 +43,8 @@ def texts_in(
         try:
             lines = typed_lines(page.text)
         except Unreadable as error:
-            raise Unreadable(
-                error.line,
-                f"{error.cause} That is in the sheet {page.name}."
-                if page.name and len(pages) > 1
-                else error.cause,
-            ) from None
+            where = f" That is in the sheet {page.name}." if len(pages) > 1 else ""
+            raise Unreadable(error.line, error.cause + where) from None
         end = page.text.rstrip("\n").count("\n") + 1
         added = [Line(end + at, text, is_answer=True) for at, text in enumerate(answers, 1)]
         added += [line for line in lines if _is_for_the_file(line)]

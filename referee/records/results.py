@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from referee.engine.refusals import Malformed, quoted
 from referee.records.columns import Column, Header, Role
-from referee.records.phrases import is_a_number, read_number
+from referee.records.counts import is_a_number, read_number
 from referee.records.record import Unreadable
 from referee.records.slips import Slip
 from referee.records.tokens import Words, texts

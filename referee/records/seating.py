@@ -10,7 +10,7 @@ from attrs import Factory, frozen
 from referee.engine.refusals import Malformed, in_series, quoted
 from referee.engine.seats import SEATS, Seat, Team
 from referee.records.tokens import Phrases, Words, texts
-from referee.records.words import is_term, nearest
+from referee.records.words import MARKS, is_term, nearest
 
 ASK = 'Add a line like "Players: Ann, Bo, Cy, Di" that names all four, clockwise from North.'
 AND = ("&", "/", "+", "and")
@@ -19,6 +19,9 @@ _SPELLINGS = (
     *("spades", "hearts", "diamonds", "clubs", "uptown", "downtown", "trump", "boston", "pass", "joker"),
     *("little", "ace", "king", "queen", "jack"),
 )
+_IN_A_CLAIM = MARKS | {
+    *("all", "of", "the", "rest", "remaining", "books", "tricks", "claims", "claimed", "takes", "gets")
+}
 
 
 class UnknownName(Malformed):
@@ -154,6 +157,30 @@ NOBODY = Seating()
 
 def team_of(who: Seat | Team) -> Team:
     return who.team if isinstance(who, Seat) else who
+
+
+def seats_of(who: Seat | Team) -> frozenset[Seat]:
+    return frozenset(map(Seat, who))
+
+
+def read_player(words: Words, seating: Seating) -> Seat:
+    """With any words of a claim around it."""
+    seat = seating.player(words.skip(MARKS | {"is", "was", "by"}))
+    if seat is None:
+        raise seating.puzzle(words, "is no seat. The seats are N, E, S and W.")
+    if words.skip(_IN_A_CLAIM):
+        raise Malformed(
+            f'{quoted(str(words))} cannot be read. Name one player, as in "Dealer: W" or "Claim: N". '
+            'A claim is of all the books that are left. Write any other count like "Books: NS 10, EW 3".'
+        )
+    return seat
+
+
+def read_side(words: Words, seating: Seating) -> Seat | Team:
+    who = seating.who(words.skip(MARKS))
+    if who is None or words.skip(MARKS):
+        raise seating.unknown(str(Words(words.tokens)))
+    return who
 
 
 def _spellings(name: str) -> Iterator[str]:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from referee.records.columns import COUNTS, RESULTS, Column, Header, Role, cells_of, split
+from referee.records.counts import is_a_number
 from referee.records.lines import DELIMITERS, Line
 from referee.records.names import side_in
-from referee.records.phrases import is_a_number
 from referee.records.seating import Seating
 from referee.records.tokens import Words, texts
 from referee.records.words import MADE_OR_SET, terms_in

@@ -21,13 +21,12 @@ from referee.records.columns import (
     in_turn,
     read_row,
 )
+from referee.records.counts import is_a_number, read_number
 from referee.records.hands import enter_contract
 from referee.records.lines import Line
-from referee.records.phrases import is_a_number, read_number
 from referee.records.record import HandRecord, Noted
-from referee.records.seating import Seating, team_of
+from referee.records.seating import Seating, seats_of, team_of
 from referee.records.tokens import Words
-from referee.records.tricks import seats_of
 from referee.records.words import MADE_OR_SET, MARKS, YES_OR_NO
 
 _LABEL_IN_A_NOTE = {"misdeal": "misdeal", "penalty": "director", "director": "director", "bonus": "director"}

@@ -8,12 +8,13 @@ from referee.engine.refusals import Malformed, quoted
 from referee.engine.seats import SEATS, Seat, Team
 from referee.records.columns import Column, Header, Role, read_row
 from referee.records.grammar import Kitty, classify, numbered
+from referee.records.holdings import not_a_card, take_one_card
 from referee.records.lines import Line
 from referee.records.names import are_names
-from referee.records.phrases import not_a_card, read_side, take_one_card
-from referee.records.seating import ASK, Seating
+from referee.records.seating import ASK, Seating, read_side, seats_of
 from referee.records.tokens import Words
-from referee.records.tricks import TypedTrick, is_a_note, led_by, read_trick, seats_of, with_notes
+from referee.records.trick_notes import is_a_note
+from referee.records.tricks import TypedTrick, led_by, read_trick, with_notes
 from referee.records.words import MARKS, cards_named, is_term
 
 Value = int | str | Seat | Team | TypedTrick | tuple[Card, bool] | None

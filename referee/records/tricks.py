@@ -3,25 +3,22 @@
 trick = [player ["led"]] {card} [note] | [player "led"] {player card} [note] | {card player} [note]
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
 from referee.engine.cards import Card
 from referee.engine.refusals import Malformed
-from referee.engine.seats import SEATS, Seat, Team
-from referee.records.phrases import not_a_card, read_cards, take_one_card
+from referee.engine.seats import SEATS, Seat
+from referee.records.holdings import not_a_card, read_cards, take_one_card
 from referee.records.record import UNKNOWN
-from referee.records.seating import Seating
+from referee.records.seating import Seating, seats_of
 from referee.records.tokens import SEPARATORS, Phrases, Token, Words
+from referee.records.trick_notes import LED, PLAYED, clauses_in, is_a_note, without_brackets
 from referee.records.words import MARKS, cards_named
 
-_LED = ("led", "lead", "leads", "leader")
-_WON = ("won", "win", "wins", "winner", "take", "takes", "took", "taken", "got", "to", "'s")
-_OF_A_TRICK = ("by", "it", "is", "was", "the", "this", "that", "book", "trick", "one", "and", "with")
-_PLAYED = ("play", "plays", "played", "then", "cut", "cuts", "trumps", "trumped", "follows", "followed")
-_AMONG_CARDS = (MARKS | {*_PLAYED, "threw", "off", "..", "...", "and", "the", "it", "with", "by"}) - {"'s"}
+_AMONG_CARDS = (MARKS | {*PLAYED, "threw", "off", "..", "...", "and", "the", "it", "with", "by"}) - {"'s"}
 _FORGOTTEN = Phrases.of(
     {
         True: "unknown, forgot, forgotten, do not remember, don't remember, don't know, don't recall, can't recall"
@@ -52,7 +49,7 @@ def read_trick(line: int, tokens: tuple[Token, ...], seating: Seating, usual: st
     forgotten = Words(tokens).skip(MARKS)
     if forgotten.take(_FORGOTTEN) and not forgotten.skip(MARKS):
         return TypedTrick(line, (UNKNOWN,) * 4)
-    tokens, notes = _without_brackets(tokens, seating)
+    tokens, notes = without_brackets(tokens, seating)
     found, furthest = [], Words(tokens)
     for read in (_in_order, _led, _labelled, _labelled_after):
         words = Words(tokens)
@@ -84,8 +81,8 @@ def _in_order(trick: TypedTrick, words: Words, seating: Seating) -> TypedTrick |
         gaps += _gaps(words.tokens[start : end + 1], is_first=not cards)
         slots.append(len(cards) + gaps)
         cards.append(card)
-        if len(cards) == 1 and words.copy().skip("(").peek() in _LED:
-            words.skip(("(", *_LED, ")"))
+        if len(cards) == 1 and words.copy().skip("(").peek() in LED:
+            words.skip(("(", *LED, ")"))
     has_gaps = 0 < gaps <= len(SEATS) - len(cards)
     return trick._replace(cards=tuple(cards), form="row", slots=tuple(slots) if has_gaps else ())
 
@@ -101,10 +98,10 @@ def _gaps(tokens: tuple[Token, ...], *, is_first: bool) -> int:
 
 
 def _led(trick: TypedTrick, words: Words, seating: Seating) -> TypedTrick | None:
-    leader = seating.player(words.skip((*MARKS, *_LED, "by")))
+    leader = seating.player(words.skip((*MARKS, *LED, "by")))
     if leader is None:
         return None
-    words.skip((*_LED, *"()[]:=>", "->"))
+    words.skip((*LED, *"()[]:=>", "->"))
     words.accept(SEPARATORS | {"-"})
     row = _in_order(trick, words, seating)
     return row and row._replace(leader=leader, form="led row")
@@ -116,8 +113,8 @@ def _labelled(trick: TypedTrick, words: Words, seating: Seating) -> TypedTrick |
     while len(played) < len(SEATS):
         start = words.at
         is_first = not (played or leaders)
-        seat = seating.player(words.skip((*_AMONG_CARDS, *(_LED if is_first else ()))))
-        card = take_one_card(words.skip((*_AMONG_CARDS, *_LED))) if seat and seat not in played else None
+        seat = seating.player(words.skip((*_AMONG_CARDS, *(LED if is_first else ()))))
+        card = take_one_card(words.skip((*_AMONG_CARDS, *LED))) if seat and seat not in played else None
         if seat and not card and is_first:
             leaders.add(seat)
             continue
@@ -126,9 +123,9 @@ def _labelled(trick: TypedTrick, words: Words, seating: Seating) -> TypedTrick |
                 words.at = start
             break
         played[seat] = card
-        if words.peek() == "(" and words.peek(1) in _LED and words.peek(2) == ")":
+        if words.peek() == "(" and words.peek(1) in LED and words.peek(2) == ")":
             words.at += 3
-        if any(token.text in _LED for token in words.tokens[start : words.at]):
+        if any(token.text in LED for token in words.tokens[start : words.at]):
             leaders.add(seat)
     if len(played) < 2 or len(leaders) > 1:
         return None
@@ -162,27 +159,11 @@ def _ends_in_a_note(trick: TypedTrick, rest: Words, seating: Seating) -> bool:
     return has_room and is_a_note(rest, seating)
 
 
-def is_a_note(words: Words, seating: Seating) -> bool:
-    """Not a fifth card, not another trick, and not a lone player, who may be the leader or the winner."""
-    words = words.copy().skip(MARKS | {"<"})
-    after = words.copy()
-    starts_with_a_card = take_one_card(after) and (
-        cards_named(Words(words.left[: after.at])) or not after.skip(MARKS)
-    )
-    if not words or starts_with_a_card or len(cards_named(words)) > 2:
-        return False
-    if words.peek() == "?" or set(words.texts) - MARKS <= set(_LED):
-        return False
-    if seating.who(words) and take_one_card(words.copy().skip(MARKS)) and len(words.left) < 4:
-        return False
-    return any(not word.isdigit() for word in words.texts if word not in MARKS)
-
-
 def _no_trick(words: Words, seating: Seating) -> Malformed:
     """`words` are left where the way that fitted longest stopped."""
     before = cards_named(Words(words.tokens[: words.at]))
     rest = words.skip(_AMONG_CARDS).copy()
-    if words.peek() in _LED or (words.peek() == "(" and words.peek(1) in _LED):
+    if words.peek() in LED or (words.peek() == "(" and words.peek(1) in LED):
         return Malformed("Write the card that was led first, or put the players' names above the columns.")
     if len(before) == len(SEATS) and take_one_card(rest):
         return Malformed(f"A trick has four cards, not {len(before) + max(len(cards_named(words)), 1)}.")
@@ -196,54 +177,21 @@ def _no_trick(words: Words, seating: Seating) -> Malformed:
     return not_a_card(words, seating)
 
 
-def _without_brackets(tokens: tuple[Token, ...], seating: Seating) -> tuple[tuple[Token, ...], list[str]]:
-    words, kept, notes = Words(tokens), list[Token](), []
-    while words:
-        kept += words.until("([").tokens
-        start = words.at
-        words.until(")]")
-        bracket = Words(tokens[start : words.at + 1])
-        if words.next() and is_a_note(bracket, seating):
-            notes.append(str(bracket))
-        else:
-            kept += bracket.tokens
-    return tuple(kept), notes
-
-
 def with_notes(trick: TypedTrick, notes: Iterable[str], seating: Seating) -> TypedTrick:
     """Takes from the notes who won and who led."""
     for note in filter(None, (each.strip(" \t,;|<>–—-") for each in notes)):
-        said = list(_said_of_a_trick(Words(note), seating))
-        for is_lead, who in filter(None, said):
-            if not is_lead:
+        clauses = list(clauses_in(note, seating))
+        for did, who in filter(None, clauses):
+            if did == "won":
                 trick = trick._replace(winners=seats_of(who))
             elif isinstance(who, Seat):
                 trick = led_by(trick, who)
-        if not all(said):
+        if None in clauses:
             trick = trick._replace(notes=(*trick.notes, note))
     return trick
-
-
-def _said_of_a_trick(note: Words, seating: Seating) -> Iterator[tuple[bool, Seat | Team] | None]:
-    """For each clause, whether it names the leader or else the winner, and who that is. None for any other."""
-    for words in note.split(",;"):
-        named, said = [], set()
-        while words:
-            if who := seating.who(words):
-                named.append(who)
-            elif not ("with" in said and take_one_card(words)):
-                said.add(words.next())
-        led, won = said & set(_LED), said & set(_WON)
-        is_known = said <= {*MARKS, *_LED, *_WON, *_OF_A_TRICK, *_PLAYED} and len(named) == 1
-        is_one_thing = bool(led) != bool(won) and (said & {"book", "trick"} or not won or won - {"to", "'s"})
-        yield (bool(led), named[0]) if is_known and is_one_thing and not (led and "with" in said) else None
 
 
 def led_by(trick: TypedTrick, seat: Seat) -> TypedTrick:
     if trick.leader not in (None, seat):
         raise Malformed("This trick names two leaders.")
     return trick._replace(leader=seat)
-
-
-def seats_of(who: Seat | Team) -> frozenset[Seat]:
-    return frozenset(map(Seat, who))

@@ -10,10 +10,10 @@ from referee.engine.notation import parse_bid, parse_seat, parse_terms
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.rules import Rules
 from referee.engine.seats import Seat
+from referee.records.counts import read_ruling
 from referee.records.grammar import addressed, keyed
 from referee.records.hints import Remark
 from referee.records.lines import Line
-from referee.records.phrases import read_ruling
 from referee.records.readings import Parsed
 from referee.records.record import (
     MAX_REMARKS,
@@ -28,7 +28,7 @@ from referee.records.record import (
 )
 from referee.records.remarks import Remarks
 from referee.records.seating import Seating
-from referee.records.settings import read_settings
+from referee.records.settings import Settings, read_settings
 from referee.records.tokens import Words
 from referee.records.trickster.rules import export_options
 from referee.records.trickster.tags import CARD, READ, Tag, split_exports
@@ -59,17 +59,21 @@ def read_export(text: str, rules: Rules | None, options: Mapping[str, object]) -
         elif hand.rules != record.rules:
             notes.append(f"Hand {number} is judged by its own rules: {hand.rules}.")
         record.hands.append(hand)
-    remarks, read = Remarks(settings.ignored), {line.number for line in settings.lines}
-    for each in sorted(
-        settings.in_words + [each for each in record.unread if each.line not in read],
-        key=lambda each: each.line,
-    )[:MAX_REMARKS]:
-        hand = next((hand for hand in reversed(record.hands) if hand.line <= each.line), record.hands[0])
-        if not _is_a_ruling(each, hand):
-            remarks.note(Remark(each.value, each.line, hand.number))
+    remarks = _remarks(record, settings)
     record.notes, record.unread = list(dict.fromkeys(notes)), remarks.unread
     settings.shown = {"preset", "jokers", "kitty", "target", "min_bid"}
     return Parsed(record, settings, remarks.open)
+
+
+def _remarks(record: Record, settings: Settings) -> Remarks:
+    """What stands outside the tags, but for the settings and a director's ruling."""
+    remarks, read = Remarks(settings.ignored), {line.number for line in settings.lines}
+    unread = settings.in_words + [each for each in record.unread if each.line not in read]
+    for each in sorted(unread, key=lambda each: each.line)[:MAX_REMARKS]:
+        hand = next((hand for hand in reversed(record.hands) if hand.line <= each.line), record.hands[0])
+        if not _is_a_ruling(each, hand):
+            remarks.note(Remark(each.value, each.line, hand.number))
+    return remarks
 
 
 def _is_a_ruling(text: Noted[str], hand: HandRecord) -> bool:
