@@ -154,6 +154,8 @@ class HandReport:
     """For a log, each event's entry. Table events lie in the gaps."""
     by_bot: frozenset[int] = field(default=frozenset(), repr=False)
     """For a log, the places in `events` of the moves that a bot made."""
+    players: Mapping[Seat, str] = field(factory=dict, hash=False, repr=False)
+    """For a log, the id of each seat's player. Where a seat changed hands, whoever made most of its moves."""
     names: Mapping[Seat, str] = field(factory=dict, hash=False, repr=False)
     sides: Sides = field(factory=Sides, repr=False)
     best_play: BestPlay | None = field(default=None, repr=False)

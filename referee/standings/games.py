@@ -10,16 +10,19 @@ from referee.engine.rules import Rules
 from referee.engine.seats import SEATS, Seat, Tally, Team
 from referee.records.record import Question, WrittenBid
 
+Seating = Mapping[Seat, str]
+
 
 class Hand(NamedTuple):
     number: int
     line: int | None
-    names: Mapping[Seat, str]
+    names: Seating
     bid: WrittenBid | None
     books: Tally | None
     """None after a ruling, since a sheet may give them before or after the penalty."""
     points: Tally | None
     """After any ruling. None unless the hand was scored or thrown in."""
+    thrown_in: bool
     made: bool | None
     boston: Team | None
     dealer: Seat | None
@@ -29,6 +32,11 @@ class Hand(NamedTuple):
     """The host laid the cards out."""
     history: int
     """Equal for hands with the same events."""
+
+    @property
+    def was_played(self) -> bool:
+        """Not a hand that was thrown in, which many a sheet omits."""
+        return self.points is not None and not self.thrown_in
 
     @property
     def winner(self) -> Team | None:
@@ -47,7 +55,8 @@ class Played(NamedTuple):
     round: str
     table: str
     rules: Rules | None
-    players: Mapping[Seat, str]
+    players: Seating
+    """Those who started the game."""
     team_names: Mapping[Team, str]
     hands: tuple[Hand, ...]
     late: tuple[Hand, ...]
@@ -92,14 +101,14 @@ class LeftOut(NamedTuple):
 def games_in(reports: Iterable[Report]) -> tuple[list[Played], list[LeftOut]]:
     games, left_out = [], []
     for source, outer in enumerate(reports):
-        for number, report in enumerate(outer.games or [outer], 1):
-            file = f"{outer.file}, game {number}" if len(outer.games) > 1 else outer.file
+        for report in outer.each_game():
+            file = report.file
             if report.questions:
                 asked = " ".join(question.message for question in report.questions)
                 left_out.append(LeftOut(file, "question", asked, report.questions))
             elif report.verdict in (Verdict.TAMPERED, Verdict.UNREADABLE):
                 left_out.append(LeftOut(file, str(report.verdict), report.summary))
-            elif why := _why_empty(game := _played(report, file, source)):
+            elif why := _why_empty(game := _played(report, source)):
                 left_out.append(LeftOut(file, "empty", why))
             else:
                 games.append(game)
@@ -116,14 +125,17 @@ def _why_empty(game: Played) -> str:
     return f"No hand was dealt. The game ended as {game.ending}." if game.ending else "No hand was dealt."
 
 
-def _played(report: Report, file: str, source: int) -> Played:
+def _played(report: Report, source: int) -> Played:
     from_log = report.kind == "log"
-    players = dict(report.players) if from_log else _without_seats(report.players)
-    hands = tuple(_hand(hand, players, given=hand.number <= report.given_deals) for hand in report.hands)
+    players, seatings = _seatings(report)
+    hands = tuple(
+        _hand(hand, names, given=hand.number <= report.given_deals)
+        for hand, names in zip(report.hands, seatings, strict=True)
+    )
     late = next((each.hand for each in report.findings if each.rule == "END-6" and not from_log), None)
     end = next((at for at, hand in enumerate(hands) if hand.number == late), len(hands))
     return Played(
-        file=file,
+        file=report.file,
         source=source,
         from_log=from_log,
         title=report.title,
@@ -142,22 +154,35 @@ def _played(report: Report, file: str, source: int) -> Played:
     )
 
 
-def _without_seats(names: Mapping[Seat, str]) -> dict[Seat, str]:
+def _seatings(report: Report) -> tuple[Seating, list[Seating]]:
+    """Those who started the game, and those who played each hand."""
+    if report.kind == "log":  # its own `players` are those who sat there last
+        seatings = [hand.players for hand in report.hands]
+        return seatings[0] if seatings else report.players, seatings
+    starters = _without_seats(report.players)
+    return starters, [
+        starters if hand.names == report.players else starters | _without_seats(hand.names)
+        for hand in report.hands
+    ]
+
+
+def _without_seats(names: Seating) -> dict[Seat, str]:
     """A report tells two players with one name apart as `Dee (N)` and `Dee (W)`."""
     return {seat: name.removesuffix(f" ({seat})") for seat, name in names.items()}
 
 
-def _hand(hand: HandReport, starters: Mapping[Seat, str], *, given: bool) -> Hand:
+def _hand(hand: HandReport, names: Seating, *, given: bool) -> Hand:
     dealt = hand.events[0] if hand.events else None
     held = dealt.hands if isinstance(dealt, Dealt) else {}
     points = hand.ruling.points if hand.ruling else hand.points
     return Hand(
         number=hand.number,
         line=hand.line,
-        names={**starters, **_without_seats(hand.names)} if hand.names else starters,
+        names=names,
         bid=hand.bid,
         books=None if hand.ruling else hand.books,
         points=Tally() if points is None and hand.complete else points,
+        thrown_in=hand.thrown_in,
         made=hand.made,
         boston=hand.boston,
         dealer=hand.dealer,

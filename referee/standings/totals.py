@@ -95,7 +95,7 @@ class Totals:
             player.games += 1
             player.wins += game.winner is side
             player.points += game.score[side]
-            player.hands_played += sum(hand.points is not None for hand in game.hands)
+            player.hands_played += sum(hand.was_played for hand in game.hands)
 
     def _add_seat(self, game: Played, seat: Seat) -> None:
         """A substitute has the points of their own hands, and the starter has the rest."""
@@ -108,7 +108,7 @@ class Totals:
             if hand.points is not None:
                 starter.points -= hand.points[seat.team]
                 player.points += hand.points[seat.team]
-                player.hands_played += 1
+                player.hands_played += hand.was_played
                 if hand.bid and hand.bid.bidder is seat:
                     player.bids_won += 1
                     player.bids_made += bool(hand.made)

@@ -1,10 +1,15 @@
 """Games to add up, and ways to read the result."""
 
+import csv
+import io
+import re
+
 import attrs
+import openpyxl
 
 from referee import Rules
-from referee.audit import Report, Verdict, audit
-from referee.engine.seats import Seat, Tally, Team
+from referee.audit import Report, audit
+from referee.engine.seats import Seat
 from referee.log.events import PlayerJoined
 from referee.records.files import Page
 from referee.standings import Standings, parse_order, read_roster
@@ -18,24 +23,27 @@ def sheet(players, *rows, title=""):
     return f"{title}\nPlayers: {players}\nHand, Bidder, Bid, Books\n{''.join(lines)}"
 
 
-def result(first, second, *score, **fields):
+def result(first, second, *score, title=""):
     """A slip with two teams and their totals."""
-    return Report(
-        kind="typed",
-        rules=Rules(),
-        verdict=Verdict.CLEAN,
-        team_names={Team.NS: first, Team.EW: second},
-        score=Tally(*score),
-        winner=Tally(*score).leader,
-        ending="result",
-        as_written=True,
-        **fields,
-    )
+    return f"{title}\n{first} {score[0]}, {second} {score[1]}\n"
 
 
-def stating(text, *team_names, **fields):
-    """A sheet that also gives its teams' names, its round or its table."""
-    return attrs.evolve(audit(text), team_names=dict(zip(Team, team_names, strict=False)), **fields)
+def as_teams(text, first, second):
+    """A sheet that also gives the names of North's team and of East's."""
+    north, east, south, west = re.search("Players: (.*)", text)[1].split(", ")
+    return f"{text}{first}: {north} & {south}\n{second}: {east} & {west}\n"
+
+
+def workbook(*texts):
+    """With a tab for each text, which is read as CSV."""
+    book = openpyxl.Workbook(write_only=True)
+    for text in texts:
+        tab = book.create_sheet()
+        for row in csv.reader(text.splitlines(), skipinitialspace=True):
+            tab.append([int(cell) if re.fullmatch(r"-?\d+", cell) else cell for cell in row])
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
 
 
 def named(*ids):
@@ -47,8 +55,8 @@ def named(*ids):
 
 
 def tally(*files, roster="", rank_by=""):
-    """Each file is a text or a report. Every tally here also shows that their order does not matter."""
-    reports = [audit(each) if isinstance(each, str) else each for each in files]
+    """Each file is its content or its report. Every tally here also shows that their order does not matter."""
+    reports = [each if isinstance(each, Report) else audit(each) for each in files]
     reports = [attrs.evolve(it, file=it.file or f"file{number}") for number, it in enumerate(reports, 1)]
     terms = {
         "roster": read_roster([Page("", roster)]) if roster else (),

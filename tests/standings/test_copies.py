@@ -1,6 +1,5 @@
 import random
 
-import attrs
 import pytest
 
 from referee import Deal, Game, Rules
@@ -10,7 +9,7 @@ from referee.engine.seats import Seat
 from referee.standings import Standings
 from referee.standings.accounts import Account
 from tests.audit.served import Server
-from tests.standings.evenings import ONE_HAND, named, ranking, reasons, result, sheet, stating, tally, teams
+from tests.standings.evenings import ONE_HAND, named, ranking, reasons, result, sheet, tally, teams, workbook
 from tests.strategies import play_randomly
 
 ADAS, BOS = "Ada, Bo, Cy, Di", "bo, CY, Di, Ada"
@@ -34,12 +33,18 @@ def test_both_teams_copies_count_once(rows, title, other):
 
 @pytest.mark.parametrize("wrong", range(3))
 def test_copies_that_disagree_name_the_row_and_neither_counts(wrong):
-    rows = [*ROWS[:wrong], "Di, 4, 13", *ROWS[wrong + 1 :]]
-    report = audit(sheet(BOS, *rows))
-    hands = tuple(attrs.evolve(hand, line=hand.number + 3) for hand in report.hands)
-    found = tally(sheet(ADAS, *ROWS), attrs.evolve(report, hands=hands))
+    rows = [*ROWS[:wrong], "Di, 3, 8", *ROWS[wrong + 1 :]]
+    found = tally(sheet(ADAS, *ROWS), sheet(BOS, *rows))
     assert (reasons(found), found["games"], found["complete"]) == (CONFLICT, 0, False)
     assert f"hand {wrong + 1} (line {wrong + 4}) of file2" in found["left_out"][0]["message"]
+
+
+def test_a_copy_whose_wrong_row_ends_the_game_early_is_asked_about_and_then_a_conflict():
+    right, wrong = sheet(ADAS, *ROWS), sheet(BOS, "Di, 4, 13", *ROWS[1:])
+    asked = tally(right, wrong)
+    assert (reasons(asked), asked["complete"]) == ([("file2", "question")], False)
+    answered = tally(right, audit(wrong, answers=["Rules: target=7"]))
+    assert reasons(answered) == CONFLICT and "hand 1 (line 4) of file2" in answered["left_out"][0]["message"]
 
 
 def test_a_copy_that_lacks_a_row_is_a_conflict_unless_it_only_stops_early():
@@ -53,25 +58,26 @@ def test_a_third_copy_does_not_outvote():
 
 
 def test_in_one_round_any_difference_is_a_conflict():
-    found = tally(stating(sheet(ADAS, BOSTON), round="1"), stating(sheet(BOS, "Bo, 4, 13"), round="01"))
+    found = tally(sheet(ADAS, BOSTON, title="Round 1"), sheet(BOS, "Bo, 4, 13", title="Round 01"))
     assert reasons(found) == CONFLICT
 
 
 @pytest.mark.parametrize(
     ("one", "other"),
     [
-        ({"round": "1"}, {"round": "2"}),
-        ({"table": "1"}, {"table": "2"}),
-        ({"title": "First game"}, {"title": "Game 2"}),
-        ({"title": "Semi-final"}, {"title": "Final"}),
-        ({"title": "March 3", "round": "1"}, {"title": "March 10", "round": "1"}),
-        ({"file": "week1/a.txt", "round": "1"}, {"file": "week_2/a.txt", "round": "1"}),
-        ({"file": "r1.txt"}, {"file": "r2.txt"}),
+        (("Round 1", ""), ("Round 2", "")),
+        (("Table 1", ""), ("Table 2", "")),
+        (("First game", ""), ("Game 2", "")),
+        (("Semi-final", ""), ("Final", "")),
+        (("March 3\nRound 1", ""), ("March 10\nRound 1", "")),
+        (("March 3, round 1", ""), ("March 10, round 1", "")),
+        (("Round 1", "week1/a.txt"), ("Round 1", "week_2/a.txt")),
+        (("", "r1.txt"), ("", "r2.txt")),
     ],
 )
 @pytest.mark.parametrize("rows", [ROWS, [BOSTON]])
 def test_games_of_different_occasions_both_count_though_they_went_alike(one, other, rows):
-    found = tally(stating(sheet(ADAS, *rows), **one), stating(sheet(ADAS, *rows), **other))
+    found = tally(*(audit(sheet(ADAS, *rows, title=title), name=path) for title, path in (one, other)))
     assert teams(found)["Ada & Cy"] == 2 and len(found["notes"]) == is_unsure(found) == (rows is ROWS)
 
 
@@ -97,19 +103,18 @@ def test_a_slip_is_a_copy_of_its_sheet_and_may_say_how_it_ended():
 
 
 def test_a_slip_with_another_score_is_a_conflict():
-    found = tally(stating(sheet(ADAS, *ROWS), round="1"), result("Bo & Di", "Ada & Cy", 8, 3, round="1"))
+    found = tally(sheet(ADAS, *ROWS, title="Round 1"), result("Bo & Di", "Ada & Cy", 8, 3, title="Round 1"))
     assert reasons(found) == CONFLICT and "8 to 3 in file1 and 3 to 8" in found["left_out"][0]["message"]
 
 
 @pytest.mark.parametrize(("rounds", "games"), [(("", ""), 2), (("1", "2"), 2), (("1", "1"), 1)])
 def test_like_rows_of_one_file_are_one_game_only_in_one_round(rounds, games):
-    rows = tuple(result("Owls", "Foxes", 7, 2, round=each) for each in rounds)
-    assert tally(attrs.evolve(rows[0], games=rows))["games"] == games
+    rows = "".join(f"{each},Owls,Foxes,7,2\n" for each in rounds)
+    assert tally(f"Round,Team A,Team B,Score A,Score B\n{rows}")["games"] == games
 
 
 def test_a_workbook_may_hold_both_copies():
-    tabs = audit(sheet(ADAS, *ROWS)), audit(sheet(BOS, *ROWS))
-    assert reasons(tally(attrs.evolve(tabs[0], games=tabs))) == [("file1, game 2", "repeat")]
+    assert reasons(tally(workbook(sheet(ADAS, *ROWS), sheet(BOS, *ROWS)))) == [("file1, game 2", "repeat")]
 
 
 def test_sheets_with_no_names_are_copies_only_if_alike_in_everything():
@@ -129,8 +134,9 @@ def test_a_season_of_two_teams_costs_the_same_for_each_file(monkeypatch):
     compared = []
     difference = Account.difference
     monkeypatch.setattr(Account, "difference", lambda *both: compared.append(1) or difference(*both))
-    slips = [result("Owls", "Foxes", 7, 0, round=str(number)) for number in range(1000)]
-    assert Standings(slips * 2).to_json()["games"] == 1000
+    rows = "".join(f"{number},Owls,Foxes,7,0\n" for number in range(1, 1001))
+    season = audit(f"Round,Team A,Team B,Score A,Score B\n{rows}")
+    assert Standings([season, season]).to_json()["games"] == 1000
     assert len(compared) < 2000 * 20
 
 

@@ -2,10 +2,14 @@ import pytest
 
 from tests.standings.evenings import result, sheet, tally
 
+TEAMS = {"A": "Aces", "B": "Bees", "C": "Cats", "D": "Doves"}
+
 
 def order(rank_by, *games):
-    found = tally(*(result(*game) for game in games), rank_by=rank_by)
-    return " ".join(f"{team['rank']}{team['name']}" for team in found["teams"])
+    """The teams go by their initials."""
+    slips = (result(TEAMS[first], TEAMS[second], *score) for first, second, *score in games)
+    found = tally(*slips, rank_by=rank_by)
+    return " ".join(f"{team['rank']}{team['name'][0]}" for team in found["teams"])
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from referee.engine.refusals import Malformed
 from referee.records.files import Page
 from referee.standings import read_roster
 from referee.standings.roster import Entry
-from tests.standings.evenings import reasons, result, sheet, stating, tally, teams
+from tests.standings.evenings import as_teams, reasons, result, sheet, tally, teams
 
 WIN = "N, 4, 13"
 ROSTER = "Kitty Kats (also Kitty Cats, KK): Ada, Cy (also Cyrus)\nRise & Fly: Bo, Di, Eve\nOwls"
@@ -56,9 +56,9 @@ def test_every_spelling_and_any_two_players_are_the_team():
     found = tally(
         sheet("Ada, Bo, Cyrus, Di", WIN),
         sheet("Cy, Eve, Ada, Di", "N, 5 no, 13"),
-        result("kitty cats", "Owls", 7, 0, round="3"),
-        result("Cyrus & Ada", "Owls", 7, 1, round="4"),
-        stating(sheet("Gus, Ada, Hal, Cy", WIN), "Owls", "KK"),
+        result("kitty cats", "Owls", 7, 0, title="Round 3"),
+        result("Cyrus & Ada", "Owls", 7, 1, title="Round 4"),
+        as_teams(sheet("Gus, Ada, Hal, Cy", WIN), "Owls", "KK"),
         roster=ROSTER,
     )
     assert teams(found) == {"Kitty Kats": 4, "Owls": 1, "Rise & Fly": 0} and found["complete"]

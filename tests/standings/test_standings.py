@@ -2,15 +2,13 @@ import json
 import random
 from itertools import count, islice
 
-import attrs
 import pytest
 
 from referee import Deal, Rules
 from referee.audit import audit
 from referee.engine.events import Ending
-from referee.engine.seats import Seat, Tally, Team
-from referee.log.events import PlayerJoined
-from referee.records.record import Answer, Question
+from referee.engine.seats import Seat
+from referee.log.events import PlayerJoined, SeatReplaced
 from tests.audit.served import Server
 from tests.audit.test_fuzz import damaged
 from tests.audit.written import EXPORT, RENEGE
@@ -105,7 +103,8 @@ def fuzz(rng, rounds):
     for _ in range(rounds):
         texts = [damaged(text, rng) for text in rng.choices(samples, k=4)]
         found = json.loads(json.dumps(tally(*texts), allow_nan=False))
-        assert found["games"] + len(found["left_out"]) == 4
+        # Damage may start a second game in a file.
+        assert found["games"] + len(found["left_out"]) == sum(len(audit(it).each_game()) for it in texts)
         assert sum(team["games"] for team in found["teams"]) == 2 * found["games"]
         assert ranking(tally(*texts, *texts)) == ranking(found)
 
@@ -135,8 +134,15 @@ def test_a_team_with_a_name_of_its_own_goes_by_it_on_either_side():
 
 
 def test_a_hand_that_cannot_be_scored_is_noted():
-    found = tally("Hand,Bidder,Bid,Books,Us,Them\n1,Us,4,,4,0")
+    found = tally(sheet("Ada, Bo, Cy, Di", "Ada, 4, 10", "Bo, 4, made"))
     assert "A hand with no count of books adds no points: file1." in found["notes"]
+    assert [team["points"] for team in found["teams"]] == [4, 0]
+
+
+def test_points_that_the_rules_allow_count_without_the_books():
+    found = tally("Hand,Bidder,Bid,Books,Us,Them\n1,Us,4,,4,0")
+    assert [team["points"] for team in found["teams"]] == [4, 0]
+    assert not any("no count of books" in note for note in found["notes"])
 
 
 @pytest.mark.parametrize("known", ["", "North: AS AH AD AC BJ LJ 2S 3S 4S 5S 6S 7S\n"])
@@ -148,8 +154,10 @@ def test_a_deal_whose_cards_are_not_all_written_is_nobodys_luck(known):
     assert [it["deals"] for it in found["players"]] == [0] * 4 and not found["deals"]["surprising"]
 
 
-def test_hands_after_the_end_of_the_game_count_for_nothing_and_are_noted():
-    found = tally(sheet("Ada, Bo, Cy, Di", "Ada, 4, 13", "Bo, 4, 13"))
+def test_hands_after_the_end_of_the_game_are_a_question_unless_the_target_is_set():
+    text = sheet("Ada, Bo, Cy, Di", "Ada, 4, 13", "Bo, 4, 13")
+    assert reasons(tally(text)) == [("file1", "question")]
+    found = tally(f"Rules: target=7{text}")
     assert found | {"notes": []} == tally(sheet("Ada, Bo, Cy, Di", "Ada, 4, 13"))
     assert found["notes"][0] == "Hands after the game's end are not counted: file1."
 
@@ -179,26 +187,26 @@ def test_empty_seats_have_no_win_and_make_no_team(seated, wins):
 
 
 def test_a_file_with_a_question_is_left_out_and_the_standings_are_incomplete():
-    question = Question(4, "Was time called?", (Answer("Yes", "Ended: time"),))
-    found = tally(sheet("Ada, Bo, Cy, Di", "N, 4, 13"), attrs.evolve(audit("?"), questions=(question,)))
+    found = tally(
+        sheet("Ada, Bo, Cy, Di", "N, 4, 13"), sheet("Eve, Flo, Gus, Hal", "N, 4, 10") + "Time called"
+    )
     assert (found["games"], found["complete"], reasons(found)) == (1, False, [("file2", "question")])
-    assert found["left_out"][0]["questions"][0]["answers"] == [{"label": "Yes", "line": "Ended: time"}]
+    (question,) = found["left_out"][0]["questions"]
+    assert [answer["line"] for answer in question["answers"]] == ["Ended: time", "Ignore: Time called"]
 
 
 def test_each_game_of_a_file_counts_and_is_named():
-    games = [audit(sheet("Ada, Bo, Cy, Di", row)) for row in ("N, 4, 13", "N, 4, 13", "E, 4, 10")]
-    found = tally(attrs.evolve(games[0], games=tuple(games)))
+    found = tally(sheet("Ada, Bo, Cy, Di", "N, 4, 13") + "Game 2\n1, N, 4, 13\nGame 3\n1, E, 4, 10\n")
     assert (found["games"], teams(found)) == (3, {"Ada & Cy": 2, "Bo & Di": 0})
     assert found["undecided"] == [{"file": "file1, game 3", "ending": None}]
 
 
 def test_results_a_tie_a_forfeit_and_a_bye():
-    bye = attrs.evolve(result("Bees", "", 0, 0), team_names={Team.NS: "Bees"}, winner=Team.NS, ending="bye")
-    forfeit = attrs.evolve(result("Hawks", "Owls", 0, 0), winner=Team.EW, ending="forfeit", as_written=False)
+    forfeit, bye = "Teams: Hawks vs Owls\nForfeit: Hawks", "Bye: Bees"
     found = tally(result("Owls", "Foxes", 7, 2), result("Foxes", "Bees", 3, 3), forfeit, bye)
     assert teams(found) == {"Owls": 2, "Bees": 1, "Foxes": 0, "Hawks": 0}
-    assert (found["games"], found["unchecked"], found["players"]) == (4, 3, [])
-    assert found["notes"] == ["3 games were counted as written and not checked: file1, file2 and file4."]
+    assert (found["games"], found["unchecked"], found["players"]) == (4, 2, [])
+    assert found["notes"] == ["2 games were counted as written and not checked: file1 and file2."]
 
 
 def test_players_are_ranked_where_partners_change():
@@ -215,10 +223,45 @@ def test_players_are_ranked_where_partners_change():
 
 
 def test_a_substitute_has_their_own_hands_and_the_team_stays():
-    report = audit(sheet("Ada, Bo, Cy, Di", "Cy, 4, 10", "Cy, 3, 9"))
-    first, second = report.hands
-    second = attrs.evolve(second, names={**second.names, Seat.S: "Eve"})
-    found = tally(attrs.evolve(report, hands=(first, second), score=Tally(7 + 2, 0)))
+    text = sheet("Ada, Bo, Cy, Di", "Cy, 4, 10") + "Bonus: Ada 2\nSubstitute: Eve for Cy\n2, Eve, 3, 9\n"
+    found = tally(text)
     credit = {it["name"]: (it["hands_played"], it["bids_won"], it["points"]) for it in found["players"]}
     assert teams(found) == {"Ada & Cy": 1, "Bo & Di": 0}
     assert [credit[name] for name in ("Ada", "Cy", "Eve")] == [(2, 0, 9), (1, 1, 6), (1, 1, 3)]
+
+
+def with_south_replaced(until, newcomer):
+    """A game of three hands, and its log."""
+    server = Server(Rules(target=0, max_hands=3, ties="stand"), 1, named("Ada", "Bo", "Cy", "Di")).play(until)
+    server.forge = None
+    server.act(SeatReplaced(Seat.S)).act(PlayerJoined(Seat.S, newcomer))
+    return server.play().game, server.export()
+
+
+@pytest.mark.parametrize(("tricks", "cys_hands"), [(0, 1), (2, 1), (10, 2)])
+def test_in_a_log_a_hand_goes_to_whoever_made_most_of_the_seats_moves(tricks, cys_hands):
+    game, log = with_south_replaced(lambda game: (game.hand.number, len(game.tricks)) == (2, tricks), "Eve")
+    found = tally(log)
+    players = {player["name"]: player for player in found["players"]}
+    results = game.sheet.results
+    for name, own in {"Ada": results, "Cy": results[:cys_hands], "Eve": results[cys_hands:]}.items():
+        assert players[name]["hands_played"] == players[name]["deals"] == len(own)
+        assert players[name]["points"] == sum(hand.points["NS"] for hand in own)
+        assert (players[name]["games"], players[name]["wins"]) == (1, game.sheet.end.winner == "NS")
+    assert set(teams(found)) == {"Ada & Cy", "Bo & Di"}
+
+
+def test_a_player_who_left_before_their_first_move_is_in_no_team():
+    found = tally(with_south_replaced(lambda game: True, "Eve")[1])
+    assert set(teams(found)) == {"Ada & Eve", "Bo & Di"} and len(found["players"]) == 4
+
+
+def test_the_hands_of_a_newcomer_with_no_id_are_not_the_starters():
+    found = tally(with_south_replaced(lambda game: game.hand.number == 2, "")[1])
+    played = {player["name"]: player["hands_played"] for player in found["players"]}
+    assert played == {"Ada": 3, "Bo": 3, "Cy": 1, "Di": 3, "South": 2}
+
+
+def test_a_deal_that_was_thrown_in_is_no_hand_played():
+    found = tally(sheet("Ada, Bo, Cy, Di", "misdeal", "Ada, 4, 13"))
+    assert {player["hands_played"] for player in found["players"]} == {1}

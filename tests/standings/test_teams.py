@@ -1,7 +1,7 @@
 import pytest
 
 from referee.standings.names import lookalikes
-from tests.standings.evenings import result, sheet, stating, tally, teams
+from tests.standings.evenings import as_teams, result, sheet, tally, teams
 
 WIN = "N, 4, 13"
 
@@ -39,7 +39,7 @@ def test_results_alone_show_that_partners_change():
 
 def test_a_sheet_with_a_name_and_its_players_joins_those_with_either():
     found = tally(
-        stating(sheet("Ada, Bo, Cy, Di", WIN), "Owls", "Foxes"),
+        as_teams(sheet("Ada, Bo, Cy, Di", WIN), "Owls", "Foxes"),
         sheet("Cy, Eve, Ada, Flo", WIN),
         result("Bees", "OWLS", 0, 7),
         result("Hawks", "Ada and Cy", 0, 7),
@@ -50,8 +50,8 @@ def test_a_sheet_with_a_name_and_its_players_joins_those_with_either():
 
 def test_names_and_players_that_do_not_go_together_are_pointed_out():
     found = tally(
-        stating(sheet("Ada, Bo, Cy, Di", WIN), "Owls", "Foxes"),
-        stating(sheet("Ada, Bo, Eve, Di", WIN), "Owls", "Bees"),
+        as_teams(sheet("Ada, Bo, Cy, Di", WIN), "Owls", "Foxes"),
+        as_teams(sheet("Ada, Bo, Eve, Di", WIN), "Owls", "Bees"),
     )
     assert found["notes"] == [
         "Owls is counted as one team, though it was Ada & Cy and Ada & Eve.",
@@ -73,7 +73,7 @@ def test_two_players_with_one_name_are_pointed_out_and_not_ranked():
 
 def test_a_name_at_two_tables_of_one_round_is_pointed_out():
     tables = ("Dee, Bo, Cy, Di", "Dee, Eve, Flo, Gus", "Bo, Hal, Di, Ivy")
-    assert tally(*(stating(sheet(players, WIN), round="1") for players in tables))["notes"] == [
+    assert tally(*(sheet(players, WIN, title="Round 1") for players in tables))["notes"] == [
         "Bo & Di has 2 games in round 1, and all count: file1 and file3.",
         "Dee is in several teams in round 1, and may be two players: file1 and file2.",
     ]

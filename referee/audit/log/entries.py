@@ -28,14 +28,14 @@ from referee.engine.events import (
 from referee.engine.moves import Move
 from referee.engine.outcome import move_in
 from referee.engine.refusals import Reason, Refused
-from referee.engine.seats import Seat
+from referee.engine.seats import SEATS, Seat
 from referee.engine.state import OVER, State
 from referee.log.codec import TYPE_NAMES, event_to_json
 from referee.log.deals import false_secret, false_shuffle, misdeal
 from referee.log.entries import Entry
 from referee.log.events import BankSpent, LastHandCalled, LogEvent, SecretRevealed, TableEvent, TimedOut
 from referee.log.order import Due, next_step
-from referee.log.table import advance
+from referee.log.table import Table, advance
 
 _RULE_OF = {
     "auction_won": "BID-6",
@@ -63,6 +63,16 @@ class _OpenHand:
         self.by_bot: set[int] = set()
         self.winners: list[Seat] = []
         self.bad_cards: list[tuple[int, BadCard]] = []
+        self.movers: dict[Seat, list[str]] = {seat: [] for seat in SEATS}
+        """The id of the seat's player at each of its moves."""
+
+    def players(self, table: Table) -> dict[Seat, str]:
+        """A seat that has made no move goes to whoever sits there now."""
+        ids = {
+            seat: max(dict.fromkeys(movers), key=movers.count) if movers else _player_id(table, seat)
+            for seat, movers in self.movers.items()
+        }
+        return {seat: player_id for seat, player_id in ids.items() if player_id}
 
 
 class LogJudge:
@@ -146,6 +156,8 @@ class LogJudge:
         if move is not None:
             self._late, seat = None, move[0]
             self.moves += 1
+            if self._hand:
+                self._hand.movers[seat].append(_player_id(table, seat))
             if timed_out or table.away or table.is_bot(seat):
                 self._note_cover(entry, seat, timed_out)
             if refusal := check(table.game, *move):
@@ -286,9 +298,15 @@ class LogJudge:
                 events=tuple(hand.events),
                 seqs=tuple(hand.seqs),
                 by_bot=frozenset(hand.by_bot),
+                players=hand.players(self.table),
             )
         )
         self._hand = None
+
+
+def _player_id(table: Table, seat: Seat) -> str:
+    player = table.players.get(seat)
+    return player.player_id if player else ""
 
 
 def _kind(event: LogEvent) -> str:
