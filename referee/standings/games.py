@@ -6,6 +6,7 @@ from typing import NamedTuple
 from referee.audit.report import HandReport, Report, Verdict
 from referee.engine.cards import Cards
 from referee.engine.events import Dealt, Ending
+from referee.engine.reneges import Penalty
 from referee.engine.rules import Rules
 from referee.engine.seats import SEATS, Seat, Tally, Team
 from referee.records.record import Question, WrittenBid
@@ -57,6 +58,8 @@ class Played(NamedTuple):
     rules: Rules | None
     players: Seating
     """Those who started the game."""
+    seatings: tuple[Seating, ...]
+    """The starters, and each other seating that played a hand."""
     team_names: Mapping[Team, str]
     hands: tuple[Hand, ...]
     late: tuple[Hand, ...]
@@ -72,8 +75,7 @@ class Played(NamedTuple):
 
     def names(self, side: Team) -> set[str]:
         """The side's players, with its substitutes."""
-        seatings = (self.players, *(hand.names for hand in self.hands))
-        return {name for seating in seatings for seat, name in seating.items() if seat.team is side}
+        return {name for seating in self.seatings for seat, name in seating.items() if seat.team is side}
 
     def is_named(self, side: Team) -> bool:
         return side in self.team_names or len(self.starters(side)) == 2
@@ -143,6 +145,7 @@ def _played(report: Report, source: int) -> Played:
         table=report.table,
         rules=report.rules,
         players=players,
+        seatings=(players, *(names for names in seatings[:end] if names != players)),
         team_names=report.team_names,
         hands=hands[:end],
         late=hands[end:],
@@ -175,13 +178,15 @@ def _hand(hand: HandReport, names: Seating, *, given: bool) -> Hand:
     dealt = hand.events[0] if hand.events else None
     held = dealt.hands if isinstance(dealt, Dealt) else {}
     points = hand.ruling.points if hand.ruling else hand.points
+    # A renege that loses the game scores nothing, so its hand needs no count of books.
+    is_settled = hand.complete or (hand.ruling and hand.ruling.penalty is Penalty.GAME)
     return Hand(
         number=hand.number,
         line=hand.line,
         names=names,
         bid=hand.bid,
         books=None if hand.ruling else hand.books,
-        points=Tally() if points is None and hand.complete else points,
+        points=Tally() if points is None and is_settled else points,
         thrown_in=hand.thrown_in,
         made=hand.made,
         boston=hand.boston,

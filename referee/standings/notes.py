@@ -62,8 +62,7 @@ def namesakes(games: Sequence[Played], directory: Directory) -> dict[str, list[s
     """Each name that two seats of one game have, with those games' files."""
     found = defaultdict(list)
     for game in games:
-        seatings = {tuple(names.values()) for names in (game.players, *(hand.names for hand in game.hands))}
-        seated = [[directory.player(game, name) for name in seating] for seating in seatings]
+        seated = [[directory.player(game, name) for name in seating.values()] for seating in game.seatings]
         for name in {name for names in seated for name in names if names.count(name) > 1}:
             found[name].append(game.file)
     return found

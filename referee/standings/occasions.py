@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from referee.standings.games import Played
 from referee.standings.names import folded
@@ -9,6 +10,8 @@ from referee.standings.names import folded
 Marks = Mapping[str, str]
 """Such as `{"round": "1", "week": "3"}`."""
 
+_REMEMBERED = 4096
+"""A game's marks are asked for twice: to find its copies, and to find who played twice in a round."""
 _ORDINALS = {"first": "1", "second": "2", "third": "3", "1st": "1", "2nd": "2", "3rd": "3"}
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 # Each way to write a date is a mark of its own, so that two ways to write one date never clash.
@@ -31,10 +34,7 @@ _IN_PATH = {**_DATES, "round": r"\b(?:round|rd|r)[ -]?(\d+)(?!\d)"}
 def stated_marks(game: Played) -> Marks:
     if game.from_log:
         return {"log": game.title}
-    title = folded(game.title).replace("rematch", "game 2")
-    for word, number in _ORDINALS.items():
-        title = title.replace(f"{word} game", f"game {number}")
-    marks = _found(_IN_TITLE, title)
+    marks = dict(_in_title(game.title))
     if game.round:
         marks["round"] = _bare(game.round)
     # Two named teams sit at one table in a round, so a table's number adds only the chance of a slip.
@@ -45,11 +45,24 @@ def stated_marks(game: Played) -> Marks:
 
 def filed_marks(game: Played) -> Marks:
     """From the names of the file and its folders, like `week2/round1.csv`."""
-    return _found(_IN_PATH, folded(game.file).replace("_", " "))
+    return _in_path(game.file)
 
 
 def clash(one: Marks, other: Marks) -> bool:
     return any(other.get(kind, value) != value for kind, value in one.items())
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _in_title(title: str) -> Marks:
+    title = folded(title).replace("rematch", "game 2")
+    for word, number in _ORDINALS.items():
+        title = title.replace(f"{word} game", f"game {number}")
+    return _found(_IN_TITLE, title)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _in_path(path: str) -> Marks:
+    return _found(_IN_PATH, folded(path).replace("_", " "))
 
 
 def _found(patterns: Mapping[str, str], text: str) -> dict[str, str]:

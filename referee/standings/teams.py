@@ -31,6 +31,7 @@ class Directory:
         self._roster = roster
         self._listed_players = _listed_players(roster)
         self._spellings = _spellings(games) | self._listed_players
+        self._keys: dict[str, Key] = {}
         self._listed_teams = {
             self._key(name): self._key(entry.team[0]) for entry in roster for name in entry.team
         }
@@ -93,7 +94,10 @@ class Directory:
             self._names_of[pair].add(key)
 
     def _key(self, name: str) -> Key:
-        return _in_order(self._spellings.get(folded(part), folded(part)) for part in parts(name))
+        if name not in self._keys:
+            halves = map(folded, parts(name))
+            self._keys[name] = _in_order(self._spellings.get(half, half) for half in halves)
+        return self._keys[name]
 
     def _pair(self, game: Played, side: Team) -> Key:
         names = game.starters(side)

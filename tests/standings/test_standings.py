@@ -265,3 +265,11 @@ def test_the_hands_of_a_newcomer_with_no_id_are_not_the_starters():
 def test_a_deal_that_was_thrown_in_is_no_hand_played():
     found = tally(sheet("Ada, Bo, Cy, Di", "misdeal", "Ada, 4, 13"))
     assert {player["hands_played"] for player in found["players"]} == {1}
+
+
+def test_a_renege_that_loses_the_game_needs_no_count_of_books():
+    found = tally(
+        "Rules: renege=game" + sheet("Ada, Bo, Cy, Di", "Ada, 4, 10", "Ada, 4, made") + "Renege: Cy"
+    )
+    assert teams(found) == {"Bo & Di": 1, "Ada & Cy": 0}
+    assert not any("no count of books" in note for note in found["notes"])
