@@ -6,7 +6,7 @@ from importlib import import_module
 
 import psutil
 
-USUAL = ("engine", "audit", "service", "scale")
+USUAL = ("engine", "audit", "tally", "service", "scale")
 FURTHER = ("fairness", "memory", "postgres", "solver")
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
