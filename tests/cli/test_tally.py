@@ -3,19 +3,21 @@ import doctest
 import json
 import re
 import shlex
+import shutil
+from collections import Counter
+from hashlib import sha256
 
-import attrs
 import pytest
 
-from referee.audit import audit, audit_file
 from referee.records.files import pages
-from referee.records.record import Answer, Question
 from referee.standings import read_roster
 from tests.audit.served import KEY, STRANGER, Server
 from tests.cli.commands import complaint, run
+from tests.needs import ROOT
 from tests.standings.evenings import ONE_HAND, named, sheet
 from tests.test_docs import blocks
 
+EVENING = ROOT / "docs" / "examples" / "evening"
 NAMES = ["=1+1", "a;@SUM(A1)", "\u202eevil\u2028+", "-Zoë [red]"]
 
 
@@ -27,11 +29,15 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-def test_the_manuals_evening(tmp_path, monkeypatch):
+def test_the_manuals_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = ("table1.txt", "table2.txt", "copy.txt", "roster.txt", "roster.csv")
-    for name, text in zip(names, blocks("docs/tally.md", "text"), strict=True):
+    first, second, start, forfeit, bye, *others = blocks("docs/tally.md", "text")
+    for name, text in zip(names, (first, second, *others), strict=True):
         (tmp_path / name).write_text(text)
+    shutil.copytree(EVENING, tmp_path / EVENING.relative_to(ROOT))
+    assert (EVENING / "round2.csv").read_text().startswith(start)
+    assert [(EVENING / name).read_text() for name in ("forfeit.txt", "bye.txt")] == [forfeit, bye]
     for session in blocks("docs/tally.md", "console"):
         command, shown = session.split("\n", 1)
         assert doctest.OutputChecker().check_output(
@@ -39,6 +45,46 @@ def test_the_manuals_evening(tmp_path, monkeypatch):
         )
     typed, saved = (read_roster(pages((tmp_path / name).read_bytes())) for name in names[-2:])
     assert typed == saved
+
+
+def scores_on_paper():
+    """Each game of the example's rounds, scored from its bids and books with no help from the referee."""
+    for path in EVENING.glob("round*.csv"):
+        for game in path.read_text().split("\n\n")[1:]:
+            _, header, *rows = game.splitlines()
+            score = dict.fromkeys(header.split(",")[-2:], 0)
+            for row in rows:
+                if penalty := re.fullmatch(r"Penalty: (.+) (\d)", row):
+                    score[penalty[1]] -= int(penalty[2])
+                    continue
+                _, bidders, bid, books, _, _ = row.split(",")
+                level, over_six = int(bid[0]), int(books) - 6
+                points = over_six if over_six >= level else -level
+                score[bidders] += 2 * points if bid.endswith("no") else points
+            yield score
+
+
+def test_the_manuals_timed_evening_is_ranked_as_its_sheets_add_up():
+    wins = Counter(["Queens", "Rise & Fly"])  # by the forfeit and the bye
+    points, margin = Counter(), Counter()
+    for score in scores_on_paper():
+        loser, winner = sorted(score, key=score.get)
+        lead = score[winner] - score[loser]
+        wins[winner] += lead > 0
+        points.update(score)
+        margin.update({winner: lead, loser: -lead})
+    expected = sorted(((wins[team], points[team], margin[team], team) for team in points), reverse=True)
+    flags = "--answer", "Ended: time", "--rank-by", "wins,points,margin", "--json"
+    found = json.loads(run("tally", EVENING, *flags).stdout)
+    assert [(it["wins"], it["points"], it["margin"], it["name"]) for it in found["teams"]] == expected
+    assert (len(expected), found["games"], found["complete"], found["notes"]) == (16, 32, True, [])
+
+
+def test_a_spreadsheet_ends_in_the_checksum_of_its_other_rows(folder):
+    run("tally", "sheet.csv", "--csv", "out.csv")
+    *rows, last = (folder / "out.csv").read_bytes().splitlines(keepends=True)
+    kind, *_, checksum = last.decode().strip().split(",")
+    assert (kind, checksum) == ("checksum", f"sha256:{sha256(b''.join(rows)).hexdigest()}")
 
 
 def test_names_stay_text_in_a_terminal_and_a_spreadsheet(folder):
@@ -133,25 +179,17 @@ def test_sheets_with_no_target_need_no_number_of_hands(folder):
     assert (found["teams"][0]["points"], found["undecided"]) == (8, [{"file": "sheet.csv", "ending": None}])
 
 
-def test_a_question_stands_above_the_standings_until_it_is_answered(folder, monkeypatch):
-    question = Question(3, "Who left?", (Answer("Bo", "Forfeit: Bo"), Answer("Di", "Forfeit: $(Di)")))
-
-    def asking(path, answers=(), **terms):
-        if path.endswith("sheet.csv") and "Forfeit: Bo" not in answers:
-            return attrs.evolve(audit("?", name=path), questions=(question,))
-        return audit_file(path, **terms)
-
-    monkeypatch.setattr("referee.cli.evidence.audit_file", asking)
-    assert run("tally", ".", "--csv", "open.csv").stdout.splitlines()[:6] == [
-        "Left out:",
-        "  ./sheet.csv: question. Who left?",
-        '    Bo: --answer "Forfeit: Bo"',
-        "    Di: --answer 'Forfeit: $(Di)'",
-        "",
-        "1 game. The standings are incomplete.",
+def test_a_question_stands_above_the_standings_until_it_is_answered(folder):
+    (folder / "sheet.csv").write_text(sheet("Ada, Bo, Cy, $(Di)", "N, 4, 10") + "forfeit\n")
+    shown = run("tally", ".", "--csv", "open.csv").stdout.splitlines()
+    assert shown[0] == "Left out:" and shown[1].startswith("  ./sheet.csv: question. 'forfeit' was not read")
+    assert [line.partition(": --answer ")[2] for line in shown[2:5]] == [
+        '"Forfeit: Ada & Cy"',
+        "'Forfeit: Bo & $(Di)'",
+        '"Ignore: forfeit"',
     ]
+    assert shown[5:7] == ["", "1 game. The standings are incomplete."]
     assert "incomplete" in (folder / "open.csv").read_text().splitlines()[1]
-    shown = run(
-        "tally", "game.jsonl", "sheet.csv", "--answer", "Forfeit: Bo", "--answer", "Count: over six"
-    ).stdout
-    assert shown.startswith("2 games.\n") and "No file used the answer 'Count: over six'." in shown
+    answers = "--answer", "Forfeit: Ada & Cy", "--answer", "Count: over six"
+    answered = run("tally", "game.jsonl", "sheet.csv", *answers).stdout
+    assert answered.startswith("2 games.\n") and "No file used the answer 'Count: over six'." in answered
