@@ -182,19 +182,15 @@ def ruling_lines(hand: HandReport) -> Iterator[str]:
 def ruling_text(hand: HandReport, ruling: Ruling) -> str:
     sides, team, director = hand.sides, ruling.offenders, ruling.director
     count = ruling.reneges[team] if team else 0
-    charge = (
-        f"{count} renege{'s' * (count > 1)} by {sides[team]}"
-        if team and count
-        else sides[team]
-        if team
-        else ""
-    )
     lead, rule = ("by the director's word, ", "RENEGE-7") if director else ("", "RENEGE-3")
     if ruling.penalty is Penalty.THROWN_IN:
         why = lead or "both teams reneged, so "
         return f"{why}the hand is thrown in and nobody scores. [{rule if director else 'RENEGE-5'}]"
     if ruling.penalty is Penalty.NONE or team is None:
         return f"{lead}there is no penalty, and the hand stands as played. [{rule}]"
+    charge = (
+        f"{count} renege{'s' * (count > 1)} by {sides[team]}" if count else f"a penalty against {sides[team]}"
+    )
     if ruling.penalty is Penalty.GAME:
         return f"{lead}{charge}, who lose the game. [{rule if director else 'RENEGE-4'}]"
     if ruling.books is None or ruling.points is None or hand.books is None:
@@ -241,6 +237,8 @@ def best_play_lines(hand: HandReport) -> Iterator[str]:
 
 
 def score_text(report: Report) -> str:
+    if report.kind != "log" and report.ending in ("bye", "forfeit") and not any(report.score.values()):
+        return ending_text(report)
     if report.verdict is not Verdict.TAMPERED:
         return f"Score: {report.sides.count(report.score)}. {ending_text(report)}"
     # What lies past a break in the chain is unknown, so the game cannot be called open.

@@ -146,6 +146,8 @@ class CellReader(NamedTuple):
         number = words.number()
         if made is False:
             number = None
+        elif made and number is not None and not sign:
+            made = None  # `bid 4, made 3` only counts the books
         elif made is None and number is not None:
             made = words.skip(MARKS | {"books", "boston"}).take(MADE_OR_SET)
         if words.skip(MARKS | {"books"}) or (made is None and number is None):

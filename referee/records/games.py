@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from referee.records.columns import COUNTS, Header, Role, cells_of, read_header
 from referee.records.grammar import heading
-from referee.records.lines import Line
+from referee.records.lines import Line, is_a_title
 from referee.records.players import LISTS, Lineup
-from referee.records.record import at_line
-from referee.records.results import Results, is_results, paired
+from referee.records.result_rows import games_of_results
+from referee.records.results import is_results
 from referee.records.seating import NOBODY
-from referee.records.slips import Slip
-from referee.records.tokens import Words
+from referee.records.slips import Slip, are_of_two_games, totals_in
+from referee.records.tokens import Words, texts
 from referee.records.words import place_in
 
 
@@ -25,7 +25,7 @@ class Game(NamedTuple):
 
 
 class _Hand(NamedTuple):
-    """A row of a sheet, or a line like `Hand 2`."""
+    """A row of a sheet, a line like `Hand 2`, or any other line that shows a game to be under way."""
 
     at: int
     number: int | None
@@ -33,15 +33,21 @@ class _Hand(NamedTuple):
     """Its cells under such headings as Game and Round."""
     header: Header | None
 
+    @property
+    def is_loose(self) -> bool:
+        return self.number is None and self.header is None
+
 
 def games_in(lines: Sequence[Line], starts: set[int]) -> list[Game]:
     """`starts` are the lines at which a new game is said to begin."""
     headers = {line: header for line in lines if (header := _header(line))}
     first = next(iter(headers.values()), None)
     if first and is_results(first):
-        return _games_of_results(first, lines)
+        return [Game(own, slip) for own, slip in games_of_results(first, lines)]
     hands = list(_hands(lines, headers))
-    cuts = list(_cuts(hands, lines, headers, starts))
+    found = {first_hand: start for start, first_hand in _cuts(hands, lines, headers)}
+    said = {at: at for at, line in enumerate(lines) if line.number in starts}
+    cuts = sorted((start, first_hand) for first_hand, start in (said | found).items())
     ends = [*(start for start, _ in cuts), len(lines)]
     games, above = [Game(list(lines[: ends[0]]))], lines[: hands[0].at if hands else 0]
     for (start, first_hand), end in zip(cuts, ends[1:], strict=True):
@@ -61,13 +67,18 @@ def _header(line: Line) -> Header | None:
 
 
 def _hands(lines: Sequence[Line], headers: Mapping[Line, Header]) -> Iterator[_Hand]:
-    header, game = None, dict[int, str]()
+    header, game, is_headed = None, dict[int, str](), False
     for at, line in enumerate(lines):
         if line in headers:
             header = headers[line]
         elif start := heading(line.words()):
+            is_headed = True
             yield _Hand(at, start.number, tuple(game.values()), None)
-        elif header and not (line.entry and line.entry.key != "kitty") and not _is_a_title(line):
+        elif _is_of_a_game(line, header):
+            if not is_headed:
+                yield _Hand(at, None, tuple(game.values()), None)
+            is_headed = False
+        elif header and not (line.entry and line.entry.key != "kitty") and not is_a_title(line):
             cells = dict(cells_of(line, header))
             said = [cell for column, cell in cells.items() if column.role not in (Role.NUMBER, Role.GAME)]
             if len(said) > 1 and any(map(str.isdigit, "".join(said))):
@@ -76,71 +87,63 @@ def _hands(lines: Sequence[Line], headers: Mapping[Line, Header]) -> Iterator[_H
                 yield _Hand(at, next(iter(numbers), None), tuple(game.values()), header)
 
 
+def _is_of_a_game(line: Line, header: Header | None) -> bool:
+    """A contract, a forfeit, a bye, a slip's totals, or a sheet's row with no header."""
+    if line.entry and line.entry.marked and line.entry.key in ("contract", "forfeit", "bye"):
+        return True
+    return not header and ({"bid", "made"} <= set(line.words().texts) or len(totals_in(line)) == 2)
+
+
 def _cuts(
-    hands: Sequence[_Hand], lines: Sequence[Line], headers: Mapping[Line, Header], starts: set[int]
+    hands: Sequence[_Hand], lines: Sequence[Line], headers: Mapping[Line, Header]
 ) -> Iterator[tuple[int, int]]:
     """For each later game, where its own lines start and where its first hand stands."""
-    # Some tables call each hand a game or a round.
-    is_by_hand = all(hand.header and hand.header.of(Role.BID) and hand.number is None for hand in hands)
-    numbers_hands = is_by_hand and len({hand.game for hand in hands}) == len(hands)
-    for at, (last, hand) in enumerate(pairwise(hands)):
-        openers = [
-            each for each in range(last.at + 1, hand.at) if lines[each] in headers or _opens(lines[each])
-        ]
-        is_a_slip = [each.number for each in hands[at + 2 : at + 3]] == [(last.number or 0) + 2]  # 2, 1, 4
-        restarts = (
-            hand.number == 1 and not is_a_slip and (openers or (hand.header and (last.number or 0) > 1))
-        )
-        is_announced = any(_is_a_title(lines[each]) for each in openers) or lines[hand.at].number in starts
-        is_headed_anew = openers and hand.header and hand.number is None
-        if restarts or is_announced or is_headed_anew or (hand.game != last.game and not numbers_hands):
+    restarts = {hand.at for hand in _restarts([each for each in hands if not each.is_loose], lines, headers)}
+    has_a_title = any(map(is_a_title, lines[: hands[0].at if hands else 0]))
+    for last, hand in pairwise(hands):
+        openers = [at for at in range(last.at + 1, hand.at) if lines[at] in headers or _opens(lines[at])]
+        titles = [lines[at].words() for at in openers if is_a_title(lines[at])]
+        if (last.is_loose or hand.is_loose) and not has_a_title:  # a record's one title may stand anywhere
+            titles = [words for words in titles if place_in(words, "game") not in ("", "1")]
+        are_slips = last.is_loose and hand.is_loose and are_of_two_games(lines[last.at], lines[hand.at])
+        if titles or are_slips or hand.at in restarts:
             yield openers[0] if openers else hand.at, hand.at
 
 
-def _is_a_title(line: Line) -> bool:
-    """`Game 2`, or `Round 2, table 3`."""
-    first = line.words().peek()
-    return first in ("game", "round", "match") and bool(place_in(Words(line.tokens[:3]), first))
+def _restarts(
+    rows: Sequence[_Hand], lines: Sequence[Line], headers: Mapping[Line, Header]
+) -> Iterator[_Hand]:
+    """Those that start a game by their number, their header or their cells."""
+    # Some tables call each hand a game or a round.
+    is_by_hand = all(hand.header and hand.header.of(Role.BID) and hand.number is None for hand in rows)
+    numbers_hands = is_by_hand and len({hand.game for hand in rows}) == len(rows)
+    for at, (last, hand) in enumerate(pairwise(rows)):
+        is_opened = any(line in headers or _opens(line) for line in lines[last.at + 1 : hand.at])
+        is_a_slip = [each.number for each in rows[at + 2 : at + 3]] == [(last.number or 0) + 2]  # 2, 1, 4
+        is_first = (
+            hand.number == 1 and not is_a_slip and (is_opened or (hand.header and (last.number or 0) > 1))
+        )
+        is_headed_anew = is_opened and hand.header and hand.number is None
+        if is_first or is_headed_anew or (hand.game != last.game and not numbers_hands):
+            yield hand
 
 
 def _opens(line: Line) -> bool:
-    return _is_a_title(line) or (line.entry is not None and line.entry.key in ("rules", *LISTS))
+    return is_a_title(line) or (line.entry is not None and line.entry.key in ("rules", *LISTS))
 
 
 def _inherited(above: Sequence[Line], own: Sequence[Line], headers: Mapping[Line, Header]) -> list[Line]:
-    """A line gives way to one that starts with the same word. A header with other teams brings other players."""
+    """A line gives way to one that starts with the same word. Other teams bring other players."""
     kept = [line for line in above if line not in headers and (not line.entry or _opens(line))]
+    kept = [
+        line for line in kept if not (line.words().peek().isdigit() and len(line.tokens) > 4)
+    ]  # a stray row
     old, new = ([line for line in each if line in headers][-1:] for each in (above, own))
-    if old and new and old[0].words().texts != new[0].words().texts:
+    said = {texts(line.written) for line in above}
+    naming_anew = [*Lineup([line for line in own if line not in headers]).lines, *(new if old else ())]
+    if any(texts(line.written) not in said for line in naming_anew):
         naming = Lineup(kept).lines
         kept = [line for line in kept if line not in naming]
     first_words = {line.words().peek() for line in own if line not in headers}
     kept = [line for line in kept if line.words().peek() not in first_words]
     return [*(line for line in own if line not in new), *kept, *(new or old)]
-
-
-def _games_of_results(header: Header, lines: Sequence[Line]) -> list[Game]:
-    """A line among the rows belongs to the row above it, unless it names a round or a bye."""
-    at = lines.index(header.line)
-    cards = [line for line in lines[:at] if line.words().texts[:2] in (["team", ":"], ["team", ","])]
-    above = [line for line in lines[:at] if line not in cards and not _is_a_title(line)]
-    table = Results(header, str(Words(cards[0].tokens[2:])) if cards else "")
-    rows: list[Slip] = []
-    below: dict[int, list[Line]] = {}
-    for line in lines:
-        cells, entry = dict(cells_of(line, header)), line.entry
-        if _is_a_title(line) and len(cells) < 3:
-            table.places |= {
-                word: place for word in ("round", "table") if (place := place_in(line.words(), word))
-            }
-        elif line.number <= header.line.number or line.tokens == header.line.tokens:
-            continue
-        elif entry and entry.key == "bye" and len(cells) < 3:
-            team = str(Words(entry.value))
-            rows.append(Slip(line.number, (team,), winner=team, round=table.places.get("round", "")))
-        elif len(cells) < 2 or (entry and (entry.marked or entry.key == "total")):
-            below.setdefault(rows[-1].line if rows else 0, above.copy()).append(line)
-        else:
-            with at_line(line.number):
-                rows += filter(None, [table.row(line.number, cells)])
-    return [Game(below.get(slip.line, above), slip) for slip in paired(rows)] or [Game(above)]

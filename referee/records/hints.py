@@ -55,7 +55,8 @@ _HINTS = (
     Hint("forfeit forfeits forfeited default defaulted walkover resigned conceded quit show", "Forfeit"),
     Hint("nt", "Trump"),
     Hint("trump", "Trump", "no"),
-    Hint("sits sitting sat sub subs subbed subbing substitute substituted replaces replaced", "Substitute"),
+    Hint("sub subs subbed subbing substitute substituted replaces replaced", "Substitute"),
+    Hint("sits sitting sat", "Substitute", "in out for down"),
 )
 _MOST_HANDS = 15
 HINT_WORDS = frozenset(word for hint in _HINTS for word in hint.words.split())

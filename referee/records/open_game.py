@@ -1,6 +1,7 @@
 """A game while its lines come in: its hands, a sheet's rows, who sat in, and how it ended."""
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 
 from referee.engine.bids import PASS
 from referee.engine.refusals import Malformed
@@ -11,7 +12,7 @@ from referee.records.grammar import Entry
 from referee.records.hands import OpenHand
 from referee.records.lines import Line
 from referee.records.names import substitution
-from referee.records.record import Call, End, HandRecord, Noted, Record, Unreadable
+from referee.records.record import Answer, Call, Count, End, HandRecord, Noted, Record, Unreadable
 from referee.records.seating import Seating, read_side, seats_of, team_of
 from referee.records.sheets import Row
 from referee.records.slips import Slip
@@ -35,7 +36,6 @@ class OpenGame:
         self.order_shown: tuple[Seat, ...] = ()
         self._record = Record(rules, [])
         self._resumes = is_later
-        self._running = dict.fromkeys(Team, 0)
         self._is_numbered = False
         self._substitutes: list[tuple[int, str, Seat]] = []
 
@@ -54,8 +54,11 @@ class OpenGame:
             raise Malformed(f"Hands are numbered from 1 to {MAX_DEALS}.")
         if self.hand.begun:
             if number <= last:
-                raise Malformed(
-                    f'Hand {number} cannot follow hand {last}. Start a new game with a line like "Game 2".'
+                may_restart = number == 1 and self.hand.hand.on_sheet and self.hand.hand.line < line
+                raise Unreadable(
+                    line,
+                    f'Hand {number} cannot follow hand {last}. Start a new game with a line like "Game 2".',
+                    [Answer("A new game starts here", f"New game: line {line}")] if may_restart else [],
                 )
             self.hands.append(
                 OpenHand(HandRecord(number, line, names=self.seating.shown), self.rules, self.seating)
@@ -98,20 +101,17 @@ class OpenGame:
         if row.kind == "misdeal":
             self._record.notes.append(f"Line {row.hand.line} is a misdeal, which scores nothing.")
         self._resumes |= row.kind == "misdeal" or (row.number or 0) > self.hand.hand.number
-        self._running |= row.totals
 
     def _take_hand(self, row: Row) -> None:
         line = row.hand.line
         self.start_hand(line, row.number)
         above = self.hand.hand
-        self._running |= above.score.value if above.score else {}
-        points = row.points or ({} if row.hand.books or row.kind == "passed" else self._gain(row.totals))
         hand = self.hand.hand = row.hand
         hand.number, hand.names, hand.resumes = above.number, above.names, above.resumes
         hand.score, hand.adjustment = above.score, above.adjustment
         hand.dealer, hand.winners = hand.dealer or above.dealer, above.winners + hand.winners
         hand.calls = [Call(None, PASS, line)] * len(SEATS) if row.kind == "passed" else []
-        hand.points = Noted(points, line) if points else None
+        hand.points = Noted(row.points, line) if row.points else None
         hand.totals = [Noted(row.totals, line)] if row.totals else []
         self.hand.given |= dict.fromkeys(["contract", "bid", "books", "points"], line)
         if row.hand.made:
@@ -125,9 +125,6 @@ class OpenGame:
         record.table = record.table or table.lower().removeprefix("table").strip()
         if game and not record.title:
             record.title = f"Game {game.lower().removeprefix('game').strip()}"
-
-    def _gain(self, totals: Mapping[Team, int]) -> dict[Team, int]:
-        return {team: total - self._running[team] for team, total in totals.items()}
 
     def _take_totals(self, totals: dict[Team, int], line: int) -> None:
         if totals and self.hand.hand.on_sheet:
@@ -145,9 +142,10 @@ class OpenGame:
         if not row.kind and not are_points:
             self._take_totals(row.totals or row.points, line)
             return
-        points = row.points or (row.totals if are_points else self._gain(row.totals))
+        points = row.points or row.totals
+        if not row.points and not are_points:
+            points = _gain(reduce(_totals_after, (each.hand for each in self.hands), Tally()), row.totals)
         self.hand.hand.adjustment += _tally(points)
-        row.totals = {team: self._running[team] + points[team] for team in points}
 
     def take_slip(self, slip: Slip) -> None:
         def team(name: str) -> Team:
@@ -176,6 +174,7 @@ class OpenGame:
             each.hand.tricks = placing.in_places(tricks, each.hand.line, self.chosen)
             self.order_shown = self.order_shown or placing.order_shown(tricks)
             each.finish(self.chosen)
+        _points_from_totals([each.hand for each in self.hands])
         is_one_hand = len(self.hands) == 1
         has_play = bool(first.contract or first.calls or first.tricks)
         if is_one_hand and first.on_sheet and first.points and not has_play and not self._is_numbered:
@@ -212,6 +211,33 @@ class OpenGame:
             for hand in hands:
                 if hand.number >= start:
                     hand.names = {**hand.names, seat: name}
+
+
+def _points_from_totals(hands: Sequence[HandRecord]) -> None:
+    """For the rows that give nothing else. It waits for the last line, which may add a penalty to any hand."""
+    running = Tally()
+    for hand in hands:
+        own = [each.value for each in hand.totals if hand.on_sheet and each.line == hand.line]
+        if own and not (hand.points or hand.books or hand.calls):
+            hand.points = Noted(_gain(_with(running, hand.score), own[0]), hand.line)
+        running = _totals_after(running, hand)
+
+
+def _totals_after(running: Tally, hand: HandRecord) -> Tally:
+    """As the table has them. A director's points come after the hand's own row, and before any row below it."""
+    own = [each for each in hand.totals if each.line == hand.line]
+    below = [each for each in hand.totals if each.line != hand.line]
+    return _with(_with(running, hand.score, *own) + hand.adjustment, *below)
+
+
+def _with(totals: Tally, *written: Count | None) -> Tally:
+    for count in filter(None, written):
+        totals = _tally({team: count.value.get(team, totals[team]) for team in Team})
+    return totals
+
+
+def _gain(before: Tally, after: Mapping[Team, int]) -> dict[Team, int]:
+    return {team: total - before[team] for team, total in after.items()}
 
 
 def _tally(count: Mapping[Team, int]) -> Tally:

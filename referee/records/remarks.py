@@ -100,9 +100,11 @@ def check_is_a_remark(line: Line, seating: Seating, *, at_top: bool, error: Malf
 
 def _as_a_key(line: Line, strangers: Sequence[str]) -> str:
     """What to tell its writer, if the line holds a key or an option, or starts with a slip for one."""
+    # `(books = over six, score is running)` only tells how to read the sheet.
+    is_prose = len(strangers) > 2 and not line.cards and not any(map(str.isdigit, line.written))
     for at in range(len(line.tokens)):
         rest = Words(line.tokens[at : at + 8])
-        entry = keyed(rest.copy()) if at else None
+        entry = keyed(rest.copy()) if at and not (is_prose and ":" not in line.written) else None
         if entry and entry.marked and entry.value and entry.key not in SOFT_KEYS:
             return "Put each key and its value on a line of their own."
         is_an_option = rest.take(OPTION_NAMES)

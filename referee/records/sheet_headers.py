@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
+from referee.records.cells import LABELS
 from referee.records.columns import COUNTS, RESULTS, Column, Header, Role, cells_of, split
 from referee.records.counts import is_a_number
 from referee.records.lines import DELIMITERS, Line
@@ -142,8 +143,9 @@ def _cells(header: Header, rows: Sequence[Line]) -> dict[int, list[str]]:
     under = defaultdict(list)
     for row in rows:
         cells = cells_of(row, header) if any(map(str.isdigit, row.written)) else []
+        is_a_hand = len(cells) > 1 and not any(Words(cell).take(LABELS) for _, cell in cells[:3])
         for column, cell in cells:
-            if len(cells) > 1 and cell.strip("-–—"):
+            if is_a_hand and cell.strip("-–—"):
                 under[column.place].append(cell)
     return under
 

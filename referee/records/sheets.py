@@ -49,6 +49,13 @@ class Row:
     has_both_books: bool = False
 
 
+def is_not_played(line: Line) -> bool:
+    """`2. misdeal`, or `3. all passed`."""
+    words = line.words()
+    number, kind = words.number(), words.skip(MARKS).take(LABELS)
+    return number is not None and kind in ("misdeal", "passed", "redeal") and not words.skip(MARKS)
+
+
 class Sheet:
     def __init__(
         self,
@@ -84,6 +91,8 @@ class Sheet:
         return sheet
 
     def row_in_words(self, line: Line) -> Row | None:
+        if is_not_played(line):
+            return self._outside_the_columns(Row(HandRecord(0, line.number, on_sheet=True)), line)
         words = line.written.replace(",", " ").lstrip(" >•").split()
         for columns in (self.header.columns[:3], self.header.columns):
             row = Row(HandRecord(0, line.number, on_sheet=True))
@@ -232,7 +241,8 @@ class Sheet:
         if number is None or (column.role is Role.RESULT and header.of(Role.BOOKS, Role.OVER_SIX)):
             return None
         if taken.sign < 0:
-            return None if number in (level, 2 * level) else max(level + 6 - number, 0)
+            may_be_points = number in (level, 2 * level) and self._way_to_count != "over the bid"
+            return None if may_be_points else max(level + 6 - number, 0)
         if column.role is Role.OVER_SIX:
             return number + 6
         is_plain = row.has_both_books or (column.owner and team_of(column.owner) is not row.hand.bidders)

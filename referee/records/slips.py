@@ -56,7 +56,7 @@ def slip_in(lines: Sequence[Line]) -> Slip | None:
     """Two teams and their totals, on one line or two, in a record that tells of no hand."""
     if len(lines) > _MOST_LINES or any(line.tokens and line.tokens[0].text == "1" for line in lines):
         return None
-    found = {line: totals for line in lines if (totals := _totals(line))}
+    found = {line: totals for line in lines if (totals := totals_in(line))}
     totals = [total for each in found.values() for total in each]
     if len(totals) != 2 or any(_tells_of_a_hand(line) for line in lines if line not in found):
         return None
@@ -68,6 +68,15 @@ def slip_in(lines: Sequence[Line]) -> Slip | None:
     return Slip(line, (one.team, other.team), (one.points, other.points), lines=frozenset(found))
 
 
+def are_of_two_games(line: Line, below: Line) -> bool:
+    """Slips copied one to a line. With the same two teams, they may be one game's running totals."""
+    one, other = (
+        {total.team.lower() for total in totals_in(each)} if not each.entry else set()
+        for each in (line, below)
+    )
+    return len(one) == len(other) == 2 and one != other
+
+
 def _tells_of_a_hand(line: Line) -> bool:
     words = line.words()
     numbers, of_bids = len(list(numbers_in(words))), _OF_BIDS.intersection(words.texts)
@@ -76,7 +85,7 @@ def _tells_of_a_hand(line: Line) -> bool:
     )
 
 
-def _totals(line: Line) -> list[_Total]:
+def totals_in(line: Line) -> list[_Total]:
     entry, words, found = line.entry, line.words(), []
     if entry and (entry.marked or entry.key == "total"):
         words = Words(entry.value if entry.key in ("total", "score", "points", "result") else ())
@@ -93,7 +102,8 @@ def _totals(line: Line) -> list[_Total]:
         is_a_name = (
             team[:1].isalpha() and len(team.partition("(")[0].split()) < 6 and team.lower() not in _MONTHS
         )
-        if number is None or not is_a_name or _NO_TEAMS & set(name.texts):
+        is_a_count = name.texts[-1:] in (["made"], ["took"])  # `Jets 4 high, made 9`
+        if number is None or not is_a_name or is_a_count or _NO_TEAMS & set(name.texts):
             return []
         found.append(_Total(team, -number if has_dash else number, has_dash and not is_a_minus))
     return found

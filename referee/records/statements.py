@@ -15,7 +15,7 @@ from referee.records.record import Unreadable, at_line
 from referee.records.remarks import Remarks, check_is_a_remark
 from referee.records.seating import UnknownName
 from referee.records.sheet_headers import likelier_columns, sheet_header
-from referee.records.sheets import Sheet
+from referee.records.sheets import Sheet, is_not_played
 from referee.records.tables import TrickTable, check_no_header, is_of_cards
 from referee.records.tokens import Words
 from referee.records.tricks import TypedTrick, read_trick
@@ -161,7 +161,8 @@ class LineReader:
         """`2. Ann bid 4 low, made 5` is a sheet's row with no header. `Us 4, Them 0` below such rows is the totals."""
         words = line.words()
         words.number()
-        if self.game.hand.tricks or len(line.cards) > 1 or not self.seating.who(words.skip(MARKS)):
+        is_a_row = is_not_played(line) or self.seating.who(words.skip(MARKS))
+        if self.game.hand.tricks or len(line.cards) > 1 or not is_a_row:
             return False
         if not self.sheet or self.sheet.has_no_header:
             sheet = self.sheet or Sheet.without_header(line, self.seating, self.game.rules, self.game.chosen)

@@ -78,6 +78,8 @@ def read_typed(game: Game, rules: Rules | None, options: Mapping[str, object]) -
     data = [line for line in lines if line not in lineup.lines and line not in remarks.lines]
     written = forms.of_game(open_game, data, lineup, reader.sheet)
     _name_everybody(record, seating, written)
+    if game.slip or not _are_placeholders(seating):  # a table of results has no other names
+        record.team_names = seating.teams
     ways_to_count = reader.sheet.ways_to_count() if reader.sheet else []
     order_shown = () if lineup.is_settled else open_game.order_shown
     return Parsed(record, settings, remarks.open, seating, written, ways_to_count, order_shown)
@@ -101,6 +103,12 @@ def _with_headers(lineup: Lineup, lines: Sequence[Line]) -> Seating:
     return seating
 
 
+def _are_placeholders(seating: Seating) -> bool:
+    """Home and Away are other teams at the next table. So are Team 1 and Team 2, if their players are named."""
+    own = {name.lower() for name in seating.teams.values()}
+    return own in _PLACEHOLDERS or (own == {"team 1", "team 2"} and bool(seating.names))
+
+
 def _name_everybody(record: Record, seating: Seating, written: Mapping[Form, int]) -> None:
     """In the table's own words, with a note of what was assumed."""
     named = {team: seating.teams.get(team) or seating.partners(team) for team in Team}
@@ -111,10 +119,6 @@ def _name_everybody(record: Record, seating: Seating, written: Mapping[Form, int
     )
     for hand in record.hands:
         hand.sides = record.sides
-    # Home and Away are other teams at the next table. So are Team 1 and Team 2, if their players are named.
-    own = {name.lower() for name in seating.teams.values()}
-    if own not in _PLACEHOLDERS and not (own == {"team 1", "team 2"} and seating.names):
-        record.team_names = seating.teams
     if Form.US in written and (any(named.values()) or written.keys() & {Form.SEATS, Form.COMPASS_TEAMS}):
         us, them = (named[team] or team for team in (seating.us, seating.us.other))
         record.notes.append(f"Us is {us}, and them is {them}.")

@@ -15,6 +15,7 @@ from tests.audit.record import test_properties as properties
 from tests.audit.record.test_claims import BAD, check_a_stopped_hand
 from tests.audit.served import KEY, SIGNER, Server
 from tests.audit.written import EXPORT, RENEGE, SAMPLES, WHOLE, PlayedHand, result
+from tests.records.test_evenings import NAMED, TEAMS
 from tests.records.test_layouts import check_every_layout, layouts
 from tests.records.test_sheets import POINTS, TOTALS
 from tests.strategies import random_rules
@@ -51,6 +52,29 @@ BITS = [
         "13. ",
         "? ? ? ?",
     ),
+    *("Game 2\n", "Round 2, table 3\n", "Ended: time\n", "Forfeit: Us\n", "Bye: Jets\n", "Winner: Them\n"),
+    *(
+        "Penalty: NS 2\n",
+        "Renege: N\n",
+        "Ruling: 2 books\n",
+        "Substitute: Eve for Cy\n",
+        " (hand 2)",
+        " (game 2)",
+    ),
+    *("misdeal", "made", "set", "+1", "Total", "no jokers\n", "Rules: target=0\n", "New game: line 3\n"),
+]
+SHEETS = [
+    POINTS,
+    TOTALS.replace(",", "  "),
+    f"Round 1\n{TEAMS}3,misdeal\nPenalty: Sharks 2\nTotal,,,,3,4\nEnded: time\nRound 2\n{TEAMS}Forfeit: Jets\n",
+    f"{NAMED}1,Ada,4 no,+1,\nRenege: Bo\nSubstitute: Eve for Cy\n2,Eve,3,-2,Di reneged\nWinner: Ada\n",
+    "Game,Hand,Who,Bid,Made,Us,Them\n1,1,Us,4,5,5,0\n1,2,Them,4,set,5,-4\n,Penalty,,,,3,-4\n2,1,Us,3,7,7,0\n",
+    ",Jets,,,Owls,,\nHand,Bid,Books,Points,Bid,Books,Points\n1,4,11,5,,,\n2,,,,4,9,-4\n",
+    "Teams: Jets vs Owls\n1. Jets bid 4, made 5\n2. misdeal\n3. Owls bid 3 no, set\nJets 5, Owls -3\n",
+    "Hand,Us,Them\n1,4,0\n2,4,5\n3,9,5\n",
+    "Round 1\nSharks 7, Jets 3\nOwls 2, Bees 7\n",
+    "Round,Table,Team,Score,Team,Score\n1,1,Sharks,7,Jets,3\n1,2,Owls,-7,Bees,2\n2,,Jets,,bye,\n",
+    "Round,Table,Team,Score\n1,1,Sharks,7\n1,1,Jets,3\n",
 ]
 
 
@@ -89,17 +113,34 @@ def examine(data, **options):
     return report
 
 
+def examine_with_answers(text, rng, **options):
+    """An answer that is offered is one that can be read, and its question is not asked again."""
+    answers = []
+    while (report := examine(text, answers=answers, **options)).questions and len(answers) < 3:
+        answer = rng.choice(report.questions[0].answers).line
+        assert answer not in answers, text
+        answers.append(answer)
+    assert not any(f"The answer '{answer}" in report.summary for answer in answers), text
+
+
+def fuzz_sheets(rng, rounds):
+    for _ in range(rounds):
+        text = damaged(rng.choice(SHEETS), rng)
+        examine_with_answers(text, rng, rules=random_rules(rng) if rng.random() < 0.1 else None)
+
+
 def fuzz_records(rng, rounds):
     samples = [path.read_text("utf-8") for path in sorted(SAMPLES.iterdir()) if path.suffix != ".json"]
     for _ in range(max(rounds // 100, 3)):
         hand = PlayedHand(random_rules(rng), rng, renege_from=9)
         samples.append(hand.record(rng.choice([None, 17]), deal=True, left=SEATS, forgotten=[3]))
         samples += [text for text, _ in rng.sample(list(layouts(hand, rng)), 3)]
-    samples += [POINTS, TOTALS.replace(",", "  "), f"{BAD}Claim: N", f"{BAD}Books: NS 13", EXPORT * 2]
+    samples += [f"{BAD}Claim: N", f"{BAD}Books: NS 13", EXPORT * 2]
     for _ in range(rounds):
         text = damaged(rng.choice([*samples, *[EXPORT] * (len(samples) // 3)]), rng)
-        examine(
+        examine_with_answers(
             text,
+            rng,
             rules=random_rules(rng) if rng.random() < 0.1 else None,
             solve=rng.random() < 0.03,
             budget=200,
@@ -141,6 +182,11 @@ def test_damaged_records():
     fuzz_records(random.Random(1), 300)
 
 
+def test_damaged_sheets():
+    assert all(audit(text).questions or audit(text).verdict != "unreadable" for text in SHEETS)
+    fuzz_sheets(random.Random(1), 300)
+
+
 def test_forged_logs():
     fuzz_logs(random.Random(1), 200)
 
@@ -163,6 +209,7 @@ def test_one_slip_in_the_start_of_a_line_is_never_misread(text):
 def test_at_length(seed):
     rng = random.Random(seed + 100)
     fuzz_records(rng, 6000)
+    fuzz_sheets(rng, 6000)
     fuzz_logs(rng, 2000)
     for _ in range(600):
         properties.check_a_planted_renege(random_rules(rng), rng)

@@ -329,3 +329,97 @@ def test_which_players_are_which_team_is_told_by_the_points_or_asked():
     text = "Players: Ada, Bo, Cy, Di\nHand,Bidder,Bid,Books,Sharks,Jets\n1,{},4,13,7,0"
     assert audit(text.format("Bo")).team_names == {"EW": "Sharks", "NS": "Jets"}
     assert answered(text.format("Sharks"), "Sharks: Bo & Di").winner == "EW"
+
+
+BOSTON = "Hand,Bidder,Bid,Books\n1,{},4,13\n"
+ROUND_1, ROUND_2 = "Round 1\nTeams: Jets vs Owls\n", "Round 2\nTeams: Bees vs Owls\n"
+
+
+@pytest.mark.parametrize("game", [BOSTON, "1. {} bid 4, made 13\n", "{} 7, Owls 2\n"])
+def test_a_title_starts_a_game_however_the_games_are_written(game):
+    first, second, forfeit = game.format("Jets"), game.format("Bees"), "Forfeit: Owls\n"
+    for one, other in ((first, second), (first, forfeit), (forfeit, second), (forfeit, forfeit)):
+        assert [winner for _, winner in games(ROUND_1 + one + ROUND_2 + other)] == ["Jets", "Bees"]
+
+
+def test_slips_one_to_a_line():
+    text = "Round 1\nSharks 7, Jets 3\nOwls 2, Bees 7\nRound 2\nSharks 1, Owls 9\nJets 7, Bees -4"
+    assert [winner for _, winner in games(text)] == ["Sharks", "Bees", "Owls", "Jets"]
+    assert [game.round for game in audit(text).games] == ["1", "1", "2", "2"]
+    assert audit("Sharks 4, Jets 0\nSharks 4, Jets 5\nSharks 9, Jets 5").verdict == "unreadable"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{TEAMS}Round 2, table 3\nForfeit: Jets",
+        f"Forfeit: Jets\n{TEAMS}",
+        f"Club night 12, Spring 2025\nGame 1\n{TEAMS}Ended: time",
+    ],
+)
+def test_one_game_stays_one_wherever_its_title_and_its_end_stand(text):
+    assert games(text) == [("Sharks 5, Jets 4", "Sharks")]
+
+
+def test_new_players_bring_their_own_teams():
+    def game(one, other, a, b, c, d):
+        return f"Players: {a}, {b}, {c}, {d}\n{one}: {a} & {c}\n{other}: {b} & {d}\n{BOSTON.format(a)}"
+
+    text = game("Us Two", "Owls", "Ada", "Bo", "Cy", "Di") + game("Bees", "Foxes", "Eve", "Flo", "Gus", "Hal")
+    assert games(text) == [("Us Two 7, Owls 0", "Us Two"), ("Bees 7, Foxes 0", "Bees")]
+
+
+def test_a_second_hand_1_may_start_a_game():
+    text = f"Teams: Jets vs Owls\n{BOSTON.format('Jets')}1,Owls,4,13\n"
+    assert offered(text) == ["New game: line 4"]
+    assert [winner for _, winner in games(f"{text}New game: line 4")] == ["Jets", "Owls"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Hand,Who had it,Bid,Books\n1,misdeal,,\n2,Jets,4,13",
+        "1. misdeal\n2. Jets bid 4, made 13",
+        "1. Jets bid 4, made 10\n2. misdeal\n3. Jets bid 3, made 9",
+        "Rules: all_pass=redeal\n1. all passed\n2. Jets bid 4, made 13",
+    ],
+)
+def test_a_hand_that_was_not_played_hides_nothing(rows):
+    assert scored(f"Teams: Jets vs Owls\n{rows}") == (7, 0, "NS")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Hand,Bidder,Bid,Result,Jets,Owls\n1,Jets,3,made,3,0\nPenalty: Jets 2\n2,Owls,3,made,1,3",
+        "Hand,Jets,Owls\n1,3,0\nPenalty: Jets 2\n2,1,3",
+        "Hand,Jets,Owls\n1,3,0\n2,1,3\nPenalty: Jets 2 (hand 1)",
+        "Hand,Jets,Owls\n1,3,0\nPenalty: Jets 2\nTotal,1,0\n2,1,3",
+    ],
+)
+def test_running_totals_hold_a_penalty_once(rows):
+    assert scored(f"Columns: totals\n{rows}") == (1, 3, None)
+
+
+def test_made_with_a_number_only_counts_the_books():
+    assert scored("Teams: Jets vs Owls\n1. Jets bid 4, made 8") == (-4, 0, None)
+
+
+def test_a_minus_as_large_as_the_bid_counts_books_only_if_that_is_said():
+    text = "Rules: defenders=over-six\nHand,Bidder,Bid,Result\n1,Us,4,-4\n"
+    assert audit(text).verdict == "unproved"
+    assert scored(f"{text}Count: over the bid") == (-4, 1, None)
+
+
+def test_letters_name_the_teams_in_a_table_of_results():
+    report = audit("Team,Score,Team,Score\nA,7,B,0")
+    assert report.team_names == {"NS": "A", "EW": "B"}
+
+
+@pytest.mark.parametrize("title", ["Round 2, table 6  Sat 3/15/25", "(books = as taken, score is running)"])
+def test_a_title_asks_nothing(title):
+    assert scored(f"{title}\n{NAMED}1,Ada,4,13") == (7, 0, "NS")
+
+
+def test_a_game_with_no_hand_is_told_without_a_score():
+    assert "Score" not in audit("Bye: Sharks").text()

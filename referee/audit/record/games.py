@@ -40,7 +40,8 @@ def audit_texts(texts: Sequence[Text], effort: Effort) -> Report:
 
 
 def _name(text: Text, number: int) -> str:
-    return f"Game {number}" + f", on the sheet {text.page}" * bool(text.page)
+    name = f"Game {number}"
+    return name if text.page in ("", name) else f"{name}, on the sheet {text.page}"
 
 
 def _addressed(question: Question, text: Text, number: int) -> Question:
