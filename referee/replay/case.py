@@ -4,18 +4,22 @@ clients/web/src/replay/case.ts has the types.
 """
 
 from collections.abc import Sequence
-from itertools import accumulate
-from typing import Any
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
+
+import attrs
 
 from referee.audit.report import Fault, Finding, HandReport, OpenPlay, Report, Verdict
 from referee.audit.sheet import kitty_book
-from referee.audit.text import best_play_lines, hand_text, ruling_lines, score_text
+from referee.audit.text import best_play_lines, hand_text, outcome_lines, ruling_lines, score_text
 from referee.engine.cards import deck
 from referee.engine.evolve import evolve
 from referee.engine.refusals import in_series
-from referee.engine.seats import SEATS, Tally
+from referee.engine.reneges import Penalty, Ruling
+from referee.engine.seats import SEATS, Tally, Team
 from referee.house import rule_sheet
 from referee.narration import printable
+from referee.records.record import Question
 from referee.replay.script import table_script
 from referee.replay.steps import HandReplay, replays
 
@@ -29,7 +33,30 @@ _HEADLINES = {
 """From what most needs a director's eye to what least does. A clean report has its own words."""
 
 
-def case(report: Report) -> dict[str, Any]:
+class Shown(NamedTuple):
+    case: dict[str, Any]
+    text: str
+    """For a preview that runs no script."""
+
+
+def shown_games(report: Report, most: int | None = None) -> list[Shown]:
+    """Each game of a file, the worst first."""
+    if not report.games:
+        return [Shown(_case(report), report.text())]
+    worst = sorted(enumerate(report.games, 1), key=lambda each: -_urgency(each[1]))[:most]
+    return [
+        Shown(
+            _case(attrs.evolve(game, notes=(*game.notes, *report.notes)))
+            | {"game": {"number": number, "of": len(report.games)}},
+            attrs.evolve(
+                game, file=f"{report.file}, game {number}" if report.file else f"Game {number}"
+            ).text(),
+        )
+        for number, game in worst
+    ]
+
+
+def _case(report: Report) -> dict[str, Any]:
     hands, rules = list(replays(report)), report.rules
     by_number = {replayed.hand.number: replayed for replayed in hands}
     open_messages = tuple(play.message for play in report.open_plays)
@@ -39,14 +66,17 @@ def case(report: Report) -> dict[str, Any]:
             "kind": report.kind,
             "title": report.title,
             "verdict": report.verdict,
-            "urgency": list(reversed(_HEADLINES)).index(report.verdict),
+            "urgency": _urgency(report),
             "headline": _headline(report),
+            "outcome": list(outcome_lines(report)),
             "names": {seat: report.who(seat) for seat in SEATS},
+            "sides": {team: report.sides[team] for team in Team},
+            "named": _every_name(report),
             "players": dict(report.players),
             "findings": [each.to_json() | {"at": _spot(each, hands)} for each in report.findings],
             "openPlays": [_open_play(play, by_number.get(play.hand)) for play in report.open_plays],
             "unread": [{"line": each.line, "text": each.value} for each in report.unread],
-            "rows": [_row(hand) for hand in report.hands],
+            "rows": [_row(hand, before) for before, hand in pairwise(report.hands[:1] + report.hands)],
             "standing": score_text(report),
             "proved": report.proved,
             "unchecked": [each for each in report.unchecked if not each.endswith(open_messages)],
@@ -62,16 +92,33 @@ def case(report: Report) -> dict[str, Any]:
             },
         }
     )
-    return words | table_script(hands)
+    return words | {"questions": list(map(_question, report.questions))} | table_script(hands)
+
+
+def _urgency(report: Report) -> int:
+    return list(reversed(_HEADLINES)).index(report.verdict)
+
+
+def _every_name(report: Report) -> list[str]:
+    players = (name for hand in report.hands for name in hand.names.values())
+    return sorted({*map(report.who, SEATS), *players, *(report.sides[team] for team in Team)})
+
+
+def _question(question: Question) -> dict[str, Any]:
+    """An answer's line is not spelt out here, since the desk must send it back as it is."""
+    answers = [{"label": printable(label), "line": line} for label, line in question.answers]
+    return {"line": question.line, "message": printable(question.message), "answers": answers}
 
 
 def _headline(report: Report) -> str:
+    if report.questions:
+        return "This can be read in more than one way"
     reasons = {each.reason for each in report.findings}
     if report.verdict is Verdict.IRREGULAR:
-        ruled = {hand.number for hand in report.hands if hand.ruling}
-        seats = {each.seat for each in report.findings if each.proof and each.hand in ruled}
-        if seats:
-            return f"{in_series([report.who(seat) for seat in SEATS if seat in seats], 'and')} reneged"
+        proved = {(each.hand, each.seat) for each in report.findings if each.proof}
+        ruled = [hand for hand in report.hands if hand.ruling]
+        if names := [hand.who(seat) for seat in SEATS for hand in ruled if (hand.number, seat) in proved]:
+            return f"{in_series(list(dict.fromkeys(names)), 'and')} reneged"
         if reasons <= {Fault.WRONG_BOOKS, Fault.WRONG_POINTS}:
             return f"The {'score' if Fault.WRONG_POINTS in reasons else 'count of books'} is wrong"
     claim = report.hands[0].claim if len(report.hands) == 1 else None
@@ -113,18 +160,18 @@ def _open_play(play: OpenPlay, replayed: HandReplay | None) -> dict[str, Any]:
     return play._asdict() | {"at": at}
 
 
-def _row(hand: HandReport) -> dict[str, Any]:
+def _row(hand: HandReport, before: HandReport) -> dict[str, Any]:
     """A hand on the score sheet."""
-    bid, ruling, claim = hand.bid, hand.ruling, hand.claim
-    outcome = "not scored"
-    if bid and hand.books is not None:
-        outcome = "made" if bid.is_made(hand.books) else "set"
-        outcome += " as played" * bool(ruling) + ", a Boston" * bool(hand.boston)
-        outcome += ", at best play" * (claim is not None and claim.good is False)
+    bid, ruling, claim = hand.bid, _penalty(hand), hand.claim
     return {
         "number": hand.number,
         "contract": f"{hand.who(bid.bidder) if bid.bidder else hand.sides[bid.team]}, {bid}" if bid else "",
-        "outcome": outcome if bid else hand_text(hand),
+        "outcome": _outcome(hand),
+        "substitutes": [
+            f"{name} plays for {before.who(seat)}."
+            for seat, name in hand.names.items()
+            if name != before.who(seat)
+        ],
         "books": _pair(hand.books),
         "points": _pair(hand.points),
         "score": _pair(hand.score),
@@ -133,6 +180,23 @@ def _row(hand: HandReport) -> dict[str, Any]:
         "claimOpen": claim is not None and claim.good is None,
         "bestPlay": list(best_play_lines(hand)),
     }
+
+
+def _penalty(hand: HandReport) -> Ruling | None:
+    """A ruling that lets the hand stand needs no row of its own."""
+    return None if hand.ruling and hand.ruling.penalty is Penalty.NONE else hand.ruling
+
+
+def _outcome(hand: HandReport) -> str:
+    if hand.bid is None:
+        return hand_text(hand) if hand.thrown_in or hand.points is None else "as written"
+    if hand.books is None:
+        if hand.points is None:
+            return "not scored"
+        return {True: "made", False: "set", None: "as written"}[hand.made]
+    outcome = "made" if hand.bid.is_made(hand.books) else "set"
+    outcome += " as played" * bool(_penalty(hand)) + ", a Boston" * bool(hand.boston)
+    return outcome + ", at best play" * (hand.claim is not None and hand.claim.good is False)
 
 
 def _pair(tally: Tally | None) -> dict[str, int] | None:

@@ -13,8 +13,9 @@ from referee.audit.gaps import PlayedUnplaced
 from referee.engine.cards import Card, Cards
 from referee.engine.contract import Ranking
 from referee.engine.events import BidMade, CardPlayed, TrickWon
-from referee.engine.seats import SEATS
+from referee.engine.seats import SEATS, Tally, Team
 from referee.engine.state import State
+from referee.narration import called
 from referee.records.record import UNKNOWN
 from referee.replay.steps import (
     OPEN,
@@ -66,6 +67,7 @@ def _hand(replayed: HandReplay, texts: _Numbered[str]) -> dict[str, Any]:
     return {
         "number": hand.number,
         "dealer": hand.dealer,
+        "names": {seat: called(seat, hand.names) for seat in hand.names},
         "seqs": list(replayed.seqs),
         "bids": _bids(public),
         "tricks": _tricks(public),
@@ -94,11 +96,15 @@ def _public(replayed: HandReplay, step: int, state: State) -> dict[str, str]:
         "bidder": contract.bidder if contract else "",
         "contract": str(contract or ""),
         "needs": str(contract.books_needed if contract else ""),
-        "books": str(books_so_far(state) or ""),
-        "score": str(replayed.score_at(step)),
+        "books": _counts(books_so_far(state)),
+        "score": _counts(replayed.score_at(step)),
         "stopped": stop_text(state, replayed.hand.names),
         "byBot": replayed.bots_text(step),
     }
+
+
+def _counts(tally: Tally | None) -> str:
+    return "" if tally is None else " ".join(str(tally[team]) for team in Team)
 
 
 def _private(replayed: HandReplay, step: int, moment: Moment, viewer: Viewer) -> dict[str, str]:

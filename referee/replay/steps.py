@@ -34,8 +34,8 @@ from referee.engine.seats import SEATS, Seat, Tally
 from referee.engine.state import State
 from referee.engine.tricks import led_suit
 from referee.engine.visibility import visible
-from referee.narration import Names, called, narrate
-from referee.records.record import UNKNOWN
+from referee.narration import Names, called, narrate, printable
+from referee.records.record import UNKNOWN, Sides
 
 OPEN: Final = "open"
 Viewer = Seat | Literal["open"] | None
@@ -85,7 +85,8 @@ class HandReplay(NamedTuple):
         event, state = moment
         if isinstance(event, PlayedUnplaced):
             return f"{called(event.seat, self.hand.names)} plays to a trick whose leader is unknown."
-        said = narrate(event, state, self.hand.names) + " A bot made this move." * (step in self.hand.by_bot)
+        said = _in_the_tables_words(event, state, self.hand.sides) or narrate(event, state, self.hand.names)
+        said += " A bot made this move." * (step in self.hand.by_bot)
         # A ruling may change the result afterwards.
         return "As played: " * isinstance(event, HandScored | GameEnded) + said
 
@@ -135,6 +136,23 @@ class HandReplay(NamedTuple):
         """The seat's card in that trick, or else the trick's last."""
         trick = self.plays[4 * number - 4 : 4 * number] or [len(self.seqs) - 1]
         return next((at for at in trick if getattr(self.hand.events[at], "seat", None) is seat), trick[-1])
+
+
+def _in_the_tables_words(event: Event, state: State, sides: Sides) -> str:
+    """For an event that names a team. No team is a sentence's subject, since it may be called `Us`."""
+    contract = state.hand.contract
+    if sides == Sides():
+        return ""
+    if isinstance(event, HandScored) and contract:
+        team, outcome = contract.bidder.team, "made" if event.made else "set"
+        boston = f" A Boston for {sides[event.boston]}!" if event.boston else ""
+        return printable(
+            f"{contract} is {outcome}, with {event.books[team]} books for {sides[team]}.{boston}"
+        )
+    if isinstance(event, GameEnded):
+        winner = sides[event.winner] if event.winner else "nobody"
+        return printable(f"The game goes to {winner}. Final score: {sides.count(event.score)}.")
+    return ""
 
 
 _EVENT_UNDER: dict[str, type[BidMade | Declared | Discarded]] = {

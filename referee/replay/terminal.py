@@ -53,8 +53,8 @@ def table_lines(
     if bots := replayed.bots_text(step):
         yield _row("By a bot", bots)
     if books := books_so_far(state):
-        yield _row("Books", books)
-    yield _row("Score", replayed.score_at(step))
+        yield _row("Books", hand.sides.count(books))
+    yield _row("Score", hand.sides.count(replayed.score_at(step)))
     if state.turn:
         yield _row("Turn", turn_text(state, hand.names))
         moves = moves_text(state, moves_open_to(state, seat or OPEN))

@@ -6,23 +6,35 @@ two are left as they are, so that the server need not parse megabytes.
 
 import json
 import sys
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import Any, TypeVar
 
-from referee.audit import audit
+import attrs
+
+from referee.audit import Report, audit
 from referee.audit.log.auditor import is_log
 from referee.engine.refusals import Malformed
 from referee.engine.rules import Rules
 from referee.records.files import pages
 from referee.records.record import MAX_RECORD_CHARS
 from referee.replay import html
-from referee.replay.case import case
+from referee.replay.case import Shown, shown_games
 
 _MOST_NODES = 600_000
 """Of the solver, for a whole file, so that it ends well within the time that an audit is given."""
 _MOST_NAME_CHARS = 255
+_MESSAGE_BYTES = 4_100_000
+"""A little under what a gRPC client takes by default. The limits below keep a report within it."""
 _MOST_FINDINGS = 1000
-_MOST_TEXT_CHARS = 500_000
-"""With these a report fits in one message of gRPC's default size."""
+_MOST_FINDING_BYTES = 500_000
+_MOST_QUESTION_BYTES = 100_000
+_MOST_GAME_BYTES = 2_000_000
+_MOST_TEXT_BYTES = 500_000
+_MOST_GAMES_SHOWN = 200
+
+T = TypeVar("T")
 
 
 def answer(
@@ -52,17 +64,52 @@ def answer(
         )
     except Malformed as error:
         return json.dumps({"malformed": str(error)}), "", ""
-    fields, text = report.to_json(), report.text()
-    if (extra := len(fields["findings"]) - _MOST_FINDINGS) > 0:
-        fields |= {"findings": fields["findings"][:_MOST_FINDINGS], "findings_left_out": extra}
-    if len(text) > _MOST_TEXT_CHARS:
-        text = text[:_MOST_TEXT_CHARS] + "\nThe report is cut here. `referee audit` prints all of it."
-    shown = case(report) if replay or page else {}
-    return (
-        json.dumps({"report": fields, "text": text}),
-        json.dumps(shown | _source(data), separators=(",", ":")) if replay else "",
-        html.page_of([(shown, text)]) if page else "",
-    )
+    # The rest are asked once these are answered.
+    report = attrs.evolve(report, questions=tuple(_within(report.questions, _MOST_QUESTION_BYTES)))
+    fields = _fields(report)
+    head = json.dumps({"report": fields, "text": _cut(report.text())})
+    if not (replay or page):
+        return head, "", ""
+    # The message has the findings and the questions twice: as JSON, and as messages of their own.
+    room = _MESSAGE_BYTES - len(head) - len(json.dumps([fields["findings"], fields["questions"]]))
+    games, source = shown_games(report, _MOST_GAMES_SHOWN), _source(data) if replay else {}
+    while True:
+        drawn = _replay(games, source) if replay else "", html.page_of(games) if page else ""
+        if sum(len(each.encode()) for each in drawn) <= room or not (games[1:] or source):
+            return head, *drawn
+        if games[1:]:
+            games = games[: len(games) // 2]
+        else:
+            source = {}
+
+
+def _fields(report: Report) -> dict[str, Any]:
+    fields = report.to_json()
+    kept = {
+        "findings": _within(fields["findings"][:_MOST_FINDINGS], _MOST_FINDING_BYTES),
+        "games": _within(fields["games"], _MOST_GAME_BYTES),
+    }
+    left_out = {f"{key}_left_out": count for key in kept if (count := len(fields[key]) - len(kept[key]))}
+    return fields | kept | left_out
+
+
+def _within(items: Sequence[T], most_bytes: int) -> Sequence[T]:
+    """The first, and as many more as fit as JSON."""
+    ends = list(accumulate(len(json.dumps(each)) for each in items))
+    return items[: max(bisect_right(ends, most_bytes), 1)]
+
+
+def _cut(text: str) -> str:
+    encoded = text.encode()
+    if len(encoded) <= _MOST_TEXT_BYTES:
+        return text
+    kept = encoded[:_MOST_TEXT_BYTES].decode(errors="ignore")
+    return f"{kept}\nThe report is cut here. `referee audit` prints all of it."
+
+
+def _replay(games: Sequence[Shown], source: Mapping[str, str]) -> str:
+    worst, *others = (game.case for game in games)
+    return json.dumps({**worst, **source} | ({"others": others} if others else {}), separators=(",", ":"))
 
 
 def _source(data: bytes) -> dict[str, str]:

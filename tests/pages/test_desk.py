@@ -10,13 +10,14 @@ from referee.engine.seats import SEATS
 from referee.replay.html import render
 from tests.audit.served import Server as Log
 from tests.pages.visitors import CLUB, LAPTOP, PHONE, SIDEWAYS, button, faults
-from tests.replay.replayed import CLAIMED, RENEGE, STOPPED, TRICKSTER
+from tests.replay.replayed import CLAIMED, EVENING, RENEGE, STOPPED, TRICKSTER, TWO_QUESTIONS, results
 from tests.servers import WEB, Server
 
 pytestmark = pytest.mark.slow
 expect = pytest.importorskip("playwright.sync_api").expect
 
 SHEET = "Hand,Bidder,Bid,Books,NS,EW\r\n1,N,4,9,4,0\r\n"
+LAYOUT = ["Rows: in order of play", "Named first: leader"]
 _DROP = """files => {
     const dataTransfer = new DataTransfer();
     for (const [name, bytes] of files) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
@@ -101,7 +102,7 @@ def test_a_renege_is_tapped_in_on_a_phone_and_ruled_on(desk):
     tap(page, "3D KS 4D KD 5D 6D")  # with no wait for who took book 2
     expect(page.locator(".picker-found")).to_have_text("North reneged")
     prompts(page, "Book 4 East's lead")
-    assert record(page) == ["Rules: standard", *STOPPED.splitlines(), "3. N: 4D KD 5D 6D"]
+    assert record(page) == ["Rules: standard", *LAYOUT, *STOPPED.splitlines(), "3. N: 4D KD 5D 6D"]
     assert len(audits) == 5  # the contract, each book, and the reload
     assert faults(page) == []
 
@@ -129,6 +130,7 @@ def test_a_changed_card_or_contract_moves_the_lead_and_accuses_nobody(desk):
     button(page, "Tap in the books").click()
     prompts(page, "Book 3 East's lead")
     assert record(page)[1:] == [
+        *LAYOUT,
         "Contract: N 4 downtown spades aces low",
         "1. N: 5H KH AH 7H",
         "2. N: AD 2D 3D 4D",
@@ -273,7 +275,7 @@ def test_a_hand_is_settled_by_keyboard_alone(desk):
     right, down = ["ArrowRight", "Enter"], ["ArrowDown", "Enter"]
     press("ace of spades", "Enter", *down, *right, *right, "ArrowUp", "Enter", *right, *right, *right)
     prompts(page, "Book 3 North's lead")
-    assert record(page)[2:] == ["1. N: AS AH KH QH", "2. N: QS JS TS 9S"]
+    assert record(page)[4:] == ["1. N: AS AH KH QH", "2. N: QS JS TS 9S"]
     press("Get the ruling")
     prompts(page, "East, South and West reneged")
     page.keyboard.press("End")
@@ -310,6 +312,72 @@ def test_names_stay_text(desk):
     drop(page, **{hostile + "\u202e": f"{hostile}\n1. {hostile}".encode()})
     expect(page.locator(".verdict-about")).to_have_text(hostile + r"\u202e")
     assert page.locator("img").count() == 0
+
+
+def test_a_tap_adds_each_answer_to_a_pasted_record(desk):
+    page = desk()
+    paste(page, TWO_QUESTIONS)
+    expect(page.locator(".question")).to_have_count(2)
+    assert faults(page) == []
+    held = []
+    page.route("**/AuditFile", lambda route: held.append(route), times=1)
+    button(page, "Time was called, so the leader wins").click()
+    while not held:
+        expect(page.locator(".desk-waiting label")).to_be_visible()
+    expect(button(page, "Take 2 from the score of Sharks")).to_be_disabled()
+    held.pop().continue_()
+    expect(page.locator(".question")).to_have_count(1)
+    button(page, "Take 2 from the score of Sharks").click()
+    expect(page.locator(".verdict-outcome")).to_contain_text("Sharks 3, Jets 4. Jets win")
+    button(page, "Change the record").click()
+    expect(page.locator("textarea")).to_have_value(
+        f"{TWO_QUESTIONS}Ended: time\nPenalty: Sharks 2 (hand 2)\n"
+    )
+
+
+def test_a_dropped_files_answers_go_with_it_alone_and_can_be_taken_back(desk):
+    page = desk()
+    drop(page, renege=RENEGE.encode(), one=TWO_QUESTIONS.encode(), two=TWO_QUESTIONS.encode())
+    button(page, "two unreadable").click()
+    button(page, "Add 2 to the score of Sharks").click()
+    button(page, "Answer again").click()
+    button(page, "Take 2 from the score of Sharks").click()
+    expect(page.locator(".question")).to_have_count(1)
+    button(page, "It changes nothing more").click()
+    expect(page.locator(".verdict-outcome")).to_have_text("The score is Sharks 3, Jets 4.")
+    assert page.locator(".report-files button").all_text_contents() == [
+        "renege irregular",
+        "one unreadable",
+        "two clean",
+    ]
+    button(page, "Change the record").click()
+    expect(page.locator("textarea")).to_have_value(
+        f"{TWO_QUESTIONS}Penalty: Sharks 2 (hand 2)\nIgnore: Time called\n"
+    )
+
+
+def test_an_answer_is_shown_spelt_out_and_sent_as_it_is(desk):
+    page = desk()
+    drop(page, sheet=TWO_QUESTIONS.replace("for talking", "<img src=x> \x1b[2J").encode())
+    expect(page.locator(".question").first).to_contain_text("<img src=x>")
+    button(page, "It changes nothing more").first.click()
+    expect(page.locator(".question")).to_have_count(1)
+    assert r"<img src=x> \u001b[2J" in page.inner_text(".desk-answers")
+    assert page.locator("img").count() == 0
+
+
+def test_a_files_games_are_listed_with_the_worst_first(desk):
+    page = desk()
+    paste(page, EVENING)
+    expect(page.locator(".report-files button")).to_have_text(
+        ["Game 2 Sharks vs Jets irregular", "Game 1 Sharks vs Jets clean"]
+    )
+    prompts(page, "The score is wrong")
+    page.locator(".report-files button").last.click()
+    expect(page.locator(".verdict-outcome")).to_contain_text("Sharks win (time was called)")
+    assert faults(page) == []
+    drop(page, season=results(250).encode())
+    expect(page.locator(".report-files")).to_contain_text("no room here for 50 more")
 
 
 def test_a_closed_server_asks_for_its_key(desk, tmp_path):

@@ -1,6 +1,7 @@
 """The page of `--html` in a real browser. Every test also shows that it made no request and logged no error."""
 
 import random
+import re
 from itertools import groupby
 
 import attrs
@@ -14,11 +15,17 @@ from tests.audit.served import Server
 from tests.pages.visitors import LAPTOP, PHONE, SIDEWAYS, button, faults
 from tests.replay.replayed import (
     BOOKS_ONLY,
+    EVENING,
     FORGOTTEN,
+    LONG_NAMES,
+    PLAYERS,
     RENEGE,
     STOPPED,
+    SUBSTITUTE,
+    TEAMS,
     TRICKSTER,
     TWO_BOOKS,
+    TWO_QUESTIONS,
     claimed,
     covered,
     saved,
@@ -409,8 +416,9 @@ def test_suits_and_marks_differ_in_shape_and_axe_finds_no_fault(show):
 @pytest.mark.parametrize(
     "screen", [{"width": 320, "height": 560}, PHONE, SIDEWAYS, {"width": 720, "height": 900}]
 )
-def test_it_fits_a_small_screen_legibly_even_with_the_kitty_in_hand(show, screen):
-    page = show(attrs.evolve(audit(RENEGE), file="x" * 200), screen=screen)
+@pytest.mark.parametrize("players", ["", LONG_NAMES], ids=["seats", "names"])
+def test_it_fits_a_small_screen_legibly_even_with_the_kitty_in_hand(show, screen, players):
+    page = show(attrs.evolve(audit(players + RENEGE), file="x" * 200), screen=screen)
     heights = set()
     for step, keys in ((7, []), (7, ["v"]), (30, ["v"]), (68, ["v"] * 3)):
         page.get_by_label("Step", exact=True).fill(str(step))
@@ -434,8 +442,9 @@ def test_it_fits_a_small_screen_legibly_even_with_the_kitty_in_hand(show, screen
 
 @slow
 @pytest.mark.parametrize("screen", [PHONE, SIDEWAYS, {"width": 667, "height": 320}, LAPTOP])
-def test_show_brings_the_card_its_proof_and_the_buttons_into_sight(show, screen):
-    page = show(RENEGE, screen=screen)
+@pytest.mark.parametrize("players", ["", LONG_NAMES], ids=["seats", "names"])
+def test_show_brings_the_card_its_proof_and_the_buttons_into_sight(show, screen, players):
+    page = show(players + RENEGE, screen=screen)
     said(page, "Home")
     page.click(".findings button")
     for selector in (".card.mark-bad", ".card.mark-note", ".place.top", ".place.bottom", ".step-next"):
@@ -465,3 +474,68 @@ def test_the_page_opens_at_a_renege_that_follows_forgotten_tricks(show):
     assert "East plays the 5 of spades" in said(page)
     assert page.text_content(".fact-books dd") == "–"
     assert [len(cards(page, f".trick-list tbody tr:nth-child({row}) .led")) for row in (1, 2, 3)] == [1, 0, 1]
+
+
+@slow
+def test_a_question_comes_with_the_lines_that_answer_it(show):
+    page = show(TWO_QUESTIONS, screen=PHONE)
+    lines = [answer.line for question in audit(TWO_QUESTIONS).questions for answer in question.answers]
+    assert page.locator(".question code").all_inner_texts() == lines
+    assert page.locator(".question legend").last.inner_text().startswith("Line 5: 'Time called'")
+    assert (page.locator("button").count(), faults(page)) == (0, [])
+
+
+@slow
+def test_the_teams_go_by_the_tables_words(show):
+    page = show(audit(PLAYERS + RENEGE, solve=True), screen=PHONE)
+    assert "the hand scores Ann & Cy 0, Bo & Di -4. At best play" in page.inner_text(".verdict-outcome")
+    assert said(page, "End") == "As played: 4 uptown diamonds is made, with 10 books for Bo & Di."
+    assert page.locator(".fact-score p").all_text_contents() == ["Ann & Cy 2", "Bo & Di -3"]
+    assert page.locator(".report-sheet thead bdi").all_inner_texts() == ["Ann & Cy", "Bo & Di"] * 3
+    said(page, "f", "ArrowLeft")
+    assert not re.search(r"\b(NS|EW)\b", page.inner_html("main"))
+    assert faults(page) == []
+
+
+@slow
+def test_a_substitute_is_named_only_in_the_hands_that_she_played(show):
+    page = show(SUBSTITUTE)
+    assert (page.inner_text("h1"), page.inner_text("[data-seat=E] .name")) == ("Eve reneged", "Eve")
+    assert "Eve plays for Bo." in page.locator(".report-sheet tbody").last.inner_text()
+    said(page, "[")
+    assert page.inner_text("[data-seat=E] .name") == "Bo"
+
+
+@slow
+@pytest.mark.parametrize(
+    ("text", "place", "words"),
+    [
+        (EVENING, ".report-files", "2 games: 1 irregular, 1 clean"),
+        ("Sharks 7, Jets 3", ".verdict-outcome", "The score is Sharks 7, Jets 3. Sharks win."),
+        ("Bye: Sharks", ".verdict-outcome", "Sharks win (they had a bye)."),
+        (
+            "Teams: Sharks vs Jets\nForfeit: Jets",
+            ".verdict-outcome",
+            "Sharks win (the other team forfeited).",
+        ),
+        ("Hand,Bidder,Bid,Books,Us,Them\n1,Them,5,set,0,-5", ".report-sheet", "1 Them, 5 set – – 0 -5 0 -5"),
+        ("We | They\n4 | 0\n4 | -5\nColumns: totals", ".report-sheet", "2 as written – – 0 -5 4 -5"),
+        (f"{TEAMS}Penalty: Sharks 2", ".report-sheet", "0 +4 3 4 Ruling: the director's points"),
+        (
+            f"{RENEGE}Ruling: none",
+            ".report-sheet",
+            "diamonds made 3 10 0 +4 2 5 Ruling: by the director's word",
+        ),
+        (f"{TEAMS}Ruling: 2 books against Jets", ".report-sheet", "As ruled 5 8 0 -4 5 -4"),
+        (
+            f"{TWO_BOOKS}Books: NS 8, EW 5",
+            ".report-sheet",
+            "set as played 8 5 -4 0 – – As ruled 11 2 +5 0 5 0",
+        ),
+    ],
+    ids=lambda value: value[-16:],
+)
+def test_each_shape_of_report_is_shown_and_fits_the_smallest_phone(show, text, place, words):
+    page = show(text, screen={"width": 320, "height": 560})
+    assert words in " ".join(page.inner_text(place).split())
+    assert page.evaluate("document.documentElement.scrollWidth") == 320

@@ -96,6 +96,28 @@ JL D8 D7 DJ
 """
 
 
+TEAMS = "Hand,Bidder,Bid,Books,Sharks,Jets\n1,Sharks,4,11,5,0\n2,Jets,4,10,0,4\n"
+TWO_QUESTIONS = f"{TEAMS}Sharks docked 2 points for talking\nTime called\n"
+EVENING = f"Round 1\n{TEAMS}Ended: time\nRound 2\n1,Jets,4,10,0,5\n"
+"""The second game's points are wrong."""
+
+PLAYERS = "Players: Ann, Bo, Cy, Di\n"
+LONG_NAMES = "Players: Bartholomew Jr, Maximiliana, Christopherson, Wilhelmina Mae\n"
+SUBSTITUTE = f"""\
+{PLAYERS}Hand 1
+Contract: N 4 uptown spades
+1. N: AH 2H 3H 4H
+Substitute: Eve for Bo
+Hand 2
+{TWO_BOOKS}"""
+"""Eve reneges in Bo's seat."""
+
+
+def results(games, name="Team"):
+    rows = (f"{at // 20 + 1},{at % 20 + 1},{name} {2 * at},{name} {2 * at + 1},7,2\n" for at in range(games))
+    return "Round,Table,Team A,Team B,Score A,Score B\n" + "".join(rows)
+
+
 def saved(game, folder):
     """The report on a `Game`'s log."""
     game.save(folder / "game.jsonl")

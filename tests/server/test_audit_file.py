@@ -11,7 +11,8 @@ from referee.protocol import Setup
 from referee.replay.html import render
 from referee.v1 import referee_pb2 as pb
 from tests.audit.served import KEY, STRANGER, Server
-from tests.replay.replayed import RENEGE
+from tests.records.test_files import ods_cell, ods_of, ods_row
+from tests.replay.replayed import RENEGE, TEAMS, TWO_QUESTIONS, results
 from tests.server.tables import Table, refused
 from tests.servers import Server as Process
 
@@ -73,3 +74,70 @@ def test_a_seat_at_a_closed_server_gets_the_replay_of_its_finished_hands_alone(t
     assert json.loads(report.page.partition('id="cases">')[2].partition("</script>")[0]) == [
         json.loads(report.replay)
     ]
+
+
+def streamed(server, file, **request):
+    pieces = [pb.AuditRecordRequest(**request), pb.AuditRecordRequest(chunk=file)]
+    return server.stub.AuditRecord(iter(pieces)).report
+
+
+@pytest.mark.parametrize("send", [audited, streamed])
+def test_questions_are_answered_one_by_one_until_there_is_a_verdict(server, send):
+    answers, asked = [], []
+    for _ in range(2):
+        report = send(server, file=TWO_QUESTIONS.encode(), answers=answers)
+        asked.append((report.verdict, [question.line for question in report.questions]))
+        answers.append(report.questions[0].answers[0].line)
+    assert asked == [("unreadable", [4, 5]), ("unreadable", [5])]
+    assert answers == ["Penalty: Sharks 2 (hand 2)", "Ended: time"]
+    report = send(server, file=TWO_QUESTIONS.encode(), answers=answers)
+    assert (report.verdict, list(report.questions)) == ("clean", [])
+    assert json.loads(report.json).items() >= {"score": {"NS": 3, "EW": 4}, "winner": "EW"}.items()
+
+
+def test_the_replay_of_several_games_is_the_worst_one_with_the_others(server):
+    sheets = [
+        [ods_row(list(map(ods_cell, line.split(",")))) for line in text.splitlines()]
+        for text in (TEAMS, TEAMS.replace("0,4\n", "0,5\n"), "Bring chairs")
+    ]
+    workbook = ods_of(*map("".join, sheets))
+    report = audited(server, file=workbook, name="night", replay=True, page=True)
+    worst = json.loads(report.replay)
+    games = [worst, *worst["others"]]
+    assert [(game["game"]["number"], game["verdict"]) for game in games] == [(2, "irregular"), (1, "clean")]
+    assert all(game["notes"][-1].endswith("holds no hand.") for game in games)
+    assert report.page == render([audit(workbook, name="night")])
+
+
+def drawn_in_full(server, text):
+    report = audited(server, file=text.encode(), replay=True, page=True)
+    assert report.ByteSize() < 4 << 20
+    return report
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "all_fit"), [("Team", True), ("Воскресные Козыри", False)])
+def test_the_most_results_that_a_file_may_hold_fit_in_one_message(server, name, all_fit):
+    report = drawn_in_full(server, results(2000, name))
+    fields, replay = json.loads(report.json), json.loads(report.replay)
+    assert len(fields["games"]) + fields.get("games_left_out", 0) == replay["game"]["of"] == 2000
+    assert ("games_left_out" not in fields) is all_fit
+    assert len(replay["others"]) > 20
+
+
+@pytest.mark.slow
+def test_the_most_sheets_fit_in_one_message_with_the_faulty_ones_shown(server):
+    rows = "1,Sharks,4,10,4,0\n2,Jets,4,10,0,4\n3,Sharks,4,10,4,0\n"
+    sheets = [f"Game {at}\n{rows}" for at in range(1, 2001)]
+    sheets[-1] += "Total,,,,9,9\n"
+    report = drawn_in_full(server, "Rules: target=0\nHand,Bidder,Bid,Books,Sharks,Jets\n" + "".join(sheets))
+    assert json.loads(report.json)["games_left_out"] > 0
+    assert json.loads(report.replay)["game"] == {"number": 2000, "of": 2000}
+
+
+@pytest.mark.slow
+def test_long_questions_are_asked_a_few_at_a_time(server):
+    remark = "Time called " + "🂡" * 3900
+    report = drawn_in_full(server, "".join(f"Game {at}\n{TEAMS}{remark}\n" for at in range(1, 31)))
+    assert 0 < len(report.questions) < 20
+    assert len(json.loads(report.replay)["questions"]) == len(report.questions)

@@ -2,25 +2,24 @@
 
 import base64
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from referee.audit.report import Report
-from referee.replay.case import case
+from referee.replay.case import Shown, shown_games
 
 if TYPE_CHECKING:
     from jinja2 import Template
 
 
 def render(reports: Sequence[Report]) -> str:
-    return page_of((case(report), report.text()) for each in reports for report in each.each_game())
+    return page_of(game for report in reports for game in shown_games(report))
 
 
-def page_of(cases: Iterable[tuple[Mapping[str, Any], str]]) -> str:
-    """Each case comes with its report's text."""
-    return _template().render(cases=sorted(cases, key=lambda each: -each[0]["urgency"]))
+def page_of(games: Iterable[Shown]) -> str:
+    return _template().render(cases=sorted(games, key=lambda each: -each.case["urgency"]))
 
 
 @cache

@@ -7,7 +7,7 @@ import { Button } from "../ui/Button";
 import { Page } from "../ui/Page";
 import { Contract } from "./Contract";
 import { Editor } from "./Editor";
-import { BLANK, hasContract, leftLine, type Notebook, recordOf } from "./notebook";
+import { BLANK, hasContract, leftLine, type Notebook, recordOf, withLines } from "./notebook";
 import { Picker } from "./Picker";
 import { Ruling } from "./Ruling";
 
@@ -57,10 +57,11 @@ export function Desk() {
   if (given.length > 0) {
     return (
       <Ruling
-        key={drops}
+        key={given === text ? "text" : drops}
         given={given}
         onMend={edit}
-        onHeld={(source, seat, cards) => judgeText(`${source.trimEnd()}\n${leftLine(seat, cards)}\n`)}
+        onHeld={(source, seat, cards) => judgeText(withLines(source, [leftLine(seat, cards)]))}
+        onAnswer={given === text ? (line) => judgeText(withLines(text, [line])) : undefined}
       />
     );
   }

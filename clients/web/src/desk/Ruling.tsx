@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { SEATS, type Seat, UNKNOWN } from "../cards/names";
-import type { Case, Point } from "../replay/case";
+import { type Case, during, type Point } from "../replay/case";
 import { opening } from "../replay/place";
 import { Reports } from "../replay/Reports";
 import { cardsIn, playsOf, sceneAt } from "../replay/scene";
@@ -13,6 +13,7 @@ import { printable } from "../ui/printable";
 import { type Asking, type Judged, judge, useAudit } from "./audits";
 import { HeldCards, type Holder } from "./HeldCards";
 import { Keeping, Waiting } from "./Keeping";
+import { withLines } from "./notebook";
 
 interface Props {
   /** A record's text, or files. */
@@ -21,15 +22,32 @@ interface Props {
   onMend(source: string, fault?: Point): void;
   /** Adds a seat's unplayed cards to `source`. */
   onHeld(source: string, seat: Seat, cards: string[]): void;
+  /** Adds an answer's line to the text. Without it, answers are sent beside what was given. */
+  onAnswer?(line: string): void;
   /** Whether the record was tapped in, and so has its rules changed where its contract is. */
   tapped?: boolean;
 }
 
+/** A game, with what is known of its file. */
+interface Game extends Judged {
+  /** The file's place among those given. */
+  from: number;
+  /** The lines that were sent beside the file. */
+  answers: string[];
+}
+
+/** The answers for each file, by its place, and the file that was answered last. */
+interface Answered {
+  lines: Record<number, string[]>;
+  last?: number;
+}
+
 /** The verdict on what was given, and what the director can do next. */
-export function Ruling({ given, onMend, onHeld, tapped }: Props) {
+export function Ruling({ given, onMend, onHeld, onAnswer, tapped }: Props) {
   const [asking, setAsking] = useState<Asking>({ page: true });
-  const question = useMemo(() => ({ given, asking }), [given, asking]);
-  const { answer, busy, trouble } = useAudit(() => judgeAll(given, asking), question);
+  const [answered, setAnswered] = useState<Answered>({ lines: {} });
+  const question = useMemo(() => ({ given, asking, answered }), [given, asking, answered]);
+  const { answer, fresh, busy, trouble } = useAudit(() => judgeAll(given, asking, answered), question);
   useTitle("The ruling");
   return (
     <>
@@ -39,7 +57,12 @@ export function Ruling({ given, onMend, onHeld, tapped }: Props) {
         {trouble}
         <Waiting busy={busy} solving={asking.solve} />
         {answer ? (
-          <Answer {...{ answer, asking, onMend, onHeld, tapped }} onAsk={(more) => setAsking({ ...asking, ...more })} />
+          <Ruled
+            {...{ games: answer, asking, fresh, onMend, onHeld, onAnswer, tapped }}
+            first={answered.last}
+            onAsk={(more) => setAsking({ ...asking, ...more })}
+            onAnswers={(from, lines) => setAnswered({ lines: { ...answered.lines, [from]: lines }, last: from })}
+          />
         ) : (
           <a href="#desk">Back to the desk</a>
         )}
@@ -49,39 +72,67 @@ export function Ruling({ given, onMend, onHeld, tapped }: Props) {
 }
 
 /** One at a time. The worst comes first. */
-async function judgeAll(given: Props["given"], asking: Asking): Promise<Judged[]> {
-  const all: Judged[] = [];
-  for (const each of typeof given === "string" ? [given] : given) all.push(await judge(each, asking));
+async function judgeAll(given: Props["given"], asking: Asking, answered: Answered): Promise<Game[]> {
+  const all: Game[] = [];
+  for (const [from, each] of (typeof given === "string" ? [given] : given).entries()) {
+    const answers = answered.lines[from] ?? [];
+    const { shown, page } = await judge(each, asking, answers);
+    // The answers go with the text into the editor, or they would be asked for again.
+    const source = shown.source && withLines(shown.source, answers);
+    for (const game of [shown, ...(shown.others ?? [])]) all.push({ shown: { ...game, source }, page, from, answers });
+  }
   return all.sort((one, other) => other.shown.urgency - one.shown.urgency);
 }
 
-type AnswerProps = Omit<Props, "given"> & { answer: Judged[]; asking: Asking; onAsk(more: Asking): void };
+interface RuledProps extends Omit<Props, "given"> {
+  games: Game[];
+  asking: Asking;
+  fresh: boolean;
+  /** The file to open at, in place of the worst. */
+  first?: number;
+  onAsk(more: Asking): void;
+  onAnswers(from: number, lines: string[]): void;
+}
 
-function Answer({ answer, asking, onAsk, onMend, onHeld, tapped }: AnswerProps) {
-  const cases = useMemo(() => answer.map(({ shown }) => shown), [answer]);
+function Ruled({ games, asking, fresh, first, onAsk, onAnswers, onMend, onHeld, onAnswer, tapped }: RuledProps) {
+  const cases = useMemo(() => games.map(({ shown }) => shown), [games]);
   const [place, setPlace] = useState(() => opening(cases));
   const [holder, setHolder] = useState<Holder>();
   const [rules, setRules] = useState<RulesChoice>();
   const frame = useRef<HTMLDivElement>(null);
   // Solving changes none of this, and so leaves the reader where they were.
   const gist = JSON.stringify(
-    cases.map(({ findings, openPlays, rows }) => [findings, openPlays, rows.map(({ score }) => score)]),
+    cases.map(({ findings, questions, openPlays, rows }) => [
+      findings,
+      questions,
+      openPlays,
+      rows.map(({ score }) => score),
+    ]),
   );
   useLayoutEffect(() => {
-    setPlace(opening(cases));
+    const at = games.findIndex(({ from }) => from === first);
+    setPlace(opening(cases, Math.max(at, 0)));
     frame.current?.querySelector("h1")?.focus();
   }, [gist]);
 
-  const current = answer[place.file];
+  const current = games[place.file];
   if (!current) return null;
-  const { shown } = current;
+  const { shown, from, answers } = current;
   const { source } = shown;
   const fault = shown.verdict === "unreadable" ? shown.findings[0] : undefined;
+  const asked = shown.questions.length > 0;
+  const answering = { waiting: !fresh, onAnswer: onAnswer ?? ((line: string) => onAnswers(from, [...answers, line])) };
   const wanted = holdersIn(shown, tapped);
   const logs = cases.filter(({ kind }) => kind === "log").length;
   const actions = (
     <>
       {source && fault?.line && <Excerpt source={source} line={fault.line} />}
+      {answers.length > 0 && (
+        <p class="muted desk-answers">
+          The file is not changed. To keep what you answered, add{" "}
+          {answers.map((line) => `"${printable(line)}"`).join(" and ")} to it.
+        </p>
+      )}
       <div class="row desk-actions">
         {wanted.map((each) => (
           <Button key={each.seat} kind="primary" onClick={() => setHolder(each)}>
@@ -91,10 +142,11 @@ function Answer({ answer, asking, onAsk, onMend, onHeld, tapped }: AnswerProps) 
           </Button>
         ))}
         {source !== undefined && (
-          <Button kind={fault && "primary"} onClick={() => onMend(source, fault)}>
-            {tapped ? "Change the cards" : fault?.line ? `Mend line ${fault.line}` : "Change the record"}
+          <Button kind={fault && !asked ? "primary" : undefined} onClick={() => onMend(source, fault)}>
+            {tapped ? "Change the cards" : fault?.line && !asked ? `Mend line ${fault.line}` : "Change the record"}
           </Button>
         )}
+        {answers.length > 0 && <Button onClick={() => onAnswers(from, [])}>Answer again</Button>}
         {!tapped && logs === 0 && source && (
           <Button onClick={() => setRules(asking.rules ?? rulesOf(shown))}>Other rules</Button>
         )}
@@ -115,7 +167,7 @@ function Answer({ answer, asking, onAsk, onMend, onHeld, tapped }: AnswerProps) 
   );
   return (
     <div ref={frame}>
-      <Reports cases={cases} place={place} onPlace={setPlace} actions={actions} />
+      <Reports cases={cases} place={place} onPlace={setPlace} answering={answering} actions={actions} />
       {holder && (
         <HeldCards
           holder={holder}
@@ -153,12 +205,13 @@ function rulesOf({ rules }: Case): RulesChoice {
 
 /**
  * The seats whose unplayed cards would settle the last hand of a typed record.
- * Text can only have a line added, so there a seat that has some listed is left to the editor.
+ * Text can only have a line added at its end, so there an earlier game, or a seat that has some listed, is left to the editor.
  */
 function holdersIn(shown: Case, tapped?: boolean): Holder[] {
   const hand = shown.hands.at(-1);
   const row = shown.rows.at(-1);
   if (shown.kind !== "typed" || !hand || hand.number !== row?.number) return [];
+  if (shown.game && shown.game.number < shown.game.of) return [];
   const scene = sceneAt(shown, hand, Infinity, "open");
   const played = hand.tricks.flatMap(playsOf).map(({ card }) => card);
   return SEATS.flatMap((seat) => {
@@ -168,7 +221,7 @@ function holdersIn(shown: Case, tapped?: boolean): Holder[] {
     if (!doubted || known.length === held.length || (known.length > 0 && !tapped)) return [];
     const elsewhere = SEATS.flatMap((other) => (other === seat ? [] : cardsIn(scene[other])));
     const used = new Set([...played, ...elsewhere, ...cardsIn(scene.discards)]);
-    return { seat, name: shown.names[seat], count: held.length, known, used, deck: shown.rules?.deck };
+    return { seat, name: during(shown, hand).names[seat], count: held.length, known, used, deck: shown.rules?.deck };
   });
 }
 

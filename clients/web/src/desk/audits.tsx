@@ -34,13 +34,14 @@ export function judged(report?: { replay: string; page: string }): Judged {
 }
 
 /** A file goes as bytes, since the server knows better how it was saved. */
-export async function judge(given: File | string, { rules, solve, sealedHere, page }: Asking): Promise<Judged> {
+export async function judge(given: File | string, asking: Asking, answers: string[] = []): Promise<Judged> {
+  const { rules, solve, sealedHere, page } = asking;
   const [name, blob] = typeof given === "string" ? ["", new Blob([given])] : [given.name, given];
   if (blob.size > MOST_MIB * 2 ** 20)
     throw new Error(`${printable(name) || "The text"} is larger than ${MOST_MIB} MiB.`);
   const file = new Uint8Array(await blob.arrayBuffer().catch(unopened));
   const publicKey = sealedHere ? (await referee.serverInfo()).publicKeys.join(" ") : "";
-  const request = { ...rules, file, name, publicKey, solve, page, replay: true };
+  const request = { ...rules, file, name, answers, publicKey, solve, page, replay: true };
   const { report } = await asCreator((rpc, call) => rpc.auditFile(request, { ...call, timeoutMs: AUDIT_MILLIS }));
   return judged(report);
 }

@@ -105,6 +105,9 @@ export function recordOf(notebook: Notebook): string {
     `Rules: ${[rules.preset, ...options].join(", ")}`,
     // Each by its seat's letter, or else "N" further down could be Nat, and "W Brown" could be West.
     named.length > 0 && `Players: ${named.map((seat) => `${seat}=${nameOf(notebook, seat)}`).join(", ")}`,
+    // The desk knows how it writes a book. Unsaid, it would be asked wherever another reading has fewer reneges.
+    "Rows: in order of play",
+    "Named first: leader",
     `Contract: ${bidder} ${contractText(notebook)}`,
     ...books.map(
       ({ cards }, at) => cards[0] && `${at + 1}. ${leaders[at] ? `${leaders[at]}: ` : ""}${cards.join(" ")}`,
@@ -113,6 +116,10 @@ export function recordOf(notebook: Notebook): string {
     claimer && `Claim: ${claimer}`,
   ];
   return lines.flatMap((line) => (line ? `${line}\n` : [])).join("");
+}
+
+export function withLines(record: string, lines: readonly string[]): string {
+  return lines.length > 0 ? `${[record.trimEnd(), ...lines].join("\n")}\n` : record;
 }
 
 export function leftLine(seat: Seat, cards: readonly string[]): string {

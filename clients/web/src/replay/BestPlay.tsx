@@ -16,18 +16,19 @@ interface Props {
 export function BestPlayPanel({ shown, hand, step, onStep }: Props) {
   const lines = shown.rows.find(({ number }) => number === hand.number)?.bestPlay ?? [];
   if (!hand.bestPlay) return null;
+  const bidders = shown.sides[hand.bestPlay.team];
   return (
     <section class="panel best-play">
       <h2>Best play</h2>
       <p class="muted">
-        The books that {hand.bestPlay.team} end with, trick by trick, if all four play their best from there with all
-        hands open. No player sees that much.
+        The final books for <bdi>{bidders}</bdi>, trick by trick, if all four play their best from there with all hands
+        open. No player sees that much.
       </p>
-      <Chart best={hand.bestPlay} step={step} onStep={onStep} />
+      <Chart best={hand.bestPlay} bidders={bidders} step={step} onStep={onStep} />
       <ul>
         {lines.map((line) => (
           <li key={line}>
-            <Sentence text={line} names={shown.names} />
+            <Sentence text={line} names={shown.named} />
           </li>
         ))}
       </ul>
@@ -35,7 +36,7 @@ export function BestPlayPanel({ shown, hand, step, onStep }: Props) {
   );
 }
 
-function Chart({ best, step, onStep }: { best: BestPlay } & Pick<Props, "step" | "onStep">) {
+function Chart({ best, bidders, step, onStep }: { best: BestPlay; bidders: string } & Pick<Props, "step" | "onStep">) {
   const { choices, needs } = best;
   const values = [best.books, ...choices.map(({ after }) => after)];
   const counts = [needs, ...values.flat()];
@@ -53,7 +54,7 @@ function Chart({ best, step, onStep }: { best: BestPlay } & Pick<Props, "step" |
       class="books-chart"
       viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
       role="img"
-      aria-label={`${best.team}'s books at best play: ${story.join(", then ")}. They need ${needs}.`}
+      aria-label={`The books for ${bidders} at best play: ${story.join(", then ")}. They need ${needs}.`}
     >
       {step !== undefined && <rect class="now" x={x(now)} y={TOP} width={gap} height={HEIGHT - TOP - FOOT} />}
       {levels.map((books) => (

@@ -1,7 +1,8 @@
 import "./felt.css";
 import { CardTable, type Place } from "../cards/CardTable";
 import { SEAT_WORDS, type Seat, UNKNOWN } from "../cards/names";
-import type { Case, HandScript, Viewer } from "./case";
+import { classes } from "../ui/classes";
+import { type Case, type HandScript, hasTeamNames, TEAMS, type Viewer } from "./case";
 import { booksText, cardsIn, FACE_DOWN, marksIn, playsOf, type Scene } from "./scene";
 
 interface Props {
@@ -19,6 +20,8 @@ export function Felt({ shown, hand, step, viewer, scene }: Props) {
   const playable = cardsIn(scene.playable);
   const inPlay = step >= (hand.tricks[0]?.from ?? 0) - 1;
   const best = viewer === "open" ? hand.bestPlay : null;
+  const bidders = best && shown.sides[best.team];
+  const named = hasTeamNames(shown);
   const worth = best?.choices.find((choice) => choice.step === step + 1)?.legal;
 
   function place(seat: Seat): Place {
@@ -32,7 +35,7 @@ export function Felt({ shown, hand, step, viewer, scene }: Props) {
         bold: true,
         mark: inPlay ? marks.get(seat + card) : undefined,
         dim: choosing && card !== UNKNOWN && !playable.includes(card),
-        badge: books && { text: booksText(books), words: `${booksText(books)} books for ${best?.team} at best play` },
+        badge: books && { text: booksText(books), words: `${booksText(books)} books for ${bidders} at best play` },
       };
     });
     return {
@@ -52,7 +55,7 @@ export function Felt({ shown, hand, step, viewer, scene }: Props) {
     );
   return (
     <div class="replay-felt">
-      <dl class="facts">
+      <dl class={classes("facts", named && "by-team")}>
         <div>
           <dt>Contract{scene.needs && `, needs ${scene.needs}`}</dt>
           <dd>
@@ -60,13 +63,23 @@ export function Felt({ shown, hand, step, viewer, scene }: Props) {
             {scene.contract && `, ${scene.contract}`}
           </dd>
         </div>
+        {named && (
+          <div class="fact-teams" aria-hidden="true">
+            <dt>Team</dt>
+            <dd>
+              {TEAMS.map((team) => (
+                <bdi key={team}>{shown.sides[team]}</bdi>
+              ))}
+            </dd>
+          </div>
+        )}
         <div class="fact-books">
           <dt>Books {wrong("WRONG_BOOKS")}</dt>
-          <dd>{scene.books || "–"}</dd>
+          <Counts shown={shown} counts={scene.books} />
         </div>
         <div class="fact-score">
           <dt>Score {wrong("WRONG_POINTS")}</dt>
-          <dd>{scene.score}</dd>
+          <Counts shown={shown} counts={scene.score} />
         </div>
       </dl>
       <CardTable
@@ -91,5 +104,22 @@ export function Felt({ shown, hand, step, viewer, scene }: Props) {
         )}
       </CardTable>
     </div>
+  );
+}
+
+/** Names may be long, so they are written once, and each team has a line. */
+function Counts({ shown, counts }: { shown: Case; counts: string }) {
+  if (!counts) return <dd>–</dd>;
+  const numbers = counts.split(" ");
+  if (!hasTeamNames(shown)) return <dd>{TEAMS.map((team, at) => `${team} ${numbers[at]}`).join(", ")}</dd>;
+  return (
+    <dd>
+      {TEAMS.map((team, at) => (
+        <p key={team}>
+          <span class="spoken">{shown.sides[team]} </span>
+          {numbers[at]}
+        </p>
+      ))}
+    </dd>
   );
 }

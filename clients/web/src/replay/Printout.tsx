@@ -4,7 +4,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { SEATS } from "../cards/names";
 import { BestPlayPanel } from "./BestPlay";
 import { Chip, Sign } from "./Chip";
-import type { Case, HandScript } from "./case";
+import { type Case, during, type HandScript } from "./case";
 import { Grounds } from "./Grounds";
 import type { Place } from "./place";
 import { ScoreSheet } from "./ScoreSheet";
@@ -42,7 +42,7 @@ function Printout({ shown, inView }: { shown: Case; inView?: number }) {
     <article>
       <Verdict shown={shown} />
       {hands.map((hand) => (
-        <PrintedHand key={hand.number} shown={shown} hand={hand} />
+        <PrintedHand key={hand.number} shown={during(shown, hand)} hand={hand} />
       ))}
       {shown.rules && <ScoreSheet shown={shown} />}
       <Grounds shown={shown} />

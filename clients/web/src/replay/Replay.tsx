@@ -126,7 +126,7 @@ function Caption({ shown, hand, place, scene }: Pick<Props, "shown" | "hand" | "
         </p>
         {flags.map(([kind, text = ""], at) => (
           <p key={at} class={`flag ${kind}`}>
-            <Sentence text={text} names={shown.names} />
+            <Sentence text={text} names={shown.named} />
           </p>
         ))}
       </div>
@@ -138,7 +138,7 @@ function Caption({ shown, hand, place, scene }: Pick<Props, "shown" | "hand" | "
       ) : (
         scene.moves && (
           <p class="muted moves">
-            Legal: <Sentence text={scene.moves} names={shown.names} />.
+            Legal: <Sentence text={scene.moves} names={shown.named} />.
           </p>
         )
       )}
@@ -149,7 +149,11 @@ function Caption({ shown, hand, place, scene }: Pick<Props, "shown" | "hand" | "
             <Sign mark={mark} /> {mark.words}
           </span>
         ))}
-        {best && <span>Numbers on cards: {best.team}'s books at best play after each</span>}
+        {best && (
+          <span>
+            Numbers on cards: the books for <bdi>{shown.sides[best.team]}</bdi> at best play after each
+          </span>
+        )}
         {viewer !== "open" && <span>Only what {shown.names[viewer]} had seen</span>}
         {scene.playable && <span aria-hidden="true">Shaded cards cannot be played now</span>}
         <span class="shortcuts">

@@ -1,8 +1,10 @@
 import "./score-sheet.css";
-import type { Case, Row, Spot, Tally } from "./case";
+import { classes } from "../ui/classes";
+import { type Case, type Row, type Spot, type Tally, TEAMS } from "./case";
 import { Sentence } from "./Sentence";
 
-const TEAMS = ["NS", "EW"] as const;
+/** In characters: the longest name that a phone has room for above a column. */
+const SHORT_NAME = 2;
 const COLUMNS = { WRONG_BOOKS: "Books", WRONG_POINTS: "Points" };
 
 interface Props {
@@ -11,7 +13,10 @@ interface Props {
 }
 
 export function ScoreSheet({ shown, onShow }: Props) {
-  const { standing, rows, rules } = shown;
+  const { standing, rows, rules, sides, outcome } = shown;
+  // Of a result, a bye or a forfeit, the verdict has said all there is.
+  if (rows.length === 0 && outcome.length > 0) return null;
+  const long = TEAMS.some((team) => sides[team].length > SHORT_NAME);
   return (
     <section class="panel report-sheet">
       <h2>Score sheet</h2>
@@ -32,10 +37,10 @@ export function ScoreSheet({ shown, onShow }: Props) {
                 </th>
               ))}
             </tr>
-            <tr>
+            <tr class={classes(long && "long-names")}>
               {[...TEAMS, ...TEAMS, ...TEAMS].map((team, at) => (
                 <th key={at} scope="col">
-                  {team}
+                  <bdi>{sides[team]}</bdi>
                 </th>
               ))}
             </tr>
@@ -74,6 +79,11 @@ function HandRows({ row, shown, onShow }: Props & { row: Row }) {
         </th>
         <td class="words">
           <bdi>{row.contract}</bdi> <div class="muted">{row.outcome}</div>
+          {row.substitutes.map((text) => (
+            <div key={text} class="muted">
+              {text}
+            </div>
+          ))}
         </td>
         <Pair tally={row.books} disputed={disputed("WRONG_BOOKS")} />
         <Pair tally={row.points} disputed={disputed("WRONG_POINTS")} signed />
@@ -90,7 +100,7 @@ function HandRows({ row, shown, onShow }: Props & { row: Row }) {
       {remarks.map((text, at) => (
         <tr key={at} class="remark">
           <td class="words" colSpan={7}>
-            {at < wrong.length && <span class="sign sign-bad">!</span>} <Sentence text={text} names={shown.names} />
+            {at < wrong.length && <span class="sign sign-bad">!</span>} <Sentence text={text} names={shown.named} />
           </td>
         </tr>
       ))}

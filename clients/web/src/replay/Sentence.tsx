@@ -1,12 +1,11 @@
 import { cardWords, isJoker, rankSign } from "../cards/names";
-import type { Case } from "./case";
 
 const CARD_OR_RULE = /(\b[AKQJT2-9][SHDC]\b|\b[BL]J\b|\[[A-Z]+-\d+\])/;
 const SIGNS: Record<string, string> = { S: "♠", H: "♥", D: "♦", C: "♣" };
 
 /** A sentence of the report, with its cards as players write them. It can still be copied as text. */
-export function Sentence({ text, names }: { text: string; names: Case["names"] }) {
-  const named = Object.values(names).flatMap((name) => name.split(/\W/));
+export function Sentence({ text, names }: { text: string; names: readonly string[] }) {
+  const named = names.flatMap((name) => name.split(/\W/));
   return (
     <>
       {text.split(CARD_OR_RULE).map((part, at) => {

@@ -2,6 +2,7 @@ import "./verdict.css";
 import type { ComponentChildren } from "preact";
 import { SEAT_WORDS, SEATS } from "../cards/names";
 import type { Case, Point, Spot } from "./case";
+import { type Answering, Questions } from "./Questions";
 import { Sentence } from "./Sentence";
 
 /** So that the ruling and the table stay within reach, however much is wrong. */
@@ -11,12 +12,15 @@ interface Props {
   shown: Case;
   /** Left out on paper, where every point is listed. */
   onShow?: (spot: Spot) => void;
+  /** Left out where nothing can judge the record again. */
+  answering?: Answering;
   /** What the reader can do about it. */
   children?: ComponentChildren;
 }
 
-export function Verdict({ shown, onShow, children }: Props) {
-  const { verdict, findings, openPlays, unread, names } = shown;
+export function Verdict({ shown, onShow, answering, children }: Props) {
+  const { verdict, findings, openPlays, questions, outcome } = shown;
+  const unread = shown.unread.filter(({ line }) => !questions.some((asked) => asked.line === line));
   const ruled = shown.rows.flatMap(({ number, rulings }) => rulings.map((text) => ({ number, text })));
   const doubts = verdict === "unproved" ? shown.unchecked : [];
   const point = (each: Point, at: number) => <PointItem key={at} point={each} shown={shown} onShow={onShow} />;
@@ -27,19 +31,24 @@ export function Verdict({ shown, onShow, children }: Props) {
         <p class="verdict-word">{verdict.charAt(0).toUpperCase() + verdict.slice(1)}</p>
         <h1 tabIndex={-1}>{shown.headline}</h1>
       </header>
-      <Few class="findings" most={most} items={findings.map(point)} />
+      {outcome.length > 0 && <p class="verdict-outcome">{outcome.join(" ")}</p>}
+      {questions.length > 0 ? (
+        <Questions questions={questions} answering={answering} />
+      ) : (
+        <Few class="findings" most={most} items={findings.map(point)} />
+      )}
       <Few
         class="rulings"
         most={most}
         items={ruled.map(({ number, text }, at) => (
           <li key={at}>
             <b>Ruling{shown.rows.length > 1 && ` on hand ${number}`}: </b>
-            <Sentence text={text} names={names} />
+            <Sentence text={text} names={shown.named} />
           </li>
         ))}
       />
       <Few class="open-plays" most={most} heading="Not proved" items={openPlays.map(point)} />
-      <Few class="doubts" most={most} items={doubts.map((text) => <li key={text}>{text}</li>)} />
+      <Few class="doubts" most={most} heading="Not checked" items={doubts.map((text) => <li key={text}>{text}</li>)} />
       <Few
         class="unread"
         most={most}
@@ -84,7 +93,7 @@ function PointItem({ point, shown, onShow }: Props & { point: Point }) {
   return (
     <li>
       <div>
-        <p class="message">{shown.kind ? <Sentence text={message} names={shown.names} /> : message}</p>
+        <p class="message">{shown.kind ? <Sentence text={message} names={shown.named} /> : message}</p>
         {shown.kind && <p class="muted where">{where.join(" · ")}</p>}
       </div>
       {at && onShow && (
@@ -96,10 +105,11 @@ function PointItem({ point, shown, onShow }: Props & { point: Point }) {
   );
 }
 
-function About({ shown: { kind, title, file, rules, players, unread } }: { shown: Case }) {
+function About({ shown: { kind, title, file, game, rules, players, unread } }: { shown: Case }) {
   const facts = [
     [kind === "log" ? "Game " : "", unread.some(({ text }) => text === title) ? "" : title],
     ["", file],
+    ["Game ", game && `${game.number} of ${game.of}`],
     ["Rules: ", rules?.name],
     ...SEATS.map((seat) => [`${SEAT_WORDS[seat]}: `, players[seat]]),
   ].filter(([, text]) => text);

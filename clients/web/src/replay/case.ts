@@ -2,7 +2,8 @@
 
 import type { Seat } from "../cards/names";
 
-export type Team = "NS" | "EW";
+export const TEAMS = ["NS", "EW"] as const;
+export type Team = (typeof TEAMS)[number];
 export type Tally = Record<Team, number>;
 export type Viewer = Seat | "open";
 
@@ -36,15 +37,25 @@ export interface OpenPlay extends Point {
   seat: Seat;
 }
 
+/** What a record with several readings is asked. */
+export interface Question {
+  line: number | null;
+  message: string;
+  /** Added to the record, a `line` settles it. It alone is not spelt out, so show it through `printable`. */
+  answers: { label: string; line: string }[];
+}
+
 /** A hand on the score sheet. */
 export interface Row {
   number: number;
   contract: string;
   outcome: string;
+  /** Who sat in from this hand on, in sentences. */
+  substitutes: string[];
   books: Tally | null;
   points: Tally | null;
   score: Tally;
-  /** After a renege. */
+  /** After a penalty. */
   ruled: { books: Tally | null; points: Tally | null } | null;
   rulings: string[];
   /** Whether somebody claimed the rest, and the known cards do not settle it. */
@@ -86,6 +97,8 @@ export interface BestPlay {
 export interface HandScript {
   number: number;
   dealer: Seat | null;
+  /** Who played this hand, where the record says. */
+  names: Partial<Record<Seat, string>>;
   /** Each step's event number. */
   seqs: number[];
   bids: [seat: Seat, bid: string, step: number][];
@@ -100,14 +113,23 @@ export interface HandScript {
 
 export interface Case {
   file: string;
+  /** Where the file holds several. */
+  game?: { number: number; of: number };
   kind: "log" | "typed" | "trickster" | null;
   title: string;
   verdict: "tampered" | "irregular" | "unreadable" | "unproved" | "clean";
   /** Higher for a worse verdict. */
   urgency: number;
   headline: string;
+  /** The hand's score, the winner and what a renege cost, in sentences. */
+  outcome: string[];
+  questions: Question[];
   /** What each seat is called. */
   names: Record<Seat, string>;
+  /** What the table calls each team. */
+  sides: Record<Team, string>;
+  /** Every name of a player or a team, so that none is taken for a card. */
+  named: string[];
   players: Partial<Record<Seat, string>>;
   findings: Finding[];
   openPlays: OpenPlay[];
@@ -125,4 +147,15 @@ export interface Case {
   texts: string[];
   /** From a server, for a file that is no log: its text, so that it can be mended. */
   source?: string;
+  /** From a server, for a file with several games: this one is the worst, and these follow, as many as fit. */
+  others?: Case[];
+}
+
+/** As it stood in one hand, since a substitute may have played it. */
+export function during(shown: Case, hand: HandScript): Case {
+  return { ...shown, names: { ...shown.names, ...hand.names } };
+}
+
+export function hasTeamNames({ sides }: Case): boolean {
+  return TEAMS.some((team) => sides[team] !== team);
 }

@@ -6,10 +6,12 @@ import type { Books, Case, HandScript, TrickScript, Viewer } from "./case";
 
 export const FACE_DOWN = "#";
 
-type Part = "toDo" | "contract" | "needs" | "books" | "score" | "said" | "moves" | "stopped" | "byBot";
+/** A number for each team, with a space between. */
+type Counts = "books" | "score";
+type Part = "toDo" | "contract" | "needs" | "said" | "moves" | "stopped" | "byBot";
 /** Cards with spaces between. In `aside`, commas part the swaps: seat, joker, card drawn. */
 type Pile = Seat | "kitty" | "discards" | "aside" | "playable";
-export type Scene = Record<Part | Pile, string> & Record<"turn" | "bidder", Seat | "">;
+export type Scene = Record<Part | Counts | Pile, string> & Record<"turn" | "bidder", Seat | "">;
 
 export function sceneAt({ texts }: Case, hand: HandScript, step: number, viewer: Viewer): Scene {
   const scene: Record<string, string | undefined> = {};
