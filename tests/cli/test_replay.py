@@ -9,7 +9,16 @@ from referee.audit import audit
 from referee.cli import main
 from referee.engine.events import Dealt
 from tests.audit.served import Server
-from tests.replay.replayed import BOOKS_ONLY, FORGOTTEN, RENEGE, TRICKSTER
+from tests.replay.replayed import (
+    BOOKS_ONLY,
+    EVENING,
+    FORGOTTEN,
+    PLAYERS,
+    RENEGE,
+    STOPPED,
+    SUBSTITUTE,
+    TRICKSTER,
+)
 
 
 @pytest.fixture(scope="module")
@@ -150,6 +159,11 @@ def test_standard_input_is_read(monkeypatch, capsys):
         (RENEGE, ("--at", 0), "--at 0 is out of range."),
         (RENEGE, ("--hand", 1, "--at", 99), "The events of hand 1 are 1 to 71."),
         (RENEGE, ("--as", "X\x1b[2J"), "is not a seat"),
+        (RENEGE, ("--game", 2), "hand holds only one game."),
+        (EVENING, (), "hand holds 2 games. Choose one with --game, from 1 to 2."),
+        (EVENING, ("--game", 0), "from 1 to 2."),
+        (EVENING, ("--game", 1), "The file holds no hand"),
+        ("Bye: Sharks", (), "The file holds no hand"),
         (RENEGE, ("--record",), "is a record already"),
         (RENEGE, ("--record", "--as", "N"), "cannot be used with --as"),
         (RENEGE.replace("4. S: AS", "4. S: AZ"), (), "hand: Line 16:"),
@@ -163,3 +177,27 @@ def test_what_cannot_be_shown_gets_one_line(replay, text, arguments, cause):
     [line] = complaint.splitlines()
     assert cause in line
     assert line.isprintable()
+
+
+def test_the_teams_go_by_the_tables_words(replay):
+    _, shown, _ = replay(PLAYERS + RENEGE)
+    assert "Books     Ann & Cy 3, Bo & Di 10\nScore     Ann & Cy 2, Bo & Di -3\n" in shown
+    assert "4 uptown diamonds is made, with 10 books for Bo & Di." in shown
+    assert not re.search(r"\b(NS|EW)\b", shown)
+
+
+def test_each_hand_has_its_own_players(replay):
+    assert re.findall(r"Players .* E (\w+)", replay(SUBSTITUTE)[1]) == ["Bo", "Eve"]
+
+
+def test_a_question_is_shown_with_its_answers_and_one_of_them_settles_it(replay):
+    text = "Contract: N 4 uptown spades\n1. BJ 2S 3S 4S\n2. 5H KH 6H 7H\n3. AD 2D 3D KS\n4. 4D KD 5D 6D"
+    status, shown, complaint = replay(text)
+    assert (status, shown, '"Rows: by seat from East"' in complaint) == (2, "", True)
+    status, shown, _ = replay(text, "--answer", "Rows: by seat from East")
+    assert (status, "N=4S  E=BJ" in shown) == (0, True)
+
+
+def test_one_game_of_several_is_chosen_by_its_number(replay):
+    text = f"Game 1\nHand 1\n{STOPPED}Game 2\nHand 1\n{FORGOTTEN}"
+    assert [replay(text, "--game", at) for at in (1, 2)] == [replay(STOPPED), replay(FORGOTTEN)]

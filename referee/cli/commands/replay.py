@@ -8,6 +8,8 @@ from typing import Annotated
 import typer
 
 from referee.audit import Report, Verdict, audit, audit_file
+from referee.audit.text import question_lines
+from referee.cli.evidence import AnswerLines
 from referee.cli.flags import RecordRules, RuleSettings
 from referee.cli.terminal import complain
 from referee.engine.notation import parse_seat
@@ -22,6 +24,7 @@ from referee.replay.terminal import table_lines
 
 def replay(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A log or a record; - is standard input.")],
+    game: Annotated[int | None, typer.Option(metavar="N", help="Which game, of a file with several.")] = None,
     hand: Annotated[int | None, typer.Option(metavar="N", help="Only this hand, at its end.")] = None,
     at: Annotated[
         int | None, typer.Option(metavar="SEQ", help="The table just after this event (a log's entry).")
@@ -34,6 +37,7 @@ def replay(
     ] = False,
     rules: RecordRules = None,
     settings: RuleSettings = None,
+    answers: AnswerLines = None,
 ) -> None:
     """Show the table at any hand or event, face up or as one seat saw it, with the legal moves.
 
@@ -42,7 +46,7 @@ def replay(
     seat = None if viewer is None else parse_seat(viewer)
     if record and seat:
         raise Malformed("--record writes every card, so it cannot be used with --as.")
-    report = _read(file, rules, settings or [])
+    report = _game(_read(file, rules, settings or [], answers or []), game, file)
     if record and report.kind != "log":
         raise Malformed(f"--record writes hands from a log, and {file} is a record already.")
     hands = _hands(report, hand)
@@ -65,20 +69,36 @@ def replay(
             print(printable(line))
 
 
-def _read(file: str, rules: str | None, settings: Sequence[str]) -> Report:
+def _read(file: str, rules: str | None, settings: Sequence[str], answers: Sequence[str]) -> Report:
     options = parse_settings(settings)
     house = None if rules is None else load_rules(rules, settings)
     if file == "-":
-        report = audit(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), rules=house, options=options)
+        report = audit(
+            sys.stdin.buffer.read(MAX_FILE_BYTES + 1), rules=house, options=options, answers=answers
+        )
     else:
-        report = audit_file(file, rules=house, options=options)
-    if report.games:
-        raise Malformed(f"{file} holds {len(report.games)} games. Give the one to replay a file of its own.")
+        report = audit_file(file, rules=house, options=options, answers=answers)
+    if report.questions:
+        complain(f"{file} can be read in more than one way.")
+        for line in question_lines(report):
+            print(printable(f"  {line}"), file=sys.stderr)
+        raise typer.Exit(2)
     if report.verdict is Verdict.UNREADABLE:
         raise Malformed(f"{file}: {report.summary}")
     if report.verdict is Verdict.TAMPERED:
         complain(f"{file} is tampered. {report.summary}")
     return report
+
+
+def _game(report: Report, number: int | None, file: str) -> Report:
+    games = report.each_game()
+    if number is None and len(games) == 1:
+        return report
+    if number is not None and 1 <= number <= len(games):
+        return games[number - 1]
+    if len(games) == 1:
+        raise Malformed(f"{file} holds only one game.")
+    raise Malformed(f"{file} holds {len(games):,} games. Choose one with --game, from 1 to {len(games)}.")
 
 
 def _hands(report: Report, number: int | None) -> list[HandReplay]:
