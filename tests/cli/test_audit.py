@@ -1,8 +1,11 @@
+import io
 import json
+import re
 import shlex
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pexpect
 import pytest
@@ -10,6 +13,8 @@ import pytest
 from referee.cli import main
 from tests.audit.served import KEY, STRANGER, Server
 from tests.audit.written import RENEGE, SAMPLES
+from tests.records.test_files import ods, xls, xlsx
+from tests.replay.replayed import TEAMS, TWO_QUESTIONS
 
 COMMAND = [sys.executable, "-m", "referee", "audit"]
 
@@ -144,3 +149,85 @@ def test_solving_shows_its_progress_on_a_terminal():
         shlex.join([*COMMAND, "--solve", str(SAMPLES / "renege.txt")]), withexitstatus=True, timeout=120
     )
     assert (status, b"Solving file 1 of 1" in screen, b"49/49" in screen) == (1, True, True)
+
+
+PROMPT = "Answer, or Enter to skip"
+
+
+@pytest.fixture
+def at_terminal(tmp_path, monkeypatch):
+    """Runs a shell's line beside sheet.txt, types at each prompt in turn, and gives the status and all output."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TERM", "xterm")
+    (tmp_path / "sheet.txt").write_text(TWO_QUESTIONS)
+
+    def run(arguments, *replies):
+        script, shown = f"{shlex.join(COMMAND)} {arguments}", io.StringIO()
+        with pexpect.spawn(
+            "sh", ["-c", script], timeout=120, encoding="utf-8", dimensions=(24, 200)
+        ) as child:
+            child.logfile_read = shown
+            for keys in replies:
+                child.expect_exact(PROMPT)
+                child.send(keys)
+            assert child.expect_exact([pexpect.EOF, PROMPT]) == 0, shown.getvalue()
+        return child.exitstatus, shown.getvalue()
+
+    return run
+
+
+def test_two_questions_are_picked_in_turn_and_the_file_is_left_alone(at_terminal, tmp_path):
+    status, shown = at_terminal("sheet.txt", "9\n", "1\n", "1\n")
+    assert (status, "Sharks 3, Jets 4. Jets win (time was called)." in shown) == (0, True)
+    assert re.findall('add the line "(.*)" to', shown) == ["Penalty: Sharks 2 (hand 2)", "Ended: time"]
+    assert (tmp_path / "sheet.txt").read_text() == TWO_QUESTIONS
+
+
+@pytest.mark.parametrize("keys", ["\n", "\x04"], ids=["Enter", "Ctrl-D"])
+def test_a_skipped_question_stays_open_and_the_answer_before_it_holds(at_terminal, keys):
+    status, shown = at_terminal("sheet.txt", "1\n", keys)
+    prompt, _, report = shown.rpartition(PROMPT)[2].partition("\n")
+    assert (status, "unreadable" in prompt, "sheet.txt: unreadable" in report) == (2, False, True)
+    assert '"Ended: time"' in report and "Penalty" not in report
+
+
+def test_no_progress_bar_is_drawn_over_a_question(at_terminal, tmp_path):
+    (tmp_path / "whole.txt").write_text(TEAMS)
+    status, shown = at_terminal(".", "1\n", "1\n")
+    before, _, after = shown.partition("Take 2 from")
+    assert (status, "Auditing" in before, "Auditing" in after) == (0, True, False)
+    assert "2 files: 2 clean." in after
+
+
+def test_names_in_a_question_cannot_drive_the_terminal(at_terminal, tmp_path):
+    hostile = "[red]\x1b]0;x\x07"
+    (tmp_path / f"{hostile}.csv").write_text(TWO_QUESTIONS.replace("Sharks", "Sha\x1b\x07rks"))
+    _, shown = at_terminal("*.csv", "1\n", "1\n")
+    assert "\x07" not in shown
+    assert r"[red]\x1b]0;x\x07.csv, line 4" in shown and r"the score of Sha\x1b\x07rks" in shown
+
+
+@pytest.mark.parametrize(
+    "how", ["--json sheet.txt", "sheet.txt | cat", "sheet.txt < /dev/null", "- < sheet.txt"]
+)
+def test_nothing_is_asked_unless_a_person_is_at_both_ends(at_terminal, how):
+    assert '"Ended: time"' in at_terminal(how)[1]
+
+
+def test_answers_on_the_command_line_settle_a_record(run, tmp_path):
+    (sheet := tmp_path / "sheet.txt").write_text(TWO_QUESTIONS)
+    status, out, _ = run(sheet, "--json", "--answer", "Ended: time")
+    assert (status, [each["line"] for each in json.loads(out)["questions"]]) == (2, [4])
+    status, out, _ = run(sheet, "--json", "--answer", "Ended: time", "--answer", "Penalty: Sharks 2")
+    assert (status, json.loads(out)["winner"]) == (0, "EW")
+
+
+def test_a_folders_workbooks_are_audited_and_their_lock_files_are_not(run, tmp_path):
+    rows = [line.split(",") for line in TEAMS.splitlines()]
+    (night := tmp_path / "night").mkdir()
+    for name, make in {"a.xlsx": xlsx, "b.XLS": xls, "c.ods": ods, "~$a.xlsx": xlsx}.items():
+        (night / name).write_bytes(make(rows))
+    status, out, errors = run(night, "--json")
+    found = [(Path(each["file"]).name, each["score"]) for each in map(json.loads, out.splitlines())]
+    assert found == [(name, {"NS": 5, "EW": 4}) for name in ("a.xlsx", "b.XLS", "c.ods")]
+    assert (status, errors) == (0, "3 files: 3 clean.\n")

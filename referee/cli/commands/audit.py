@@ -3,7 +3,7 @@
 import json
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -23,6 +23,9 @@ from referee.narration import printable
 
 _STATUS = {Verdict.UNREADABLE: 2, Verdict.TAMPERED: 1, Verdict.IRREGULAR: 1, Verdict.UNPROVED: 3}
 _COLOUR = {Verdict.CLEAN: "green", Verdict.UNPROVED: "yellow"}
+
+_Again = Callable[[str, list[str]], Report]
+"""Audits a file with these answers."""
 
 
 def audit(
@@ -58,9 +61,10 @@ def audit(
     paths = evidence.paths
     verdicts: Counter[Verdict] = Counter()
     reports = []
-    for report in (evidence.solved if solve else evidence.reports)(receipts=receipts or []):
-        if not as_json and sys.stdin.isatty() and sys.stdout.isatty():
-            report = _with_answers(report, partial(evidence.report, solve=solve, receipts=receipts or []))
+    judged = (evidence.solved if solve else evidence.reports)(receipts=receipts or [])
+    if not as_json and sys.stdin.isatty() and sys.stdout.isatty():
+        judged = _asking(judged, partial(evidence.report, solve=solve, receipts=receipts or []))
+    for report in judged:
         verdicts[report.verdict] += 1
         if as_json:
             print(json.dumps(report.to_json()), flush=True)
@@ -78,7 +82,18 @@ def audit(
     raise typer.Exit(next((status for verdict, status in _STATUS.items() if verdicts[verdict]), 0))
 
 
-def _with_answers(report: Report, again: Callable[[str, list[str]], Report]) -> Report:
+def _asking(reports: Iterable[Report], again: _Again) -> Iterator[Report]:
+    """Files with questions come last, since the progress bar would draw over a prompt."""
+    ambiguous = []
+    for report in reports:
+        if report.questions:
+            ambiguous.append(report)
+        else:
+            yield report
+    yield from (_with_answers(report, again) for report in ambiguous)
+
+
+def _with_answers(report: Report, again: _Again) -> Report:
     """Puts each question to the person at the terminal, until none is left or one is skipped."""
     screen, lines = console(), list[str]()
     while report.questions and report.file != "-":
@@ -92,11 +107,13 @@ def _with_answers(report: Report, again: Callable[[str, list[str]], Report]) -> 
                 "Answer, or Enter to skip", console=screen, choices=choices, default="", show_default=False
             )
         except EOFError:
+            screen.print()  # Ctrl-D leaves the cursor after the prompt
             break
         if not choice:
             break
         lines.append(answers[int(choice) - 1].line)
-        screen.print(printable(f'To keep this answer, add the line "{lines[-1]}" to the file.') + "\n")
+        keep = printable(f'To keep this answer, add the line "{lines[-1]}" to the file.')
+        screen.print(f"{keep}\n", soft_wrap=True)  # so that the line can be copied whole
         report = again(report.file, lines)
     return report
 
