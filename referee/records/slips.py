@@ -1,16 +1,31 @@
 """A game of which only the result is known, and the slip that a table hands in for one: `Sharks 7, Jets 3`."""
 
 import calendar
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from referee.engine.refusals import quoted
 from referee.records.lines import Line
-from referee.records.record import Unreadable
-from referee.records.tokens import SEPARATORS, Words
+from referee.records.names import side_in
+from referee.records.record import NoHand, Unreadable
+from referee.records.tokens import SEPARATORS, Token, Words
 from referee.records.words import PLACES, numbers_in
 
 _MOST_LINES = 12
-_BETWEEN_TOTALS = SEPARATORS | {"vs", "to", "-", "/", ".", "points", "pts"}
+_MOST_POINTS = 999
+"""A larger number is a year."""
+_DASHED_RESULT = re.compile(r"(?<![\d/:-])\d{1,3} ?[-–] ?\d{1,3}(?![\d/:-]| ?[ap]m)")
+_NUMBER_SIGN = re.compile(r"^[^#]*#[0-9]")
+"""It starts a comment, but `Bees #2` may be meant as a name."""
+_BETWEEN_TOTALS = SEPARATORS | {"vs", "to", "-", "/", ".", "points", "pts", "&"}
+_BEFORE_A_NAME = {"and", "v", "versus", "against", "beat", "beats", "def", "defeated", "over", "lost"}
+_AFTER_A_NAME = {"won", "win", "wins", "got", "had", "has", "have", "scored", "with", "plus", "final"}
+_BEFORE_A_NUMBER = SEPARATORS | {":", "=", "+", "-", "(", "score", "points", "pts", "total"}
+_MINUS = {"minus", "negative", "neg"}
+_IN_DOUBT = {"by", "lost", "down", "up", "hole", "under", "forfeit", "forfeited"}
+"""Before a number, these may make it a margin or a minus."""
+_OUTCOMES = {"w", "l", "won", "lost", "win", "loss", "winner", "winners"}
 _OF_BIDS = {
     "bid",
     "books",
@@ -25,7 +40,9 @@ _OF_BIDS = {
     "uptown",
     "downtown",
 }
-_NO_TEAMS = {*PLACES, "date", "time", "hands", "bostons", "bid", "books", "contract"}
+_OCCASIONS = ("round", "table", "game")
+_NO_TEAMS = {*PLACES, "time", "room", "seat", "seats", "page", "season", "session"}
+_IN_NO_TEAM = {"date", "hands", "bostons", "bid", "books", "contract", "penalty", "neg"}
 _MONTHS = {name.lower() for name in (*calendar.month_name, *calendar.month_abbr)}
 
 
@@ -43,13 +60,17 @@ class Slip(NamedTuple):
     notes: tuple[str, ...] = ()
     lines: frozenset[Line] = frozenset()
     """Those that it takes from a typed record."""
+    is_void: bool = False
+    """Both teams forfeited."""
 
 
 class _Total(NamedTuple):
     team: str
     points: int
-    in_doubt: bool
-    """A dash before the number may or may not be a minus."""
+    doubt: str
+    """What may or may not make the number a minus."""
+    label: str
+    """The `Home` of `Home: Sharks 7`."""
 
 
 def slip_in(lines: Sequence[Line]) -> Slip | None:
@@ -58,23 +79,50 @@ def slip_in(lines: Sequence[Line]) -> Slip | None:
         return None
     found = {line: totals for line in lines if (totals := totals_in(line))}
     totals = [total for each in found.values() for total in each]
-    if len(totals) != 2 or any(_tells_of_a_hand(line) for line in lines if line not in found):
+    others = [line for line in lines if line not in found]
+    has_entries = any(line.entry for line in others)
+    if any(map(_tells_of_a_hand, others)) or (len(totals) != 2 and has_entries):
         return None
-    (one, other), line = totals, next(iter(found)).number
-    if one.in_doubt and other.in_doubt:
-        raise Unreadable(
-            line, f"The dash may or may not be a minus. Write it like {one.team} 7, {other.team} -4."
+    if unread := next((line for line in others if not line.entry and holds_a_result(line)), None):
+        raise (Unreadable if totals else NoHand)(
+            unread.number,
+            f"{quoted(unread.whole.strip(), 60)} cannot be read as a result. Write only each team and then its total, "
+            'like "Sharks 7, Jets -3", with no # in a name. If it is a remark, start it with #.',
         )
-    return Slip(line, (one.team, other.team), (one.points, other.points), lines=frozenset(found))
+    if not totals:
+        return None
+    first = next(iter(found))
+    if len(totals) != 2:
+        raise (Unreadable if len(totals) > 2 else NoHand)(
+            first.number,
+            f"A game has two totals, and here {len(totals)} can be read. Put each game on one line, with nothing "
+            'more than "Round 1: Sharks 7, Jets 3". Start a remark with #.',
+        )
+    one, other = totals
+    if doubt := one.doubt or other.doubt:
+        raise Unreadable(
+            first.number,
+            f"The {doubt} may or may not be a minus. Write it like {one.team} 7, {other.team} -4.",
+        )
+    places, notes = _places(first.words()), tuple(filter(None, (one.label, other.label)))
+    slip = Slip(first.number, (one.team, other.team), (one.points, other.points), notes=notes)
+    round, table, game = (places.get(word, "") for word in _OCCASIONS)
+    return slip._replace(round=round, table=table, game=game, lines=frozenset(found))
 
 
 def are_of_two_games(line: Line, below: Line) -> bool:
     """Slips copied one to a line. With the same two teams, they may be one game's running totals."""
-    one, other = (
-        {total.team.lower() for total in totals_in(each)} if not each.entry else set()
-        for each in (line, below)
-    )
-    return len(one) == len(other) == 2 and one != other
+    if any(each.entry and (each.entry.marked or each.entry.key == "total") for each in (line, below)):
+        return False
+    one, other = ({total.team.lower() for total in totals_in(each)} for each in (line, below))
+    return len(one) == len(other) == 2 and (one != other or _places(line.words()) != _places(below.words()))
+
+
+def holds_a_result(line: Line) -> bool:
+    """Whether it has two numbers that may be totals, so that to pass over it may lose a game."""
+    words = Words(line.whole if _NUMBER_SIGN.search(line.whole) else line.tokens)
+    numbers = sum(number <= _MOST_POINTS for number in numbers_in(words))
+    return numbers + ("forfeit" in words.texts) > 1 or bool(_DASHED_RESULT.search(line.written))
 
 
 def _tells_of_a_hand(line: Line) -> bool:
@@ -85,25 +133,82 @@ def _tells_of_a_hand(line: Line) -> bool:
     )
 
 
+def _places(words: Words) -> dict[str, str]:
+    """Takes the `Round 1, table 2:` that a line starts with."""
+    places = {}
+    while words.peek() in _OCCASIONS and words.peek(1).isdecimal():
+        place = words.next()
+        places[place] = words.next()
+        words.skip((*SEPARATORS, ":", "-", "."))
+    return places
+
+
 def totals_in(line: Line) -> list[_Total]:
+    """None, unless the line holds nothing else."""
     entry, words, found = line.entry, line.words(), []
     if entry and (entry.marked or entry.key == "total"):
         words = Words(entry.value if entry.key in ("total", "score", "points", "result") else ())
-    if words.texts[:2] == ["team", ":"]:
-        words.at = 2
+    _places(words)
     while words.skip(_BETWEEN_TOTALS):
-        start = words.at
-        while words and (not words.peek().isdecimal() or words.peek(-1) in ("team", "pair")):  # Team 3: 7
-            words.next()
-        name, has_dash = Words(words.tokens[start : words.at]), words.peek(-1) == "-"
-        is_a_minus = words.touches() and not (words.touches(-1) and words.peek(-2).isalnum())
-        team, number = str(name).rstrip(" :=+-–−,;|"), words.number()
-        team = team.removesuffix("Score").removesuffix("score").rstrip(" ,;|")
-        is_a_name = (
-            team[:1].isalpha() and len(team.partition("(")[0].split()) < 6 and team.lower() not in _MONTHS
-        )
-        is_a_count = name.texts[-1:] in (["made"], ["took"])  # `Jets 4 high, made 9`
-        if number is None or not is_a_name or is_a_count or _NO_TEAMS & set(name.texts):
+        if (total := _take_total(words)) is None:
             return []
-        found.append(_Total(team, -number if has_dash else number, has_dash and not is_a_minus))
+        found.append(total)
     return found
+
+
+def _take_total(words: Words) -> _Total | None:
+    while words and _is_one_of(words.left[0], _BEFORE_A_NAME):
+        words.next()
+        words.skip(_BETWEEN_TOTALS)
+    start = words.at
+    while words and not _is_at_a_total(words):
+        words.next()
+    name, between = list(words.tokens[start : words.at]), []
+    while name and (name[-1].text in _BEFORE_A_NUMBER | _MINUS or _is_one_of(name[-1], _AFTER_A_NAME)):
+        between.append(name.pop().text)
+    # In `Jets -4` the dash is a minus. In `Jets - 4` and `Jets-4` it may be only a dash.
+    has_minus = (
+        words.peek(-1) == "-" and words.touches() and not (words.touches(-1) and words.peek(-2).isalnum())
+    )
+    doubt = "" if has_minus else "dash" if "-" in between else "bracket" if "(" in between else ""
+    number = words.number()
+    if "(" in between:
+        words.accept(")")
+    if words.peek() == "-" and words.touches() and not words.peek(1).isalpha():  # `Jets 3-`
+        doubt = "dash"
+    label, team = "", Words(tuple(name))
+    if ":" in team.texts and not side_in(team.copy()):
+        label = str(team.until(":"))
+        team.next()
+    if number is None or number > _MOST_POINTS or not _is_a_name(team.left):
+        return None
+    is_negative = has_minus or not _MINUS.isdisjoint(between)
+    return _Total(
+        str(team), -number if is_negative else number, doubt, label if label.lower() != "team" else ""
+    )
+
+
+def _is_at_a_total(words: Words) -> bool:
+    """The numbers of `Team 3` and of `49ers` are part of a name."""
+    is_in_a_word = words.touches(1) and words.peek(1).isalpha() and words.peek(1) not in _BETWEEN_TOTALS
+    is_a_teams = words.peek(-1) in ("team", "pair") and words.peek(1) not in ("", ",")
+    return words.peek().isdecimal() and not is_in_a_word and not is_a_teams
+
+
+def _is_one_of(token: Token, listed: set[str]) -> bool:
+    """With a capital it is part of a name, as in Over Easy."""
+    return token.text in listed and not token.written.istitle()
+
+
+def _is_a_name(tokens: Sequence[Token]) -> bool:
+    if not tokens:
+        return False
+    written, said, last = str(Words(tuple(tokens))), [token.text for token in tokens], tokens[-1]
+    own = written.partition("(")[0]
+    is_a_place = last.text in (*_OCCASIONS, "week") or (len(said) == 1 and last.text in _NO_TEAMS | _MONTHS)
+    is_a_count = last.text in ("made", "took") or not _IN_NO_TEAM.isdisjoint(said)  # `Jets 4 high, made 9`
+    starts_small = tokens[0].written.islower() and said[0] != "the" and not own.islower()  # `edged Jets`
+    has_a_verb = starts_small or _is_one_of(last, _IN_DOUBT | _NO_TEAMS)
+    has_an_outcome = written.lower().partition("(")[2].rstrip(")") in _OUTCOMES
+    is_short = written[0].isalnum() and len(own.split()) < 6
+    return is_short and not (is_a_place or is_a_count or has_a_verb or has_an_outcome)
