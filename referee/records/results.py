@@ -1,138 +1,117 @@
-"""A table of results alone, with a row for each game, or for each team in each game."""
+"""What the header of a table of results says: what each column holds, and which team each total belongs to."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from referee.engine.refusals import Malformed, quoted
 from referee.records.columns import Column, Header, Role
-from referee.records.counts import is_a_number, read_number
-from referee.records.record import Unreadable
-from referee.records.slips import Slip
-from referee.records.tokens import Words, texts
+from referee.records.tokens import texts
 
-_HEADINGS = {
+_KINDS = {
+    "penalty": "penalty penalties bonus adjustment",
     "score": "score scores points pts total",
     "round": "round rd",
     "table": "table tbl",
-    "game": "game match",
     "winner": "winner winners winning",
+    "loser": "loser losers losing",
+    "forfeit": "forfeit forfeits forfeited",
+    "standing": "wins losses rank place standing standings record games gp",
+    "game": "game match",
+    "week": "week wk",
+    "date": "date",
     "opponent": "opponent opponents opp vs versus",
-    "team": "team teams pair players partners name home away visitor visitors loser losers losing ns ew",
-    "bare score": "for against pf pa us them we they",
-    "won": "result won win w",
+    "team": "team teams pair players partners name home away visitor visitors ns ew",
+    "won": "result won win w lost loss l",
     "note": "note notes comment comments remark remarks",
 }
 """A column is of the first kind that has a word of its heading."""
-_FORFEITS = ("forfeit", "forfeited", "ff", "f", "no show", "no-show")
-_WON = {"w": 0, "win": 0, "won": 0, "l": 1, "loss": 1, "lost": 1}
-"""Which of a row's teams won."""
+_SIDES = {
+    "us": "us we our my your own for pf scored",
+    "them": "them they their other against pa allowed opponent opponents opp vs versus",
+    "winner": "winner winners winning win w",
+    "loser": "loser losers losing loss l",
+    "home": "home h",
+    "away": "away visitor visitors visiting v",
+    "ns": "ns",
+    "ew": "ew",
+    "1": "1 a one first",
+    "2": "2 b two second",
+}
+"""The words that tie a column of totals to a column of teams."""
+_SIDE_OF = {word: side for side, listed in _SIDES.items() for word in listed.split()}
+_PLAIN = {*_SIDE_OF, "score", "scores", "team", "teams", "pair", "final", "game"}
+_WEAKER = {"points": 1, "pts": 1, "name": 1, "players": 2, "partners": 2, "total": 2}
+_UNKNOWN = 3
+
+
+def _words(column: Column) -> list[str]:
+    words = " ".join(word for word in texts(column.heading) if word.isalnum())
+    return f" {words} ".replace(" n s ", " ns ").replace(" e w ", " ew ").split()
+
+
+def sides_in(column: Column) -> list[str]:
+    return [_SIDE_OF[word] for word in _words(column) if word in _SIDE_OF]
+
+
+def labels_in(column: Column) -> list[str]:
+    """Its sides, and any word of the table's own, as in `Red team`."""
+    return sides_in(column) or [word for word in _words(column) if word not in (*_PLAIN, *_WEAKER)]
 
 
 def _kind(column: Column) -> str:
-    words = {*texts(column.heading), "".join(filter(str.isalpha, column.heading)).lower()}
-    kind = next((kind for kind, listed in _HEADINGS.items() if words & set(listed.split())), "")
-    return kind.removeprefix("bare ")
+    words, sides = set(_words(column)), set(sides_in(column))
+    kind = next((kind for kind, listed in _KINDS.items() if words & set(listed.split())), "")
+    if kind == "team" and sides == {"home", "away"}:  # where the game was played
+        return ""
+    if kind == "team" and "them" in sides:
+        return "opponent"
+    return "score" if not kind and words <= _PLAIN and sides & {"us", "them"} else kind
+
+
+def _weakness(column: Column) -> int:
+    return max(0 if word in _PLAIN else _WEAKER.get(word, _UNKNOWN) for word in _words(column))
+
+
+def _likeliest(columns: Sequence[Column]) -> list[Column]:
+    """Beside `Score`, a `Total` runs on and `Points` are the league's. Beside `Team`, `Players` are its own."""
+    least = min(map(_weakness, columns), default=0)
+    best = [each for each in columns if _weakness(each) == least]
+    if len(best) != 1:
+        return best
+    return [each for each in columns if each in best or sides_in(each) not in ([], sides_in(best[0]))]
 
 
 def is_results(header: Header) -> bool:
     if header.of(Role.BID, Role.BOOKS) or {"hand", ":"} & set(header.line.words().texts):
         return False
-    kinds = set(map(_kind, header.columns))
-    return "score" in kinds and bool(kinds & {"team", "opponent"})
+    columns = ResultColumns(header)
+    return bool(columns.scores and columns.teams)
 
 
-class Results:
-    def __init__(self, header: Header, own_team: str) -> None:
-        """`own_team` is the one whose card this is, if no column names it."""
-        self._own_team = own_team
-        self._kinds = {column: _kind(column) for column in header.columns}
-        if sum(kind in ("team", "opponent") for kind in self._kinds.values()) + bool(own_team) < 2:
-            self._kinds |= {column: "won team" for column, kind in self._kinds.items() if kind == "winner"}
-        self.places: dict[str, str] = {}
-        """The last that were given. A spreadsheet gives a merged cell only once."""
+class ResultColumns:
+    def __init__(self, header: Header) -> None:
+        self.header = header
+        self.kinds = {column: _kind(column) for column in header.columns}
+        teams = _likeliest(self.of("team"))
+        teams += _likeliest(self.of("opponent")) if len(teams) < 2 else []
+        if self.of("loser") and not teams:
+            teams = self.of("winner", "loser")
+        self.teams = sorted(teams, key=lambda column: column.place)
+        self.scores = _likeliest(self.of("score"))
+        if not self.scores and (len(teams) == 2 or self.of("opponent")):
+            self.scores = [column for column in self.of("won") if column.role is Role.RESULT]
 
-    def row(self, line: int, cells: dict[Column, str]) -> Slip | None:
-        row = defaultdict(list)
-        for column, kind in self._kinds.items():
-            row[kind.removeprefix("won ")].append(cells.get(column, ""))
-            if kind == "won team":
-                row["winner"].append(cells.get(column, ""))
-        self.places |= {kind: row[kind][0] for kind in ("round", "table", "game") if any(row[kind])}
-        if not any(row["team"] + row["opponent"] + row["score"]):
-            return None
-        if not (row["team"] or self._own_team):
-            raise Malformed('Nothing tells whose card this is. Put a line like "Team: Sharks" above it.')
-        teams, totals = (row["team"] or [self._own_team]) + row["opponent"], row["score"]
-        round, table, game = (self.places.get(kind, "") for kind in ("round", "table", "game"))
-        winner, notes = _winner("".join(row["winner"][:1]), teams)
-        notes += tuple(filter(None, row["note"]))
-        slip = Slip(line, tuple(teams), (), winner, "", round, table, game, notes)
-        playing = [team for team in teams if team.lower() not in ("", "-", "bye")]
-        if len(playing) == 1 and "bye" in map(str.lower, (*teams, *totals, *row["won"], *row["note"])):
-            return slip._replace(teams=(playing[0],), winner=playing[0], notes=())
-        if len(teams) == 2 and len(totals) == 1:
-            totals = _two_numbers(totals[0]) or totals
-        if len(teams) > 2 or len(playing) < len(teams) or len(totals) > len(teams):
-            raise Malformed(
-                'Give each game two teams and the total of each, or write "bye" for the second team.'
-            )
-        for said in filter(None, row["won"]):
-            if said.lower() not in _WON:
-                slip = slip._replace(notes=(*slip.notes, said))
-            elif _WON[said.lower()] < len(teams):
-                slip = slip._replace(winner=teams[_WON[said.lower()]])
-        if forfeited := [
-            team for team, cell in zip(teams, totals, strict=False) if cell.lower() in _FORFEITS
-        ]:
-            return slip._replace(forfeited=forfeited[0])
-        return slip._replace(totals=tuple(map(read_number, totals)) if any(totals) else ())
+    def of(self, *kinds: str) -> list[Column]:
+        return [column for column, kind in self.kinds.items() if kind in kinds]
 
+    @property
+    def is_plain(self) -> bool:
+        """Total Chaos against the Home Boys has the words of a header too."""
+        return any(_weakness(column) < _UNKNOWN or column.role is Role.RESULT for column in self.scores)
 
-def _winner(cell: str, teams: Sequence[str]) -> tuple[str, tuple[str, ...]]:
-    """The team that the cell starts with, and the cell as a note if it says more."""
-    said = texts(cell)
-    winner = max((team for team in teams if said[: len(texts(team))] == texts(team)), key=len, default="")
-    return winner, (cell,) if said != texts(winner) else ()
-
-
-def _two_numbers(cell: str) -> list[str]:
-    """`7-3`, `7 to -2`."""
-    words, numbers = Words(cell), []
-    for _ in range(2):
-        sign = "-" if words.accept("-") else ""
-        numbers.append(f"{sign}{words.number()}")
-        words.accept(("-", "to", ":", "/"))
-    return numbers if not words and all(map(is_a_number, numbers)) else []
-
-
-def paired(rows: Sequence[Slip]) -> Iterator[Slip]:
-    """A row with one team's total goes with the other's: that at the same table, or else that of its opponent."""
-    games: dict[object, list[Slip]] = defaultdict(list)
-    for row in rows:
-        opponents = frozenset(map(texts, row.teams)) if len(row.teams) == 2 else None
-        games[row.line if _is_whole(row) else (row.round, row.table, row.game, opponents)].append(row)
-    for one, *others in games.values():
-        if _is_whole(one):
-            yield one
-            continue
-        if len(others) != 1:
-            raise Unreadable(
-                one.line,
-                f"Nothing tells whom {quoted(one.teams[0])} played in this game. Give each game's two rows "
-                'the same round and table, or add a column "Opponent". For a bye, write "bye" as the score.',
-            )
-        (other,) = others
-        if len(one.totals + other.totals) == 1 and not (one.forfeited or other.forfeited):
-            raise Unreadable(one.line, "Only one team of this game has a total.")
-        yield one._replace(
-            teams=(one.teams[0], other.teams[0]),
-            totals=one.totals + other.totals,
-            winner=one.winner or other.winner,
-            forfeited=one.forfeited or other.forfeited,
-            notes=one.notes + other.notes,
-        )
-
-
-def _is_whole(row: Slip) -> bool:
-    is_a_bye = len(row.teams) == 1 and bool(row.winner) and not row.totals
-    return is_a_bye or (len(row.teams) == 2 and len(row.totals) != 1)
+    @property
+    def are_standings(self) -> bool:
+        """A row for each team, which sums its games."""
+        if len(self.teams) > 1 or self.of("opponent"):
+            return False
+        places = self.of("round", "table", "game")
+        has_losses = any(_words(column) in (["l"], ["lost"]) for column in self.kinds)
+        return len(self.of("round")) > 1 or (not places and bool(self.of("standing") or has_losses))
