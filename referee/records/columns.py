@@ -37,7 +37,7 @@ class Role(Enum):
     CARDS = "cards, cards played, cards in order, cards played in order"
     DEALER = "dealer, dealt by"
     BIDDER = "bidder, bidders, declarer, who, who bid, by, bid by, team, bidding team, bid winner, player"
-    BID = "bid, winning bid, contract, call, level, direction, up/down, high/low, uptown/downtown"
+    BID = "bid, winning bid, contract, call, level, type, bid type, direction, up/down, high/low, uptown/downtown"
     TRUMP = "trump, trumps, trump suit, suit"
     NO_TRUMP = "nt, no trump, no-trump, notrump, no?"
     BOOKS = "books, tricks, made, took, taken, got, bidder books, bidders books, bidder's books"
@@ -145,6 +145,8 @@ def _meaning(heading: str, seating: Seating) -> tuple[Role, Seat | Team | None]:
     elif owner and not role:
         seating.who(words)  # N: Ann
         role = Role.PLAYER if isinstance(owner, Seat) else Role.SCORE
+    if role is Role.BIDDER and words.copy().number():  # Team 1
+        return Role.OTHER, None
     is_in_brackets = "(" in texts(heading)[: words.at]
     is_all_read = is_in_brackets or not words.until("(").skip(_ADD_NOTHING)
     return (role, owner) if role and is_all_read else (Role.OTHER, None)
@@ -252,13 +254,7 @@ def in_turn(
         if index == len(columns):
             return () if at == len(words) else None
         column = columns[index]
-        most = (
-            len(words) - at
-            if column.role is Role.NOTE
-            else 1
-            if column.role is Role.OTHER
-            else _WORDS_IN_A_CELL
-        )
+        most = {Role.NOTE: len(words), Role.OTHER: 1}.get(column.role, _WORDS_IN_A_CELL)
         for end in range(min(at + most, len(words)), at - 1, -1):
             if (later := rest(end, index + 1)) is None:
                 continue

@@ -1,11 +1,11 @@
-"""How a game is written, as far as that may leave room for another reading. What to ask is for `readings` to say."""
+"""Which forms a game is written in. What to ask is for `readings` to say."""
 
 from collections.abc import Iterator, Sequence
-from enum import Enum, auto
 from itertools import pairwise
 
 from referee.engine.seats import SEATS
 from referee.records import placing
+from referee.records.form import Form
 from referee.records.hands import OpenHand
 from referee.records.lines import Line
 from referee.records.open_game import OpenGame
@@ -18,44 +18,10 @@ from referee.records.words import JOKERS_OR_JACKS
 _SEAT_WORDS = {word.lower() for seat in SEATS for word in (seat, seat.word)}
 
 
-class Form(Enum):
-    ROWS = auto()
-    """Cards with no seats, under no header."""
-    LEADERS = auto()
-    """Such a row names a player."""
-    LEADERS_BEFORE_CARDS = auto()
-    """It does so as in `N: AS 2S 3S 4S`."""
-    COLUMNS = auto()
-    LABELS = auto()
-    """Cards with their seats, in an order that changes from trick to trick."""
-    FIXED_LABELS = auto()
-    FEW_FIXED_LABELS = auto()
-    """One trick, or tricks that do not follow one another, are too few to show that the order is fixed."""
-    SMALL_JOKER = auto()
-    """SJ or HJ, where no other card has its suit first."""
-    SEATS = auto()
-    LETTERS = auto()
-    """A seat's letter, where no letters seat the players."""
-    COMPASS_TEAMS = auto()
-    US = auto()
-    UNNAMED_US = auto()
-    LISTED_PLAYERS = auto()
-    """Tricks by name, where only the order of a list seats the players."""
-    UNLABELLED_POINTS = auto()
-    UNLABELLED_TOTALS = auto()
-    """As the teams' columns are read, where the header does not say."""
-    BARE_ROW = auto()
-    """A sheet's row with numbers, but no bid and no word."""
-    DIRECTORS_TOTALS = auto()
-    """A director's row among running totals."""
-
-
 def of_game(game: OpenGame, data: Sequence[Line], lineup: Lineup, sheet: Sheet | None) -> dict[Form, int]:
     """The first line in each form."""
     found = [*(each for hand in game.hands for each in _of_tricks(hand)), *_of_words(data)]
-    found += [(Form.BARE_ROW, line) for line in game.bare_rows]
-    found += [(Form.DIRECTORS_TOTALS, line) for line in game.directors_totals]
-    forms = dict(reversed(found))
+    forms = dict(reversed([*found, *game.forms]))
     if sheet and not sheet.is_labelled:
         forms[Form.UNLABELLED_TOTALS if sheet.keeps_totals else Form.UNLABELLED_POINTS] = (
             sheet.header.line.number
@@ -71,6 +37,8 @@ def of_game(game: OpenGame, data: Sequence[Line], lineup: Lineup, sheet: Sheet |
     )
     if is_listed and Form.ROWS in forms and Form.SEATS not in forms:
         forms[Form.LISTED_PLAYERS] = forms[Form.ROWS]
+    if is_listed and sheet and Form.SEATS not in forms and not any(side.partners for _, side in lineup.sides):
+        forms[Form.LISTED_BIDDERS] = sheet.header.line.number
     return forms
 
 

@@ -1,19 +1,23 @@
 """A typed page cut into its games. What stands above one holds for the next, unless that says it anew."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from referee.records.columns import COUNTS, Header, Role, cells_of, read_header
 from referee.records.grammar import heading
 from referee.records.lines import Line, is_a_title
+from referee.records.names import VERSUS
 from referee.records.players import LISTS, Lineup
+from referee.records.record import Unreadable
 from referee.records.result_rows import games_of_results
 from referee.records.results import is_results
 from referee.records.seating import NOBODY
 from referee.records.slips import Slip, are_of_two_games, totals_in
 from referee.records.tokens import Words, texts
-from referee.records.words import place_in
+from referee.records.words import NOTHING, place_in
+
+_MOST_LINES_INHERITED = 20_000
 
 
 class Game(NamedTuple):
@@ -50,6 +54,8 @@ def games_in(lines: Sequence[Line], starts: set[int]) -> list[Game]:
     cuts = sorted((start, first_hand) for first_hand, start in (said | found).items())
     ends = [*(start for start, _ in cuts), len(lines)]
     games, above = [Game(list(lines[: ends[0]]))], lines[: hands[0].at if hands else 0]
+    if len(cuts) * sum(bool(line.tokens) for line in above) > _MOST_LINES_INHERITED:
+        raise Unreadable(None, "Too many lines stand above so many games. Start the remarks with #.")
     for (start, first_hand), end in zip(cuts, ends[1:], strict=True):
         above = _inherited(above, lines[start:first_hand], headers)
         games.append(Game([*above, *lines[first_hand:end]], is_later=True))
@@ -90,7 +96,7 @@ def _hands(lines: Sequence[Line], headers: Mapping[Line, Header]) -> Iterator[_H
 def _is_of_a_game(line: Line, header: Header | None) -> bool:
     """A contract, a forfeit, a bye, a slip's totals, or a sheet's row with no header."""
     if line.entry and line.entry.marked and line.entry.key in ("contract", "forfeit", "bye"):
-        return True
+        return str(Words(line.entry.value)).lower() not in NOTHING
     return not header and ({"bid", "made"} <= set(line.words().texts) or len(totals_in(line)) == 2)
 
 
@@ -105,9 +111,15 @@ def _cuts(
         titles = [lines[at].words() for at in openers if is_a_title(lines[at])]
         if (last.is_loose or hand.is_loose) and not has_a_title:  # a record's one title may stand anywhere
             titles = [words for words in titles if place_in(words, "game") not in ("", "1")]
-        are_slips = last.is_loose and hand.is_loose and are_of_two_games(lines[last.at], lines[hand.at])
+        pair = lines[last.at], lines[hand.at]
+        has_a_bye = any(line.entry and line.entry.key == "bye" for line in pair)
+        are_slips = last.is_loose and hand.is_loose and (has_a_bye or are_of_two_games(*pair))
         if titles or are_slips or hand.at in restarts:
             yield openers[0] if openers else hand.at, hand.at
+    # The head of a game that has no hand yet must not change the rules of the one above it.
+    head = list(takewhile(lambda line: line in headers or _opens(line), reversed(lines)))
+    if has_a_title and len(head) > 1 and is_a_title(head[-1]):
+        yield len(lines) - len(head), len(lines)
 
 
 def _restarts(
@@ -134,13 +146,16 @@ def _opens(line: Line) -> bool:
 
 def _inherited(above: Sequence[Line], own: Sequence[Line], headers: Mapping[Line, Header]) -> list[Line]:
     """A line gives way to one that starts with the same word. Other teams bring other players."""
-    kept = [line for line in above if line not in headers and (not line.entry or _opens(line))]
+    kept = [
+        line for line in above if line.tokens and line not in headers and (not line.entry or _opens(line))
+    ]
     kept = [
         line for line in kept if not (line.words().peek().isdigit() and len(line.tokens) > 4)
     ]  # a stray row
     old, new = ([line for line in each if line in headers][-1:] for each in (above, own))
     said = {texts(line.written) for line in above}
     naming_anew = [*Lineup([line for line in own if line not in headers]).lines, *(new if old else ())]
+    naming_anew += [line for line in own if not {*VERSUS, "opponent"}.isdisjoint(line.words().texts)]
     if any(texts(line.written) not in said for line in naming_anew):
         naming = Lineup(kept).lines
         kept = [line for line in kept if line not in naming]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from referee.engine.bids import Trump
+from referee.engine.cards import Card
 from referee.engine.notation import Terms
 from referee.engine.refusals import Malformed
 from referee.engine.rules import Rules
@@ -60,7 +61,7 @@ class OpenHand:
                     raise Malformed('Write a result like "Result: set" or "Books: NS 9, EW 4".')
                 hand.made = Noted(made, self._once("result", line))
             case "kitty":
-                hand.kitty = Noted(read_cards(words, seating).known, self._once(key, line))
+                hand.kitty = Noted(self._kitty(words), self._once(key, line))
             case "discards":
                 hand.discards = Noted(read_cards(words, seating).known, self._once(key, line))
             case "books" if words.peek().isdecimal() and set(words.texts[1:]) <= {"books", "."}:
@@ -111,6 +112,15 @@ class OpenHand:
             )
         self.given[key] = line
         return line
+
+    def _kitty(self, words: Words) -> list[Card]:
+        holding, seat = read_cards(words, self.seating), self.seating.player(Words("kitty"))
+        if seat and len(holding.cards) != self.rules.kitty:
+            raise Malformed(
+                f'A player is called Kitty. Write "{seat.word}:" for the cards of that player, '
+                f"or give all {self.rules.kitty} of the kitty, with ? for any that nobody recalls."
+            )
+        return holding.known
 
     def _adjust(self, words: Words, sign: int) -> None:
         """A penalty is taken off whether or not it has a minus."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from referee.engine.rules import OPTIONS, PRESETS, value_text
 from referee.engine.seats import Seat, Team
-from referee.records.record import Answer, Record
+from referee.records.record import Answer, HandRecord, Record
 from referee.records.seating import Seating, team_of
 from referee.records.tokens import Words
 from referee.records.words import is_term, numbers_in, place_in
@@ -24,10 +24,11 @@ class Hint(NamedTuple):
     changes: str
     """Options, or the keys of lines."""
     beside: str = ""
-    """One of these must stand in the text too, where the word alone is too common."""
+    """One of these must stand in the text too, where the word is too common. It may also be the only word."""
 
 
 _RENEGE = "renege reneges reneging revoke revokes revoking"
+_PRESETS = " ".join(name.partition("-")[0] for name in PRESETS if name != "every-trick")
 _HINTS = (
     Hint("ace aces", "downtown_ace"),
     Hint("joker jokers", "no_trump_jokers no_trump_joker_lead jokers"),
@@ -46,20 +47,27 @@ _HINTS = (
     Hint("game play played playing first race", "target", "to is at"),
     Hint(_RENEGE, "renege", "game loses forfeits"),
     Hint(f"{_RENEGE} reneged", "renege_books", "book books trick tricks"),
-    Hint(" ".join(name.partition("-")[0] for name in PRESETS if name != "every-trick"), "preset"),
+    Hint(_PRESETS, "preset", "rule rules play plays played playing scoring style way"),
     Hint("every", "preset", "trick"),
     Hint("ruling ruled director", "Ruling", "books game thrown redeal penalty stands"),
+    Hint("ruling", "Ruling", ":"),
+    Hint("penalty", "Ruling", "book books"),
+    Hint("misdeal void voided thrown redeal redealt scratched", "Misdeal"),
     Hint(f"{_RENEGE} reneged revoked", "Renege"),
     Hint("penalty penalized penalised docked fined deducted minus bonus awarded", "Penalty"),
+    Hint("lose loses lost gets get", "Penalty", "point points pts"),
     Hint("time timed timeout clock bell buzzer win wins won winner", "Ended"),
     Hint("forfeit forfeits forfeited default defaulted walkover resigned conceded quit show", "Forfeit"),
-    Hint("nt", "Trump"),
-    Hint("trump", "Trump", "no"),
+    Hint("disqualified ejected dq", "Forfeit"),
+    Hint("nt notrump", "Trump"),
+    Hint("no", "Trump", "trump trumps column"),
+    Hint("x", "Trump", "2"),
     Hint("sub subs subbed subbing substitute substituted replaces replaced", "Substitute"),
     Hint("sits sitting sat", "Substitute", "in out for down"),
 )
 _MOST_HANDS = 15
-HINT_WORDS = frozenset(word for hint in _HINTS for word in hint.words.split())
+_WORDS = frozenset(word for hint in _HINTS for word in hint.words.split())
+RULE_WORDS = frozenset(word for hint in _HINTS if hint.changes.islower() for word in hint.words.split())
 _LIKELY = {"target": range(5, 1001), "renege_books": range(1, 6), "max_hands": range(2, 31)}
 """Other numbers in the same line count something else."""
 
@@ -68,8 +76,9 @@ def changes_hinted(remark: Remark, record: Record, seating: Seating, stated: set
     """The lines that the remark may stand for. What is `stated` is not put in doubt."""
     words = _without_names(Words(remark.text), seating)
     said, answers = set(words.texts), list[Answer]()
-    for hint in _HINTS if said & HINT_WORDS else ():
-        if said & set(hint.words.split()) and (not hint.beside or said & set(hint.beside.split())):
+    for hint in _HINTS if said & _WORDS else ():
+        is_in_company = not hint.beside or len(said) == 1 or said & set(hint.beside.split())
+        if said & set(hint.words.split()) and is_in_company:
             for change in sorted(set(hint.changes.split()) - stated):
                 if change.islower():
                     answers += _rules(change, words, record)
@@ -109,39 +118,46 @@ def _rules(option: str, words: Words, record: Record) -> Iterator[Answer]:
 def _incidents(key: str, remark: Remark, record: Record, seating: Seating) -> Iterator[Answer]:
     number = int(place_in(Words(remark.text), "hand") or remark.hand)
     hand = next((each for each in record.hands if each.number == number), None)
-    where, numbers = f"(hand {number})", list(numbers_in(_without_names(Words(remark.text), seating)))[:2]
-    teams = dict.fromkeys(map(team_of, _named(remark.text, seating)))
-    sides = [record.sides[team] for team in teams or Team]
+    numbers = list(numbers_in(_without_names(Words(remark.text), seating)))[:2]
+    named = list(dict.fromkeys(map(team_of, _named(remark.text, seating))))
     if key == "Ended" and record.end is None:
         yield Answer("Time was called, so the leader wins", "Ended: time")
     elif key == "Forfeit" and not (record.end and record.end.winner):
         # `Forfeit to the Owls` names the winner, so both teams are offered.
-        sides = list(dict.fromkeys([*sides, *(record.sides[team] for team in Team)]))
-        yield from (Answer(f"{side} forfeited the game", f"Forfeit: {side}") for side in sides)
+        for side in (record.sides[team] for team in dict.fromkeys([*named, *Team])):
+            yield Answer(f"{side} forfeited the game", f"Forfeit: {side}")
+    elif key == "Penalty" and not (hand and any(hand.adjustment[team] for team in named or Team)):
+        where = f" (hand {number})" if hand else ""
+        for side, points in product((record.sides[team] for team in named or Team), numbers):
+            yield Answer(f"Take {points} from the score of {side}", f"Penalty: {side} {points}{where}")
+            yield Answer(f"Add {points} to the score of {side}", f"Bonus: {side} {points}{where}")
     elif hand is None:
         return
     elif key == "Ruling" and hand.ruling is None and (hand.tricks or hand.reneged):
-        penalties = ["none", *(f"{number} books" for number in numbers), "thrown in", "game"]
-        yield from (
-            Answer(f"The director's ruling is: {each}", f"Ruling: {each} {where}") for each in penalties
-        )
-    elif key == "Renege" and not any(
-        each.reneged for each in ([hand] if remark.line == hand.line else record.hands)
-    ):
-        # A note below the sheet may be about any hand.
-        is_sure = remark.line == hand.line or hand.number != remark.hand
-        for each, side in product([hand] if is_sure else record.hands[-_MOST_HANDS:], sides):
-            label = f"{side} reneged in hand {each.number}, and its books are before the penalty"
-            yield Answer(label, f"Renege: {side} (hand {each.number})")
-    elif key == "Penalty" and not any(hand.adjustment.values()):
-        for side, points in product(sides, numbers):
-            yield Answer(f"Take {points} from the score of {side}", f"Penalty: {side} {points} {where}")
-            yield Answer(f"Add {points} to the score of {side}", f"Bonus: {side} {points} {where}")
+        for each in ("none", *(f"{books} books" for books in numbers), "thrown in", "game"):
+            yield Answer(f"The director's ruling is: {each}", f"Ruling: {each} (hand {number})")
+    elif key == "Misdeal" and hand.ruling is None and _is_about(remark, hand):
+        yield Answer(f"Hand {number} does not count", f"Ruling: thrown in (hand {number})")
+    elif key == "Renege":
+        yield from _reneges(remark, hand, record, named or list(Team))
     elif key == "Trump":
-        yield Answer("The hand was played in no trump", f"Trump: no trump {where}")
+        yield Answer("The hand was played in no trump", f"Trump: no trump (hand {number})")
     elif key == "Substitute" and (newcomers := _newcomers(remark, seating)):
         start = remark.hand + (remark.line > hand.line)
         yield from substitutions(newcomers[0], remark.text, seating, start)
+
+
+def _is_about(remark: Remark, hand: HandRecord) -> bool:
+    """It stands in the hand's row, or gives its number. Any other note on a sheet may be about any hand."""
+    return remark.line == hand.line or bool(place_in(Words(remark.text), "hand"))
+
+
+def _reneges(remark: Remark, hand: HandRecord, record: Record, teams: list[Team]) -> Iterator[Answer]:
+    hands = [hand] if _is_about(remark, hand) else record.hands
+    for each, team in product(hands[-_MOST_HANDS:], teams) if not any(each.reneged for each in hands) else ():
+        side = record.sides[team]
+        label = f"{side} reneged in hand {each.number}, and its books are before the penalty"
+        yield Answer(label, f"Renege: {side} (hand {each.number})")
 
 
 def substitutions(name: str, remark: str, seating: Seating, hand: int) -> list[Answer]:
@@ -161,7 +177,7 @@ def substitutions(name: str, remark: str, seating: Seating, hand: int) -> list[A
 
 def _newcomers(remark: Remark, seating: Seating) -> list[str]:
     words = _without_names(Words(remark.text), seating)
-    unknown = (each.written for each in words.left if not is_term(each.text) and each.text not in HINT_WORDS)
+    unknown = (each.written for each in words.left if not is_term(each.text) and each.text not in _WORDS)
     return list(filter(str.istitle, unknown))
 
 

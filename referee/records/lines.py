@@ -10,7 +10,7 @@ from referee.engine.cards import Card
 from referee.records.grammar import Entry, addressed, keyed
 from referee.records.record import MAX_TYPED_LINES, Unreadable, record_lines
 from referee.records.tokens import SEPARATORS, Words, tokenize
-from referee.records.words import KEYS, MARKS, PLACES, cards_named, place_in
+from referee.records.words import KEYS, MARKS, ORDINALS, PLACES, cards_named, place_in
 
 DELIMITERS = "\t|;,"
 _ROWS_LOOKED_AT = 30
@@ -114,10 +114,14 @@ def _rows(lines: list[tuple[int, str]], delimiter: str) -> Iterator[tuple[int, s
         except csv.Error:
             is_a_row = False
         taken, start = lines[start : reader.line_num], reader.line_num
+        # Two stray quotes must not swallow the rows between them.
+        is_a_row &= not any(line[:1].isdigit() and line.count(delimiter) > 2 for _, line in taken[1:])
         yield from [(taken[0][0], " ".join(line for _, line in taken))] if is_a_row else taken
 
 
 def is_a_title(line: Line) -> bool:
-    """`Game 2`, or `Round 2, table 3`."""
-    first = line.words().peek()
-    return first in ("game", "round", "match") and bool(place_in(Words(line.tokens[:3]), first))
+    """`Game 2`, `Second game`, or `Round 2, table 3`."""
+    words, places = line.words(), ("game", "round", "match")
+    if words.take(ORDINALS):
+        return words.accept(places) and not words.skip(MARKS)
+    return words.peek() in places and bool(place_in(Words(line.tokens[:3]), words.peek()))

@@ -8,6 +8,7 @@ from referee.engine.refusals import Malformed
 from referee.engine.rules import MAX_DEALS, Rules
 from referee.engine.seats import SEATS, Seat, Tally, Team
 from referee.records import placing
+from referee.records.form import Form
 from referee.records.grammar import Entry
 from referee.records.hands import OpenHand
 from referee.records.lines import Line
@@ -17,7 +18,7 @@ from referee.records.seating import Seating, read_side, seats_of, team_of
 from referee.records.sheets import Row
 from referee.records.slips import Slip
 from referee.records.tokens import Phrases, Words, texts
-from referee.records.words import MARKS
+from referee.records.words import MARKS, NOTHING
 
 _ENDINGS = Phrases.of(
     {
@@ -31,8 +32,8 @@ class OpenGame:
     def __init__(self, rules: Rules, seating: Seating, chosen: Mapping[str, str], *, is_later: bool) -> None:
         self.rules, self.seating, self.chosen = rules, seating, chosen
         self.hands = [OpenHand(HandRecord(1, 1, names=seating.shown), rules, seating)]
-        self.bare_rows: list[int] = []
-        self.directors_totals: list[int] = []
+        self.forms: list[tuple[Form, int]] = []
+        """Those that only the rows' order shows, each with its line."""
         self.order_shown: tuple[Seat, ...] = ()
         self._record = Record(rules, [])
         self._resumes = is_later
@@ -70,15 +71,15 @@ class OpenGame:
     def enter(self, entry: Entry, line: int, number: int | None) -> None:
         """`number` is the hand that the line says it is about."""
         words, record = Words(entry.value), self._record
+        if entry.key in ("ended", "forfeit", "bye", "substitute") and str(words).lower() in (*NOTHING, "no"):
+            return  # a form's line that was not filled in
         if entry.key == "ended":
             reason = words.take(_ENDINGS)
             if reason is None or words.skip(MARKS):
                 raise Malformed('Write "Ended: time" or "Ended: abandoned".')
             record.end = record.end or End(reason)
         elif entry.key in ("forfeit", "bye"):
-            team = team_of(read_side(words, self.seating))
-            score = record.end.score if record.end else None
-            record.end = End(entry.key, team if entry.key == "bye" else team.other, score)
+            self._give_up(entry.key, team_of(read_side(words, self.seating)))
         elif entry.key == "substitute":
             if not (change := substitution(words, self.seating)):
                 raise Malformed('Write "Substitute: Eve for Cy".')
@@ -89,6 +90,13 @@ class OpenGame:
             hand.enter(entry, line)
         else:
             raise Unreadable(line, f"No hand {number} stands above this line.")
+
+    def _give_up(self, key: str, team: Team) -> None:
+        """A forfeit or a bye. Nobody wins a game that both teams forfeit."""
+        said = self._record.end or End("")
+        end = End(key, team if key == "bye" else team.other, said.score)
+        is_by_both = said.reason == key == "forfeit" and said.winner is not end.winner
+        self._record.end = End("abandoned") if is_by_both else end
 
     def take_row(self, row: Row, *, has_bids: bool) -> None:
         counts = [*row.points.values(), *row.totals.values()]
@@ -136,15 +144,19 @@ class OpenGame:
         """A director's points, if a word or an answer says so. Otherwise it gives the totals so far."""
         line, are_points = row.hand.line, self.chosen.get("Rows with no bid") == "points"
         if not row.kind:
-            self.bare_rows.append(line)
+            self.forms.append((Form.BARE_ROW, line))
         elif not row.points:
-            self.directors_totals.append(line)
+            self.forms.append((Form.DIRECTORS_TOTALS, line))
         if not row.kind and not are_points:
             self._take_totals(row.totals or row.points, line)
             return
         points = row.points or row.totals
         if not row.points and not are_points:
             points = _gain(reduce(_totals_after, (each.hand for each in self.hands), Tally()), row.totals)
+        elif row.is_a_penalty and max(points.values()) > 0 <= min(points.values()):
+            self.forms.append((Form.UNSIGNED_PENALTY, line))
+            if self.chosen.get("Penalty rows") != "added":
+                points = {team: -number for team, number in points.items()}
         self.hand.hand.adjustment += _tally(points)
 
     def take_slip(self, slip: Slip) -> None:
@@ -181,6 +193,7 @@ class OpenGame:
             score = _tally(first.points.value)  # one row of two numbers is a slip
             record.end = End("result", score.leader, score)
         if is_one_hand and record.end and not has_play and (record.end.score or not first.on_sheet):
+            record.end = self._adjusted(record.end, first)
             self._check_winner(record.end, first)
         elif self.hand.begun or first.dealer or first.score:
             record.hands = [each.hand for each in self.hands]
@@ -192,6 +205,17 @@ class OpenGame:
             )
         self._seat_substitutes(lines)
         return record
+
+    def _adjusted(self, end: End, said: HandRecord) -> End:
+        """For a game with no hands. A director's points may be in its totals already."""
+        if said.reneged or said.ruling:
+            cause = "A result alone has no books to move. Give the totals after the ruling, and start its line with #."
+            raise Unreadable(said.ruling.line if said.ruling else None, cause)
+        if end.reason != "result" or end.score is None or not any(said.adjustment.values()):
+            return end
+        self.forms.append((Form.ADJUSTED_RESULT, said.line))
+        score = end.score if self.chosen.get("Totals") == "after the penalty" else end.score + said.adjustment
+        return End("result", score.leader, score)
 
     def _check_winner(self, end: End, said: HandRecord) -> None:
         """For a game with no hands. A named winner breaks a tie, and one that the result belies is an error."""

@@ -13,7 +13,7 @@ from referee.records.names import Side
 from referee.records.record import Unreadable, at_line
 from referee.records.seating import THEM, US, Seating
 from referee.records.tokens import Token, Words, texts
-from referee.records.words import is_term
+from referee.records.words import NOTHING, is_term
 
 LISTS = ("players", "clockwise", "teams")
 _AGAINST_THE_CLOCK = {"counter", "counterclockwise", "anti", "anticlockwise"}
@@ -45,8 +45,9 @@ class Lineup:
         )
         self._read_brackets()
         for entry in self._entries.values():
-            if entry.key == "bye" and entry.marked and not self._seating.names and not self.sides:
-                self.add_teams(0, [str(Words(entry.value)).rstrip(".")])
+            team = str(Words(entry.value)).rstrip(".") if entry.key == "bye" and entry.marked else ""
+            if team.lower() not in (*NOTHING, "no") and not (self._seating.names or self.sides):
+                self.add_teams(0, [team])
 
     def seating(self, above_columns: Mapping[Seat, str] | None = None) -> Seating:
         seating = self._seating
@@ -160,6 +161,7 @@ class Lineup:
             capitalised = [token for team in teams for token in team.tokens if token.written.istitle()]
             if (
                 len(teams) == 2
+                and not Line(line.number, str(teams[0])).is_a_place  # `Round 2 vs Owls`
                 and not (self.sides or self._seating.names)
                 and self._is_used(line, capitalised)
             ):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from referee.engine.refusals import quoted
 from referee.engine.seats import SEATS, Seat, Tally, Team
-from referee.records.forms import Form
+from referee.records.form import Form
 from referee.records.hints import Remark, changes_hinted
 from referee.records.record import Answer, Record
 from referee.records.seating import Seating
@@ -68,12 +68,13 @@ _WAYS_TO_COUNT = {
     "over six": "Books over six",
     "over the bid": "Books over the bid",
 }
+_BY_TEAM = ((Seat.N, Seat.S, Seat.E, Seat.W), (Seat.N, Seat.W, Seat.E, Seat.S))
 _COMMON_SCORING = {"no_trump_multiplier": 2, "made": "bid", "set": "to-defenders", "defenders": "over-six"}
 
 
 def ambiguities(parsed: Parsed) -> list[Ambiguity]:
     """Those that no line has settled."""
-    table = (_rows, _labels, _jokers, _letters, _seats, _north, _teams, _columns, _scoring)
+    table = (_rows, _labels, _jokers, _letters, _teams, _seats, _north, _columns, _directors_points, _scoring)
     found = (each for entry in table for each in entry(parsed) if each.others)
     return [each for each in found if each.others[0].line.partition(":")[0] not in parsed.settings.chosen]
 
@@ -152,13 +153,29 @@ def _seats(parsed: Parsed) -> Iterator[Ambiguity]:
     elif shown and seating.source != "partners":
         cause = "The order of play is not the order in which the players are seated."
         leeway, orders = Leeway.OPEN if shown[2] is Seat.S else Leeway.HINTED, [shown]
-    elif Form.LISTED_PLAYERS in parsed.forms:
-        cause = "The leads make more sense if the players sat in another order."
-        leeway, orders = Leeway.SAID, islice(permutations(SEATS), 1, 6)
     else:
+        yield from _listed_players(parsed)
         return
     as_listed, *others = _lists(seating, "Clockwise", [SEATS, *orders])
     yield Ambiguity(seating.line, leeway, f"{cause} In which order did they sit?", as_listed, others)
+
+
+def _listed_players(parsed: Parsed) -> Iterator[Ambiguity]:
+    """A list says that they sit clockwise, but many people list each pair of partners together."""
+    seating, line = parsed.seating, parsed.seating.line
+    if Form.LISTED_PLAYERS in parsed.forms:
+        question = (
+            "The leads make more sense if the players sat in another order. In which order did they sit?"
+        )
+        as_listed, *others = _lists(seating, "Clockwise", islice(permutations(SEATS), 6))
+        by_team = _lists(seating, "Clockwise", _BY_TEAM)
+        rare = [each for each in others if each not in by_team]
+        yield Ambiguity(line, Leeway.USUAL, question, as_listed, by_team, rare)
+        yield Ambiguity(line, Leeway.SAID, question, as_listed, rare, by_team)
+    elif Form.LISTED_BIDDERS in parsed.forms:
+        question = "The points fit better if the players are listed by team. In which order did they sit?"
+        as_listed, other = _lists(seating, "Clockwise", [SEATS, _BY_TEAM[0]])
+        yield Ambiguity(line, Leeway.USUAL, question, as_listed, [other], of_sums=True)
 
 
 def _north(parsed: Parsed) -> Iterator[Ambiguity]:
@@ -203,12 +220,27 @@ def _columns(parsed: Parsed) -> Iterator[Ambiguity]:
         question = "These books may be counted over six, or over the bid. What do the numbers count?"
         ways = [Answer(_WAYS_TO_COUNT[way], f"Count: {way}") for way in parsed.ways_to_count]
         yield Ambiguity(hands[0].line, Leeway.OPEN, question, None, ways, by_fit=True)
+
+
+def _directors_points(parsed: Parsed) -> Iterator[Ambiguity]:
+    forms = parsed.forms
     question = "This row has no bid. Are its numbers the totals, or points that a director gave or took?"
     totals, points = (Answer(f"The {each}", f"Rows with no bid: {each}") for each in ("totals", "points"))
     if line := forms.get(Form.BARE_ROW):
         yield Ambiguity(line, Leeway.USUAL, question, totals, [points])
     if line := forms.get(Form.DIRECTORS_TOTALS):
         yield Ambiguity(line, Leeway.OPEN, question, totals, [points])
+    if line := forms.get(Form.UNSIGNED_PENALTY):
+        question = "This penalty has no sign. Are its points taken from that team, or given to it?"
+        taken, added = (
+            Answer("Taken from it", "Penalty rows: taken off"),
+            Answer("Given to it", "Penalty rows: added"),
+        )
+        yield Ambiguity(line, Leeway.OPEN, question, taken, [added], by_fit=True)
+    if line := forms.get(Form.ADJUSTED_RESULT):
+        question = "Are the director's points in these totals already?"
+        before, after = Answer("No", "Totals: before the penalty"), Answer("Yes", "Totals: after the penalty")
+        yield Ambiguity(line, Leeway.OPEN, question, before, [after])
 
 
 def _scoring(parsed: Parsed) -> Iterator[Ambiguity]:

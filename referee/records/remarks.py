@@ -31,7 +31,7 @@ class Remarks:
         """Those that may change something."""
         self.lines: set[Line] = set()
         self._ignored = ignored
-        self._numbered_comment: Line | None = None
+        self._numbered_comments: list[Line] = []
         self._accounts: list[Line] = []
         """Those that may tell of the play."""
 
@@ -40,6 +40,8 @@ class Remarks:
         self.lines.add(line)
         if at_top and not self.title:
             self.title = line.shown
+        if line.is_a_place and first in ("round", "table"):  # the record has them as its round and table
+            return
         is_a_time = first == "time" and any(token.text.isdigit() for token in line.tokens)
         if first == "sent" or (second == ":" and (first in _ABOUT_THE_OCCASION or is_a_time)):
             self.quote(line.number, line.shown)
@@ -58,7 +60,7 @@ class Remarks:
         """A # may also be meant as a heading or a number."""
         words = Words(line.whole).skip(MARKS)
         if words.peek().isdigit() and len(cards_named(words)) > 1:
-            self._numbered_comment = self._numbered_comment or line
+            self._numbered_comments.append(line)
         if len(self.unread) < MAX_REMARKS // 2:  # they leave room for the remarks, and are never too many
             self.quote(line.number, " ".join(line.whole.split()))
 
@@ -69,9 +71,13 @@ class Remarks:
 
     def check(self, hands: Sequence[HandRecord]) -> None:
         """Prose may stand beside the record, but not in its place."""
-        if self._numbered_comment and not any(hand.tricks for hand in hands):
-            cause = '# starts a comment, so no trick is read. Number tricks like "1. E: ...".'
-            raise Unreadable(self._numbered_comment.number, cause)
+        played = {at for hand in hands for at, trick in enumerate(hand.tricks, 1) if trick.line != hand.line}
+        for line in self._numbered_comments:
+            # `# 2. ...` is a trick that is left out on purpose, but `#2` may be a trick's number.
+            number = Words(line.whole).skip(MARKS).number()
+            if not played or (f"#{number}" in line.whole and number not in played):
+                cause = '# starts a comment, so no trick is read. Number tricks like "1. E: ...".'
+                raise Unreadable(line.number, cause)
         known = {card for hand in hands for card in hand.cards} if self._accounts else set()
         recorded = any(hand.tricks or hand.only_scored or hand.dealt or hand.calls for hand in hands)
         for line in self._accounts if hands else ():

@@ -75,7 +75,10 @@ class Seating:
         spellings = {(each, seat) for name, seat in everybody for each in _spellings(name)}
         times = Counter(each for each, _ in spellings)
         own = [(each, seat) for each, seat in spellings if times[each] == 1]
-        return Phrases([*letters.items(), *((seat.word, seat) for seat in SEATS), *own])
+        # Beside a Mr. West who sits North, `West` alone could be either.
+        taken = {word for name, seat in everybody for word in texts(name) if word != seat.word.lower()}
+        seats = [(seat.word, seat) for seat in SEATS if seat.word.lower() not in taken]
+        return Phrases([*letters.items(), *seats, *own])
 
     @cached_property
     def _teams(self) -> Phrases[Team]:
@@ -147,7 +150,7 @@ class Seating:
         meant = nearest(word, [*(seat.word.lower() for seat in SEATS), *(() if like_a_name else _SPELLINGS)])
         if meant and meant != word.lower():
             return Malformed(f"{quoted(word)} is no word of the game. Did you mean {meant}?")
-        if like_a_name and not is_term(words.peek()):
+        if like_a_name and (words.peek() in self._own_words or not is_term(words.peek())):
             return self.unknown(word)
         return Malformed(f"{quoted(word)} {cause}")
 

@@ -9,7 +9,7 @@ from referee.engine.refusals import Malformed
 from referee.engine.rules import MAX_DEALS, OPTIONS, PRESETS, Rules, option_name
 from referee.engine.seats import SEATS
 from referee.house import parse_settings
-from referee.records.hints import HINT_WORDS
+from referee.records.hints import RULE_WORDS
 from referee.records.lines import Line
 from referee.records.record import Noted, Unreadable, at_line
 from referee.records.tokens import Words
@@ -25,6 +25,8 @@ CHOICES = {
     "Score below": ("before the hand", "points", "totals"),
     "SJ and HJ": ("jacks", "jokers"),
     "Rows with no bid": ("totals", "points"),
+    "Penalty rows": ("taken off", "added"),
+    "Totals": ("before the penalty", "after the penalty"),
 }
 HOW_TO_WRITE = 'Options follow a preset as OPTION=VALUE, as in "Rules: standard, min_bid=4".'
 
@@ -123,7 +125,7 @@ def _read_rules(settings: Settings, words: Words, line: int) -> None:
 
 def _check_is_in_words(words: Words) -> None:
     """Words that are about no option, or that are a slip for a preset, would change the rules unseen."""
-    if HINT_WORDS.isdisjoint(words.texts) or nearest(str(words), PRESETS):
+    if RULE_WORDS.isdisjoint(words.texts) or nearest(str(words), PRESETS):
         try:
             Rules.preset(str(words))
         except Malformed as error:

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
+from referee.engine.refusals import Malformed
 from referee.records.cells import LABELS
 from referee.records.columns import COUNTS, RESULTS, Column, Header, Role, cells_of, split
-from referee.records.counts import is_a_number
+from referee.records.counts import is_a_number, read_number
 from referee.records.lines import DELIMITERS, Line
 from referee.records.names import side_in
 from referee.records.seating import Seating
@@ -14,8 +15,11 @@ from referee.records.tokens import Words, texts
 from referee.records.words import MADE_OR_SET, terms_in
 
 _COUNTED = ("points", "pts", "score", "total", "books", "bid", "made")
-_INCIDENTS = {"renege", "reneges", "penalty", "penalties", "bonus", "boston", "bostons"}
-"""A column of numbers under one of these is neither a team's nor the books."""
+_COUNT_SOMETHING_ELSE = {
+    *("renege", "reneges", "penalty", "penalties", "bonus", "boston", "bostons"),
+    *("defenders", "defence", "defense", "opponents", "against", "lost", "needed"),
+}
+"""A column of numbers under one of these is neither a team's nor the bidders' books."""
 
 
 def teams_above(header: Header, rows: Sequence[Line]) -> list[str]:
@@ -72,6 +76,8 @@ def sheet_header(header: Header, rows: Sequence[Line], seating: Seating) -> Head
         cells = _cells(header, rows)
         for column in _strange(header):
             header = header.recast(_role_of(cells[column.place], header, seating), column)
+    if header.of(Role.BID) and not header.of(*RESULTS) and _are_books(header, rows):
+        header = header.recast(Role.BOOKS, *header.of(Role.SCORE))
     if header.of(Role.BID):
         is_a_sheet = bool(header.of(*RESULTS, *COUNTS)) and 2 * len(header.of(Role.OTHER)) < len(
             header.columns
@@ -80,6 +86,24 @@ def sheet_header(header: Header, rows: Sequence[Line], seating: Seating) -> Head
         teams = {column.owner for column in header.of(*COUNTS)} - {None}
         is_a_sheet = len(teams) == 2 and not header.of(Role.BIDDER, *RESULTS) and _are_totals(header, rows)
     return header if is_a_sheet else None
+
+
+def check_heads_no_sheet(header: Header, rows: Sequence[Line]) -> None:
+    """Taken for a remark, it would leave its rows to be read as if they had no header."""
+    is_of_hands = header.of(Role.BIDDER) and header.of(Role.BID) and not _has_values(header)
+    if is_of_hands and header.line.is_in_cells and _has_a_row(header, rows) and not rows[0].cards:
+        raise Malformed(
+            "No column of this sheet gives a hand's result. Head one Books, for the bidders' books, "
+            "or Result, for made or set."
+        )
+
+
+def _are_books(header: Header, rows: Sequence[Line]) -> bool:
+    """The teams' columns hold their books if they come to 13 in row after row, as points and totals do not."""
+    teams = [_cells(header, rows)[column.place] for column in header.of(Role.SCORE) if column.owner]
+    hands = [cells for cells in zip(*teams, strict=False) if all(map(str.isdecimal, cells))]
+    thirteens = sum(sum(map(read_number, cells)) == 13 and "0" not in cells for cells in hands)
+    return len(teams) == 2 and 2 * thirteens > len(teams[0])
 
 
 def _role_of(cells: Sequence[str], header: Header, seating: Seating) -> Role:
@@ -136,7 +160,11 @@ def _has_values(header: Header) -> bool:
 
 
 def _strange(header: Header) -> list[Column]:
-    return [column for column in header.of(Role.OTHER) if _INCIDENTS.isdisjoint(texts(column.heading)[-1:])]
+    return [
+        column
+        for column in header.of(Role.OTHER)
+        if _COUNT_SOMETHING_ELSE.isdisjoint(texts(column.heading)[-1:])
+    ]
 
 
 def _cells(header: Header, rows: Sequence[Line]) -> dict[int, list[str]]:

@@ -47,6 +47,7 @@ class Row:
     places: dict[str, str] = Factory(dict)
     """Such as the round and the table."""
     has_both_books: bool = False
+    is_a_penalty: bool = False
 
 
 def is_not_played(line: Line) -> bool:
@@ -108,7 +109,12 @@ class Sheet:
     def ways_to_count(self) -> list[str]:
         """The meanings that all the numbers for the bidders' books allow."""
         top = self.rules.top_level
-        if not self._counted or any(number > top for _, number, _ in self._counted):
+        if large := [(level, number) for level, number, _ in self._counted if number > top]:
+            # Some write `made 5` over six, yet `took 8` for a set. A bid made with all its books rules that out.
+            may_be_made = any(level <= number <= top for level, number, _ in self._counted)
+            is_open = may_be_made and all(number < level + 6 for level, number in large)
+            return ["all books", "over six"] if is_open and not any(each[2] for each in self._counted) else []
+        if not self._counted:
             return []
         plus = [(level, number) for level, number, sign in self._counted if sign]
         possible = {
@@ -121,6 +127,7 @@ class Sheet:
     def row(self, line: Line) -> Row | None:
         """None for a line that is not meant as a row."""
         row, words = Row(HandRecord(0, line.number, on_sheet=True)), line.words()
+        row.is_a_penalty = "penalty" in words.texts and "+" not in line.written
         if line.entry and line.entry.marked:
             return self._outside_the_columns(row, line)
         try:
@@ -264,7 +271,10 @@ class Sheet:
         is_total = column.role is Role.TOTAL or (column.role is Role.SCORE and self.keeps_totals)
         counts = row.totals if is_total or row.kind == "totals" else row.points
         if counts.setdefault(team, number) != number:
-            raise Malformed("Two columns give the points of one team. Head one of them Total.")
+            raise Malformed(
+                "Two columns give the points of one team. Head one of them Total, "
+                "or list the players clockwise, so that partners stand apart."
+            )
 
     def _team(self, column: Column) -> Team | None:
         """None for the bidders' own column."""

@@ -14,7 +14,7 @@ from referee.records.open_game import OpenGame
 from referee.records.record import Unreadable, at_line
 from referee.records.remarks import Remarks, check_is_a_remark
 from referee.records.seating import UnknownName
-from referee.records.sheet_headers import likelier_columns, sheet_header
+from referee.records.sheet_headers import check_heads_no_sheet, likelier_columns, sheet_header
 from referee.records.sheets import Sheet, is_not_played
 from referee.records.tables import TrickTable, check_no_header, is_of_cards
 from referee.records.tokens import Words
@@ -80,6 +80,7 @@ class LineReader:
         elif table := rows and TrickTable.under(header, rows[0], self.seating, names_players=names_players):
             self._table = table
         else:
+            check_heads_no_sheet(header, rows)
             return False
         self._in_table = True
         for column in header.of(Role.OTHER, Role.WHEN):
@@ -170,7 +171,13 @@ class LineReader:
                 self.game.take_row(row, has_bids=True)
                 self.sheet = sheet
                 return True
-        return bool(self.sheet) and self._enter(Entry("total", line.tokens, False), line, None) is None
+        if self.sheet and self._enter(Entry("total", line.tokens, False), line, None) is None:
+            return True
+        is_numbered, says_bid = line.tokens[0].text.isdigit(), words.peek() in ("bid", "bids")
+        is_below_a_row = bool(self.sheet and self.sheet.has_no_header)
+        if is_numbered + says_bid + is_below_a_row > 1:  # as a remark, its hand would be lost
+            raise Malformed('Write a hand like "2. Ann bid 4 low, took 10", and start a remark with #.')
+        return False
 
     def _tells_of_a_past_hand(self, heading: Heading) -> bool:
         """`Hand 1 is the one in dispute`."""

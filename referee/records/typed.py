@@ -8,7 +8,7 @@ from referee.engine.rules import Rules
 from referee.engine.seats import Seat, Team
 from referee.records import forms
 from referee.records.columns import Role, read_header
-from referee.records.forms import Form
+from referee.records.form import Form
 from referee.records.games import Game
 from referee.records.hints import Remark
 from referee.records.lines import Line, rows_below
@@ -64,7 +64,7 @@ def read_typed(game: Game, rules: Rules | None, options: Mapping[str, object]) -
 
     record = open_game.finish(lines)
     remarks.check(record.hands)
-    if not (record.hands or record.end or slip):
+    if not (record.hands or slip or (record.end and record.end.reason != "time")):
         alone = (
             'For a result alone, write "Sharks 7, Jets 3", or "Teams: Sharks vs Jets" and "Forfeit: Jets".'
         )

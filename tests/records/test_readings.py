@@ -3,7 +3,7 @@
 import pytest
 
 from referee.audit import audit
-from tests.audit.written import WHOLE, answered, found, refused, result
+from tests.audit.written import WHOLE, answered, found, offered, refused, result
 from tests.records.test_ways import CONTRACT, RIGHT, TRICKS
 
 INITIALS = "Players: Sam, Eve, Nat, Will\n"
@@ -101,8 +101,9 @@ def test_players_listed_by_team_accuse_nobody():
     named = "Contract: Ann 4 uptown spades\n1. Ann: 2H AH 3H 4H\n2. Bo: 2D AD 3D 4D\n3. Cy: AC 2C 3C 4C"
     assert audit(f"Players: Ann, Bo, Cy, Di\n{named}").verdict == "clean"
     assert answered(f"Players: Ann, Cy, Bo, Di\n{named}", "Clockwise: Ann, Bo, Cy, Di").verdict == "clean"
-    # One fault is too few to doubt a list, but the ruling says what it rests on.
-    assert "do not act" in audit(f"Players: Ann, Cy, Bo, Di\n{named}".rpartition("\n")[0]).notes[-1]
+    assert "Clockwise: Ann, Bo, Cy, Di" in offered(f"Players: Ann, Cy, Bo, Di\n{named}".rpartition("\n")[0])
+    # One fault is too few to think of a rarer order, but the ruling says what it rests on.
+    assert "do not act" in audit(f"Players: Ann, Di, Cy, Bo\n{named}".rpartition("\n")[0]).notes[-1]
     assert audit(f"Players: N Ann, E Cy, S Bo, W Di\n{named}").verdict == "irregular"
     labelled = "Bid: Ann 4 up spades\n1. Ann 2H, Bo 5S, Cy 3H, Di 4H\n2. Bo KH, Cy 5H, Di 6H, Ann 7H"
     assert audit(f"Players: Ann, Bo, Cy, Di\n{labelled}").verdict == "irregular"

@@ -36,12 +36,10 @@ def test_the_rule_books_penalty_is_no_directors():
     assert "director" not in audit(RENEGE).to_json()["hands"][0]["ruling"]
 
 
-def test_a_ruling_in_other_words_is_asked_about_only_if_it_names_a_penalty():
-    assert audit(f"{RENEGE}Ruling: pending").score == audit(RENEGE).score
-    assert (
-        audit(f"{RENEGE}Ruling: she let it go, play stands").questions[0].answers[0].line
-        == "Ruling: none (hand 1)"
-    )
+@pytest.mark.parametrize("line", ["Ruling: she let it go", "Ruling: replay the hand", "Penalty: 2 books"])
+def test_a_ruling_in_other_words_is_asked_about(line):
+    assert audit(RENEGE + line).questions[0].answers[0].line == "Ruling: none (hand 1)"
+    assert audit(f"{RENEGE}We need a ruling").score == audit(RENEGE).score
 
 
 def test_a_ruling_needs_its_team_where_no_renege_is_shown():

@@ -243,6 +243,8 @@ class _RecordAudit:
                 minutes.notes.append(
                     f"{hand}{who(winner)} is taken to have won trick {number}, having led the next."
                 )
+        for team in sorted(layout.hand.reneged):
+            minutes.notes.append(f"{hand}that {layout.hand.sides[team]} reneged is taken as written.")
         if judge.findings:
             minutes.notes += self.record.caveats
         if sum(each.reason == Reason.NOT_YOUR_TURN for each in judge.findings) > 2:

@@ -15,8 +15,10 @@ from referee.records.reader import Text
 from referee.records.readings import Ambiguity, Leeway, Parsed
 from referee.records.record import UNKNOWN, Answer, Question, Unreadable
 
-MAX_LINES_READ = 100_000
+MAX_LINES_READ = 50_000
 """In all the readings of one game."""
+_ENOUGH_LINES_READ = 2_000
+"""Once there is a question, the rest can wait until it is answered."""
 MAX_QUESTIONS = 20
 
 Reading = Judgement | Unreadable
@@ -55,7 +57,7 @@ class _Readings:
         self._judged: dict[tuple[str, ...], Reading] = {}
         self._ambiguities = readings.ambiguities(self._parsed[()])
         self._fitted = [each for each in self._ambiguities if each.by_fit]
-        self._chosen = self._best_fit()
+        self._chosen = self._best_fit({})
         """An answer for each of those, by its question."""
         self._first = self._reading(self._chosen)
 
@@ -87,11 +89,13 @@ class _Readings:
         return [Question(ambiguity.line, ambiguity.question, (*_answers(ambiguity), *ambiguity.also))]
 
     def _of_remarks(self, parsed: Parsed) -> list[Question]:
-        return [
-            Question(each.line, each.question, (*rivals, each.assumed))
-            for each in readings.of_remarks(parsed)
-            if each.assumed and (rivals := self._rivals(each))
-        ]
+        questions = []
+        for each in readings.of_remarks(parsed):
+            if each.assumed and (rivals := self._rivals(each)):
+                questions.append(Question(each.line, each.question, (*rivals, each.assumed)))
+            if questions and len(self._judged) * self._text.size > _ENOUGH_LINES_READ:
+                break
+        return questions
 
     def _notes(self, first: Judgement) -> list[str]:
         """Which reading fitted, and any house rule that would make a wrong sheet right."""
@@ -114,15 +118,20 @@ class _Readings:
                 return {}
         rivals = {}
         for answer in _answers(ambiguity) if ambiguity.by_fit else ambiguity.others:
-            other = self._reading({**self._chosen, ambiguity.question: answer})
+            chosen = {**self._chosen, ambiguity.question: answer}
+            if ambiguity.of_sums and not ambiguity.by_fit:  # the fit was found under the wrong sums
+                chosen = self._best_fit({ambiguity.question: answer})
+            other = self._reading(chosen)
             if isinstance(other, Judgement) and is_asked(first, other, ambiguity.leeway):
                 rivals[answer] = other
         return rivals
 
-    def _best_fit(self) -> dict[str, Answer]:
-        best, fewest = dict[str, Answer](), None
+    def _best_fit(self, given: dict[str, Answer]) -> dict[str, Answer]:
+        best, fewest = given, None
         for answers in product(*map(_answers, self._fitted)):
-            chosen = {each.question: answer for each, answer in zip(self._fitted, answers, strict=True)}
+            chosen = {
+                each.question: answer for each, answer in zip(self._fitted, answers, strict=True)
+            } | given
             reading = self._reading(chosen)
             if isinstance(reading, Judgement) and (fewest is None or reading.faults < fewest):
                 best, fewest = chosen, reading.faults

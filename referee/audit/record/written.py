@@ -9,7 +9,7 @@ from referee.engine.reneges import Penalty
 from referee.engine.rules import Rules
 from referee.engine.scoring import is_made, settle_hand
 from referee.engine.seats import Tally, Team
-from referee.records.record import Count, HandRecord
+from referee.records.record import Count, HandRecord, Unreadable
 
 
 class Written:
@@ -118,11 +118,13 @@ class Written:
             fitting = possible
         outcomes = {(each.points, each.made) for each in fitting}
         ruling = ruled(self.rules, hand, contract, None).ruling
-        if (
-            len(outcomes) != 1
-            or not (hand.on_sheet or hand.made)
-            or (ruling and ruling.penalty is not Penalty.BOOKS)
-        ):
+        if ruling and ruling.penalty is Penalty.BOOKS and hand.on_sheet:
+            raise Unreadable(
+                hand.line,
+                "A renege costs books, and this row gives none. Enter the bidders' books before the penalty. "
+                "If its result is the one after the penalty, start the Renege line with #.",
+            )
+        if len(outcomes) != 1 or not (hand.on_sheet or hand.made) or ruling:
             self.doubt("the points, since the books are not given. Enter the bidders' books.")
             return Result(ruling=ruling)
         if hand.made is None:
