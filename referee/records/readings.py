@@ -58,6 +58,8 @@ class Ambiguity(NamedTuple):
     """No reading is the usual one, so that with the fewest faults stands first."""
     of_sums: bool = False
     """It can matter only where a count is wrong."""
+    of_leads: bool = False
+    """It is raised only by a lead out of turn."""
 
 
 _IN_ORDER = Answer("Cards in order of play", "Rows: in order of play")
@@ -170,8 +172,8 @@ def _listed_players(parsed: Parsed) -> Iterator[Ambiguity]:
         as_listed, *others = _lists(seating, "Clockwise", islice(permutations(SEATS), 6))
         by_team = _lists(seating, "Clockwise", _BY_TEAM)
         rare = [each for each in others if each not in by_team]
-        yield Ambiguity(line, Leeway.USUAL, question, as_listed, by_team, rare)
-        yield Ambiguity(line, Leeway.SAID, question, as_listed, rare, by_team)
+        yield Ambiguity(line, Leeway.USUAL, question, as_listed, by_team, rare, of_leads=True)
+        yield Ambiguity(line, Leeway.SAID, question, as_listed, others)
     elif Form.LISTED_BIDDERS in parsed.forms:
         question = "The points fit better if the players are listed by team. In which order did they sit?"
         as_listed, other = _lists(seating, "Clockwise", [SEATS, _BY_TEAM[0]])

@@ -102,8 +102,9 @@ def test_players_listed_by_team_accuse_nobody():
     assert audit(f"Players: Ann, Bo, Cy, Di\n{named}").verdict == "clean"
     assert answered(f"Players: Ann, Cy, Bo, Di\n{named}", "Clockwise: Ann, Bo, Cy, Di").verdict == "clean"
     assert "Clockwise: Ann, Bo, Cy, Di" in offered(f"Players: Ann, Cy, Bo, Di\n{named}".rpartition("\n")[0])
-    # One fault is too few to think of a rarer order, but the ruling says what it rests on.
-    assert "do not act" in audit(f"Players: Ann, Di, Cy, Bo\n{named}".rpartition("\n")[0]).notes[-1]
+    # A renege alone is no reason to doubt a list, but the ruling says what it rests on.
+    renege = "Contract: Cy 4 up diamonds\n4. Ann: AS 10D ? ?\n7. Bo: JS 4D ? ?"
+    assert "do not act" in audit(f"Players: Ann, Bo, Cy, Di\n{renege}").notes[-1]
     assert audit(f"Players: N Ann, E Cy, S Bo, W Di\n{named}").verdict == "irregular"
     labelled = "Bid: Ann 4 up spades\n1. Ann 2H, Bo 5S, Cy 3H, Di 4H\n2. Bo KH, Cy 5H, Di 6H, Ann 7H"
     assert audit(f"Players: Ann, Bo, Cy, Di\n{labelled}").verdict == "irregular"

@@ -316,7 +316,7 @@ def test_a_note_that_may_change_the_trick_is_refused(cards):
             "Dealer was not watching",
             "Director called at 9:15",
             "North claims he saw it",
-            "Table 3",
+            "Back room",
             "# 4. E: KD 2D 3D 4D",
         ),
         *(

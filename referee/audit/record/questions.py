@@ -9,6 +9,7 @@ from referee.audit.effort import Effort
 from referee.audit.record.auditor import Judgement, judge
 from referee.audit.report import Fault, Finding, Report, Verdict
 from referee.engine.events import CardPlayed
+from referee.engine.refusals import Reason
 from referee.engine.seats import Seat, Tally, Team
 from referee.records import readings
 from referee.records.reader import Text
@@ -110,12 +111,8 @@ class _Readings:
     def _rivals(self, ambiguity: Ambiguity) -> dict[Answer, Judgement]:
         """Its other readings that put the first in doubt."""
         first = self._first
-        if isinstance(first, Judgement):
-            is_beyond_doubt = first.faults + ambiguity.leeway < 0 or (
-                ambiguity.of_sums and not first.miscounts
-            )
-            if is_beyond_doubt:
-                return {}
+        if isinstance(first, Judgement) and _is_beyond_doubt(first, ambiguity):
+            return {}
         rivals = {}
         for answer in _answers(ambiguity) if ambiguity.by_fit else ambiguity.others:
             chosen = {**self._chosen, ambiguity.question: answer}
@@ -157,6 +154,15 @@ class _Readings:
             except Unreadable as error:
                 self._judged[lines] = error
         return self._judged[lines]
+
+
+def _is_beyond_doubt(first: Judgement, ambiguity: Ambiguity) -> bool:
+    """So the other readings need not be tried."""
+    if ambiguity.of_sums and not first.miscounts:
+        return True
+    if ambiguity.of_leads and all(each.reason != Reason.NOT_YOUR_TURN for each in first.report.findings):
+        return True
+    return first.faults + ambiguity.leeway < 0
 
 
 def _answers(ambiguity: Ambiguity) -> list[Answer]:
