@@ -283,7 +283,8 @@ class Report:
 
     def each_game(self) -> list[Report]:
         """Named by the file and, if that holds several, the game."""
-        named = [attrs.evolve(game, file=f"{self.file}, game {at}") for at, game in enumerate(self.games, 1)]
+        start = f"{self.file}, game" if self.file else "Game"
+        named = [attrs.evolve(game, file=f"{start} {at}") for at, game in enumerate(self.games, 1)]
         return named or [self]
 
     @property

@@ -100,7 +100,7 @@ def read_header(line: Line, seating: Seating) -> Header | None:
     """A line of two cells or more, with no cards. Whether it heads a table is for the table to say."""
     said = texts(line.whole)[:200]
     start = next((at for at, word in enumerate(said) if word not in MARKS), 0)
-    if _is_no_header(*said[start : start + 3]) or (line.entry and line.entry.marked) or len(said) == 200:
+    if _is_no_header(said[start : start + 5]) or (line.entry and line.entry.marked) or len(said) == 200:
         return None
     delimiter = max(DELIMITERS, key=line.whole.count)
     if delimiter in line.whole:
@@ -118,10 +118,11 @@ def read_header(line: Line, seating: Seating) -> Header | None:
     return Header(line, tuple(columns), delimiter)
 
 
-def _is_no_header(first: str = "", second: str = "", third: str = "") -> bool:
-    """Most lines are rows, or titles such as `Round 2`. But `1st 2nd` and `1,2` may head columns."""
+def _is_no_header(start: tuple[str, ...]) -> bool:
+    """Most lines are rows, or titles such as `Round 2`. But `1st 2nd` and `1,2,3` may head columns."""
+    first, second = (*start, "", "")[:2]
     if first.isdigit():
-        return second != "st" and (first, second, third) != ("1", ",", "2")
+        return second != "st" and "".join(start) != "1,2,3"
     return first in ("round", "game", "table") and second.isdigit()
 
 

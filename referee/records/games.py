@@ -65,7 +65,10 @@ def games_in(lines: Sequence[Line], starts: set[int]) -> list[Game]:
 def _header(line: Line) -> Header | None:
     """A sheet's or a table of results', as far as that can be told before the names are known."""
     header = read_header(line, NOBODY)
-    if header is None or any(token.text.isdecimal() and int(token.text) > 6 for token in line.tokens):
+    if header is None or not line.tokens:
+        return None
+    has_a_count = any(token.text.isdecimal() and int(token.text) > 6 for token in line.tokens)
+    if has_a_count and not (header.of(Role.BID) and header.of(Role.BIDDER)):  # but a column may be Team 8's
         return None
     is_of_totals = header.columns[0].role in (Role.NUMBER, Role.GAME) and len(header.of(Role.OTHER)) == 2
     is_of_hands = header.of(Role.BID) or len(header.of(*COUNTS)) > 1

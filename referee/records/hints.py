@@ -122,7 +122,7 @@ def _incidents(key: str, remark: Remark, record: Record, seating: Seating) -> It
     named = list(dict.fromkeys(map(team_of, _named(remark.text, seating))))
     if key == "Ended" and record.end is None:
         yield Answer("Time was called, so the leader wins", "Ended: time")
-    elif key == "Forfeit" and not (record.end and record.end.winner):
+    elif key == "Forfeit" and not (record.end and record.end.reason in ("forfeit", "bye")):
         # `Forfeit to the Owls` names the winner, so both teams are offered.
         for side in (record.sides[team] for team in dict.fromkeys([*named, *Team])):
             yield Answer(f"{side} forfeited the game", f"Forfeit: {side}")

@@ -30,8 +30,9 @@ def side_in(words: Words) -> Side | None:
     if not (label and words.next()):
         return None
     value = words.until(")")
-    if partners_in(label.copy()) and not _team(value) and len(str(value)) < len(str(label)):
-        label, value = value, label  # Ann & Cy (A&C)
+    are_initials = all(len(word) == 1 for word in value.texts)
+    if partners_in(label.copy()) and not _team(value) and (are_initials or not partners_in(value.copy())):
+        label, value = value, label  # `Ann & Cy (A&C)`, but not `Rise & Fly (Ann & Cy)`
     team, other, partners = _team(label), _team(value), partners_in(value.copy())
     name = str(label).lower() if label.peek() in (*US, *THEM) and team else "" if team else str(label)
     if other:
@@ -137,6 +138,5 @@ def names_listed(tokens: tuple[Token, ...]) -> tuple[list[str], bool]:
         if not is_mark:
             names[-1].append(token)
     found = [str(Words(tuple(name))) for name in names if name]
-    return found[0].split() if len(found) == 1 else found, len(found) == 4 and marks[0] == marks[2] != marks[
-        1
-    ]
+    in_pairs = len(found) == 4 and marks[0] == marks[2] != marks[1]
+    return found[0].split() if len(found) == 1 else found, in_pairs

@@ -104,7 +104,7 @@ class OpenGame:
             self._take_hand(row)
         elif row.kind == "totals":
             self._take_totals(row.totals, row.hand.line)
-        elif row.kind != "misdeal" and any(counts):
+        elif (row.kind != "misdeal" and any(counts)) or (row.kind == "director" and row.totals):
             self._take_row_with_no_bid(row)
         if row.kind == "misdeal":
             self._record.notes.append(f"Line {row.hand.line} is a misdeal, which scores nothing.")

@@ -44,10 +44,7 @@ class Lineup:
             [line for line in others if not set(names.VERSUS).isdisjoint(line.words().texts)]
         )
         self._read_brackets()
-        for entry in self._entries.values():
-            team = str(Words(entry.value)).rstrip(".") if entry.key == "bye" and entry.marked else ""
-            if team.lower() not in (*NOTHING, "no") and not (self._seating.names or self.sides):
-                self.add_teams(0, [team])
+        self._read_bye()
 
     def seating(self, above_columns: Mapping[Seat, str] | None = None) -> Seating:
         seating = self._seating
@@ -167,6 +164,18 @@ class Lineup:
             ):
                 self.add_teams(line.number, [str(team.skip(".")) for team in teams])
                 self.lines |= set() if title else {line}
+
+    def _read_bye(self) -> None:
+        """Its team needs no other line to name it."""
+        for line, entry in self._entries.items():
+            team = str(Words(entry.value)).rstrip(".") if entry.key == "bye" and entry.marked else ""
+            if team.lower() in (*NOTHING, "no") or self._seating.names or self.sides:
+                continue
+            if "," in team or "(" in team:
+                raise Unreadable(
+                    line.number, 'Give each bye a line like "Bye: Owls", below one like "Round 2".'
+                )
+            self.add_teams(line.number, [team])
 
     def _is_used(self, line: Line, tokens: Sequence[Token]) -> bool:
         """Whether another line has one of these names, or the line is a spreadsheet's row."""

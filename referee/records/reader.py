@@ -40,15 +40,16 @@ def texts_in(
         ]
     texts: list[Text] = []
     for page in pages:
+        end = page.text.rstrip("\n").count("\n") + 1
+        added = [Line(end + at, text, is_answer=True) for at, text in enumerate(answers, 1)]
         try:
             lines = typed_lines(page.text)
+            added += [line for line in lines if _is_for_the_file(line)]
+            games = games_in([line for line in lines if line not in added], _starts(added))
         except Unreadable as error:
             where = f" That is in the sheet {page.name}." if len(pages) > 1 else ""
             raise Unreadable(error.line, error.cause + where) from None
-        end = page.text.rstrip("\n").count("\n") + 1
-        added = [Line(end + at, text, is_answer=True) for at, text in enumerate(answers, 1)]
-        added += [line for line in lines if _is_for_the_file(line)]
-        for game in games_in([line for line in lines if line not in added], _starts(added)):
+        for game in games:
             own = list(_for_game(added, len(texts) + 1))
             read = partial(_read, game._replace(lines=game.lines + own), end + len(answers), rules, options)
             texts.append(Text("typed", page.name, len(game.lines), read))

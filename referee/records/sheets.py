@@ -76,6 +76,7 @@ class Sheet:
         self._way_to_count = chosen.get("Count")
         self._counted: list[tuple[int, int, int]] = []
         """The level, the number and the sign of each result that the header does not explain."""
+        self._minus_may_be_points: set[bool] = set()
 
     @classmethod
     def without_header(cls, line: Line, seating: Seating, rules: Rules, chosen: Mapping[str, str]) -> "Sheet":
@@ -115,7 +116,8 @@ class Sheet:
             is_open = may_be_made and all(number < level + 6 for level, number in large)
             return ["all books", "over six"] if is_open and not any(each[2] for each in self._counted) else []
         if not self._counted:
-            return []
+            # `-2` on a bid of 4 cannot be points, so `-4` in the same column is none either.
+            return ["over the bid"] if self._minus_may_be_points == {True, False} else []
         plus = [(level, number) for level, number, sign in self._counted if sign]
         possible = {
             "all books": not plus,
@@ -248,8 +250,11 @@ class Sheet:
         if number is None or (column.role is Role.RESULT and header.of(Role.BOOKS, Role.OVER_SIX)):
             return None
         if taken.sign < 0:
-            may_be_points = number in (level, 2 * level) and self._way_to_count != "over the bid"
-            return None if may_be_points else max(level + 6 - number, 0)
+            may_be_points = number in (level, 2 * level)
+            self._minus_may_be_points.add(may_be_points)
+            return (
+                None if may_be_points and self._way_to_count != "over the bid" else max(level + 6 - number, 0)
+            )
         if column.role is Role.OVER_SIX:
             return number + 6
         is_plain = row.has_both_books or (column.owner and team_of(column.owner) is not row.hand.bidders)

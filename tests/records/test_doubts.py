@@ -21,6 +21,7 @@ PLAYERS = "Players: Ann, Bo, Cy, Di\n"
         (f"{SHEET},penalty,,,2,\nColumns: points", "Penalty rows: added", (6, 3)),
         (f"{SHEET}Penalty: Jets 1\nSharks docked 3 for talking", "Penalty: Sharks 3 (hand 2)", (1, 2)),
         (f"{SHEET}Sharks lose 2 points for table talk", "Penalty: Sharks 2 (hand 2)", (2, 3)),
+        ("Team A,Team B,Score A,Score B,Status\nOwls,Foxes,3,1,Owls forfeited", "Forfeit: Owls", (3, 1)),
         (f"{SHEET}Sharks disqualified for cheating", "Forfeit: Sharks", (4, 3)),
         (f"{SHEET}Hand 1 was thrown out", "Ruling: thrown in (hand 1)", (0, 3)),
         ("Hand,Bidder,Bid,Books,Notes\n1,Us,4,10,void\n2,Them,3,9,", "Ruling: thrown in (hand 1)", (0, 3)),
@@ -63,6 +64,20 @@ def test_a_remark_on_a_penalty_is_asked_about_beside_a_result_alone():
         ("Hand,Bidder,Bid,Us,Them\n1,Us,4,10,3\n2,Them,3,4,9\nEnded: time", (4, 3, "NS")),
         (f"{SHEET}Forfeit:\nPenalty:\nBye: none\nForfeit: none\nWinner:\nEnded: time", (4, 3, "NS")),
         (f"{SHEET}Forfeit: Sharks\nForfeit: Jets", (4, 3, None)),
+        ("Rules: straight\nHand,Bidder,Bid,Result\n1,Us,3 uptown,-5\n2,Them,2 downtown,-4", (0, 1, None)),
+        (
+            "Hand,Bidder,Bid,Books,Us total,Them total\n1,Us,3,7,-3,0\n,Bonus,,,0,0\n2,Them,3,9,0,3",
+            (0, 3, None),
+        ),
+        (
+            "Rules: min_bid=1\n"
+            ",Jets,,,Owls,,\nHand,Bid,Books,Points,Bid,Books,Points\n1,2 up,9,3,,4,0\n2,,4,0,3 up,9,3",
+            (3, 3, None),
+        ),
+        (
+            "# Exported: 2018-11-20\n# Source: Club\nTeam A,Team B,Score A,Score B\nOwls,Foxes,7,2",
+            (7, 2, "NS"),
+        ),
         ("Spring Classic\nHand,Bidder,Bid,Books\n1,Us,4 no,10", (4, 0, None)),
         ('Hand,Bidder,Bid,Books,Notes\n1,Us,4,10,"nice\n2,Them,5,11,\n3,Them,3,8,wow"', (4, 2, None)),
         ("Round 1\nHand,Bidder,Bid,Books\n1,Us,4 no,10\nRound 2\nRules: classic", (4, 0, None)),
@@ -81,6 +96,7 @@ def test_read(text, result):
         ("Teams: Sharks vs Jets\nHand,Bidder,Bid,W/L\n1,Sharks,4,W\n2,Jets,3,L\nEnded: time", "No column"),
         ("Hand,Bidder,Bid,Defenders\n1,Us,4,3\n2,Them,3,8\nEnded: time", "No column"),
         (f"{PLAYERS}Hand,Bidder,Bid,Result,Us,Them\n1,Ann,4,made,4,0\nRenege: Ann", "A renege costs books"),
+        ("Bye: Owls, Bees", "each bye"),
         ("Teams: Sharks vs Jets\nEnded: time", "no hand"),
         ("Sharks 7, Jets 6\nRenege: Sharks", "no books to move"),
         (
@@ -100,6 +116,11 @@ def test_refused(text, cause):
 @pytest.mark.parametrize(
     ("text", "winners"),
     [
+        (f"{PLAYERS}Rise & Fly: Ann & Cy\nOwls: Bo & Di\nForfeit: Owls", ["Rise & Fly"]),
+        (
+            "Hand,Bidder,Bid,Books,Team 8,Owls\n1,Owls,4,13,0,7\nHand,Bidder,Bid,Books,Jets,Owls\n1,Jets,4,13,7,0",
+            ["Owls", "Jets"],
+        ),
         ("Round 1\nBye: Owls\nBye: Bees\nRound 2\nBye: Ants", ["Owls", "Bees", "Ants"]),
         ("Bidder,Bid,Books\nFirst game\nUs,4,13\nSecond game\nThem,4,13", ["Us", "Them"]),
         (
