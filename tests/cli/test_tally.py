@@ -180,13 +180,13 @@ def test_sheets_with_no_target_need_no_number_of_hands(folder):
 
 
 def test_a_question_stands_above_the_standings_until_it_is_answered(folder):
-    (folder / "sheet.csv").write_text(sheet("Ada, Bo, Cy, $(Di)", "N, 4, 10") + "forfeit\n")
+    (folder / "sheet.csv").write_text(sheet("Ada, Bo, Cy, $(Di)", "N, 4, 10") + "Game forfeited\n")
     shown = run("tally", ".", "--csv", "open.csv").stdout.splitlines()
-    assert shown[0] == "Left out:" and shown[1].startswith("  ./sheet.csv: question. 'forfeit' was not read")
+    assert shown[0] == "Left out:" and shown[1].startswith("  ./sheet.csv: question. 'Game forfeited'")
     assert [line.partition(": --answer ")[2] for line in shown[2:5]] == [
         '"Forfeit: Ada & Cy"',
         "'Forfeit: Bo & $(Di)'",
-        '"Ignore: forfeit"',
+        '"Ignore: Game forfeited"',
     ]
     assert shown[5:7] == ["", "1 game. The standings are incomplete."]
     assert "incomplete" in (folder / "open.csv").read_text().splitlines()[1]
