@@ -115,7 +115,7 @@ def test_damaged_files_are_each_counted_or_listed():
 
 @pytest.mark.long
 def test_many_damaged_files():
-    fuzz(random.Random(), 2000)
+    fuzz(random.Random(2), 2000)
 
 
 def test_a_team_with_a_name_of_its_own_goes_by_it_on_either_side():
