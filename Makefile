@@ -95,7 +95,7 @@ simulate: $(DEV) ## 1,000 seeded runs through crashes, store faults, clock steps
 	$(BIN)/pytest -n 2 -m '' tests/simulation $(ARGS)
 
 PEER := tests/benchmarks/boardgame
-bench: .venv-bench/.ready $(PEER)/node_modules/.ready ## Speed beside the peers; ONLY=engine|audit|service|scale|fairness|memory|postgres|solver runs one
+bench: .venv-bench/.ready $(PEER)/node_modules/.ready ## Speed beside the peers; ONLY=engine|audit|tally|service|scale|fairness|memory|postgres|solver runs one
 	@.venv-bench/bin/python -m tests.benchmarks $(ONLY) $(ARGS)
 
 # The peers are installed only for the benchmarks.

@@ -272,6 +272,8 @@ class Report:
     round: str = ""
     table: str = ""
     """Like `round`, where a record says in which of an evening's it was played."""
+    tab: str = ""
+    """In a workbook with several games, the name of this one's sheet."""
     renege_unsolved: bool = False
     """Solving was asked for, but could not tell what a renege cost."""
     as_written: bool = False

@@ -45,6 +45,7 @@ class Taken(NamedTuple):
     number: int | None = None
     sign: int = 0
     """Of a number that is set against the bid."""
+    follows_made: bool = False
 
 
 Value = int | str | Label | PartOfBid | Taken | Seat | Team | None
@@ -147,7 +148,8 @@ class CellReader(NamedTuple):
         if made is False:
             number = None
         elif made and number is not None and not sign:
-            made = None  # `bid 4, made 3` only counts the books
+            # `bid 4, made 3` only counts the books
+            return None if words.skip(MARKS | {"books"}) else Taken(number=number, follows_made=True)
         elif made is None and number is not None:
             made = words.skip(MARKS | {"books", "boston"}).take(MADE_OR_SET)
         if words.skip(MARKS | {"books"}) or (made is None and number is None):

@@ -208,6 +208,8 @@ def cells_of(line: Line, header: Header) -> list[tuple[Column, str]]:
         cells[len(header.columns) :] = [", ".join(filter(None, cells[len(header.columns) :]))]
         return [(column, cell) for column, cell in zip(columns, cells, strict=False) if cell]
     spaced, placed = _spaced(line.written), dict[Column, str]()
+    if len(spaced) == 1 and len(spaced[0].text.split()) == len(header.columns):  # single spaces throughout
+        spaced = [Cell(word) for word in spaced[0].text.split()]
     if len(spaced) == len(header.columns):
         return [(column, cell.text) for column, cell in zip(header.columns, spaced, strict=True)]
     for cell in spaced:

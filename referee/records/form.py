@@ -31,6 +31,8 @@ class Form(Enum):
     UNLABELLED_POINTS = auto()
     UNLABELLED_TOTALS = auto()
     """As the teams' columns are read, where the header does not say."""
+    OPEN_MINUS = auto()
+    """A result like `-4` on a bid of 4."""
     BARE_ROW = auto()
     """A sheet's row with numbers, but no bid and no word."""
     DIRECTORS_TOTALS = auto()

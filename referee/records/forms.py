@@ -26,6 +26,8 @@ def of_game(game: OpenGame, data: Sequence[Line], lineup: Lineup, sheet: Sheet |
         forms[Form.UNLABELLED_TOTALS if sheet.keeps_totals else Form.UNLABELLED_POINTS] = (
             sheet.header.line.number
         )
+    if sheet and sheet.has_an_open_minus:
+        forms[Form.OPEN_MINUS] = sheet.header.line.number
     if line := _small_or_high_joker(data):
         forms[Form.SMALL_JOKER] = line
     if Form.LETTERS in dict(_of_words(list(lineup.lines))):

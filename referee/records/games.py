@@ -13,6 +13,7 @@ from referee.records.record import Unreadable
 from referee.records.result_rows import games_of_results
 from referee.records.results import is_results
 from referee.records.seating import NOBODY
+from referee.records.sheet_headers import with_blocks_joined
 from referee.records.slips import Slip, are_of_two_games, totals_in
 from referee.records.tokens import Words, texts
 from referee.records.words import NOTHING, place_in
@@ -46,19 +47,25 @@ def games_in(lines: Sequence[Line], starts: set[int]) -> list[Game]:
     """`starts` are the lines at which a new game is said to begin."""
     headers = {line: header for line in lines if (header := _header(line))}
     first = next(iter(headers.values()), None)
-    if first and is_results(first):
+    if first and is_results(first) and first.line in with_blocks_joined(lines):
         return [Game(own, slip) for own, slip in games_of_results(first, lines)]
     hands = list(_hands(lines, headers))
     found = {first_hand: start for start, first_hand in _cuts(hands, lines, headers)}
     said = {at: at for at, line in enumerate(lines) if line.number in starts}
     cuts = sorted((start, first_hand) for first_hand, start in (said | found).items())
+    rows = {hand.at for hand in hands if hand.header}
     ends = [*(start for start, _ in cuts), len(lines)]
     games, above = [Game(list(lines[: ends[0]]))], lines[: hands[0].at if hands else 0]
     if len(cuts) * sum(bool(line.tokens) for line in above) > _MOST_LINES_INHERITED:
         raise Unreadable(None, "Too many lines stand above so many games. Start the remarks with #.")
     for (start, first_hand), end in zip(cuts, ends[1:], strict=True):
         above = _inherited(above, lines[start:first_hand], headers)
-        games.append(Game([*above, *lines[first_hand:end]], is_later=True))
+        own = lines[first_hand:end]
+        has_rows = not rows.isdisjoint(range(first_hand, end)) or first_hand in said
+        unused = (
+            [] if has_rows else _heading_lines(above, headers)
+        )  # they may name the teams of the game above
+        games.append(Game([*(line for line in above if line not in unused), *own], is_later=True))
     return games
 
 
@@ -67,8 +74,8 @@ def _header(line: Line) -> Header | None:
     header = read_header(line, NOBODY)
     if header is None or not line.tokens:
         return None
-    has_a_count = any(token.text.isdecimal() and int(token.text) > 6 for token in line.tokens)
-    if has_a_count and not (header.of(Role.BID) and header.of(Role.BIDDER)):  # but a column may be Team 8's
+    numbers = (word for before, word in pairwise(line.words().texts) if word.isdecimal() and before != "team")
+    if any(int(number) > 6 for number in numbers) and not (header.of(Role.BID) and header.of(Role.BIDDER)):
         return None
     is_of_totals = header.columns[0].role in (Role.NUMBER, Role.GAME) and len(header.of(Role.OTHER)) == 2
     is_of_hands = header.of(Role.BID) or len(header.of(*COUNTS)) > 1
@@ -77,13 +84,18 @@ def _header(line: Line) -> Header | None:
 
 def _hands(lines: Sequence[Line], headers: Mapping[Line, Header]) -> Iterator[_Hand]:
     header, game, is_headed = None, dict[int, str](), False
+    titles, is_new = set[tuple[str, ...]](), False
     for at, line in enumerate(lines):
+        # Below a new title, a game may be written in another way than the one above it.
+        in_force, is_new = None if is_new else header, line.is_a_place and texts(line.written) not in titles
+        if is_new:
+            titles.add(texts(line.written))
         if line in headers:
             header = headers[line]
         elif start := heading(line.words()):
             is_headed = True
             yield _Hand(at, start.number, tuple(game.values()), None)
-        elif _is_of_a_game(line, header):
+        elif _is_of_a_game(line, in_force):
             if not is_headed:
                 yield _Hand(at, None, tuple(game.values()), None)
             is_headed = False
@@ -100,7 +112,9 @@ def _is_of_a_game(line: Line, header: Header | None) -> bool:
     """A contract, a forfeit, a bye, a slip's totals, or a sheet's row with no header."""
     if line.entry and line.entry.marked and line.entry.key in ("contract", "forfeit", "bye"):
         return str(Words(line.entry.value)).lower() not in NOTHING
-    return not header and ({"bid", "made"} <= set(line.words().texts) or len(totals_in(line)) == 2)
+    said = line.words().texts
+    is_a_row = "bid" in said and "whist" not in said and (said[0].isdigit() or {"made", "took"} & set(said))
+    return not header and bool(is_a_row or len(totals_in(line)) == 2)
 
 
 def _cuts(
@@ -147,21 +161,31 @@ def _opens(line: Line) -> bool:
     return is_a_title(line) or (line.entry is not None and line.entry.key in ("rules", *LISTS))
 
 
+def _heading_lines(lines: Sequence[Line], headers: Mapping[Line, Header]) -> list[Line]:
+    """The last header, with any row above it that names a team over each block of columns."""
+    for at in reversed(range(len(lines))):
+        if lines[at] in headers:
+            both = lines[max(at - 1, 0) : at + 1]
+            return list(both) if len(with_blocks_joined(both)) == 1 else [lines[at]]
+    return []
+
+
 def _inherited(above: Sequence[Line], own: Sequence[Line], headers: Mapping[Line, Header]) -> list[Line]:
     """A line gives way to one that starts with the same word. Other teams bring other players."""
-    kept = [
-        line for line in above if line.tokens and line not in headers and (not line.entry or _opens(line))
-    ]
-    kept = [
-        line for line in kept if not (line.words().peek().isdigit() and len(line.tokens) > 4)
-    ]  # a stray row
-    old, new = ([line for line in each if line in headers][-1:] for each in (above, own))
-    said = {texts(line.written) for line in above}
-    naming_anew = [*Lineup([line for line in own if line not in headers]).lines, *(new if old else ())]
-    naming_anew += [line for line in own if not {*VERSUS, "opponent"}.isdisjoint(line.words().texts)]
-    if any(texts(line.written) not in said for line in naming_anew):
-        naming = Lineup(kept).lines
-        kept = [line for line in kept if line not in naming]
-    first_words = {line.words().peek() for line in own if line not in headers}
-    kept = [line for line in kept if line.words().peek() not in first_words]
-    return [*(line for line in own if line not in new), *kept, *(new or old)]
+    old, new = _heading_lines(above, headers), _heading_lines(own, headers)
+    own = [line for line in own if line not in new and line not in headers]
+    kept = [line for line in above if line not in old and line not in headers and _carries_over(line)]
+    naming = [*Lineup(own).lines, *(new if old else ())]
+    naming += [line for line in own if not {*VERSUS, "opponent"}.isdisjoint(line.words().texts)]
+    has_opponents = any("opponent" in line.words().texts for line in old)
+    if has_opponents or {texts(line.written) for line in naming} - {texts(line.written) for line in above}:
+        outdated = Lineup(kept).lines
+        kept = [line for line in kept if line not in outdated]
+    first_words = {line.words().peek() for line in own}
+    return [*own, *(line for line in kept if line.words().peek() not in first_words), *(new or old)]
+
+
+def _carries_over(line: Line) -> bool:
+    """Rules, names and remarks do. A comment, a stray row and a line about one hand do not."""
+    is_a_row = line.words().peek().isdigit() and len(line.tokens) > 4
+    return bool(line.tokens) and not is_a_row and (not line.entry or _opens(line))

@@ -221,6 +221,8 @@ def addressed(tokens: tuple[Token, ...]) -> tuple[tuple[Token, ...], dict[str, i
         while words.skip(SEPARATORS).peek() in ("game", "hand") and words.peek(1).isdecimal():
             found[words.peek()] = int(words.peek(1))
             words.at += 2
+        if not found and words.peek(1) == "hand" and (number := words.take(ORDINALS)):  # (first hand)
+            found[words.next()] = number
         if words or not found or not start:
             break
         tokens, address = tokens[:start], found | address

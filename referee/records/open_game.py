@@ -71,7 +71,8 @@ class OpenGame:
     def enter(self, entry: Entry, line: int, number: int | None) -> None:
         """`number` is the hand that the line says it is about."""
         words, record = Words(entry.value), self._record
-        if entry.key in ("ended", "forfeit", "bye", "substitute") and str(words).lower() in (*NOTHING, "no"):
+        is_blank = entry.marked and str(words).lower() in (*NOTHING, "no")
+        if is_blank and entry.key in ("ended", "forfeit", "bye", "substitute"):
             return  # a form's line that was not filled in
         if entry.key == "ended":
             reason = words.take(_ENDINGS)

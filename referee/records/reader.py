@@ -10,7 +10,7 @@ from referee.records.games import Game, games_in
 from referee.records.grammar import addressed
 from referee.records.lines import Line, typed_lines
 from referee.records.readings import Parsed
-from referee.records.record import MAX_GAMES, Unreadable
+from referee.records.record import MAX_GAMES, Unreadable, record_lines
 from referee.records.tokens import Words
 from referee.records.trickster.export import read_export
 from referee.records.trickster.tags import is_export
@@ -39,11 +39,13 @@ def texts_in(
             Text("trickster", "", text.count("\n"), lambda more: export("\n".join([text, *answers, *more])))
         ]
     texts: list[Text] = []
+    shared_rules = _rules_of_the_workbook(pages)
     for page in pages:
         end = page.text.rstrip("\n").count("\n") + 1
         added = [Line(end + at, text, is_answer=True) for at, text in enumerate(answers, 1)]
         try:
             lines = typed_lines(page.text)
+            added += [] if any(map(_is_of_rules, lines)) else shared_rules
             added += [line for line in lines if _is_for_the_file(line)]
             games = games_in([line for line in lines if line not in added], _starts(added))
         except Unreadable as error:
@@ -56,6 +58,20 @@ def texts_in(
             if len(texts) > MAX_GAMES:
                 raise Unreadable(None, f"A file may hold at most {MAX_GAMES:,} games.")
     return texts
+
+
+def _rules_of_the_workbook(pages: Sequence[Page]) -> list[Line]:
+    """For the sheets that give none, if all the others give the same."""
+    stated: dict[tuple[str, ...], list[Line]] = {}
+    for page in pages if len(pages) > 1 else ():
+        lines = [Line(*row) for row in record_lines(page.text) if "rules" in row[1].lower()]
+        if lines := list(filter(_is_of_rules, lines)):
+            stated[tuple(word for line in lines for word in line.words().texts)] = lines
+    return stated.popitem()[1] if len(stated) == 1 else []
+
+
+def _is_of_rules(line: Line) -> bool:
+    return bool(line.entry and line.entry.key == "rules" and line.entry.value)
 
 
 def _read(

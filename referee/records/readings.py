@@ -222,6 +222,14 @@ def _columns(parsed: Parsed) -> Iterator[Ambiguity]:
         question = "These books may be counted over six, or over the bid. What do the numbers count?"
         ways = [Answer(_WAYS_TO_COUNT[way], f"Count: {way}") for way in parsed.ways_to_count]
         yield Ambiguity(hands[0].line, Leeway.OPEN, question, None, ways, by_fit=True)
+    # A set costs the same however short it fell, unless the defenders score or a renege moves books.
+    books_matter = parsed.record.rules.defenders != "nothing" or any(hand.reneged for hand in hands)
+    if books_matter and not parsed.ways_to_count and (line := forms.get(Form.OPEN_MINUS)):
+        question = (
+            "A result with a minus may be the points of a set, or the books that it fell short. Which is it?"
+        )
+        short = Answer("The books that it fell short", "Count: over the bid")
+        yield Ambiguity(line, Leeway.OPEN, question, Answer("The points", "Count: points"), [short])
 
 
 def _directors_points(parsed: Parsed) -> Iterator[Ambiguity]:

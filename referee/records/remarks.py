@@ -40,7 +40,7 @@ class Remarks:
         self.lines.add(line)
         if at_top and not self.title:
             self.title = line.shown
-        if line.is_a_place and first in ("round", "table"):  # the record has them as its round and table
+        if line.is_a_place and first in ("round", "table", "game"):  # these are read
             return
         is_a_time = first == "time" and any(token.text.isdigit() for token in line.tokens)
         if first == "sent" or (second == ":" and (first in _ABOUT_THE_OCCASION or is_a_time)):

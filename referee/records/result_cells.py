@@ -37,8 +37,8 @@ class ResultRow:
 
     def slip(self, line: int) -> Slip:
         teams, scores = self._teams, [self._cells.get(column, "") for column in self._columns.scores]
-        playing = [team for team in teams if team.lower() not in ("", "-", "bye")]
-        if len(playing) == 1 and "bye" in map(str.lower, self._cells.values()):
+        playing = [team for team in teams if team.lower().strip("()") not in ("", "-", "bye")]
+        if len(playing) == 1 and "bye" in (cell.lower().strip("()") for cell in self._cells.values()):
             return Slip(line, (playing[0],), winner=playing[0])
         if len(teams) > 2 or len(playing) < len(teams) or len(scores) > len(teams):
             raise Malformed(
@@ -73,7 +73,7 @@ class ResultRow:
         """A cell that holds no team and no total is read, or else it is a remark."""
         kind, named = self._columns.kinds.get(column, ""), self._named(cell)
         is_incident = kind in ("penalty", "forfeit")
-        if kind in PLACES or (is_incident and cell.lower() in _BLANK):
+        if kind in (*PLACES, "bye") or (is_incident and cell.lower() in _BLANK):
             return
         if kind in ("winner", "loser", "forfeit") and named is not None:
             self._sides[kind] = named

@@ -17,7 +17,7 @@ from referee.records.results import ResultColumns, is_results
 from referee.records.seating import NOBODY
 from referee.records.slips import Slip, holds_a_result, totals_in
 from referee.records.tokens import Words, texts
-from referee.records.words import NOTHING, place_in
+from referee.records.words import NOTHING, YES_OR_NO, place_in
 
 _COMMENT = re.compile(r"#(?![0-9]).*")
 """`Bees #2` is a name."""
@@ -133,8 +133,11 @@ class _Page:
         if any(map(cells.get, columns.teams + columns.scores)):
             slip = ResultRow(columns, cells, self._own_team).slip(line.number)
             self._add(slip, is_one_sided=bool(columns.of("opponent")))
-        elif cells.keys() - columns.of(*PLACES):
+        elif cells.keys() - columns.of(*PLACES, "bye"):
             self._keep(Line(line.number, f"# {line.whole}"))
+        for cell in filter(None, map(cells.get, columns.of("bye"))):
+            if Words(cell).take(YES_OR_NO) is None and cell.lower() != "bye":
+                self._take_byes(line.number, Words(cell))
 
     def _add(self, slip: Slip, *, is_one_sided: bool) -> None:
         week, date, round, table, game = (self._places.get(kind, "") for kind in PLACES)

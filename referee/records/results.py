@@ -13,6 +13,7 @@ _KINDS = {
     "winner": "winner winners winning",
     "loser": "loser losers losing",
     "forfeit": "forfeit forfeits forfeited",
+    "bye": "bye byes",
     "standing": "wins losses rank place standing standings record games gp",
     "game": "game match",
     "week": "week wk",

@@ -21,7 +21,7 @@ CHOICES = {
     "Named first": ("leader", "winner", "neither"),
     "Letters": ("seats", "initials"),
     "Columns": ("points", "totals"),
-    "Count": ("all books", "over six", "over the bid"),
+    "Count": ("all books", "over six", "over the bid", "points"),
     "Score below": ("before the hand", "points", "totals"),
     "SJ and HJ": ("jacks", "jokers"),
     "Rows with no bid": ("totals", "points"),

@@ -76,6 +76,7 @@ class Sheet:
         self._way_to_count = chosen.get("Count")
         self._counted: list[tuple[int, int, int]] = []
         """The level, the number and the sign of each result that the header does not explain."""
+        self._says_made = False
         self._minus_may_be_points: set[bool] = set()
 
     @classmethod
@@ -111,9 +112,10 @@ class Sheet:
         """The meanings that all the numbers for the bidders' books allow."""
         top = self.rules.top_level
         if large := [(level, number) for level, number, _ in self._counted if number > top]:
-            # Some write `made 5` over six, yet `took 8` for a set. A bid made with all its books rules that out.
+            # Some write `made 5` over six, yet `took 8` for a set. A bid made with all its books rules that out,
+            # unless the row itself says `made`.
             may_be_made = any(level <= number <= top for level, number, _ in self._counted)
-            is_open = may_be_made and all(number < level + 6 for level, number in large)
+            is_open = may_be_made and (self._says_made or all(number < level + 6 for level, number in large))
             return ["all books", "over six"] if is_open and not any(each[2] for each in self._counted) else []
         if not self._counted:
             # `-2` on a bid of 4 cannot be points, so `-4` in the same column is none either.
@@ -125,6 +127,11 @@ class Sheet:
             "over the bid": all(level + number <= top for level, number, _ in self._counted),
         }
         return [way for way, fits in possible.items() if fits]
+
+    @property
+    def has_an_open_minus(self) -> bool:
+        """Every minus among the results may be the points of a set, or the books that it fell short."""
+        return self._minus_may_be_points == {True} and self._way_to_count is None
 
     def row(self, line: Line) -> Row | None:
         """None for a line that is not meant as a row."""
@@ -259,11 +266,12 @@ class Sheet:
             return number + 6
         is_plain = row.has_both_books or (column.owner and team_of(column.owner) is not row.hand.bidders)
         if not is_plain:
+            self._says_made |= taken.follows_made and level <= number <= self.rules.top_level
             self._counted.append((level, number, taken.sign))
         if not taken.sign and (is_plain or number > self.rules.top_level):
             return number
         way = self._way_to_count or ("over the bid" if taken.sign else "all books")
-        return number + {"all books": 0, "over six": 6, "over the bid": level + 6}[way]
+        return number + {"over six": 6, "over the bid": level + 6}.get(way, 0)
 
     def _enter_count(self, row: Row, column: Column, number: int) -> None:
         team = self._team(column) or row.hand.bidders

@@ -6,12 +6,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from referee.engine.refusals import quoted
+from referee.records.counts import is_a_number
 from referee.records.lines import Line
 from referee.records.names import side_in
 from referee.records.record import NoHand, Unreadable
 from referee.records.tokens import SEPARATORS, Token, Words
 from referee.records.words import PLACES, numbers_in
 
+HOW_TO_LIST = (
+    'Write each result like "Sharks 7, Jets 3" below a line like "Round 2", or under a header like '
+    '"Round, Team A, Team B, Score A, Score B". Write a bye like "Bye: Owls".'
+)
+_OF_A_WIN = ("bye", "beat", "beats", "defeated")
 _MOST_LINES = 12
 _MOST_POINTS = 999
 """A larger number is a year."""
@@ -84,10 +90,11 @@ def slip_in(lines: Sequence[Line]) -> Slip | None:
     if any(map(_tells_of_a_hand, others)) or (len(totals) != 2 and has_entries):
         return None
     if unread := next((line for line in others if not line.entry and holds_a_result(line)), None):
-        raise (Unreadable if totals else NoHand)(
+        raise (Unreadable if totals or may_be_a_game(unread) else NoHand)(
             unread.number,
             f"{quoted(unread.whole.strip(), 60)} cannot be read as a result. Write only each team and then its total, "
-            'like "Sharks 7, Jets -3", with no # in a name. If it is a remark, start it with #.',
+            'like "Sharks 7, Jets -3", with no # in a name, and a bye like "Bye: Owls". '
+            "If it is a remark, start it with #.",
         )
     if not totals:
         return None
@@ -102,10 +109,12 @@ def slip_in(lines: Sequence[Line]) -> Slip | None:
     if doubt := one.doubt or other.doubt:
         raise Unreadable(
             first.number,
-            f"The {doubt} may or may not be a minus. Write it like {one.team} 7, {other.team} -4.",
+            f"The {doubt} may or may not be a minus. Put a minus right before its number, as in Jets -4, or no mark.",
         )
     places, notes = _places(first.words()), tuple(filter(None, (one.label, other.label)))
     slip = Slip(first.number, (one.team, other.team), (one.points, other.points), notes=notes)
+    if len(playing := [team for team in slip.teams if team.lower() != "bye"]) == 1:
+        slip = Slip(first.number, (playing[0],), winner=playing[0])
     round, table, game = (places.get(word, "") for word in _OCCASIONS)
     return slip._replace(round=round, table=table, game=game, lines=frozenset(found))
 
@@ -119,10 +128,19 @@ def are_of_two_games(line: Line, below: Line) -> bool:
 
 
 def holds_a_result(line: Line) -> bool:
-    """Whether it has two numbers that may be totals, so that to pass over it may lose a game."""
+    """Whether it has two numbers that may be totals or tells of a win, so that to pass over it may lose a game."""
     words = Words(line.whole if _NUMBER_SIGN.search(line.whole) else line.tokens)
     numbers = sum(number <= _MOST_POINTS for number in numbers_in(words))
-    return numbers + ("forfeit" in words.texts) > 1 or bool(_DASHED_RESULT.search(line.written))
+    has_a_win = not set(_OF_A_WIN).isdisjoint(words.texts) and len(words.left) < 7
+    return numbers + ("forfeit" in words.texts) > 1 or has_a_win or bool(_DASHED_RESULT.search(line.written))
+
+
+def may_be_a_game(line: Line) -> bool:
+    """Among several games, a part that holds none is passed over, but not if it has such a line."""
+    words = line.words()
+    cells = [str(cell) for cell in words.copy().split(SEPARATORS)]
+    has_totals = len(totals_in(line)) == 2 or (len(cells) > 3 and sum(map(is_a_number, cells)) > 1)
+    return not line.cards and (has_totals or not {*_OF_A_WIN, "loser"}.isdisjoint(words.texts))
 
 
 def _tells_of_a_hand(line: Line) -> bool:
@@ -205,7 +223,9 @@ def _is_a_name(tokens: Sequence[Token]) -> bool:
         return False
     written, said, last = str(Words(tuple(tokens))), [token.text for token in tokens], tokens[-1]
     own = written.partition("(")[0]
-    is_a_place = last.text in (*_OCCASIONS, "week") or (len(said) == 1 and last.text in _NO_TEAMS | _MONTHS)
+    is_a_place = last.text in (*_OCCASIONS, "week", "player") or (
+        len(said) == 1 and last.text in _NO_TEAMS | _MONTHS
+    )
     is_a_count = last.text in ("made", "took") or not _IN_NO_TEAM.isdisjoint(said)  # `Jets 4 high, made 9`
     starts_small = tokens[0].written.islower() and said[0] != "the" and not own.islower()  # `edged Jets`
     has_a_verb = starts_small or _is_one_of(last, _IN_DOUBT | _NO_TEAMS)

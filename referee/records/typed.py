@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from attrs import evolve
 
+from referee.engine.refusals import quoted
 from referee.engine.rules import Rules
 from referee.engine.seats import Seat, Team
 from referee.records import forms
@@ -15,12 +16,12 @@ from referee.records.lines import Line, rows_below
 from referee.records.open_game import OpenGame
 from referee.records.players import Lineup
 from referee.records.readings import Parsed
-from referee.records.record import NoHand, Record, Sides, at_line
+from referee.records.record import NoHand, Record, Sides, Unreadable, at_line
 from referee.records.remarks import TEMPLATE, Remarks
 from referee.records.seating import Seating
 from referee.records.settings import read_settings
 from referee.records.sheet_headers import teams_above, with_blocks_joined
-from referee.records.slips import slip_in
+from referee.records.slips import HOW_TO_LIST, may_be_a_game, slip_in
 from referee.records.statements import LineReader
 from referee.records.tables import is_of_cards, names_above_columns
 from referee.records.words import JOKERS_OR_JACKS, place_in
@@ -68,6 +69,8 @@ def read_typed(game: Game, rules: Rules | None, options: Mapping[str, object]) -
         alone = (
             'For a result alone, write "Sharks 7, Jets 3", or "Teams: Sharks vs Jets" and "Forfeit: Jets".'
         )
+        if lost := next((line for line in lines if line not in lineup.lines and may_be_a_game(line)), None):
+            raise Unreadable(lost.number, f"{quoted(lost.shown, 60)} cannot be read as a game. {HOW_TO_LIST}")
         raise NoHand(None, f"The file holds no hand. {TEMPLATE} {alone}")
     record.title, record.unread = record.title or remarks.title, remarks.unread
     for words in (line.words() for line in lines if line in remarks.lines):

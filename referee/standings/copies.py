@@ -114,7 +114,7 @@ def _match(known: _Game, new: _Game, own: Account) -> _Match:
     same_round = "round" in shared and (named or "table" in shared)
     in_one_file = own.game.source in known.sources
     if own.rows and not (long and fullest.resembles(own)):
-        if in_one_file:  # one game after another. Tabs that are long and alike are both teams' copies
+        if in_one_file:  # one game after another
             return _Match.NONE
         if known.stated.get("game", "1") != new.stated.get("game", "1"):  # only one is called a rematch
             return _Match.UNSURE if alike or same_round else _Match.NONE

@@ -49,8 +49,9 @@ class Hand(NamedTuple):
 class Played(NamedTuple):
     file: str
     """With the game's number, where the file holds several."""
+    tab: str
     source: int
-    """Equal for the games of one file."""
+    """Equal for the games of one file, or of one sheet of a workbook."""
     from_log: bool
     title: str
     round: str
@@ -102,8 +103,10 @@ class LeftOut(NamedTuple):
 
 def games_in(reports: Iterable[Report]) -> tuple[list[Played], list[LeftOut]]:
     games, left_out = [], []
-    for source, outer in enumerate(reports):
+    sources: dict[tuple[int, str], int] = {}
+    for at, outer in enumerate(reports):
         for report in outer.each_game():
+            source = sources.setdefault((at, report.tab), len(sources))
             file = report.file
             if report.questions:
                 asked = " ".join(question.message for question in report.questions)
@@ -138,6 +141,7 @@ def _played(report: Report, source: int) -> Played:
     end = next((at for at, hand in enumerate(hands) if hand.number == late), len(hands))
     return Played(
         file=report.file,
+        tab=report.tab,
         source=source,
         from_log=from_log,
         title=report.title,

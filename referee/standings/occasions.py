@@ -44,8 +44,8 @@ def stated_marks(game: Played) -> Marks:
 
 
 def filed_marks(game: Played) -> Marks:
-    """From the names of the file and its folders, like `week2/round1.csv`."""
-    return _in_path(game.file)
+    """From the names of the file and its folders, like `week2/round1.csv`, and of a workbook's sheet."""
+    return {**_in_path(game.file), **_in_path(game.tab), **_in_title(game.tab)}
 
 
 def clash(one: Marks, other: Marks) -> bool:

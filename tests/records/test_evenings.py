@@ -405,9 +405,10 @@ def test_made_with_a_number_only_counts_the_books():
     assert scored("Teams: Jets vs Owls\n1. Jets bid 4, made 8") == (-4, 0, None)
 
 
-def test_a_minus_as_large_as_the_bid_counts_books_only_if_that_is_said():
+def test_a_minus_as_large_as_the_bid_is_asked_about_where_the_books_matter():
     text = "Rules: defenders=over-six\nHand,Bidder,Bid,Result\n1,Us,4,-4\n"
-    assert audit(text).verdict == "unproved"
+    assert answered(text, "Count: points").verdict == "unproved"
+    assert scored(text.partition("\n")[2]) == (-4, 0, None)
     assert scored(f"{text}Count: over the bid") == (-4, 1, None)
 
 

@@ -174,6 +174,16 @@ class _RecordAudit:
             written.doubt(
                 'the ruling, since nothing shows which team it is against. Add a line like "Renege: E".'
             )
+        ruling = result.ruling
+        if (
+            ruling
+            and ruling.offenders
+            and ruling.reneges[ruling.offenders.other] > ruling.reneges[ruling.offenders]
+        ):
+            minutes.notes.append(
+                f"Hand {hand.number}: the ruling favours {hand.sides[ruling.offenders.other]}, who reneged. "
+                'To penalise a team, write it like "Ruling: 2 books against" and its name.'
+            )
         is_last = hand is self.record.hands[-1]
         self.totals.after(
             hand, auction.contract, result, written.unchallenged, thrown_in=auction.thrown_in, is_last=is_last

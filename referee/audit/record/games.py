@@ -28,7 +28,7 @@ def audit_texts(texts: Sequence[Text], effort: Effort) -> Report:
                 return asking([Question(error.line, f"{_name(text, number)}: {error.cause}", ())])
         if len(texts) == 1:
             return report
-        games.append(report)
+        games.append(attrs.evolve(report, tab=text.page))
         questions += [_addressed(each, text, number) for each in report.questions]
     if questions or not games:
         return asking(questions or [Question(None, "The file holds no hand.", ())])

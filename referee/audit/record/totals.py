@@ -78,7 +78,7 @@ class Totals:
         if points:
             points += filter(None, [unchallenged.points])
             self._kept = set(islice({total + each for total in self._kept for each in points}, _MOST_TOTALS))
-            if hand.points and not fits(hand.points, *points):
+            if hand.points and not fits(hand.points, *points, points[0] + hand.adjustment):
                 self._slip += _off(hand.points, points[0])
         self.ruled.enter(hand.number, contract, result, thrown_in=thrown_in)
         self.played.enter(hand.number, contract, result._replace(ruling=None), thrown_in=thrown_in)
@@ -88,8 +88,9 @@ class Totals:
             self.played.adjust(hand.adjustment, plays_on=not is_last)
         for total in hand.totals:
             adjusted = Noted({team: n + hand.adjustment[team] for team, n in total.value.items()}, total.line)
-            # The totals in a hand's row stand before any points that the director gave after it.
-            is_before = total.line == hand.line or fits(adjusted, self.played.score + self._slip)
+            # The totals in a hand's row usually stand before any points that the director gave after it.
+            right = self.played.score + self._slip
+            is_before = fits(adjusted, right) or (total.line == hand.line and not fits(total, right))
             self._check_total(hand, adjusted if is_before else total)
 
     def _check_total(self, hand: HandRecord, total: Count) -> None:

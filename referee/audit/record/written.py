@@ -44,7 +44,8 @@ class Written:
         ):
             if count is None or played is None:
                 continue
-            if fits(count, played, ruled_on, unchallenged):
+            with_directors = played + hand.adjustment if count is hand.points else None
+            if fits(count, played, ruled_on, unchallenged, with_directors):
                 self.minutes.counts_right += 1
                 continue
             truth = f"{source} {hand.sides.count(played)}"
