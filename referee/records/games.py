@@ -7,7 +7,7 @@ from typing import NamedTuple
 from referee.records.columns import COUNTS, Header, Role, cells_of, read_header
 from referee.records.grammar import heading
 from referee.records.lines import Line, is_a_title
-from referee.records.names import VERSUS
+from referee.records.names import VERSUS, side_in
 from referee.records.players import LISTS, Lineup
 from referee.records.record import Unreadable
 from referee.records.result_rows import games_of_results
@@ -79,7 +79,9 @@ def _header(line: Line) -> Header | None:
         return None
     is_of_totals = header.columns[0].role in (Role.NUMBER, Role.GAME) and len(header.of(Role.OTHER)) == 2
     is_of_hands = header.of(Role.BID) or len(header.of(*COUNTS)) > 1
-    return header if is_of_totals or is_of_hands or is_results(header) else None
+    return (
+        header if is_of_totals or is_of_hands or (is_results(header) and len(totals_in(line)) != 2) else None
+    )
 
 
 def _hands(lines: Sequence[Line], headers: Mapping[Line, Header]) -> Iterator[_Hand]:
@@ -99,7 +101,7 @@ def _hands(lines: Sequence[Line], headers: Mapping[Line, Header]) -> Iterator[_H
             if not is_headed:
                 yield _Hand(at, None, tuple(game.values()), None)
             is_headed = False
-        elif header and not (line.entry and line.entry.key != "kitty") and not is_a_title(line):
+        elif header and _may_be_a_row(line):
             cells = dict(cells_of(line, header))
             said = [cell for column, cell in cells.items() if column.role not in (Role.NUMBER, Role.GAME)]
             if len(said) > 1 and any(map(str.isdigit, "".join(said))):
@@ -108,13 +110,23 @@ def _hands(lines: Sequence[Line], headers: Mapping[Line, Header]) -> Iterator[_H
                 yield _Hand(at, next(iter(numbers), None), tuple(game.values()), header)
 
 
+def _may_be_a_row(line: Line) -> bool:
+    """The Kitty Kats may start one, but `Team 8: Ann & Cy` is none."""
+    if line.words().peek().isdigit():
+        return True
+    side = side_in(line.words())
+    return not (is_a_title(line) or (line.entry and line.entry.key != "kitty") or (side and side.partners))
+
+
 def _is_of_a_game(line: Line, header: Header | None) -> bool:
     """A contract, a forfeit, a bye, a slip's totals, or a sheet's row with no header."""
     if line.entry and line.entry.marked and line.entry.key in ("contract", "forfeit", "bye"):
         return str(Words(line.entry.value)).lower() not in NOTHING
+    if header or (line.entry and line.entry.key == "rules"):
+        return False
     said = line.words().texts
     is_a_row = "bid" in said and "whist" not in said and (said[0].isdigit() or {"made", "took"} & set(said))
-    return not header and bool(is_a_row or len(totals_in(line)) == 2)
+    return bool(is_a_row) or len(totals_in(line)) == 2
 
 
 def _cuts(
@@ -174,18 +186,19 @@ def _inherited(above: Sequence[Line], own: Sequence[Line], headers: Mapping[Line
     """A line gives way to one that starts with the same word. Other teams bring other players."""
     old, new = _heading_lines(above, headers), _heading_lines(own, headers)
     own = [line for line in own if line not in new and line not in headers]
-    kept = [line for line in above if line not in old and line not in headers and _carries_over(line)]
+    kept = [line for line in above if line not in old and line not in headers]
+    named = Lineup(kept).lines
+    kept = [line for line in kept if line in named or _carries_over(line)]
     naming = [*Lineup(own).lines, *(new if old else ())]
     naming += [line for line in own if not {*VERSUS, "opponent"}.isdisjoint(line.words().texts)]
     has_opponents = any("opponent" in line.words().texts for line in old)
     if has_opponents or {texts(line.written) for line in naming} - {texts(line.written) for line in above}:
-        outdated = Lineup(kept).lines
-        kept = [line for line in kept if line not in outdated]
+        kept = [line for line in kept if line not in named]
     first_words = {line.words().peek() for line in own}
     return [*own, *(line for line in kept if line.words().peek() not in first_words), *(new or old)]
 
 
 def _carries_over(line: Line) -> bool:
-    """Rules, names and remarks do. A comment, a stray row and a line about one hand do not."""
+    """Rules and remarks do. A comment, a stray row and a line about one hand do not."""
     is_a_row = line.words().peek().isdigit() and len(line.tokens) > 4
     return bool(line.tokens) and not is_a_row and (not line.entry or _opens(line))

@@ -159,6 +159,8 @@ class OpenGame:
             if self.chosen.get("Penalty rows") != "added":
                 points = {team: -number for team, number in points.items()}
         self.hand.hand.adjustment += _tally(points)
+        if row.points:
+            self._take_totals(row.totals, line)
 
     def take_slip(self, slip: Slip) -> None:
         def team(name: str) -> Team:

@@ -268,6 +268,8 @@ def with_wrong_points(matches, rng):
     for match in filter(ordinary_hands, matches):
         at = rng.choice(ordinary_hands(match))
         slip = Tally.of(rng.choice(list(Team)), rng.choice((-2, -1, 1, 2, 10)))
+        if slip == match.hands[at].adjustment:  # a row may hold the director's points
+            continue
         wrong = with_a_hand_changed(match, at, points=match.hands[at].points + slip)
         score = rng.choice(("points", "totals", "points and totals"))
         sheet = Sheet(

@@ -188,6 +188,7 @@ def _result(report: Report) -> list[object]:
         return [seat and report.who(seat) for seat in seats]
 
     result: list[object] = [report.verdict, counts(report.score), report.winner and side(report.winner)]
+    result.append(report.ending is None)  # a tie is no unfinished game
     result += [
         (each.reason, each.hand, each.trick, each.card, names([each.seat])) for each in report.findings
     ]
