@@ -278,8 +278,9 @@ def past_the_end(parsed: Parsed, line: int) -> Iterator[Ambiguity]:
 
 
 def of_remarks(parsed: Parsed) -> Iterator[Ambiguity]:
+    stated = parsed.settings.stated | ({"Penalty"} if Form.ADJUSTED_RESULT in parsed.forms else set())
     for remark in parsed.remarks:
-        if others := changes_hinted(remark, parsed.record, parsed.seating, parsed.settings.stated):
+        if others := changes_hinted(remark, parsed.record, parsed.seating, stated):
             question = (
                 f"{quoted(remark.text, 200)} was not read, and may change the result. What does it mean?"
             )

@@ -151,7 +151,8 @@ class LineReader:
     def _substitute(self, line: Line, unknown: UnknownName) -> Malformed:
         """On a sheet, a fifth name may be somebody who sat in."""
         name = unknown.name
-        if not self.sheet or len(self.seating.names) < len(SEATS) or not may_be_a_name(name):
+        is_new = may_be_a_name(name) and name not in (*self.seating.names.values(), *self.seating.substitutes)
+        if not (self.sheet and is_new) or len(self.seating.names) < len(SEATS):
             return unknown
         told = next((each for each in self.remarks.open if name in each.text), None)
         start, text = (told.hand + 1, told.text) if told else (self.game.next_number, "")

@@ -55,7 +55,9 @@ def test_asked(text, answer, score):
 
 
 def test_a_remark_on_a_penalty_is_asked_about_beside_a_result_alone():
-    assert "Penalty: Sharks 2" in offered("Sharks 7, Jets 6\nSharks docked 2 for talking")
+    text = "Sharks 7, Jets 6\nSharks docked 2 for talking"
+    assert "Penalty: Sharks 2" in offered(text)
+    assert scored(text, answers=["Penalty: Sharks 2", "Totals: before the penalty"]) == (5, 6, "EW")
 
 
 @pytest.mark.parametrize(
