@@ -20,7 +20,7 @@ from referee.engine.rules import Rules
 from referee.engine.scoring import boston
 from referee.engine.seats import Seat, Tally, Team
 from referee.engine.state import State
-from referee.records.record import Noted, Question, Sides, WrittenBid
+from referee.records.record import Noted, Question, Sides, WrittenBid, question_json
 
 Kind = Literal["log", "typed", "trickster"]
 
@@ -330,10 +330,7 @@ class Report:
             "proved": list(self.proved),
             "unchecked": list(self.unchecked),
             "notes": list(self.notes),
-            "questions": [
-                question._asdict() | {"answers": [answer._asdict() for answer in question.answers]}
-                for question in self.questions
-            ],
+            "questions": list(map(question_json, self.questions)),
         }
 
     def text(self) -> str:

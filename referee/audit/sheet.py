@@ -81,13 +81,10 @@ class ScoreSheet:
             self._bidders = (
                 contract.bidder.team if contract else max(Team, key=lambda team: abs(points[team]))
             )
-            made = (
-                is_made(contract, books)
-                if contract and books
-                else points[self._bidders] >= 0
-                if made is None
-                else made
-            )
+            if contract and books:
+                made = is_made(contract, books)
+            elif made is None:
+                made = points[self._bidders] >= 0
             self.score += points
             self._sets += Tally.of(self._bidders, not made)
             self._scored += 1

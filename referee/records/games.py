@@ -16,7 +16,7 @@ from referee.records.seating import NOBODY
 from referee.records.sheet_headers import with_blocks_joined
 from referee.records.slips import Slip, are_of_two_games, totals_in
 from referee.records.tokens import Words, texts
-from referee.records.words import NOTHING, place_in
+from referee.records.words import place_in
 
 _MOST_LINES_INHERITED = 20_000
 
@@ -62,9 +62,8 @@ def games_in(lines: Sequence[Line], starts: set[int]) -> list[Game]:
         above = _inherited(above, lines[start:first_hand], headers)
         own = lines[first_hand:end]
         has_rows = not rows.isdisjoint(range(first_hand, end)) or first_hand in said
-        unused = (
-            [] if has_rows else _heading_lines(above, headers)
-        )  # they may name the teams of the game above
+        # A header with no rows of its own may name the teams of the game above.
+        unused = [] if has_rows else _heading_lines(above, headers)
         games.append(Game([*(line for line in above if line not in unused), *own], is_later=True))
     return games
 
@@ -121,7 +120,7 @@ def _may_be_a_row(line: Line) -> bool:
 def _is_of_a_game(line: Line, header: Header | None) -> bool:
     """A contract, a forfeit, a bye, a slip's totals, or a sheet's row with no header."""
     if line.entry and line.entry.marked and line.entry.key in ("contract", "forfeit", "bye"):
-        return str(Words(line.entry.value)).lower() not in NOTHING
+        return not line.entry.is_blank
     if header or (line.entry and line.entry.key == "rules"):
         return False
     said = line.words().texts

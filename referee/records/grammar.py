@@ -14,7 +14,7 @@ from typing import NamedTuple
 from referee.engine.seats import SEATS, Seat, Team
 from referee.records.seating import Seating
 from referee.records.tokens import SEPARATORS, Phrases, Token, Words
-from referee.records.words import CARDINALS, KEYS, MARKS, ORDINALS, SUITS, cards_named, numbers_in
+from referee.records.words import CARDINALS, KEYS, MARKS, NOTHING, ORDINALS, SUITS, cards_named, numbers_in
 
 SOFT_KEYS = (
     *("players", "clockwise", "teams", "winner", "result", "made", "ruling", "renege", "penalty", "bonus"),
@@ -61,6 +61,11 @@ class Entry(NamedTuple):
     value: tuple[Token, ...]
     marked: bool
     """It has the colon. Without one, it may be a remark that only starts like an entry."""
+
+    @property
+    def is_blank(self) -> bool:
+        """As a form's line that was not filled in."""
+        return str(Words(self.value)).lower() in NOTHING
 
 
 Statement = Heading | Kitty | Numbered | Entry | None

@@ -17,7 +17,7 @@ from referee.records.record import Answer, Call, HandRecord, Noted, Swap, Unread
 from referee.records.seating import Seating, read_player, read_side, seats_of, team_of
 from referee.records.tokens import Words
 from referee.records.tricks import TypedTrick
-from referee.records.words import MADE_OR_SET, MARKS, NOTHING, YES_OR_NO
+from referee.records.words import MADE_OR_SET, MARKS, YES_OR_NO
 
 
 class OpenHand:
@@ -44,7 +44,7 @@ class OpenHand:
 
     def enter(self, entry: Entry, line: int) -> None:
         hand, key, words, seating = self.hand, entry.key, Words(entry.value), self.seating
-        if (str(words).lower() in NOTHING and key not in ("trump", "ruling")) or not words:
+        if (entry.is_blank and key not in ("trump", "ruling")) or not words:
             return
         match key:
             case "dealer":

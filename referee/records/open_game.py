@@ -1,7 +1,6 @@
 """A game while its lines come in: its hands, a sheet's rows, who sat in, and how it ended."""
 
 from collections.abc import Mapping, Sequence
-from functools import reduce
 
 from referee.engine.bids import PASS
 from referee.engine.refusals import Malformed
@@ -13,7 +12,8 @@ from referee.records.grammar import Entry
 from referee.records.hands import OpenHand
 from referee.records.lines import Line
 from referee.records.names import substitution
-from referee.records.record import Answer, Call, Count, End, HandRecord, Noted, Record, Unreadable
+from referee.records.record import Answer, Call, End, HandRecord, Noted, Record, Unreadable, filled
+from referee.records.running_totals import add_points_from_totals, gain_since
 from referee.records.seating import Seating, read_side, seats_of, team_of
 from referee.records.sheets import Row
 from referee.records.slips import Slip
@@ -153,12 +153,12 @@ class OpenGame:
             return
         points = row.points or row.totals
         if not row.points and not are_points:
-            points = _gain(reduce(_totals_after, (each.hand for each in self.hands), Tally()), row.totals)
+            points = gain_since((each.hand for each in self.hands), row.totals)
         elif row.is_a_penalty and max(points.values()) > 0 <= min(points.values()):
             self.forms.append((Form.UNSIGNED_PENALTY, line))
             if self.chosen.get("Penalty rows") != "added":
                 points = {team: -number for team, number in points.items()}
-        self.hand.hand.adjustment += _tally(points)
+        self.hand.hand.adjustment += filled(points, Tally())
         if row.points:
             self._take_totals(row.totals, line)
 
@@ -171,7 +171,7 @@ class OpenGame:
         teams = [team(name) for name in slip.teams]
         if len(set(teams)) < len(teams):
             raise Malformed("Both totals are for one team.")
-        score = _tally(dict(zip(teams, slip.totals, strict=False)))
+        score = filled(dict(zip(teams, slip.totals, strict=False)), Tally())
         if len(teams) == 1:
             self._record.end = End("bye", teams[0])
         elif slip.forfeited:
@@ -189,11 +189,11 @@ class OpenGame:
             each.hand.tricks = placing.in_places(tricks, each.hand.line, self.chosen)
             self.order_shown = self.order_shown or placing.order_shown(tricks)
             each.finish(self.chosen)
-        _points_from_totals([each.hand for each in self.hands])
+        add_points_from_totals(each.hand for each in self.hands)
         is_one_hand = len(self.hands) == 1
         has_play = bool(first.contract or first.calls or first.tricks)
         if is_one_hand and first.on_sheet and first.points and not has_play and not self._is_numbered:
-            score = _tally(first.points.value)  # one row of two numbers is a slip
+            score = filled(first.points.value, Tally())  # one row of two numbers is a slip
             record.end = End("result", score.leader, score)
         if is_one_hand and record.end and not has_play and (record.end.score or not first.on_sheet):
             record.end = self._adjusted(record.end, first)
@@ -238,34 +238,3 @@ class OpenGame:
             for hand in hands:
                 if hand.number >= start:
                     hand.names = {**hand.names, seat: name}
-
-
-def _points_from_totals(hands: Sequence[HandRecord]) -> None:
-    """For the rows that give nothing else. It waits for the last line, which may add a penalty to any hand."""
-    running = Tally()
-    for hand in hands:
-        own = [each.value for each in hand.totals if hand.on_sheet and each.line == hand.line]
-        if own and not (hand.points or hand.books or hand.calls):
-            hand.points = Noted(_gain(_with(running, hand.score), own[0]), hand.line)
-        running = _totals_after(running, hand)
-
-
-def _totals_after(running: Tally, hand: HandRecord) -> Tally:
-    """As the table has them. A director's points come after the hand's own row, and before any row below it."""
-    own = [each for each in hand.totals if each.line == hand.line]
-    below = [each for each in hand.totals if each.line != hand.line]
-    return _with(_with(running, hand.score, *own) + hand.adjustment, *below)
-
-
-def _with(totals: Tally, *written: Count | None) -> Tally:
-    for count in filter(None, written):
-        totals = _tally({team: count.value.get(team, totals[team]) for team in Team})
-    return totals
-
-
-def _gain(before: Tally, after: Mapping[Team, int]) -> dict[Team, int]:
-    return {team: total - before[team] for team, total in after.items()}
-
-
-def _tally(count: Mapping[Team, int]) -> Tally:
-    return Tally(count.get(Team.NS, 0), count.get(Team.EW, 0))

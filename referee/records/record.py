@@ -30,6 +30,11 @@ MAX_CALLS = 40
 MAX_REMARKS = 1000
 
 
+def filled(count: Mapping[Team, int], others: Tally) -> Tally:
+    """A written count may leave out a team, which then has what `others` gives it."""
+    return Tally(count.get(Team.NS, others.ns), count.get(Team.EW, others.ew))
+
+
 class Answer(NamedTuple):
     label: str
     line: str
@@ -40,6 +45,10 @@ class Question(NamedTuple):
     line: int | None
     message: str
     answers: tuple[Answer, ...]
+
+
+def question_json(question: Question) -> dict[str, object]:
+    return question._asdict() | {"answers": [answer._asdict() for answer in question.answers]}
 
 
 class Unreadable(Malformed):

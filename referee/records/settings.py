@@ -13,7 +13,7 @@ from referee.records.hints import RULE_WORDS
 from referee.records.lines import Line
 from referee.records.record import Noted, Unreadable, at_line
 from referee.records.tokens import Words
-from referee.records.words import MARKS, NOTHING, PRESET_NAMES, nearest
+from referee.records.words import MARKS, PRESET_NAMES, nearest
 
 BY_SEAT = {f"by seat from {seat.word}": seat for seat in SEATS}
 CHOICES = {
@@ -88,7 +88,7 @@ def read_settings(lines: Sequence[Line], rules: Rules | None, options: Mapping[s
         elif said[:1] == ("ignore",) and line.words().peek(1) == ":":
             settings.ignored.add(said[1:])
         elif entry and entry.key == "rules":
-            if rules is None and str(Words(entry.value)).lower() not in NOTHING:
+            if rules is None and not entry.is_blank:
                 with at_line(rules_line := line.number):
                     _read_rules(settings, Words(entry.value), line.number)
         else:

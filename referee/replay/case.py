@@ -43,14 +43,13 @@ def shown_games(report: Report, most: int | None = None) -> list[Shown]:
     """Each game of a file, the worst first."""
     if not report.games:
         return [Shown(_case(report), report.text())]
+    named = report.each_game()
     worst = sorted(enumerate(report.games, 1), key=lambda each: -_urgency(each[1]))[:most]
     return [
         Shown(
             _case(attrs.evolve(game, notes=(*game.notes, *report.notes)))
             | {"game": {"number": number, "of": len(report.games)}},
-            attrs.evolve(
-                game, file=f"{report.file}, game {number}" if report.file else f"Game {number}"
-            ).text(),
+            named[number - 1].text(),
         )
         for number, game in worst
     ]

@@ -7,6 +7,7 @@ from attrs import asdict
 
 from referee.audit.report import Report
 from referee.engine.refusals import in_series
+from referee.records.record import question_json
 from referee.standings import notes
 from referee.standings.copies import distinct
 from referee.standings.duplicate import awards, shared_boards
@@ -131,11 +132,7 @@ def _player_json(rank: int | None, name: str, player: PlayerTotals) -> dict[str,
 
 
 def _left_out_json(left_out: LeftOut) -> dict[str, Any]:
-    questions = [
-        question._asdict() | {"answers": [answer._asdict() for answer in question.answers]}
-        for question in left_out.questions
-    ]
-    return left_out._asdict() | {"questions": questions}
+    return left_out._asdict() | {"questions": list(map(question_json, left_out.questions))}
 
 
 def _verdict(found: Sequence[Surprise], players: int) -> str:

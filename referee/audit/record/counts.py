@@ -16,7 +16,7 @@ from referee.audit.sheet import Result
 from referee.engine.scoring import count_books
 from referee.engine.seats import Seat, Tally, Team
 from referee.engine.state import State
-from referee.records.record import Count, Noted
+from referee.records.record import Count, Noted, filled
 from referee.solver import Solver
 
 _NOT_PLAYED_OUT = "the claimed result, since not every trick is known."
@@ -80,7 +80,7 @@ class Counts:
             won = tricks
         books, given = (
             self.written.whole(count),
-            Tally(*(count.value.get(team, tricks[team]) for team in Team)),
+            filled(count.value, tricks),
         )
         all_known = len(takers) == len(play.takers)
         if fits(count, tricks, won) and all_known and (len(count.value) == len(Team) or not _has(books, won)):

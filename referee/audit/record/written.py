@@ -8,8 +8,8 @@ from referee.engine.contract import Contract
 from referee.engine.reneges import Penalty
 from referee.engine.rules import Rules
 from referee.engine.scoring import is_made, settle_hand
-from referee.engine.seats import Tally, Team
-from referee.records.record import Count, HandRecord, Unreadable
+from referee.engine.seats import Tally
+from referee.records.record import Count, HandRecord, Unreadable, filled
 
 
 class Written:
@@ -90,7 +90,7 @@ class Written:
         hand, contract = self.hand, self.contract
         if contract is None:
             points = hand.points.value if hand.points else {}
-            return Result(points=Tally(points.get(Team.NS, 0), points.get(Team.EW, 0)))
+            return Result(points=filled(points, Tally()))
         if hand.books is None:
             return self._without_books(contract)
         if (books := self.whole(hand.books)) is None:
