@@ -35,7 +35,6 @@ test-newest: $(DEV) ## The tests on another Python, with the newest dependencies
 promises: $(DEV) ## Add what is new in the public surface to what must keep working
 	$(BIN)/buf breaking --against tests/promises/released.binpb
 	$(BIN)/buf build --exclude-source-info --output tests/promises/released.binpb
-	$(BIN)/python -m tests.promises.surface
 
 WEB := clients/web
 pages: clients/typescript/node_modules/.ready $(WEB)/node_modules/.ready ## Rebuild the committed pages
