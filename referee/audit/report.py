@@ -11,6 +11,7 @@ import attrs
 from attrs import asdict, field, frozen
 
 from referee.audit.analysis import BestPlay, Claim
+from referee.audit.sheet import Result
 from referee.engine.cards import Card
 from referee.engine.contract import Contract
 from referee.engine.events import CardPlayed, Event
@@ -176,8 +177,8 @@ class HandReport:
         ruling, bid = self.ruling, self.bid
         if ruling and ruling.penalty in (Penalty.GAME, Penalty.THROWN_IN):
             return None
-        books = ruling.books if ruling else self.books
-        return self.said_made if bid is None or books is None else bid.is_made(books)
+        result = Result(self.books, self.points, ruling, self.said_made)
+        return result.is_made(bid.as_contract(self.before.rules) if bid else None)
 
     @property
     def boston(self) -> Team | None:

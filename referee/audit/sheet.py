@@ -18,6 +18,11 @@ class Result(NamedTuple):
     made: bool | None = None
     """Only where the table's word stands in for the books."""
 
+    def is_made(self, contract: Contract | None) -> bool | None:
+        """By the books that stand after any ruling, or else by the table's word. None if neither tells."""
+        books = self.ruling.books if self.ruling else self.books
+        return self.made if contract is None or books is None else is_made(contract, books)
+
 
 def result_of(
     rules: Rules,
@@ -30,13 +35,17 @@ def result_of(
     return Result(books, points, rule_on(rules, contract, reneges, books, director))
 
 
+def final_books(rules: Rules, contract: Contract, winners: Sequence[Seat]) -> Tally | None:
+    """None until every trick has a winner."""
+    return count_books(rules, contract.bidder, winners) if len(winners) >= rules.hand_size else None
+
+
 def hand_result(
     rules: Rules, contract: Contract | None, winners: Sequence[Seat], reneges: Iterable[Renege]
 ) -> Result:
     if contract is None:
         return Result()
-    books = count_books(rules, contract.bidder, winners) if len(winners) >= rules.hand_size else None
-    return result_of(rules, contract, books, reneges)
+    return result_of(rules, contract, final_books(rules, contract, winners), reneges)
 
 
 def kitty_book(rules: Rules) -> str:
@@ -66,9 +75,9 @@ class ScoreSheet:
     def enter(self, number: int, contract: Contract | None, result: Result, *, thrown_in: bool) -> None:
         if self.ending is not None:
             return
-        books, points, ruling, made = result
+        points, ruling, made = result.points, result.ruling, result.is_made(contract)
         if ruling is not None:
-            books, points, thrown_in = ruling.books, ruling.points, ruling.penalty is Penalty.THROWN_IN
+            points, thrown_in = ruling.points, ruling.penalty is Penalty.THROWN_IN
             if ruling.penalty is Penalty.GAME and ruling.offenders:
                 self.end("renege", ruling.offenders.other)
                 return
@@ -81,9 +90,7 @@ class ScoreSheet:
             self._bidders = (
                 contract.bidder.team if contract else max(Team, key=lambda team: abs(points[team]))
             )
-            if contract and books:
-                made = is_made(contract, books)
-            elif made is None:
+            if made is None:
                 made = points[self._bidders] >= 0
             self.score += points
             self._sets += Tally.of(self._bidders, not made)

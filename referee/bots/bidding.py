@@ -9,7 +9,7 @@ from referee.bots.prospects import prospect, standing
 from referee.bots.strength import expected_books
 from referee.engine.auction import standing_bid
 from referee.engine.bids import PASS, Bid, Declaration
-from referee.engine.contract import Ranking, ranking_under
+from referee.engine.contract import Ranking, books_needed, ranking_under
 from referee.engine.declaring import legal_declarations
 from referee.engine.events import BidMade
 from referee.engine.rules import Rules
@@ -97,7 +97,7 @@ def _options(view: View, seat: Seat, legal: Sequence[Bid]) -> list[_Option]:
             *prospect(view, seat, level, no_trump, expected),
         )
         for (level, no_trump), (expected, bid, declaration) in best.items()
-        if level <= lowest + (not no_trump) or 6 + level <= expected + 0.5
+        if level <= lowest + (not no_trump) or books_needed(level) <= expected + 0.5
     ]
 
 

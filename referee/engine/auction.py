@@ -8,10 +8,24 @@ from referee.engine.bids import PASS, Bid, Direction, Trump
 from referee.engine.events import BidMade
 from referee.engine.refusals import Reason, Refused
 from referee.engine.rules import Rules
+from referee.engine.seats import SEATS, Seat
 
 _UP, _DOWN, _NO_TRUMP = Direction.UPTOWN, Direction.DOWNTOWN, Trump.NO_TRUMP
 
 Form = tuple[Direction | None, Trump | None]
+
+CALLS = len(SEATS)
+"""BID-1. Each seat bids or passes once."""
+
+
+def bidding_order(dealer: Seat) -> tuple[Seat, ...]:
+    """BID-1. From the dealer's left, so that the dealer is last."""
+    return dealer.left.clockwise
+
+
+def next_to_bid(seat: Seat) -> Seat:
+    """BID-1. The turn goes clockwise, also from a seat that called out of turn."""
+    return seat.left
 
 
 @lru_cache(maxsize=256)

@@ -5,7 +5,7 @@ Nothing here reads a card that the seat has not seen, so neither an offer nor a 
 
 from referee.engine.cards import JOKERS, Card, Cards, Suit, cards_in, deck
 from referee.engine.contract import Ranking
-from referee.engine.events import Claimed
+from referee.engine.events import Claimed, Conceded
 from referee.engine.refusals import Reason, Refused
 from referee.engine.seats import Seat
 from referee.engine.state import State
@@ -82,10 +82,14 @@ def _failed_to_follow_trumps(state: State, ranking: Ranking) -> set[Seat]:
     return {play.seat for plays in trump_leads for play in plays if suit_of[play.card] is not trump}
 
 
+def taker_of_the_rest(stop: Claimed | Conceded) -> Seat:
+    """CLAIM-1. The tricks that are left go to the seat that claims, or to the left of one that concedes."""
+    return stop.seat if isinstance(stop, Claimed) else stop.seat.left
+
+
 def trick_winners(state: State) -> list[Seat]:
     """CLAIM-1. Who took each of this hand's tricks, those that were claimed or conceded too."""
     winners, stop = [trick.winner for trick in state.tricks], state.hand.stop
     if stop is not None:
-        taker = stop.seat if isinstance(stop, Claimed) else stop.seat.left
-        winners += [taker] * (state.rules.hand_size - len(winners))
+        winners += [taker_of_the_rest(stop)] * (state.rules.hand_size - len(winners))
     return winners

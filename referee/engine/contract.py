@@ -7,7 +7,7 @@ from functools import cache
 
 from attrs import field, frozen
 
-from referee.engine.bids import Declaration, Trump
+from referee.engine.bids import Aces, Declaration, Direction, Trump
 from referee.engine.cards import ALL_CARDS, BIG_JOKER, JOKERS, RANKS, SUIT_MASK, Card, Suit
 from referee.engine.rules import Rules
 from referee.engine.seats import Seat
@@ -58,11 +58,23 @@ def ranking(trump: Trump, order: str) -> Ranking:
     return Ranking(trump, order)
 
 
+def aces_under(rules: Rules, direction: Direction) -> Aces | None:
+    """RANK-1 to RANK-3. Where aces rank, or None if the bidder chooses (CONTRACT-3)."""
+    if direction is Direction.UPTOWN:
+        return Aces.HIGH
+    return None if rules.downtown_ace == "bidder-chooses" else Aces(rules.downtown_ace)
+
+
 def ranking_under(rules: Rules, declaration: Declaration) -> Ranking:
     if declaration.direction == "uptown":
         return ranking(declaration.trump, UPTOWN)
-    ace = declaration.aces or rules.downtown_ace
-    return ranking(declaration.trump, DOWNTOWN_ACE_LOW if ace == "low" else DOWNTOWN_ACE_HIGH)
+    aces = declaration.aces or aces_under(rules, declaration.direction)
+    return ranking(declaration.trump, DOWNTOWN_ACE_LOW if aces is Aces.LOW else DOWNTOWN_ACE_HIGH)
+
+
+def books_needed(level: int) -> int:
+    """BID-3."""
+    return 6 + level
 
 
 @frozen
@@ -82,8 +94,7 @@ class Contract:
 
     @property
     def books_needed(self) -> int:
-        """BID-3."""
-        return 6 + self.level
+        return books_needed(self.level)
 
     def __str__(self) -> str:
         return f"{self.level} {self.declaration}"

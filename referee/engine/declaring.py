@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from referee.engine.auction import bid_forms
 from referee.engine.bids import Aces, Bid, Declaration, Direction, Trump
+from referee.engine.contract import aces_under
 from referee.engine.refusals import Reason, Refused
 from referee.engine.rules import Rules
 
@@ -21,7 +22,7 @@ def declaration_refusal(rules: Rules, bid: Bid, declaration: Declaration) -> Ref
         return refused(f"The bid was '{bid}', which promises a trump suit.", "CONTRACT-2")
     if declaration.trump == "no trump" and bid.level < rules.min_no_trump_bid:
         return refused(f"No trump needs a bid of {rules.min_no_trump_bid} or more at this table.", "BID-3")
-    chooses = rules.downtown_ace == "bidder-chooses" and declaration.direction == "downtown"
+    chooses = aces_under(rules, declaration.direction) is None
     if chooses and declaration.aces is None:
         return refused("Downtown at this table, the bidder says 'aces high' or 'aces low'.", "CONTRACT-3")
     if declaration.aces is not None and not chooses:

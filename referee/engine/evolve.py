@@ -6,6 +6,7 @@ It serves the whole truth and a viewer's part of it alike, since cards may be un
 from collections.abc import Mapping
 from typing import assert_never
 
+from referee.engine.auction import CALLS, bidding_order, next_to_bid
 from referee.engine.cards import Cards
 from referee.engine.claims import trick_winners
 from referee.engine.contract import Contract
@@ -66,10 +67,11 @@ def evolve(state: State, event: Event) -> State:
             turn = event.seat if len(tricks) < rules.hand_size else None
         case BidMade():
             hand = hand._replace(auction=(*hand.auction, event))
-            turn = event.seat.left if len(hand.auction) < 4 else None  # BID-1
+            turn = next_to_bid(event.seat) if len(hand.auction) < CALLS else None
         case Dealt():
             hand = Hand(event.hand, event.dealer, event.kitty, event.draw_order)
-            phase, turn, holdings, trick, tricks = BIDDING, event.dealer.left, event.hands, (), ()
+            phase, turn = BIDDING, bidding_order(event.dealer)[0]
+            holdings, trick, tricks = event.hands, (), ()
         case AuctionWon():
             hand = hand._replace(won=event)
             phase, turn = (DISCARDING, None) if rules.discards_first else (DECLARING, event.seat)

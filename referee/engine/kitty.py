@@ -29,10 +29,15 @@ def is_sported(rules: Rules, contract: Contract) -> bool:
     return rules.kitty and (rules.sport == "always" or (rules.sport == "trump" and not contract.no_trump))
 
 
+def are_jokers_set_aside(rules: Rules, contract: Contract | None) -> bool:
+    """JOKER-5."""
+    return rules.sets_jokers_aside and contract is not None and contract.no_trump
+
+
 def next_joker_aside(state: State) -> JokerSetAside | None:
     """JOKER-5. Clockwise from the dealer's left, the big joker first within a hand."""
     hand = state.hand
-    if not (state.rules.sets_jokers_aside and hand.dealer and hand.contract and hand.contract.no_trump):
+    if not (hand.dealer and are_jokers_set_aside(state.rules, hand.contract)):
         return None
     dead = hand.kitty if hand.discards is None else hand.discards
     drawn = [earlier.replacement for earlier in hand.set_aside]

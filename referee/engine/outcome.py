@@ -32,7 +32,7 @@ from referee.engine.moves import CLAIM, CONCEDE, Claim, Concede, Discard, Move
 from referee.engine.scoring import count_books, game_end, settle_hand
 from referee.engine.seats import SEATS, Seat
 from referee.engine.state import BETWEEN_HANDS, BIDDING, DECLARING, DISCARDING, PLAYING, State
-from referee.engine.tricks import trick_winner
+from referee.engine.tricks import first_leader, trick_winner
 
 S = TypeVar("S")
 E = TypeVar("E")
@@ -131,8 +131,7 @@ def _before_play(state: State) -> Event:
         return KittySported(hand.kitty)
     if rules.takes_kitty and hand.discards is None:
         return KittyTaken(hand.won.seat, hand.kitty)
-    leader = hand.won.seat if rules.first_lead == "bidder" else hand.dealer.left  # PLAY-1
-    return next_joker_aside(state) or PlayStarted(leader)
+    return next_joker_aside(state) or PlayStarted(first_leader(rules, hand.won.seat, hand.dealer))
 
 
 def _score(state: State) -> HandScored:

@@ -24,6 +24,11 @@ def is_made(contract: Contract, books: Tally) -> bool:
     return books[contract.bidder.team] >= contract.books_needed
 
 
+def scoring_rule(made: bool) -> str:
+    """The rule that gives the bidders' points, for a finding to cite."""
+    return "SCORE-1" if made else "SCORE-2"
+
+
 class Settlement(NamedTuple):
     books: Tally
     points: Tally

@@ -121,7 +121,12 @@ def start(created: GameCreated) -> State:
     )
 
 
+def dealer_after(dealer: Seat, hands: int) -> Seat:
+    """DEAL-2. The deal passes left after every hand."""
+    return dealer.clockwise[hands % len(SEATS)]
+
+
 def next_dealer(state: State) -> Seat | None:
-    """DEAL-2. None where the first dealer is still to be drawn."""
+    """None where the first dealer is still to be drawn."""
     dealer = state.hand.dealer
-    return dealer.left if dealer and state.hand.number else dealer
+    return dealer_after(dealer, 1) if dealer and state.hand.number else dealer

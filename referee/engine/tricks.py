@@ -1,4 +1,4 @@
-"""Playing to a trick: following suit, and who wins."""
+"""Playing to a trick: who leads, following suit, and who wins."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,11 @@ from referee.engine.events import CardPlayed
 from referee.engine.refusals import Reason, Refused
 from referee.engine.rules import Rules
 from referee.engine.seats import Seat
+
+
+def first_leader(rules: Rules, bidder: Seat, dealer: Seat) -> Seat:
+    """PLAY-1."""
+    return bidder if rules.first_lead == "bidder" else dealer.left
 
 
 def led_suit(ranking: Ranking, trick: Sequence[CardPlayed]) -> Suit | None:

@@ -1,4 +1,4 @@
-"""LOG-7. The order of a log: what the referee writes next, and which seats it waits for.
+"""LOG-7. The order of a log: what the referee writes next, which seats it waits for, and who may come or go.
 
 The service follows this and the audit checks it.
 """
@@ -62,6 +62,21 @@ def ready_refusal(table: Table, seat: Seat) -> Refused | None:
     if seat not in awaited(table):
         return Refused(Reason.WRONG_PHASE, f"{seat.word} is ready already.", "TURN-2")
     return None
+
+
+def may_join(table: Table, seat: Seat) -> bool:
+    """LOG-7. Only an empty seat can be taken."""
+    return seat not in table.players
+
+
+def may_add_entropy(table: Table, seat: Seat) -> bool:
+    """LOG-6. Only a seat's first player does, so that replacing a player cannot change the deals."""
+    return seat not in table.entropy
+
+
+def may_go_away(table: Table, seat: Seat) -> bool:
+    """LOG-8. Only a person who is at the table can leave it."""
+    return seat in table.players and not table.is_played_by_a_bot(seat)
 
 
 def starts_the_turn(table: Table, event: LogEvent, waited: int) -> bool:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from attrs import Factory, define
 
+from referee.engine.contract import books_needed
 from referee.engine.refusals import Malformed
 from referee.engine.rules import Rules
 from referee.engine.seats import Seat, Team
@@ -115,7 +116,9 @@ class Sheet:
             # Some write `made 5` over six, yet `took 8` for a set. A bid made with all its books rules that out,
             # unless the row itself says `made`.
             may_be_made = any(level <= number <= top for level, number, _ in self._counted)
-            is_open = may_be_made and (self._says_made or all(number < level + 6 for level, number in large))
+            is_open = may_be_made and (
+                self._says_made or all(number < books_needed(level) for level, number in large)
+            )
             return ["all books", "over six"] if is_open and not any(each[2] for each in self._counted) else []
         if not self._counted:
             # `-2` on a bid of 4 cannot be points, so `-4` in the same column is none either.
@@ -260,7 +263,9 @@ class Sheet:
             may_be_points = number in (level, 2 * level)
             self._minus_may_be_points.add(may_be_points)
             return (
-                None if may_be_points and self._way_to_count != "over the bid" else max(level + 6 - number, 0)
+                None
+                if may_be_points and self._way_to_count != "over the bid"
+                else max(books_needed(level) - number, 0)
             )
         if column.role is Role.OVER_SIX:
             return number + 6
@@ -271,7 +276,7 @@ class Sheet:
         if not taken.sign and (is_plain or number > self.rules.top_level):
             return number
         way = self._way_to_count or ("over the bid" if taken.sign else "all books")
-        return number + {"over six": 6, "over the bid": level + 6}.get(way, 0)
+        return number + {"over six": 6, "over the bid": books_needed(level)}.get(way, 0)
 
     def _enter_count(self, row: Row, column: Column, number: int) -> None:
         team = self._team(column) or row.hand.bidders

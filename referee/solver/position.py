@@ -9,7 +9,7 @@ from attrs import field, frozen
 
 from referee.engine.bids import Declaration
 from referee.engine.cards import Card, Cards, cards_in, deck
-from referee.engine.contract import Ranking, ranking_under
+from referee.engine.contract import Ranking, aces_under, ranking_under
 from referee.engine.events import CardPlayed
 from referee.engine.notation import parse_card, parse_cards, parse_declaration, parse_seat
 from referee.engine.refusals import Malformed, quoted
@@ -84,11 +84,7 @@ class Position:
 
 
 def _check_aces(rules: Rules, declaration: Declaration) -> None:
-    if (
-        rules.downtown_ace == "bidder-chooses"
-        and declaration.direction == "downtown"
-        and not declaration.aces
-    ):
+    if not (declaration.aces or aces_under(rules, declaration.direction)):
         raise Malformed("Under these rules a downtown declaration must add aces high or aces low.")
 
 

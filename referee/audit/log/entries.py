@@ -28,6 +28,7 @@ from referee.engine.events import (
 from referee.engine.moves import Move
 from referee.engine.outcome import move_in
 from referee.engine.refusals import Reason, Refused
+from referee.engine.scoring import scoring_rule
 from referee.engine.seats import SEATS, Seat
 from referee.engine.state import OVER, State
 from referee.log.codec import TYPE_NAMES, event_to_json
@@ -235,8 +236,10 @@ class LogJudge:
         elif {"points", "score"}.intersection(wrong):
             reason = Fault.WRONG_POINTS
         where = {"trick": right.trick} if isinstance(right, TrickWon) else {}
-        is_set = reason is Fault.WRONG_POINTS and isinstance(right, HandScored) and not right.made
-        self._find(entry.seq, reason, "SCORE-2" if is_set else _RULE_OF[name], message, **where)
+        rule = _RULE_OF[name]
+        if reason is Fault.WRONG_POINTS and isinstance(right, HandScored):
+            rule = scoring_rule(right.made)
+        self._find(entry.seq, reason, rule, message, **where)
         if not isinstance(right, TrickWon | HandScored | GameEnded):
             raise _Lost
 

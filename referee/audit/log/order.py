@@ -19,7 +19,7 @@ from referee.log.events import (
     SecretRevealed,
     TimedOut,
 )
-from referee.log.order import ready_refusal
+from referee.log.order import may_add_entropy, may_go_away, may_join, ready_refusal
 from referee.log.table import Table
 
 _BY_A_SEAT = (Ending.RESIGNED, Ending.FORFEIT)
@@ -62,9 +62,9 @@ def _false_end(table: Table, end: GameEnded, timed_out: bool) -> str | None:
 
 
 def _false_join(table: Table, joined: PlayerJoined) -> str | None:
-    if joined.seat in table.players:
+    if not may_join(table, joined.seat):
         return f"{joined.seat.word}'s seat is taken already."
-    if joined.entropy and (joined.bot or joined.seat in table.entropy):
+    if joined.entropy and (joined.bot or not may_add_entropy(table, joined.seat)):
         return "Neither a bot nor a replacement adds entropy."
     if joined.entropy and table.opening.hosted:
         return "Nobody adds entropy to a hosted game."
@@ -77,7 +77,7 @@ def _false_absence(table: Table, event: PlayerAway | PlayerBack) -> str | None:
     seat = event.seat
     if isinstance(event, PlayerBack):
         return None if seat in table.away else f"{seat.word} is back, but was not away."
-    if seat not in table.players or table.is_played_by_a_bot(seat):
+    if not may_go_away(table, seat):
         return f"{seat.word} goes away, but no player is at that seat."
     return None
 

@@ -3,15 +3,15 @@
 from typing import NamedTuple
 
 from referee.audit.report import Finding
-from referee.engine.auction import bid_forms, bid_refusal
+from referee.engine.auction import CALLS, bid_forms, bid_refusal, bidding_order, next_to_bid
 from referee.engine.bids import Bid, Declaration, Direction
-from referee.engine.contract import Contract
+from referee.engine.contract import Contract, aces_under
 from referee.engine.declaring import declaration_refusal
 from referee.engine.events import AuctionWon, BidMade
 from referee.engine.notation import Terms
 from referee.engine.refusals import Reason, Refused
 from referee.engine.rules import Rules
-from referee.engine.seats import Seat, Team
+from referee.engine.seats import SEATS, Seat, Team
 from referee.records.record import MAX_CALLS, Call, HandRecord, Unreadable, WrittenBid
 
 
@@ -41,7 +41,7 @@ class _Bidding:
         self.terms = hand.contract.value if hand.contract else Terms()
         _, direction, trump, _ = self.terms
         self.declared = Declaration(direction, trump) if direction and trump else None
-        self.whole = len(hand.calls) >= 4
+        self.whole = len(hand.calls) >= CALLS
         self.dealer = hand.dealer.value if hand.dealer else due_dealer or self._dealer_by_bids()
         if hand.dealer and due_dealer and due_dealer is not self.dealer:
             message = (
@@ -65,7 +65,10 @@ class _Bidding:
             bids = [at for at, call in enumerate(calls) if not call.bid.is_pass]
             fitting = [at for at in bids if calls[at].bid.level == self.terms.level] or bids
             named = [(at, self.hand.bidder) for at in fitting[-1:]]
-        return named[0][1].clockwise[(3 - named[0][0]) % 4] if named else None
+        if not named:
+            return None
+        at, seat = named[0]
+        return next(dealer for dealer in SEATS if bidding_order(dealer)[at % CALLS] is seat)
 
     def settle(self) -> Auction:
         hand = self.hand
@@ -120,7 +123,7 @@ class _Bidding:
         """None if the contract is whole, or lacks even its level."""
         level, direction, trump, aces = self.terms
         level, direction, trump = level or said.level, direction or said.direction, trump or said.trump
-        whole = bidder and direction and trump and (aces or self._aces(direction) != "bidder-chooses")
+        whole = bidder and direction and trump and (aces or aces_under(self.rules, direction))
         return WrittenBid(team, level, direction, trump, aces, bidder) if level and not whole else None
 
     def _scored(self, written: WrittenBid, bids: tuple[BidMade, ...], line: int, *, judged: bool) -> Auction:
@@ -149,33 +152,30 @@ class _Bidding:
         )
 
     def _says_it_all(self, bid: Bid) -> bool:
-        return bool(bid.direction and bid.trump and self._aces(bid.direction) != "bidder-chooses")
-
-    def _aces(self, direction: Direction) -> str:
-        return "high" if direction is Direction.UPTOWN else self.rules.downtown_ace
+        return bool(bid.direction and bid.trump and aces_under(self.rules, bid.direction))
 
     def _seated(self) -> list[Call]:
         """The calls with their seats, as far as those are known."""
         calls: list[Call] = []
-        due = self.dealer.left if self.dealer else None
-        rotation = list(due.clockwise) if due else []
+        rotation = list(bidding_order(self.dealer)) if self.dealer else []
+        due = rotation[0] if rotation else None
         for at, call in enumerate(self.hand.calls):
             seat = call.seat or self._bidder_if_winning(at, rotation) or due
             # A short list may skip seats, but not go back.
             skips = not self.whole and seat in rotation
-            if at == 4:
+            if at == CALLS:
                 refusal = Refused(
                     Reason.WRONG_PHASE, "Each seat bids once, but there is a fifth call.", "BID-1"
                 )
                 self._find(refusal, seat, call.line)
-            elif at < 4 and rotation and seat and due and seat is not due and not skips:
+            elif at < CALLS and rotation and seat and due and seat is not due and not skips:
                 message = f"{self.who(seat)} bid when it was {self.who(due)}'s turn."
                 self._find(Refused(Reason.NOT_YOUR_TURN, message, "TURN-1"), seat, call.line)
                 rotation = []  # one finding is enough for a muddled auction
             if seat in rotation:
                 rotation = rotation[rotation.index(seat) + 1 :]
             calls.append(call._replace(seat=seat))
-            due = seat.left if seat else None
+            due = next_to_bid(seat) if seat else None
         return calls
 
     def _bidder_if_winning(self, at: int, rotation: list[Seat]) -> Seat | None:
@@ -228,9 +228,9 @@ class _Bidding:
         for at, call in enumerate(calls):
             bid, standing = self._as_bid(call), self._as_bid(contenders[0]) if contenders else None
             if call.seat and self.dealer:
-                by_dealer = call.seat is self.dealer and (at >= 3 or not bid.is_pass)
+                by_dealer = call.seat is self.dealer and (at >= CALLS - 1 or not bid.is_pass)
             else:
-                by_dealer = at == 3 or (not self.whole and at == len(calls) - 1 and not bid.is_pass)
+                by_dealer = at == CALLS - 1 or (not self.whole and at == len(calls) - 1 and not bid.is_pass)
             refusal = bid_refusal(self.rules, standing, by_dealer, bid)
             if refusal:
                 who = self.who(call.seat) if call.seat else f"Seat {at + 1} in the auction"
@@ -281,8 +281,8 @@ class _Bidding:
             raise Unreadable(
                 line, f'The contract names no {what}.{doubt} Write it like "Contract: E 4 downtown diamonds".'
             )
-        aces, ranks = terms.aces, self._aces(direction)
-        if ranks == "bidder-chooses" and aces is None:
+        aces, ranks = terms.aces, aces_under(self.rules, direction)
+        if ranks is None and aces is None:
             raise Unreadable(
                 line, 'Under these rules a downtown contract must say "aces high" or "aces low".'
             )

@@ -17,11 +17,12 @@ from referee.audit.record.winners import check_winners
 from referee.audit.record.written import Written
 from referee.audit.report import Fault, Finding, HandReport, Kind, OpenPlay, Report, verdict_on
 from referee.audit.sheet import Result
+from referee.engine.claims import taker_of_the_rest
 from referee.engine.events import Claimed, Conceded, Event, GameCreated
 from referee.engine.evolve import evolve
 from referee.engine.refusals import Reason, in_series
 from referee.engine.seats import Seat, Tally
-from referee.engine.state import State, start
+from referee.engine.state import State, dealer_after, start
 from referee.records.record import HandRecord, Record
 
 _MOST_ROWS_NAMED = 20
@@ -151,7 +152,7 @@ class _RecordAudit:
 
     def _due_dealer(self, hand: HandRecord) -> Seat | None:
         last = self.hands[-1] if self.hands and self.record.one_game and not hand.resumes else None
-        return last.dealer.clockwise[(hand.number - last.number) % 4] if last and last.dealer else None
+        return dealer_after(last.dealer, hand.number - last.number) if last and last.dealer else None
 
     def _take(self, hand: HandRecord) -> None:
         rules, game, minutes = hand.rules or self.record.rules, self.totals.ruled, self.minutes
@@ -227,8 +228,7 @@ class _RecordAudit:
         winners = judged.play.winners if judged.play else []
         if result.books and (stop := _stop(hand, counts.claim)) and len(winners) < rules.hand_size:
             events += tuple(early_end(reduce(evolve, events, before), stop))
-            taker = stop.seat if isinstance(stop, Claimed) else stop.seat.left
-            winners += [taker] * (rules.hand_size - len(winners))
+            winners += [taker_of_the_rest(stop)] * (rules.hand_size - len(winners))
         return _Play(result, before, events, tuple(winners), counts.claim)
 
     def _take_plays(self, judged: Judged) -> None:

@@ -8,8 +8,8 @@ import attrs
 from referee.audit.effort import Effort
 from referee.audit.record.ending import Ending
 from referee.audit.record.judged import Judged
-from referee.engine.claims import claim_refusal
-from referee.engine.events import CardPlayed
+from referee.engine.claims import claim_refusal, taker_of_the_rest
+from referee.engine.events import CardPlayed, Claimed
 from referee.engine.refusals import in_series
 from referee.engine.seats import Seat
 from referee.engine.state import State
@@ -30,7 +30,7 @@ def judge_claim(seat: Seat, judged: Judged, ending: Ending, state: State, effort
     """`state` is the table where play stopped."""
     who, left = judged.layout.who, ending.tricks_left
     claimed = f"{who(seat)} claimed the last {f'{left} tricks' if left > 1 else 'trick'}"
-    good = Outcome(True, f"{claimed}, and no defence stops that.", [seat] * left)
+    good = Outcome(True, f"{claimed}, and no defence stops that.", [taker_of_the_rest(Claimed(seat))] * left)
     if _is_sure(seat, judged, ending, state):
         return good
     takes, position = _tricks_taken(seat, ending, effort)

@@ -13,6 +13,8 @@ from referee.audit.record.tricks import PlayJudge
 from referee.audit.record.written import Written
 from referee.audit.report import Fault, Finding
 from referee.audit.sheet import Result
+from referee.engine.claims import taker_of_the_rest
+from referee.engine.events import Claimed, Conceded
 from referee.engine.scoring import count_books
 from referee.engine.seats import Seat, Tally, Team
 from referee.engine.state import State
@@ -38,7 +40,7 @@ class Counts:
             return self._ended(result, "the play gives")
         ending = Ending(self.judged.layout, play, contract)
         if hand.concession:
-            rest = [hand.concession.value.left] * ending.tricks_left
+            rest = [taker_of_the_rest(Conceded(hand.concession.value))] * ending.tricks_left
             return self._ended(self.judged.completed(rest), "the play and the concession give")
         if hand.claim:
             return self._claimed(hand.claim, ending, table())
@@ -56,7 +58,9 @@ class Counts:
         elif good:
             minutes.proved.append(f"Hand {hand.number}: {words}")
         else:
-            self.written.unchallenged = self.judged.completed([seat] * ending.tricks_left)
+            self.written.unchallenged = self.judged.completed(
+                [taker_of_the_rest(Claimed(seat))] * ending.tricks_left
+            )
             number = ending.done + 1
             minutes.findings.append(
                 Finding(Fault.FALSE_CLAIM, "PLAY-5", words, hand.number, number, seat, line=claim.line)

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from referee.audit.record.auction import Auction
 from referee.audit.record.layout import Layout
 from referee.audit.record.tricks import PlayJudge
-from referee.audit.sheet import Result, result_of
+from referee.audit.sheet import Result, final_books, result_of
 from referee.engine.contract import Contract
 from referee.engine.reneges import Renege
 from referee.engine.rules import Rules
-from referee.engine.scoring import count_books
 from referee.engine.seats import Seat, Tally
 from referee.records.record import HandRecord
 
@@ -36,10 +35,7 @@ class Judged:
         rules, contract = self.layout.rules, self.layout.auction.contract
         if self.play is None or contract is None:
             return Result()
-        winners = [*self.play.winners, *rest]
-        return self.on_books(
-            count_books(rules, contract.bidder, winners) if len(winners) >= rules.hand_size else None
-        )
+        return self.on_books(final_books(rules, contract, [*self.play.winners, *rest]))
 
     def on_books(self, books: Tally | None) -> Result:
         layout = self.layout

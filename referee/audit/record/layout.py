@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from referee.audit.record.auction import Auction
 from referee.audit.record.whereabouts import AS_DEALT, ASIDE, DEAD, EXCHANGED, IN_PLAY, Mention, Whereabouts
-from referee.engine.cards import NO_CARDS, SUIT_MASK, Card, Cards, deck
+from referee.engine.cards import SUIT_MASK, Card, Cards, deck
 from referee.engine.contract import Ranking
-from referee.engine.events import CardPlayed, GameCreated, PlayStarted
-from referee.engine.outcome import consequence
+from referee.engine.events import CardPlayed
+from referee.engine.kitty import are_jokers_set_aside
 from referee.engine.rules import Rules
-from referee.engine.seats import SEATS, Seat, Tally
-from referee.engine.state import Hand, Phase, start
-from referee.engine.tricks import led_suit, trick_winner
+from referee.engine.seats import SEATS, Seat
+from referee.engine.tricks import first_leader, led_suit, trick_winner
 from referee.records.record import UNKNOWN, HandRecord, Noted, NotedTrick, Unreadable
 
 
@@ -36,8 +35,7 @@ class Layout:
 
     def __init__(self, rules: Rules, hand: HandRecord, auction: Auction) -> None:
         self.rules, self.hand, self.auction, self.who = rules, hand, auction, hand.who
-        contract = auction.contract
-        self.jokers_aside = bool(rules.sets_jokers_aside and contract and contract.no_trump)
+        self.jokers_aside = are_jokers_set_aside(rules, auction.contract)
         self.tricks: list[LaidTrick] = []
         self.deduced: list[tuple[int, CardPlayed]] = []
         """Each `?` that can be only one card, with its trick."""
@@ -145,15 +143,12 @@ class Layout:
         return Cards(self.where.possible(IN_PLAY, seat).mask & ~self.in_play.mask)
 
     def first_leaders(self) -> frozenset[Seat]:
-        """Whom the engine would give the first lead, under each dealer that is possible."""
+        """Who has the first lead, under each dealer that is possible."""
         auction = self.auction
         if auction.contract is None:
             return frozenset()
-        ready = start(GameCreated(self.rules, None, Tally()))._replace(phase=Phase.DECLARING)
-        hand = Hand(won=auction.won, contract=auction.contract, sported=True, discards=NO_CARDS)
         dealers = [auction.dealer] if auction.dealer else SEATS
-        starts = (consequence(ready._replace(hand=hand._replace(dealer=dealer))) for dealer in dealers)
-        return frozenset(each.leader for each in starts if isinstance(each, PlayStarted))
+        return frozenset(first_leader(self.rules, auction.contract.bidder, dealer) for dealer in dealers)
 
     def _lay_tricks(self) -> bool:
         """One pass. True if it learned something, which may tell more in the next."""

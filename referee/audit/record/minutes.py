@@ -3,6 +3,7 @@
 from attrs import Factory, define
 
 from referee.audit.report import Fault, Finding
+from referee.engine.scoring import scoring_rule
 from referee.engine.seats import Tally
 from referee.records.record import Count, HandRecord
 
@@ -21,7 +22,7 @@ class Minutes:
         reason, rule = (
             (Fault.WRONG_BOOKS, "PLAY-5")
             if count is hand.books
-            else (Fault.WRONG_POINTS, "SCORE-2" if is_set else "SCORE-1")
+            else (Fault.WRONG_POINTS, scoring_rule(made=not is_set))
         )
         message = f"The table claimed {what} of {hand.sides.count(count.value)}, but {truth}"
         self.findings.append(Finding(reason, rule, message, hand.number, line=count.line))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from referee.audit.gaps import PlayedUnplaced, TrickUnsettled
 from referee.audit.record.layout import Layout
 from referee.audit.record.whereabouts import AS_DEALT, DEAD, EXCHANGED, IN_PLAY
+from referee.engine.auction import CALLS
 from referee.engine.cards import Cards
 from referee.engine.events import (
     CardPlayed,
@@ -95,7 +96,11 @@ def _holdings(layout: Layout) -> dict[Seat, Cards]:
 def _from_the_deal(layout: Layout, state: State) -> list[Event] | None:
     """The events before the first lead, or None if the record does not give them all."""
     auction = layout.auction
-    if auction.dealer is None or len(auction.bids) > 4 or (auction.contract and len(auction.bids) < 4):
+    if (
+        auction.dealer is None
+        or len(auction.bids) > CALLS
+        or (auction.contract and len(auction.bids) < CALLS)
+    ):
         return None
     hands = {seat: _pile(layout, AS_DEALT, seat) for seat in SEATS}
     kitty = _pile(layout, AS_DEALT, DEAD)

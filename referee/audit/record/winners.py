@@ -44,9 +44,7 @@ def check_winners(
 
 def _ahead(game: ScoreSheet) -> Team | None:
     """A table may stop before the rules end its game."""
-    if game.ending or not game.whole or game.score.ns == game.score.ew:
-        return game.winner
-    return max(Team, key=game.score.__getitem__)
+    return game.winner if game.ending or not game.whole else game.score.leader or game.winner
 
 
 def _hand_winners(report: HandReport) -> list[Team]:

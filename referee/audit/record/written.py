@@ -7,7 +7,7 @@ from referee.audit.sheet import Result, kitty_book
 from referee.engine.contract import Contract
 from referee.engine.reneges import Penalty
 from referee.engine.rules import Rules
-from referee.engine.scoring import is_made, settle_hand
+from referee.engine.scoring import is_made, scoring_rule, settle_hand
 from referee.engine.seats import Tally
 from referee.records.record import Count, HandRecord, Unreadable, filled
 
@@ -52,11 +52,10 @@ class Written:
             truth += (
                 f", and the ruling {hand.sides.count(ruled_on)}." if ruled_on and ruled_on != played else "."
             )
-            standing = (ruling and ruling.books) or result.books
             if count is hand.books:
                 self.wrong_books(count, truth)
             else:
-                is_set = bool(self.contract and standing and not is_made(self.contract, standing))
+                is_set = result.is_made(self.contract) is False
                 self.minutes.wrong(hand, count, "points", truth, is_set=is_set)
         return len(self.minutes.findings) == faults
 
@@ -80,7 +79,7 @@ class Written:
             message = (
                 f"The table called the contract {word}, but the bidders took {_on(contract, result.books)}."
             )
-            rule = "SCORE-2" if said.value else "SCORE-1"
+            rule = scoring_rule(made=not said.value)
             self.minutes.findings.append(
                 Finding(Fault.WRONG_OUTCOME, rule, message, self.hand.number, line=said.line)
             )
