@@ -13,14 +13,14 @@ from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
 from referee.engine.refusals import Refused
 from referee.protocol import GameSummary, Relayed, Update
-from referee.service.access import Caller
-from referee.service.keys import Keys
-from referee.service.limits import Limits
-from referee.service.reader import calling_thread
+from referee.service.access.callers import Caller
+from referee.service.access.keys import Keys
+from referee.service.access.limits import Limits
 from referee.service.referee import Referee
-from referee.service.relay import Relay
-from referee.service.store_guard import shutting_down
-from referee.service.watch import Watch
+from referee.service.runtime.store_guard import shutting_down
+from referee.service.streams.backpressure import calling_thread
+from referee.service.streams.relay import Relay
+from referee.service.streams.watch import Watch
 from referee.store import Store
 
 P = ParamSpec("P")

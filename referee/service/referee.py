@@ -37,22 +37,22 @@ from referee.protocol.arguments import (
 from referee.protocol.replies import GameState
 from referee.protocol.setup import GivenMove, expect_setup
 from referee.protocol.tokens import Role, Token
-from referee.service import commands
-from referee.service.access import CREATORS, VIEWERS, Bearer, Caller, an_id, require
-from referee.service.auditor import Auditor, received
-from referee.service.caretaker import Caretaker
-from referee.service.catalogue import Catalogue
-from referee.service.games import Games
-from referee.service.hints import hint_for
-from referee.service.history import History
-from referee.service.keys import Keys, claim, derive
-from referee.service.limits import Limits, check_player, check_request_id, check_setup, check_streams
-from referee.service.relay import Relay
-from referee.service.results import each_result_again
-from referee.service.store_guard import shutting_down
-from referee.service.tokens import authenticate, issue
-from referee.service.updates import Updates
-from referee.service.watch import Watch
+from referee.service.access.callers import CREATORS, VIEWERS, Bearer, Caller, an_id, require
+from referee.service.access.keys import Keys, claim, derive
+from referee.service.access.limits import Limits, check_player, check_request_id, check_setup, check_streams
+from referee.service.access.tokens import authenticate, issue
+from referee.service.admin.catalogue import Catalogue
+from referee.service.admin.results import each_result_again
+from referee.service.games import commands
+from referee.service.games.hints import hint_for
+from referee.service.games.history import History
+from referee.service.games.repository import GameRepository
+from referee.service.runtime.audit_workers import AuditWorkers, received
+from referee.service.runtime.store_guard import shutting_down
+from referee.service.streams.relay import Relay
+from referee.service.streams.updates import Updates
+from referee.service.streams.watch import Watch
+from referee.service.time.ticker import Ticker
 from referee.store import Store
 
 
@@ -70,10 +70,10 @@ class Referee:
         expect("keys", keys, Keys, "Keys, such as Keys.load(path)")
         expect("limits", limits, Limits | None, "Limits, such as Limits(open_games=5000)")
         self.keys, self.limits = keys, limits or Limits()
-        self._games = Games(store, self.limits)
-        self._caretaker = Caretaker(self._games, tick)
+        self._games = GameRepository(store, self.limits)
+        self._ticker = Ticker(self._games, tick)
         self._updates = Updates(Signer(bytes.fromhex(keys.signing_key)), self._games.clock)
-        self._auditors = defaultdict[object, Auditor](lambda: Auditor(self.limits.audits))
+        self._auditors = defaultdict[object, AuditWorkers](lambda: AuditWorkers(self.limits.audits))
         self._catalogue = Catalogue(self._games)
         self._exports: Counter[Caller] = Counter()
 
@@ -82,10 +82,10 @@ class Referee:
         if self._games.stopping:  # it would take moves, but its bots and clocks would stand still
             raise RuntimeError("A Referee starts only once. Make a new one on the same store.")
         store = self._games.store
-        await store.open(self._caretaker.hint)
+        await store.open(self._ticker.hint)
         try:
             await claim(store, self.keys)
-            await self._caretaker.start()
+            await self._ticker.start()
         except BaseException:
             await store.close()
             raise
@@ -93,7 +93,7 @@ class Referee:
 
     async def __aexit__(self, *error: object) -> None:
         self.end_watches()
-        await self._caretaker.stop()
+        await self._ticker.stop()
         self._games.guard.closed = True
         await self._games.store.close()
 
@@ -105,7 +105,7 @@ class Referee:
     @property
     def healthy(self) -> bool:
         """Whether it is running and its store answers."""
-        return self._caretaker.healthy and not self._games.stopping
+        return self._ticker.healthy and not self._games.stopping
 
     @property
     def statistics(self) -> Mapping[str, int]:
@@ -179,13 +179,13 @@ class Referee:
         if at_seq < 1:
             raise Malformed("Entries are numbered from 1.")
         history.check_cursor(at_seq)
-        await self._games.slices.turn(caller)  # a past view is a replay
+        await self._games.scheduler.wait_for_slice(caller)  # a past view is a replay
         return self._updates.view(history, caller.seat, at_seq)
 
     async def get_hint(self, caller: Caller) -> Hint:
         """What the bot would do, and why. Only for the seat on turn."""
         view = await self.get_game(require(caller, Role.SEAT))
-        await self._games.slices.turn(caller)
+        await self._games.scheduler.wait_for_slice(caller)
         return hint_for(view)
 
     async def _read(self, caller: Caller) -> History:
@@ -213,7 +213,7 @@ class Referee:
 
     async def _export(self, caller: Caller) -> AsyncIterator[str]:
         for piece in self._updates.export(await self._read(caller)):
-            await self._games.slices.turn(caller)
+            await self._games.scheduler.wait_for_slice(caller)
             yield piece
 
     async def export_pieces(self, caller: Caller) -> AsyncGenerator[str]:
@@ -226,7 +226,7 @@ class Referee:
         finally:
             self._exports -= Counter([caller])
 
-    def _auditor(self, caller: Caller) -> Auditor:
+    def _auditor(self, caller: Caller) -> AuditWorkers:
         """Strangers, holders of tokens and the operator each have their own, so none can block another's."""
         return self._auditors[caller.role is Role.CREATOR, isinstance(caller, Bearer)]
 
@@ -319,7 +319,7 @@ class Referee:
         require(caller, Role.HOST)
         check_request_id(request_id)
         decide = commands.once(
-            caller, request_id, "last hand", lambda draft: draft.call_last_hand(by_host=True)
+            caller, request_id, "last hand", lambda transaction: transaction.call_last_hand(by_host=True)
         )
         await self._games.command(caller.game_id, decide)
 
@@ -327,7 +327,7 @@ class Referee:
         require(caller, Role.HOST)
         check_request_id(request_id)
         decide = commands.once(
-            caller, request_id, "abandon", lambda draft: draft.end(Ending.ABANDONED, "abandon it")
+            caller, request_id, "abandon", lambda transaction: transaction.end(Ending.ABANDONED, "abandon it")
         )
         await self._games.command(caller.game_id, decide)
 

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from referee.audit import audit
 from referee.cli import app
 from referee.service import Keys, WrongKeys
-from referee.service.keys import keys_for
+from referee.service.access.keys import keys_for
 from referee.store import PostgresStore
 from tests.cli.moving import refusal
 from tests.operations.faults import killed

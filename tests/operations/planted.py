@@ -9,9 +9,9 @@ import warnings
 from pathlib import Path
 
 from referee.cli import main
-from referee.service.caretaker import Caretaker
-from referee.service.draft import Draft
-from referee.service.updates import Updates
+from referee.service.games.transaction import Transaction
+from referee.service.streams.updates import Updates
+from referee.service.time.ticker import Ticker
 from referee.store import SqliteStore
 
 FOLDER = Path(os.environ["PLANTED_IN"])
@@ -44,13 +44,13 @@ def plant(owner, name):
 
 if __name__ == "__main__":
     for target in [
-        (Draft, "move"),
-        (Draft, "bot_move"),
+        (Transaction, "move"),
+        (Transaction, "bot_move"),
         (Updates, "update"),
         (Updates, "export"),
         (SqliteStore, "append"),
-        (Caretaker, "_poll"),
-        (Caretaker, "stop"),
+        (Ticker, "_poll"),
+        (Ticker, "stop"),
     ]:
         plant(*target)
     main()

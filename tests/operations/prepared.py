@@ -8,7 +8,7 @@ from referee.cli.data import store_in
 from referee.engine.check import legal_moves
 from referee.protocol import Setup
 from referee.service import Referee
-from referee.service.games import draft_on
+from referee.service.games.repository import begin
 from tests.service.hosting import OPERATOR, hosted
 
 
@@ -34,11 +34,11 @@ def game_with_a_bot_on_turn(data):
 
 def _play_it_all(history):
     """As one command, which is far quicker than playing it."""
-    draft = draft_on(history)
-    while (game := draft.table.game).turn is not None:
-        draft.move(game.turn, legal_moves(game)[-1])
-        draft.carry_on(now=0)
-    return draft, None
+    transaction = begin(history)
+    while (game := transaction.table.game).turn is not None:
+        transaction.move(game.turn, legal_moves(game)[-1])
+        transaction.carry_on(now=0)
+    return transaction, None
 
 
 def _lasting(hands):

@@ -11,7 +11,7 @@ import pytest
 from referee import Refused, Rules
 from referee.protocol import Setup, TimedOut, TurnClock
 from referee.service import Caller, Limits, Role
-from referee.service.slices import Slices
+from referee.service.runtime.scheduler import Scheduler
 from referee.store import MemoryStore
 from referee.wire.games import summary_to_wire
 from tests.service.hosting import OPERATOR, Faulty, events, hosted, play_until, referee_on, view
@@ -21,14 +21,14 @@ from tests.simulation.world import LATENCY, Link, World
 def test_slices_take_half_of_an_idle_loop_and_a_crowd_counts_as_one():
     world, done = World(0), []
 
-    async def work(slices, owner):
-        await slices.turn(owner)
+    async def work(scheduler, owner):
+        await scheduler.wait_for_slice(owner)
         world.now += 0.002
         done.append(owner)
 
     async def run():
-        slices, began = Slices(), world.now
-        await asyncio.gather(*(work(slices, owner) for owner in ["crowd"] * 500 + ["other"]))
+        scheduler, began = Scheduler(), world.now
+        await asyncio.gather(*(work(scheduler, owner) for owner in ["crowd"] * 500 + ["other"]))
         return world.now - began
 
     assert 1.9 < world.run(run()) < 2.3
@@ -40,9 +40,9 @@ def test_slices_take_a_tenth_of_a_busy_loop(monkeypatch):
 
     async def run():
         monkeypatch.setattr(time, "thread_time", time.monotonic)
-        slices, began = Slices(), world.now
+        scheduler, began = Scheduler(), world.now
         for _ in range(100):
-            await slices.turn("work")
+            await scheduler.wait_for_slice("work")
             world.now += 0.001
         monkeypatch.undo()
         return world.now - began

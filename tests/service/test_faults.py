@@ -311,7 +311,7 @@ async def test_a_delete_that_another_node_overtakes_spares_a_new_game_of_that_id
 
 
 async def test_a_new_game_under_a_damaged_ones_id_has_its_clock(tmp_path, monkeypatch):
-    monkeypatch.setattr("referee.service.caretaker._SHUNNED_TICKS", 10**9)
+    monkeypatch.setattr("referee.service.time.ticker._QUARANTINE_TICKS", 10**9)
     path = tmp_path / "referee.db"
     setup = Setup(players={seat: Player() for seat in Seat}, clock=TurnClock(100, "forfeit"))
     async with referee_on(SqliteStore(path), tick=NO_TICKS) as referee:

@@ -11,7 +11,7 @@ from referee.engine.events import Dealt, GameEnded
 from referee.log.seal import is_signed
 from referee.protocol import READY, Player, PlayerJoined, SecretRevealed, Setup
 from referee.service import Caller, Keys, Limits, Referee, WrongKeys
-from referee.service.restore import end_restored_games
+from referee.service.admin.restore import end_restored_games
 from referee.store import MemoryStore
 from tests.service.hosting import OPERATOR, events, hosted, next_move, play_until, referee_on, verdict, view
 

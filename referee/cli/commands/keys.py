@@ -12,7 +12,7 @@ from referee.cli.terminal import Failed
 from referee.engine.refusals import Malformed
 from referee.log.files import write_text
 from referee.service import Keys, WrongKeys
-from referee.service.keys import keys_for
+from referee.service.access.keys import keys_for
 from referee.store import StoreError
 
 KEYS_VARIABLE = "REFEREE_KEYS"

@@ -9,7 +9,7 @@ import typer
 from referee.cli.data import DEFAULT_DATA, KEYS_FILE, Data, Database
 from referee.cli.transfer import copy, database_in, games
 from referee.narration import printable
-from referee.service.restore import end_restored_games
+from referee.service.admin.restore import end_restored_games
 from referee.store import Store, transfer
 
 

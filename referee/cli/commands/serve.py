@@ -23,7 +23,7 @@ from referee.server.process import heed_signals, loop_for, settle_memory
 from referee.server.rpcs import Observer
 from referee.server.tls import Certificate
 from referee.service import Limits, Referee, WrongKeys
-from referee.service.keys import keys_for
+from referee.service.access.keys import keys_for
 from referee.store import Store, StoreError
 
 if TYPE_CHECKING:

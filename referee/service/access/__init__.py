@@ -1,0 +1,1 @@
+"""Who is calling, what each caller may do, and how much."""

@@ -1,0 +1,1 @@
+"""The operator's work on the stored games."""

@@ -1,0 +1,168 @@
+"""The operator's work on the stored games as a whole: counting, listing, acknowledging and deleting."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import attrs
+
+from referee.engine.refusals import Malformed, Refused
+from referee.engine.state import OVER
+from referee.faults import log
+from referee.protocol import CallReason, GamePage, GameSummary
+from referee.protocol.replies import GameState
+from referee.service.access.limits import MAX_PAGE, check_labels, check_text
+from referee.service.admin.listings import page_start, page_token, players, seated_in, size_of, summary
+from referee.service.games.cache import LiveGame, not_found
+from referee.service.games.repository import GameRepository, NewerGame
+from referee.store import Listing, Query
+
+_RECOUNT_SECONDS = 5
+_LISTED_AT_A_TIME = 25
+_PAGE_BYTES = 1 << 20
+"""A page ends with the game that fills this, which keeps it well under the 4 MiB that gRPC clients take."""
+
+
+class Catalogue:
+    def __init__(self, games: GameRepository) -> None:
+        self._games = games
+        self._open_games, self._counted_at = 0, float("-inf")
+        self._started = self._under_way = 0  # creates that a count may have missed
+        self._counted_after: object = None
+
+    @asynccontextmanager
+    async def room(self) -> AsyncIterator[Refused | None]:
+        """Held while a game is created. It gives the refusal if there is no room, which a repeat ignores."""
+        most = self._games.limits.open_games
+        await self._recount(most)
+        if self._open_games >= most:
+            yield Refused(CallReason.TOO_MANY_GAMES, f"This referee has its limit of {most} open games.")
+            return
+        self._open_games += 1
+        self._started += 1
+        self._under_way += 1
+        try:
+            yield None
+        finally:
+            self._under_way -= 1
+
+    async def _recount(self, most: int) -> None:
+        """Counting is not free, so between counts every create is taken to add a game."""
+        games, started, under_way = self._games, self._started, self._under_way
+        news = started, under_way, games.counts["games_ended"]
+        # A full server is asked again and again. Its count can only be too high if something has happened here.
+        doubted = self._open_games >= most and news != self._counted_after
+        if doubted or time.monotonic() - self._counted_at > _RECOUNT_SECONDS:
+            with games.guard:
+                counted = await games.store.count_open()
+            self._open_games = counted + under_way + self._started - started
+            self._counted_at, self._counted_after = time.monotonic(), news
+
+    async def page(
+        self,
+        state: GameState | None,
+        unacknowledged: bool,
+        labels: dict[str, str],
+        size: int,
+        token: str,
+        player_id: str = "",
+    ) -> GamePage:
+        if state not in (None, "waiting", "playing", "ended"):
+            raise Malformed("A game's state is waiting, playing or ended.")
+        if not 1 <= size <= MAX_PAGE:
+            raise Malformed(f"A page has 1 to {MAX_PAGE} games.")
+        check_labels(self._games.limits, labels)
+        check_text("A player id", player_id, self._games.limits.name_chars)
+        query = Query(
+            limit=_LISTED_AT_A_TIME,
+            state=state,
+            unacknowledged=unacknowledged,
+            labels=labels,
+            after=page_start(token),
+            player_id=player_id,
+        )
+        games: list[GameSummary] = []
+        room = _PAGE_BYTES
+        while True:
+            await self._games.scheduler.wait_for_slice(self)
+            with self._games.guard:
+                found = await self._games.store.list_games(query)
+            for listing in found:
+                if len(games) == size or room <= 0:
+                    return GamePage(games, token)
+                game, token = await self._summary(listing), page_token(listing)
+                if not player_id or any(each.player_id == player_id for each in game.players.values()):
+                    games.append(game)
+                    room -= size_of(game)
+            if len(found) < query.limit:
+                return GamePage(games, "")
+            query = attrs.evolve(query, after=(found[-1].created, found[-1].game_id))
+
+    async def _summary(self, listing: Listing) -> GameSummary:
+        game = summary(listing)
+        if listing.state == "ended":
+            return game
+        try:
+            stored = await self._games.look(listing.game_id)
+            await self._games.scheduler.wait_for_slice(self)
+            if stored is None or (seated := seated_in(stored.private)) is None:
+                history = await self._games.read(listing.game_id)
+                seated = players(history.table, history.secrets)
+        except Refused as refusal:
+            if refusal.reason not in (CallReason.GAME_DAMAGED, CallReason.GAME_NOT_FOUND):
+                raise
+            return game
+        return attrs.evolve(game, players=seated)
+
+    async def unacknowledged(self, poll: float) -> AsyncIterator[GamePage]:
+        """All pages, again and again. The store is asked, so they also have the games that ended on other nodes."""
+        token = ""
+        while not self._games.stopping:
+            try:
+                page = await self.page(None, True, {}, 100, token)
+            except Refused:  # the store is down, and the results will keep
+                await asyncio.sleep(poll)
+                continue
+            yield page
+            if not (token := page.next_page_token):
+                await asyncio.sleep(poll)
+
+    @asynccontextmanager
+    async def _ended(self, game_id: str) -> AsyncIterator[tuple[LiveGame, int | None]]:
+        """An ended game and when it was created. It is locked, so that no new game takes its id meanwhile."""
+        game = self._games.hold(game_id)
+        try:
+            async with game.lock:
+                yield game, await self._require_ended(game)
+        finally:
+            self._games.release(game)
+
+    async def _require_ended(self, game: LiveGame) -> int | None:
+        try:
+            history = await self._games.confirm_locked(game)
+        except Refused as refusal:
+            # A damaged game can never be played, and must be removable.
+            if refusal.reason == CallReason.GAME_DAMAGED and not isinstance(refusal, NewerGame):
+                return None
+            raise
+        if history.table.game.phase is not OVER:
+            raise Refused(CallReason.GAME_NOT_OVER, "The game has not ended. Wait for it, or abandon it.")
+        return history.created
+
+    async def acknowledge(self, game_id: str) -> None:
+        async with self._ended(game_id):
+            with self._games.guard:
+                await self._games.store.acknowledge(game_id)
+
+    async def delete(self, game_id: str) -> None:
+        async with self._ended(game_id) as (game, created):
+            try:
+                with self._games.guard:
+                    await self._games.store.delete(game_id, created)
+            except BaseException:
+                game.doubt()
+                raise
+            finally:
+                game.forget(not_found())
+        log.info("game deleted", extra={"fields": {"game": game_id}})

@@ -1,0 +1,1 @@
+"""The repository of games, and the commands that change them."""

@@ -1,0 +1,259 @@
+"""Load, decide, append, publish: the one way in which a game is read or changed.
+
+The cache is only a shortcut. An append is conditional on the head, so a move that is accepted needs no other
+check. Any other answer that could rest on a stale cache is given only once the stored head is confirmed.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Callable
+
+from referee.engine.refusals import Refused
+from referee.faults import log, log_fault
+from referee.log.codec import NewerFormat
+from referee.log.entries import chain
+from referee.log.events import PlayerJoined
+from referee.protocol import CallReason
+from referee.service.access.limits import Limits
+from referee.service.admin.listings import result_of, state_of
+from referee.service.games.cache import Cache, LiveGame, not_found
+from referee.service.games.history import History
+from referee.service.games.secrets import Request, Span
+from referee.service.games.transaction import Transaction
+from referee.service.runtime.scheduler import Scheduler
+from referee.service.runtime.store_guard import StoreGuard
+from referee.service.streams.wakeup import Heartbeats
+from referee.service.time.deadlines import Clock, alarm, is_on_the_clock, millis
+from referee.service.time.watchdog import STALL_SECONDS, Watchdog
+from referee.store import Append, Conflict, Damaged, Row, Store, StoredGame
+
+_MOST_ATTEMPTS = 20
+_LOADS_AT_ONCE, _LONG_GAME_ENTRIES, _SECONDS_A_ROW = 2, 2000, 1e-5
+
+
+def damaged() -> Refused:
+    return Refused(CallReason.GAME_DAMAGED, "The stored game is damaged. Tell the operator.")
+
+
+class NewerGame(Refused):
+    """A later release wrote this game, and another node may be serving it."""
+
+
+class GameRepository(Cache):
+    def __init__(self, store: Store, limits: Limits) -> None:
+        super().__init__(limits)
+        self.store = store
+        self.clock, self.guard, self.heartbeats = Clock(), StoreGuard(), Heartbeats()
+        self.scheduler, self.watchdog = Scheduler(), Watchdog()
+        self._loading = asyncio.Semaphore(_LOADS_AT_ONCE)
+        self.counts: Counter[str] = Counter()
+        self.on_fresh: Callable[[LiveGame], None] = lambda game: None
+        """Called when this node has loaded or changed a game."""
+        self.in_outage: Callable[[], bool] = lambda: False
+        """Whether there has been an outage that the clock does not show yet."""
+        self.stopping = False
+        self.relays: set[Callable[[Refused], None]] = set()
+        """What ends each of them."""
+        self._shared = store.shared
+
+    def end_watches(self, why: Refused) -> None:
+        for end in self.relays:
+            end(why)
+        for game in self.held():
+            for cursor in game.cursors:
+                cursor.end(why)
+
+    def may_be_stale(self, game: LiveGame) -> bool:
+        return self._shared or game.doubtful
+
+    async def confirm(self, game: LiveGame) -> History:
+        """The history of a held game, as of now."""
+        if not game.history.entries or self.may_be_stale(game):
+            asked = time.monotonic()
+            async with game.confirming:
+                # One look in the store serves all who asked before it began.
+                if game.confirmed_at <= asked or not game.history.entries:
+                    async with game.lock:
+                        began = time.monotonic()
+                        await self.confirm_locked(game)
+                        game.confirmed_at = began
+        return game.history
+
+    async def confirm_locked(self, game: LiveGame) -> History:
+        """`confirm`, for a caller that has the game's lock."""
+        if not game.history.entries or self.may_be_stale(game):
+            await self._catch_up(game)
+        if not game.history.entries:
+            raise not_found()
+        return game.history
+
+    async def read(self, game_id: str) -> History:
+        game = self.hold(game_id)
+        try:
+            return await self.confirm(game)
+        finally:
+            self.release(game)
+
+    async def look(self, game_id: str) -> StoredGame | None:
+        """What is stored beside a game's log, without the log."""
+        stored = await self._fetch(game_id, 2**31 - 1)
+        if isinstance(stored, Damaged):
+            raise self._unreadable(game_id, stored)
+        return stored
+
+    async def _fetch(self, game_id: str, after: int) -> StoredGame | Damaged | None:
+        with self.guard:
+            try:
+                return await self.store.read(game_id, after)
+            except Damaged as error:  # no outage, which would hold every other game's clock
+                return error
+
+    async def _fetch_whole(self, game_id: str) -> StoredGame | Damaged | None:
+        """A store reads a log in one piece, so long ones are spaced out."""
+        async with self._loading:
+            stored = await self._fetch(game_id, 0)
+            if isinstance(stored, StoredGame) and len(stored.rows) > _LONG_GAME_ENTRIES:
+                await asyncio.sleep(len(stored.rows) * _SECONDS_A_ROW)
+            return stored
+
+    def _unreadable(self, game_id: str, error: Exception) -> Refused:
+        if isinstance(error, NewerFormat):
+            log_fault("a stored game needs a newer release", error, game=game_id)
+            return NewerGame(CallReason.GAME_DAMAGED, f"The stored game needs a newer release: {error}.")
+        log_fault("a stored game is damaged", error, game=game_id)
+        self.counts["damaged_reads"] += 1
+        return damaged()
+
+    def _note_wait(self, history: History, since: float) -> None:
+        """A table on the clock that has waited long for the referee must not pay for it."""
+        if time.monotonic() - since > STALL_SECONDS and is_on_the_clock(history.table):
+            self.watchdog.stalled = True
+
+    async def _catch_up(self, game: LiveGame) -> None:
+        """With the game's lock held."""
+        known, began = len(game.history.entries), time.monotonic()
+        stored = await (self._fetch(game.id, known - 1) if known else self._fetch_whole(game.id))
+        if stored is None:
+            game.forget(not_found())
+            return
+        try:
+            if isinstance(stored, Damaged):
+                raise stored
+            if not await game.history.read_on(stored, self.scheduler):
+                return
+        except Exception as error:
+            if known:  # the stored log may be whole, and only no longer the one that is cached
+                game.forget(
+                    Refused(CallReason.STORE_UNAVAILABLE, "The stored game has changed. Watch again.")
+                )
+                await self._catch_up(game)
+                return
+            raise self._unreadable(game.id, error) from None
+        self._note_wait(game.history, began)
+        for cursor in game.cursors:
+            cursor.wake()
+        if not known:
+            self.on_fresh(game)
+
+    async def command(
+        self, game_id: str, decide: Callable[[History], tuple[Transaction, Request | None] | Span | None]
+    ) -> tuple[History, Span]:
+        """Commits the transaction that `decide` returns. A span is the answer to a repeat, and None changes nothing.
+
+        `decide` runs again whenever the cache turns out to be stale.
+        """
+        game = self.hold(game_id)
+        try:
+            async with game.lock:
+                # After a failed append, read first: the cause may be damage that only a read shows.
+                fresh = not game.history.entries or game.doubtful
+                if fresh:
+                    await self._catch_up(game)
+                for _ in range(_MOST_ATTEMPTS):
+                    trusted = fresh or not self.may_be_stale(game)
+                    history = game.history
+                    try:
+                        decision = decide(history)
+                    except Refused:
+                        if trusted:
+                            raise
+                    else:
+                        if decision is None or isinstance(decision, Span):
+                            if trusted:
+                                return history, decision or Span(0, 0)
+                        elif span := await self._commit(game, *decision):
+                            return history, span
+                    await self._catch_up(game)
+                    fresh = True
+                raise Refused(CallReason.STORE_UNAVAILABLE, "The game keeps changing. Repeat the call.")
+        finally:
+            self.release(game)
+
+    async def _commit(self, game: LiveGame, transaction: Transaction, request: Request | None) -> Span | None:
+        """None if another append came first."""
+        history = game.history
+        now, began, lead = history.now(self.clock), time.monotonic(), history.lead
+        if transaction.table.banks and not self.in_outage():
+            transaction.charge(self.clock.recovered + lead, millis(now))
+        transaction.carry_on(millis(now))
+        old, after, table, secrets = (
+            history.entries,
+            len(history.entries),
+            transaction.table,
+            transaction.secrets,
+        )
+        entries = chain(old[-1] if old else None, transaction.events, now)
+        if not old:
+            history.created = millis(now)
+        span = Span(after + 1, after + len(entries))
+        rows = [Row(entry.line) for entry in entries]
+        if request is not None:
+            rows[-1] = Row(entries[-1].line, request.record(span.first))
+        result = result_of(table, secrets)
+        due = alarm(table, old, entries, secrets.bot_millis, self.limits)
+        change = Append(
+            game.id,
+            after,
+            rows,
+            state_of(table),
+            due._replace(at=due.at - history.lead) if due and history.lead else due,
+            None if old and secrets is history.secrets else secrets.to_json(),
+            result,
+            history.created,
+            transaction.labels,
+            [each.player_id for each in transaction.events if type(each) is PlayerJoined and each.player_id],
+        )
+        try:
+            with self.guard:
+                await self.store.append(change)
+        except Conflict:
+            self.counts["conflicts"] += 1
+            return None
+        except BaseException:  # also when the caller hangs up
+            game.doubt()
+            raise
+        game.doubtful = False
+        history.extend(entries, transaction.deals, table, secrets)
+        self._note_wait(history, began)
+        if request is not None:
+            history.remember(request, span)
+        self.counts["commands"] += 1
+        if not after:
+            self.counts["games_created"] += 1
+            log.info("game created", extra={"fields": {"game": game.id}})
+        if (end := table.game.sheet.end) is not None:
+            self.counts["games_ended"] += 1
+            log.info("game ended", extra={"fields": {"game": game.id, "reason": str(end.reason)}})
+        for cursor in game.cursors:
+            cursor.wake()
+        self.on_fresh(game)
+        return span
+
+
+def begin(history: History) -> Transaction:
+    if not history.entries:
+        raise not_found()
+    return Transaction(history, history.table, history.secrets)

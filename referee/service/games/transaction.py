@@ -1,0 +1,191 @@
+"""What one command does to a game, worked out before anything is stored."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import attrs
+
+from referee.bots import choose
+from referee.dealing import mix_entropy, next_deal
+from referee.engine.check import check, legal_moves, optional_moves, wrong_phase
+from referee.engine.events import Dealt, Ending
+from referee.engine.moves import CLAIM, Move
+from referee.engine.outcome import carry_on, move_event, move_in
+from referee.engine.refusals import Refused
+from referee.engine.scoring import early_end
+from referee.engine.seats import Seat
+from referee.engine.state import OVER, WAITING
+from referee.engine.view import view_of
+from referee.log.events import (
+    BankSpent,
+    LastHandCalled,
+    LogEvent,
+    PlayerAway,
+    PlayerBack,
+    PlayerJoined,
+    PlayerReady,
+    SeatReplaced,
+    SecretRevealed,
+    TimedOut,
+)
+from referee.log.order import Due, awaited, next_step, ready_refusal
+from referee.log.table import Table, advance
+from referee.protocol import CallReason, Player, Ready, Resign, TableMove
+from referee.protocol.tokens import Role, Token
+from referee.service.access.limits import MAX_ABSENCES_IN_A_HAND
+from referee.service.admin.listings import players
+from referee.service.games.history import History
+from referee.service.games.secrets import GameSecrets, digest, token_slot
+from referee.service.time.deadlines import overrun, pending_round_end
+
+
+class Transaction:
+    """A method that raises `Refused` leaves nothing behind: the transaction is then thrown away."""
+
+    __slots__ = ("_time_is_up", "deals", "events", "history", "labels", "secrets", "table")
+
+    def __init__(self, history: History, table: Table, secrets: GameSecrets) -> None:
+        self.history = history
+        self.table = table
+        self.secrets = secrets
+        self.events: list[LogEvent] = []
+        self.deals: list[tuple[int, Table]] = []
+        self.labels: Mapping[str, str] | None = None
+        self._time_is_up = False
+
+    def add(self, event: LogEvent) -> None:
+        self.table = advance(self.table, event)
+        self.events.append(event)
+
+    def charge(self, recovered: int, now: int) -> None:
+        """LOG-9. If the transaction ends with a move that ran over, puts the charge to the seat's bank before it."""
+        *before, last = self.events
+        move = move_in(last)
+        if move is None or self.table.is_bot(seat := move[0]) or TimedOut(seat) in before:
+            return
+        history = self.history
+        if spent := overrun(
+            history.table, history.entries, recovered, now, returning=PlayerBack(seat) in before
+        ):
+            self.table = advance(self.table, BankSpent(seat, spent))
+            self.events.insert(-1, BankSpent(seat, spent))
+
+    def carry_on(self, now: int) -> None:
+        """The referee's own events, until the table waits for a player again."""
+        ends = pending_round_end(self.table, self.history.entries)
+        self._time_is_up = ends is not None and ends <= now
+        self.table = carry_on(self.table, self._due, advance, self.events)
+
+    def _due(self, table: Table) -> LogEvent | None:
+        step = next_step(table)
+        # Its alarm rings only at the next tick, and no hand may be dealt before that.
+        if (
+            self._time_is_up
+            and step in (None, Due.DEAL)
+            and not table.last_hand
+            and table.game.phase is not OVER
+        ):
+            return LastHandCalled(by_host=False)
+        if step is Due.DEAL:
+            return self._deal(table)
+        return self._secret(table) if step is Due.SECRET else step
+
+    def _deal(self, table: Table) -> Dealt:
+        dealt = table.game.hand.number
+        given = self.secrets.deals[dealt : dealt + 1]
+        self.deals.append((len(self.history.entries) + len(self.events), table))
+        return next_deal(table.game, self.secrets.chain.secret(dealt + 1), mix_entropy(table.entropy), *given)
+
+    def _secret(self, table: Table) -> SecretRevealed:
+        hand = table.game.hand.number
+        return SecretRevealed(hand, self.secrets.chain.secret(hand))
+
+    def move(self, seat: Seat, move: TableMove) -> None:
+        if isinstance(move, Resign):
+            self.end(Ending.RESIGNED, "resign", seat)
+        elif isinstance(move, Ready):
+            if refusal := ready_refusal(self.table, seat):
+                raise refusal
+            self.add(PlayerReady(seat))
+        else:
+            if refusal := check(self.table.game, seat, move):
+                raise refusal
+            self.add(move_event(seat, move))
+
+    def end(self, reason: Ending, verb: str, seat: Seat | None = None) -> None:
+        self._still_open(verb)
+        if self.table.secret_due:
+            self.add(self._secret(self.table))
+        self.add(early_end(self.table.game.sheet.score, reason, seat))
+
+    def _still_open(self, verb: str) -> None:
+        if self.table.game.phase is OVER:
+            raise wrong_phase(self.table.game, verb)
+
+    def bot_move(self, seat: Seat) -> None:
+        """The bot gets the seat's view like any player, and its move is checked like any other."""
+        seen = self.history.table_seen_by(seat, len(self.history.entries)).game
+        move: Move = (
+            CLAIM if CLAIM in optional_moves(seen) else choose(view_of(seen, seat), legal_moves(seen))
+        )
+        self.move(seat, move)
+
+    def time_out(self) -> None:
+        clock, turn = self.table.opening.clock, self.table.game.turn
+        assert clock is not None
+        for seat in awaited(self.table):
+            self.add(TimedOut(seat))
+            if turn is None:
+                self.add(PlayerReady(seat))
+            elif clock.on_timeout == "forfeit":
+                self.end(Ending.FORFEIT, "forfeit", seat)
+            else:
+                self.bot_move(seat)
+
+    def come_back(self, seat: Seat) -> None:
+        if seat in self.table.away and self.table.game.phase is not OVER:
+            self.add(PlayerBack(seat))
+
+    def go_away(self, seat: Seat, by_host: bool, most: int) -> None:
+        self._still_open("go away")
+        if seat in self.table.away:
+            return
+        if seat not in self.table.players or self.table.is_bot(seat):
+            raise Refused(CallReason.NOT_ALLOWED, f"No player sits {seat.word}, so nobody there can be away.")
+        if self.table.absences.get(seat, 0) >= most:
+            raise Refused(CallReason.TOO_LARGE, f"A seat may go away at most {most} times in a game.")
+        if self.history.absences_in_hand(seat) >= MAX_ABSENCES_IN_A_HAND:
+            message = f"A seat may go away at most {MAX_ABSENCES_IN_A_HAND} times in a hand."
+            raise Refused(CallReason.TOO_LARGE, message)
+        self.add(PlayerAway(seat, by_host))
+
+    def call_last_hand(self, *, by_host: bool) -> None:
+        if self.table.game.phase in (WAITING, OVER):
+            raise wrong_phase(self.table.game, "call the last hand")
+        if not self.table.last_hand:
+            self.add(LastHandCalled(by_host))
+
+    def seat(self, seat: Seat, player: Player, entropy: bytes = b"") -> None:
+        if seat in self.table.players:
+            raise Refused(CallReason.INVITE_USED, "This invite has been used. Ask the host for a new one.")
+        self._still_open("join")
+        self.add(
+            PlayerJoined(seat, player.player_id, b"" if seat in self.table.entropy else entropy, player.bot)
+        )
+        if player.name:
+            names = {**self.secrets.names, f"{seat}{self.table.replaced.count(seat)}": player.name}
+            self.secrets = attrs.evolve(self.secrets, names=names)
+        self.secrets = attrs.evolve(self.secrets, seated=players(self.table, self.secrets))
+
+    def unseat(self, seat: Seat) -> None:
+        self._still_open("replace a seat")
+        self.add(SeatReplaced(seat))
+        dead = (token_slot(Role.SEAT, seat), token_slot(Role.INVITE, seat))
+        tokens = {slot: hashed for slot, hashed in self.secrets.tokens.items() if slot not in dead}
+        self.secrets = attrs.evolve(self.secrets, tokens=tokens, seated=players(self.table, self.secrets))
+
+    def grant(self, token: Token) -> None:
+        # The secret alone: an invite also carries the hash of entry 1, which a new game has not got yet.
+        tokens = {**self.secrets.tokens, token_slot(token.role, token.seat): digest(token.secret)}
+        self.secrets = attrs.evolve(self.secrets, tokens=tokens)

@@ -1,0 +1,1 @@
+"""Scheduling, background tasks and worker processes. Nothing here knows the game."""

@@ -1,0 +1,1 @@
+"""Streams of updates to players, spectators and platforms."""

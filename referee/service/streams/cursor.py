@@ -1,0 +1,98 @@
+"""A viewer's place in a game's log. It has no queue, task or timer, so anything may drain any number of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from referee.engine.refusals import Refused
+from referee.engine.state import OVER
+from referee.protocol import Update
+from referee.service.access.callers import Caller
+from referee.service.access.limits import check_streams
+from referee.service.games.cache import LiveGame
+from referee.service.games.repository import GameRepository
+from referee.service.runtime.scheduler import LIVE_ENTRIES
+from referee.service.runtime.store_guard import shutting_down
+from referee.service.streams.updates import Updates
+
+_MOST_ENTRIES = 256
+"""In one update, so that catching up on a long game takes little memory and holds up nobody."""
+
+
+class Cursor:
+    """`on_news` is called when it becomes `due`."""
+
+    __slots__ = ("_after", "_ended", "_game", "_games", "_on_news", "_views", "caller", "done", "due")
+
+    _game: LiveGame
+
+    def __init__(
+        self,
+        games: GameRepository,
+        caller: Caller,
+        after: int,
+        views: bool,
+        on_news: Callable[[Cursor], None],
+    ) -> None:
+        self._games, self.caller, self._after, self._views, self._on_news = (
+            games,
+            caller,
+            after,
+            views,
+            on_news,
+        )
+        self.due, self.done = True, False
+        self._ended: Refused | None = None
+
+    async def open(self) -> None:
+        games = self._games
+        game = self._game = games.hold(self.caller.game_id)
+        try:
+            history = await games.confirm(game)
+            history.admit(self.caller)
+            history.check_cursor(self._after)
+            if games.stopping:
+                raise shutting_down()
+            # So that a platform's stream also ends with its player's tenure.
+            self.caller = history.bearer(self.caller.role, self.caller.seat)
+            check_streams(games.limits, self.caller.role, game.streams.get(self.caller, 0))
+        except BaseException:
+            games.release(game)
+            raise
+        game.cursors[self] = None
+        game.streams[self.caller] = game.streams.get(self.caller, 0) + 1
+        games.counts["streams"] += 1
+
+    def close(self) -> None:
+        self.done = True
+        del self._game.cursors[self]
+        self._game.streams[self.caller] -= 1
+        self._games.counts["streams"] -= 1
+        self._games.release(self._game)
+
+    def wake(self) -> None:
+        if not self.due:
+            self.due = True
+            self._on_news(self)
+
+    def end(self, why: Refused) -> None:
+        self._ended = Refused(why.reason, why.message)  # a copy: an exception gathers its tracebacks
+        self.wake()
+
+    @property
+    def behind(self) -> bool:
+        """Whether its next update is catching up, and so work for a slice."""
+        return len(self._game.history.entries) - self._after > LIVE_ENTRIES
+
+    def take(self, updates: Updates) -> Update:
+        """The next update, or if none is due a heartbeat. Raises `Refused` once the cursor has been ended."""
+        if self._ended is not None:
+            raise self._ended
+        history = self._game.history
+        history.admit(self.caller)
+        head = len(history.entries)
+        after, until = self._after, min(head, self._after + _MOST_ENTRIES)
+        view = self._views and until == head and self.due
+        self._after, self.due = until, until < head
+        self.done = until == head and history.table.game.phase is OVER
+        return updates.update(history, self.caller.seat, after, until, view)

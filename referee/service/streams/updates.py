@@ -1,0 +1,104 @@
+"""A game as one viewer is told of it. All that leaves the service about an open game is made here."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from referee.engine.check import legal_moves, optional_moves
+from referee.engine.events import GameEnded, HandScored, HandThrownIn
+from referee.engine.seats import SEATS, Seat
+from referee.engine.state import OVER
+from referee.engine.view import view_as
+from referee.log.entries import Entry
+from referee.log.files import log_text
+from referee.log.order import awaited
+from referee.log.seal import Receipt, Signer
+from referee.log.table import Table
+from referee.protocol import READY, GameView, Prompt, TableMove, Update
+from referee.service.admin.listings import players
+from referee.service.games.history import History
+from referee.service.time.deadlines import Clock
+
+_SIGNED = frozenset((HandScored, HandThrownIn, GameEnded))
+_PIECE = 250
+
+
+class Updates:
+    def __init__(self, signer: Signer, clock: Clock) -> None:
+        self._signer, self._clock = signer, clock
+        self._public: tuple[object, Update, bool] = None, Update((), (), None, None), False
+
+    def update(self, history: History, viewer: Seat | None, after: int, until: int, view: bool) -> Update:
+        """Entries up to `until`, with the view there if one is wanted, or else the prompt if that is the head."""
+        # A table's streams wake one after another, and each seat's update is nearly the spectators'.
+        key = history, after, until, len(history.entries), self._clock.recovered, history.lead
+        known, public, hides = self._public
+        if key != known:
+            public = self._for_spectators(history, after, until)
+            hides = not all(entry.line for entry in public.entries)
+            self._public = key, public, hides
+        entries = history.shown_to(viewer, public.entries) if hides and viewer else public.entries
+        prompt = public.prompt
+        if view:
+            seen = self.view(history, viewer, until)
+            return Update(entries, public.receipts, seen.prompt, seen)
+        if prompt is not None and viewer in awaited(history.table):
+            prompt = self._prompt(history, history.table, viewer, until)
+        elif entries is public.entries:
+            return public
+        return Update(entries, public.receipts, prompt, None)
+
+    def _for_spectators(self, history: History, after: int, until: int) -> Update:
+        entries = history.shown_in_public(after, until)
+        receipts = tuple([self._receipt(history, each) for each in entries if type(each.event) in _SIGNED])
+        at_head = until == len(history.entries)
+        return Update(
+            entries, receipts, self._prompt(history, history.table, None, until) if at_head else None, None
+        )
+
+    def _receipt(self, history: History, entry: Entry) -> Receipt:
+        if entry.seq not in history.receipts:
+            history.receipts[entry.seq] = self._signer.receipt(history.table.opening.game_id, entry)
+        return history.receipts[entry.seq]
+
+    def _prompt(self, history: History, table: Table, viewer: Seat | None, seq: int) -> Prompt:
+        game = table.game
+        moves: Sequence[TableMove] = ()
+        optional: Sequence[TableMove] = ()
+        if viewer not in table.away:
+            if game.turn is None:
+                moves = (READY,) if viewer in awaited(table) else ()
+            elif game.turn is viewer:
+                moves, optional = legal_moves(game), optional_moves(game)
+        due = history.deadline(self._clock, table, seq)
+        return Prompt(seq, game.phase, game.turn, due, moves, optional)
+
+    def view(self, history: History, viewer: Seat | None, seq: int) -> GameView:
+        table = history.table_seen_by(viewer, seq)
+        opening = table.opening
+        return view_as(
+            GameView,
+            table.game,
+            viewer,
+            game_id=opening.game_id,
+            prompt=self._prompt(history, table, viewer, seq),
+            server_time=self._clock.now(),
+            players=players(table, history.secrets),
+            clock=opening.clock,
+            pause=opening.pause,
+            hosted=opening.hosted,
+            given_deals=opening.given_deals,
+            replaced=table.replaced,
+            away=tuple(seat for seat in SEATS if seat in table.away) if table.away else (),
+            banks=table.banks,
+            time_limit_millis=opening.time_limit_millis,
+            round_ends=history.round_ends(table),
+            last_hand=table.last_hand,
+        )
+
+    def export(self, history: History) -> Iterator[str]:
+        """The log as of now, in pieces made on demand, so that a slow reader holds no copy of it."""
+        entries, table, count = history.entries, history.table, history.exportable()
+        over = table.game.phase is OVER
+        seal = self._signer.seal(table.opening.game_id, entries[count - 1], entries[-1], over)
+        pieces = (entries[start : min(start + _PIECE, count)] for start in range(0, count, _PIECE))
+        return chain((log_text(entry.line for entry in piece) for piece in pieces), [log_text([seal.line])])

@@ -1,0 +1,1 @@
+"""The clock, outages, deadlines, and the ticker that looks at them."""
