@@ -125,13 +125,18 @@ def _bid(bid: game_pb2.Bid) -> Bid:
     return named
 
 
+_PREREQUISITES = ("jokers", "kitty", "max_hands")
+"""In this order, before the rest: `kitty` may need `jokers`, a high `min_bid` `kitty`, and `target` `max_hands`."""
+
+
 @lru_cache(256)
 def _rules(options: frozenset[tuple[str, str]]) -> Rules:
     """What this release cannot read stays at its default: a client judges nothing by it."""
-    rules = Rules()
-    for name, text in sorted(options) * 2:  # one option may need another first
+    rules, texts = Rules(), dict(options)
+    first = [name for name in _PREREQUISITES if name in texts]
+    for name in first + sorted(texts.keys() - first):
         with suppress(Malformed):
-            rules = rules.amended({name: text})
+            rules = rules.amended({name: texts[name]})
     return rules
 
 
