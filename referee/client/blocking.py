@@ -1,16 +1,16 @@
-"""The blocking face of the client. It runs the async client's own code, on connections that block."""
+"""The blocking client. It runs the async client's own code, on connections that block."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Coroutine, Iterator
-from functools import cached_property, wraps
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 from referee.client.calls import AsyncClient
-from referee.client.connections import BlockingConnection, Connection
+from referee.client.connections import BlockingConnection
 from referee.client.relay import AsyncRelay
-from referee.client.settings import Settings
 from referee.client.watch import AsyncWatch, Progress
+from referee.log.files import StrPath
 from referee.protocol import GameView, Relayed, Update
 
 P = ParamSpec("P")
@@ -48,7 +48,7 @@ class Watch(Progress):
 
     def __init__(self, inner: AsyncWatch) -> None:
         self._inner, self._cursor = inner, inner._cursor
-        self._line = inner._line
+        self._stream = inner._stream
 
     def __enter__(self) -> Self:
         return self
@@ -104,16 +104,39 @@ class Relay:
     close = _blocking(AsyncRelay.close)
 
 
-class Client(Settings):
-    """`AsyncClient` for blocking code, with no event loop. Threads may share one."""
+class _BlockingCalls(AsyncClient):
+    """Its coroutines wait without suspending, so `_finish` can run them."""
 
-    _kind: type[Connection] = BlockingConnection
+    _connection_type = BlockingConnection
 
-    @cached_property
-    def _inner(self) -> AsyncClient:
-        inner = AsyncClient.__new__(AsyncClient)
-        vars(inner).update(vars(self))  # our settings, with our blocking link
-        return inner
+
+class Client:
+    """`AsyncClient` for blocking code, with the same arguments and no event loop. Threads may share one."""
+
+    def __init__(
+        self,
+        server: str | Sequence[str] = "localhost:50051",
+        *,
+        tls: bool = False,
+        ca: StrPath | bytes | None = None,
+        operator_key: str | None = None,
+        public_key: str | None = None,
+        timeout: float = 10,
+        patience: float = 60,
+        first_patience: float = 1,
+        heartbeat: float = 5,
+    ) -> None:
+        self._inner = _BlockingCalls(
+            server,
+            tls=tls,
+            ca=ca,
+            operator_key=operator_key,
+            public_key=public_key,
+            timeout=timeout,
+            patience=patience,
+            first_patience=first_patience,
+            heartbeat=heartbeat,
+        )
 
     def __enter__(self) -> Self:
         return self

@@ -5,16 +5,18 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
+from os import PathLike
 from typing import Any, Self, get_args
 
 import grpc
 from google.protobuf.json_format import MessageToDict
 
+from referee.client.addresses import parse_nodes, tls_credentials
 from referee.client.connections import AioConnection, Connection
 from referee.client.cursor import Cursor
-from referee.client.link import bearer
 from referee.client.relay import AsyncRelay
-from referee.client.settings import Settings
+from referee.client.transport import Transport, bearer
 from referee.client.values import (
     Hosted,
     ServerInfo,
@@ -31,6 +33,8 @@ from referee.engine.refusals import Malformed, Refused
 from referee.engine.rules import Rules
 from referee.engine.seats import Seat
 from referee.engine.state import Phase
+from referee.log.files import StrPath
+from referee.log.seal import parse_key
 from referee.protocol import (
     Audited,
     CallReason,
@@ -66,14 +70,48 @@ _AUDIT_SECONDS = 200  # a server allows 60 for the upload and 120 for the audit
 _CHUNK_BYTES = 32 * 1024
 
 
-class AsyncClient(Settings):
+class AsyncClient:
     """A referee over gRPC, on one event loop. Use it as `async with AsyncClient(...) as client`.
 
-    A call raises `Refused` if the referee says no, and `Unreachable` if patience runs out. Commands are repeated
-    under one request id, so each counts once. Give a `request_id` only to repeat one after a crash of your own.
+    A call raises `Refused` if the referee says no, and `Unreachable` if the retry time runs out. Commands are
+    repeated under one request id, so each counts once. Give a `request_id` only to repeat one after your own crash.
     """
 
-    _kind: type[Connection] = AioConnection
+    _connection_type: type[Connection] = AioConnection
+
+    def __init__(
+        self,
+        server: str | Sequence[str] = "localhost:50051",
+        *,
+        tls: bool = False,
+        ca: StrPath | bytes | None = None,
+        operator_key: str | None = None,
+        public_key: str | None = None,
+        timeout: float = 10,
+        patience: float = 60,
+        first_patience: float = 1,
+        heartbeat: float = 5,
+    ) -> None:
+        """`server` is HOST:PORT, or several nodes of one referee in a list or between commas.
+
+        `ca` is a PEM file or its bytes, and implies `tls`. With `public_key`, receipts must be signed by that key.
+        The rest are seconds. Each attempt at a call has `timeout`. The retry time is `patience`, or
+        `first_patience` until the server has answered once. Three `heartbeat`s of silence end a connection.
+        """
+        nodes = parse_nodes(server)
+        for seconds in (timeout, patience, first_patience, heartbeat):
+            expect("Each of timeout, patience, first_patience and heartbeat", seconds, Real, "in seconds")
+        expect("ca", ca, str | PathLike | bytes | None, "a PEM file's path, or its bytes")
+        expect("public_key", public_key, str | None, "one key, in hex")
+        if not (timeout > 0 and patience >= 0 and first_patience >= 0 and 0.1 <= heartbeat <= 60):
+            raise Malformed("timeout is above 0 seconds, patience 0 or more, and heartbeat 0.1 to 60.")
+        secure = tls_credentials(tls, ca)
+        self._operator_key = credential(operator_key) if operator_key else ""
+        self._transport = Transport(
+            self._connection_type, nodes, secure, timeout, patience, first_patience, self._operator_key
+        )
+        self._public_key = parse_key(public_key) if public_key else ""
+        self._heartbeat = heartbeat
 
     async def __aenter__(self) -> Self:
         return self
@@ -83,11 +121,11 @@ class AsyncClient(Settings):
 
     async def close(self) -> None:
         """Closes its connections, and ends its watches."""
-        await self._link.close()
+        await self._transport.close()
 
     async def _as(self, who: Who, rpc: str, timeout: float | None = None, **fields: Any) -> Any:
         request, secret = self._request(who, rpc, **fields)
-        return await self._link.call(rpc, request, secret, timeout)
+        return await self._transport.call(rpc, request, secret, timeout)
 
     def _request(self, who: Who, rpc: str, **fields: Any) -> tuple[Any, str]:
         identity = identify(who, self._operator_key)
@@ -99,26 +137,26 @@ class AsyncClient(Settings):
 
     async def list_presets(self) -> dict[str, Rules]:
         """The first is the default."""
-        response = await self._link.call("ListPresets", pb.ListPresetsRequest())
+        response = await self._transport.call("ListPresets", pb.ListPresetsRequest())
         return {rules.preset: from_wire(Rules, rules) for rules in response.presets}
 
     async def describe_rules(self, rules: Rules | None = None) -> dict[str, Any]:
         """The rules in plain words, and the questions that set each option: `DescribeRulesResponse` as JSON."""
         expect("rules", rules, Rules | None, "Rules, such as Rules.preset('classic')")
         request = pb.DescribeRulesRequest(options=option_texts(rules or Rules()))
-        response = await self._link.call("DescribeRules", request)
+        response = await self._transport.call("DescribeRules", request)
         return MessageToDict(
             response, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
         )
 
     async def get_server_info(self) -> ServerInfo:
-        info = await self._link.call("GetServerInfo", pb.GetServerInfoRequest())
+        info = await self._transport.call("GetServerInfo", pb.GetServerInfoRequest())
         return ServerInfo(info.version, tuple(info.public_keys), dict(info.limits), info.open)
 
     async def create_game(self, setup: Setup | None = None, *, request_id: str = "") -> Created:
         expect_setup(setup)
         request = setup_to_wire(setup or Setup(), request_id_or_fresh(request_id))
-        return created_from_wire(await self._link.call("CreateGame", request, self._operator_key))
+        return created_from_wire(await self._transport.call("CreateGame", request, self._operator_key))
 
     async def join_game(
         self, invite: str, player: Player | None = None, *, entropy: bytes | None = None, request_id: str = ""
@@ -133,7 +171,7 @@ class AsyncClient(Settings):
             player_id=player.player_id,
             entropy=os.urandom(ENTROPY_BYTES) if entropy is None else entropy,
         )
-        joined = await self._link.call("JoinGame", request, invite)
+        joined = await self._transport.call("JoinGame", request, invite)
         parsed = parse_token(invite)
         first_hash = (parsed.first_hash if parsed else None) or ""
         return Ticket(joined.game_id, member(Seat, joined.seat), joined.token, first_hash, request.entropy)
@@ -178,11 +216,11 @@ class AsyncClient(Settings):
         identity = identify(who, self._operator_key)
         ticket = who if isinstance(who, Ticket) else None
         cursor = Cursor(identity, ticket, entry_number(after) or 0, verify, self._public_key)
-        return AsyncWatch(self._link, identity, cursor, rpc, views, self._heartbeat)
+        return AsyncWatch(self._transport, identity, cursor, rpc, views, self._heartbeat)
 
     def relay(self) -> AsyncRelay:
         """Any number of seats and spectators on one stream, for the operator key. Use it in a `with`."""
-        return AsyncRelay(self._link, self._heartbeat)
+        return AsyncRelay(self._transport, self._heartbeat)
 
     async def export_log(self, who: Who) -> str:
         """The sealed log through the last finished hand, or all of it once the game is over."""
@@ -191,20 +229,20 @@ class AsyncClient(Settings):
         async def download(connection: Connection) -> str:
             stream, data = connection.open("ExportLog", request, bearer(secret)), bytearray()
             try:
-                while (piece := await stream.read(self._link.timeout)) is not None:
+                while (piece := await stream.read(self._transport.timeout)) is not None:
                     data += piece.chunk
             finally:
                 stream.cancel()
             return data.decode()
 
-        return await self._link.attempt(download, secret)
+        return await self._transport.retrying(download, secret)
 
     async def audit_game(
         self, who: Who, *, solve: bool = False, replay: bool = False, page: bool = False
     ) -> Audited:
         """The server's audit of its own log. To take nothing on trust, export it and use `referee.audit`."""
         expect_flags(solve=solve, replay=replay, page=page)
-        seconds = max(self._link.timeout, _AUDIT_SECONDS)
+        seconds = max(self._transport.timeout, _AUDIT_SECONDS)
         return _audited(await self._as(who, "AuditGame", seconds, solve=solve, replay=replay, page=page))
 
     async def audit_record(
@@ -223,10 +261,11 @@ class AsyncClient(Settings):
         terms = _terms(rules, options, answers, public_key, receipts, solve=solve)
         chunks = (content[at : at + _CHUNK_BYTES] for at in range(0, len(content), _CHUNK_BYTES))
         pieces = [pb.AuditRecordRequest(**terms), *(pb.AuditRecordRequest(chunk=each) for each in chunks)]
-        metadata, seconds = bearer(self._operator_key), max(self._link.timeout, _AUDIT_SECONDS)
+        metadata, seconds = bearer(self._operator_key), max(self._transport.timeout, _AUDIT_SECONDS)
         return _audited(
-            await self._link.attempt(
-                lambda line: line.call("AuditRecord", iter(pieces), metadata, seconds), self._operator_key
+            await self._transport.retrying(
+                lambda connection: connection.call("AuditRecord", iter(pieces), metadata, seconds),
+                self._operator_key,
             )
         )
 
@@ -248,8 +287,8 @@ class AsyncClient(Settings):
         expect_text(name=name)
         terms = _terms(rules, options, answers, public_key, receipts, solve=solve, replay=replay, page=page)
         request = pb.AuditFileRequest(file=file_bytes("data", data), name=name, **terms)
-        seconds = max(self._link.timeout, _AUDIT_SECONDS)
-        return _audited(await self._link.call("AuditFile", request, self._operator_key, seconds))
+        seconds = max(self._transport.timeout, _AUDIT_SECONDS)
+        return _audited(await self._transport.call("AuditFile", request, self._operator_key, seconds))
 
     async def replace_seat(
         self, who: Who, seat: str, *, bot: bool = False, player: Player | None = None, request_id: str = ""
@@ -316,7 +355,7 @@ class AsyncClient(Settings):
             page_token=page_token,
             player_id=player_id,
         )
-        page = await self._link.call("ListGames", request, self._operator_key)
+        page = await self._transport.call("ListGames", request, self._operator_key)
         return GamePage([summary_from_wire(game) for game in page.games], page.next_page_token)
 
     async def acknowledge_game(self, game_id: str) -> None:
@@ -330,7 +369,7 @@ class AsyncClient(Settings):
         async def delete(connection: Connection) -> None:
             nonlocal in_doubt
             try:
-                await connection.call("DeleteGame", request, bearer(secret), self._link.timeout)
+                await connection.call("DeleteGame", request, bearer(secret), self._transport.timeout)
             except grpc.RpcError as error:
                 # It has no request id. If the first reply was lost, a repeat finds the game gone.
                 refusal = refusal_in(error)
@@ -338,7 +377,7 @@ class AsyncClient(Settings):
                     in_doubt = True
                     raise
 
-        await self._link.attempt(delete, secret)
+        await self._transport.retrying(delete, secret)
 
 
 def _terms(

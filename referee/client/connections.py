@@ -21,7 +21,7 @@ Metadata = Sequence[tuple[str, str]]
 Options = Sequence[tuple[str, int]]
 
 
-class Broken(Exception):
+class StreamBroken(Exception):
     """A stream fell silent, or ended before the game did."""
 
 
@@ -30,7 +30,7 @@ _TWO_WAY = ("Play", "Relay")
 _MOST_IN_A_REQUEST = 256
 
 
-def _with_waiting(request: Any, outbox: asyncio.Queue[Any] | queue.SimpleQueue[Any]) -> Any:
+def _batched(request: Any, outbox: asyncio.Queue[Any] | queue.SimpleQueue[Any]) -> Any:
     """A relay's requests go out together, since gRPC's work is mostly for each message."""
     if not isinstance(request, RelayRequest):
         return request
@@ -46,7 +46,7 @@ def _with_waiting(request: Any, outbox: asyncio.Queue[Any] | queue.SimpleQueue[A
 
 class Stream(Protocol):
     async def read(self, timeout: float) -> Any:
-        """The next message, or None at the end. Raises `Broken` or `grpc.RpcError`."""
+        """The next message, or None at the end. Raises `StreamBroken` or `grpc.RpcError`."""
 
     def send(self, message: Any) -> None: ...
 
@@ -79,7 +79,7 @@ class AioConnection:
             else grpc.aio.insecure_channel(address, options)
         )
         self._stub = RefereeServiceStub(self._channel)
-        self._dialled = address, tls, options
+        self._channel_arguments = address, tls, options
         self._uploads: set[grpc.Channel] = set()
 
     async def call(self, rpc: str, request: Any, metadata: Metadata, timeout: float) -> Any:
@@ -91,7 +91,7 @@ class AioConnection:
         """On the blocking stub's threads. When a refusal makes a write fail, grpc.aio overwrites its status."""
         ended: Future[Any] = Future()
         ended.set_running_or_notify_cancel()
-        with _blocking_channel(*self._dialled) as channel:  # closing it cancels the call
+        with _blocking_channel(*self._channel_arguments) as channel:  # closing it cancels the call
             self._uploads.add(channel)
             try:
                 call = getattr(RefereeServiceStub(channel), rpc).future(pieces, timeout, metadata)
@@ -124,20 +124,20 @@ class _AioStream:
 
     async def _requests(self) -> AsyncIterator[Any]:
         while (message := await self._outbox.get()) is not None:
-            yield _with_waiting(message, self._outbox)
+            yield _batched(message, self._outbox)
 
     async def read(self, timeout: float) -> Any:
         try:
             async with asyncio.timeout(timeout):
                 message = await self._call.read()
         except TimeoutError:
-            raise Broken(SILENT) from None
+            raise StreamBroken(SILENT) from None
         except asyncio.CancelledError:
             # grpc.aio raises this too when it is the call that was cancelled, and not our task.
             task = asyncio.current_task()
             if task is None or task.cancelling():
                 raise
-            raise Broken("the stream was cancelled") from None
+            raise StreamBroken("the stream was cancelled") from None
         return None if message is grpc.aio.EOF else message
 
     def send(self, message: Any) -> None:
@@ -172,7 +172,7 @@ class _BlockingStream:
         self._outbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
         if rpc in _TWO_WAY:
             self.send(request)
-            request = (_with_waiting(message, self._outbox) for message in iter(self._outbox.get, None))
+            request = (_batched(message, self._outbox) for message in iter(self._outbox.get, None))
         self._call = getattr(stub, rpc)(request, metadata=metadata)
 
     async def read(self, timeout: float) -> Any:
@@ -184,7 +184,7 @@ class _BlockingStream:
             return next(self._call, None)
         except grpc.RpcError:
             if self._call.cancelled():
-                raise Broken(SILENT) from None
+                raise StreamBroken(SILENT) from None
             raise
         finally:
             watchdog.cancel()

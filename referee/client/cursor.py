@@ -64,7 +64,7 @@ class Cursor:
     def _keep(self, update: Update) -> None:
         entries = [entry for entry in update.entries if entry.seq > self._after]
         receipts = [receipt for receipt in update.receipts if receipt.seq > self._after]
-        # A heartbeat repeats the prompt. It is news only if an outage has moved the deadline.
+        # A heartbeat repeats the prompt. It is an update only if an outage has moved the deadline.
         if entries or update.prompt not in (None, self._latest):
             self._ready.append((attrs.evolve(update, entries=entries, receipts=receipts), self.received))
         self._latest = update.prompt or self._latest

@@ -120,7 +120,7 @@ class DealCheck:
         given = dealt.hand <= table.opening.given_deals
         if (fair.hand, fair.dealer) != (dealt.hand, dealt.dealer):
             fault = f"Hand {fair.hand} was {fair.dealer.word}'s to deal."
-        elif not given and (visible(fair, self._seat) != dealt or not _bears_out(fair, self._seen)):
+        elif not given and (visible(fair, self._seat) != dealt or not _consistent(fair, self._seen)):
             fault = (
                 f"The cards of hand {dealt.hand} are not those that its secret and the players' entropy give."
             )
@@ -129,7 +129,7 @@ class DealCheck:
         self.hands += not (given or fault)
 
 
-def _bears_out(fair: Dealt, seen: Sequence[LogEvent]) -> bool:
+def _consistent(fair: Dealt, seen: Sequence[LogEvent]) -> bool:
     """Whether the kitty, where it was shown, and each card played or shown can have come from this deal."""
     held = dict(fair.hands)
     for event in seen:

@@ -6,4 +6,4 @@ class Unreachable(ConnectionError):
 
 
 class CheckFailed(Exception):
-    """What the server sent does not bear out its promises: it is faulty, or it cheats."""
+    """What the server sent breaks its promises: it is faulty, or it cheats."""

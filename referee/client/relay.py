@@ -6,9 +6,9 @@ import threading
 from typing import Self
 
 from referee.client.connections import Connection, Metadata, Stream
-from referee.client.line import Line
-from referee.client.link import Link
+from referee.client.reconnecting_stream import ReconnectingStream
 from referee.client.subscriptions import Subscriptions, Viewer
+from referee.client.transport import Transport
 from referee.client.values import entry_number, request_id_or_fresh
 from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed
@@ -21,7 +21,7 @@ from referee.wire.values import move_to_wire, to_wire
 
 _MOST_ID_CHARS = 128
 _TICK_SECONDS = 1
-"""The longest heartbeat asked for. A request that met a passing refusal is repeated when a message comes."""
+"""The longest heartbeat asked for. A request that met a transient refusal is repeated when a message comes."""
 
 
 class AsyncRelay:
@@ -30,15 +30,15 @@ class AsyncRelay:
     Its methods only send, and any task may call them. One task must keep iterating: that is what reconnects.
     """
 
-    def __init__(self, link: Link, heartbeat: float) -> None:
-        self._line = Line(link, link.operator_key, heartbeat, self._start)
+    def __init__(self, transport: Transport, heartbeat: float) -> None:
+        self._stream = ReconnectingStream(transport, transport.operator_key, heartbeat, self._start)
         self._hello = pb.RelayRequest(heartbeat_millis=round(min(heartbeat, _TICK_SECONDS) * 1000))
-        self._owed, self._lock = Subscriptions(link.patience), threading.Lock()
+        self._subscriptions, self._lock = Subscriptions(transport.patience), threading.Lock()
         self._resumed: Stream | None = None
 
     async def __aenter__(self) -> Self:
         if self._resumed is None:
-            await self._receive()  # nothing has been asked for yet, so it has no news
+            await self._receive()  # nothing has been asked for yet, so it holds no update
         return self
 
     async def __aexit__(self, *error: object) -> None:
@@ -60,13 +60,13 @@ class AsyncRelay:
         viewer = self._viewer(game_id, seat)
         expect_flags(views=views)
         with self._lock:
-            self._owed.subscribe(viewer, entry_number(after) or 0, views)
+            self._subscriptions.subscribe(viewer, entry_number(after) or 0, views)
 
     async def drop(self, game_id: str, seat: str | None = None) -> None:
         """No more of its entries come. Its moves under way are still answered."""
         viewer = self._viewer(game_id, seat)
         with self._lock:
-            self._owed.drop(viewer)
+            self._subscriptions.drop(viewer)
 
     async def make_move(
         self,
@@ -82,26 +82,26 @@ class AsyncRelay:
         request_id = _short("request_id", request_id_or_fresh(request_id))
         with self._lock:
             request = pb.MakeMoveRequest(
-                move=move_to_wire(read_move(move, self._owed.phase(viewer))),
+                move=move_to_wire(read_move(move, self._subscriptions.phase(viewer))),
                 request_id=request_id,
                 expected_seq=entry_number(expected_seq),
                 game_id=game_id,
                 seat=viewer[1],
             )
-            self._owed.move(request)
+            self._subscriptions.move(request)
         return request_id
 
     async def follow_finished_games(self) -> None:
         """From now on, each ended game that is not acknowledged comes once."""
         with self._lock:
-            self._owed.follow_finished_games()
+            self._subscriptions.follow_finished_games()
 
     async def close(self) -> None:
         """Ends the iteration, also one under way elsewhere. A move with no answer yet may or may not count."""
-        await self._line.close()
+        await self._stream.close()
 
     def _viewer(self, game_id: str, seat: str | None) -> Viewer:
-        if self._line.closed:
+        if self._stream.closed:
             raise RuntimeError("The relay is closed.")
         named = game_pb2.SEAT_UNSPECIFIED if seat is None else to_wire(parse_seat(seat))
         return _short("game_id", game_id), named
@@ -116,15 +116,15 @@ class AsyncRelay:
         return relayed
 
     async def _receive(self) -> Relayed | None:
-        message, stream = await self._line.read(), self._line.stream
+        message, stream = await self._stream.read(), self._stream.current
         if stream is None:
             return None
         with self._lock:
             # Not before the first response: grpc.aio can lose a refusal of the stream that meets a write.
             if stream is not self._resumed:
                 self._resumed = stream
-                self._owed.resume(stream.send)
-            return self._owed.take(message)
+                self._subscriptions.resume(stream.send)
+            return self._subscriptions.take(message)
 
 
 def _short(name: str, text: str) -> str:

@@ -1,4 +1,4 @@
-"""What a relay has asked for and is still owed, so that any new stream can take it up. No I/O."""
+"""What a relay has asked for and still awaits, so that any new stream can take it up. No I/O."""
 
 import time
 from collections import deque
@@ -22,7 +22,7 @@ from referee.wire.values import optional_member
 Viewer = tuple[str, game_pb2.Seat.ValueType]
 
 _NOTHING = Update((), (), None, None)
-_PASSING = (
+_TRANSIENT = (
     CallReason.STORE_UNAVAILABLE,
     CallReason.SHUTTING_DOWN,
     CallReason.RATE_LIMITED,
@@ -60,7 +60,7 @@ class Subscriptions:
 
     def subscribe(self, viewer: Viewer, after: int, views: bool) -> None:
         self._open[viewer] = subscription = _Subscription(after, views)
-        self._ask(viewer, subscription)
+        self._request(viewer, subscription)
 
     def drop(self, viewer: Viewer) -> None:
         self._open.pop(viewer, None)
@@ -74,7 +74,7 @@ class Subscriptions:
         viewer, move = (request.game_id, request.seat), _Move(request)
         pending = self._unanswered.setdefault(viewer, {}).setdefault(request.request_id, move)
         if pending is move:
-            self._ask(viewer, move)
+            self._request(viewer, move)
         elif pending.request != request:
             raise Malformed("Another move of this seat is under way with that request id.")
 
@@ -89,28 +89,28 @@ class Subscriptions:
         if self._finished is not None:
             self.follow_finished_games()
         for viewer, subscription in self._open.items():
-            self._ask(viewer, subscription)
-            self._ask_moves(viewer)
+            self._request(viewer, subscription)
+            self._request_moves(viewer)
         for viewer in self._unanswered.keys() - self._open.keys():
-            self._ask_moves(viewer)
+            self._request_moves(viewer)
 
-    def _ask_moves(self, viewer: Viewer) -> None:
+    def _request_moves(self, viewer: Viewer) -> None:
         for move in self._unanswered.get(viewer, {}).values():
-            self._ask(viewer, move)
+            self._request(viewer, move)
 
-    def _ask(self, viewer: Viewer, owed: _Subscription | _Move) -> None:
-        if isinstance(owed, _Move):
-            self._send(pb.RelayRequest(moves=[owed.request]))
-        elif self._open.get(viewer) is owed:
+    def _request(self, viewer: Viewer, pending: _Subscription | _Move) -> None:
+        if isinstance(pending, _Move):
+            self._send(pb.RelayRequest(moves=[pending.request]))
+        elif self._open.get(viewer) is pending:
             watch = pb.WatchGameRequest(
-                game_id=viewer[0], seat=viewer[1], after_seq=owed.cursor, views=owed.views
+                game_id=viewer[0], seat=viewer[1], after_seq=pending.cursor, views=pending.views
             )
             self._send(pb.RelayRequest(subscribe=[watch]))
 
     def take(self, message: pb.RelayResponse) -> Relayed:
         """What is new in it."""
         while self._repeats and self._repeats[0][0] <= time.monotonic():
-            self._ask(*self._repeats.popleft()[1:])
+            self._request(*self._repeats.popleft()[1:])
         updates = [addressed for each in message.updates if (addressed := self._addressed(each))]
         return Relayed(updates, list(self._newly_finished(message)))
 
@@ -126,7 +126,7 @@ class Subscriptions:
         elif message.HasField("ended"):
             ended = self._final(refusal_from_wire(message.ended), viewer, subscription)
         else:
-            update = self._news(viewer, subscription, message.update, bool(answers))
+            update = self._new_part(viewer, subscription, message.update, bool(answers))
         if ended or (update.prompt and update.prompt.phase is OVER):
             del self._open[viewer]
         if update is _NOTHING and not (answers or ended):
@@ -146,16 +146,16 @@ class Subscriptions:
             del self._unanswered[viewer]
         return Answer(answer.request_id, answer.seq, refusal)
 
-    def _final(self, refusal: Refused, viewer: Viewer, owed: _Subscription | _Move) -> Refused | None:
-        """None for a passing refusal, whose request is repeated for as long as patience lasts."""
+    def _final(self, refusal: Refused, viewer: Viewer, pending: _Subscription | _Move) -> Refused | None:
+        """None for a transient refusal, whose request is repeated until the retry time runs out."""
         now = time.monotonic()
-        owed.failing_since = owed.failing_since or now
-        if refusal.reason not in _PASSING or now - owed.failing_since > self._patience:
+        pending.failing_since = pending.failing_since or now
+        if refusal.reason not in _TRANSIENT or now - pending.failing_since > self._patience:
             return refusal
-        self._repeats.append((now + _REPEAT_SECONDS, viewer, owed))
+        self._repeats.append((now + _REPEAT_SECONDS, viewer, pending))
         return None
 
-    def _news(
+    def _new_part(
         self, viewer: Viewer, subscription: _Subscription, message: pb.PlayResponse, answered: bool
     ) -> Update:
         # After a change of cursor, updates from the old one may still come: too far ahead, or seen already.

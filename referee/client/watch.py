@@ -10,8 +10,8 @@ from uuid import uuid4
 from referee.client.connections import Connection, Metadata, Stream
 from referee.client.cursor import Cursor
 from referee.client.errors import CheckFailed
-from referee.client.line import Line
-from referee.client.link import Link
+from referee.client.reconnecting_stream import ReconnectingStream
+from referee.client.transport import Transport
 from referee.client.values import Identity
 from referee.engine.events import GameEnded
 from referee.engine.refusals import Malformed, Reason, Refused
@@ -30,7 +30,7 @@ class Progress:
     """How far a watch has come."""
 
     _cursor: Cursor
-    _line: Line
+    _stream: ReconnectingStream
 
     @property
     def cursor(self) -> int:
@@ -50,7 +50,7 @@ class Progress:
     @property
     def reconnecting(self) -> bool:
         """Whether the connection is lost, and a new one has not answered yet."""
-        return self._line.reconnecting
+        return self._stream.reconnecting
 
     @property
     def hands_checked(self) -> int:
@@ -67,11 +67,17 @@ class AsyncWatch(Progress):
     """Each entry once and in order, until the game's final event. Get one from `watch_game` or `play`."""
 
     def __init__(
-        self, link: Link, identity: Identity, cursor: Cursor, rpc: str, views: bool, heartbeat: float
+        self,
+        transport: Transport,
+        identity: Identity,
+        cursor: Cursor,
+        rpc: str,
+        views: bool,
+        heartbeat: float,
     ) -> None:
-        self._link, self._identity, self._cursor = link, identity, cursor
+        self._transport, self._identity, self._cursor = transport, identity, cursor
         self._rpc, self._views, self._heartbeat = rpc, views, heartbeat
-        self._line = Line(link, identity.credential, heartbeat, self._start)
+        self._stream = ReconnectingStream(transport, identity.credential, heartbeat, self._start)
         self._unanswered: pb.MakeMoveRequest | None = None
         self._answer: pb.Answer | None = None
         self._fault: CheckFailed | None = None
@@ -122,7 +128,7 @@ class AsyncWatch(Progress):
 
     async def close(self) -> None:
         """Ends the iteration, also one under way elsewhere. The game goes on."""
-        await self._line.close()
+        await self._stream.close()
 
     async def _next(self) -> Update | None:
         while (update := self._cursor.give()) is None and not self._done:
@@ -139,20 +145,22 @@ class AsyncWatch(Progress):
             if update.view is not None:
                 return update.view
             request = pb.GetGameRequest(at_seq=update.prompt.seq, **self._identity.naming)
-            return view_from_wire((await self._link.call("GetGame", request, self._identity.credential)).view)
+            return view_from_wire(
+                (await self._transport.call("GetGame", request, self._identity.credential)).view
+            )
         return None
 
     @property
     def _done(self) -> bool:
-        return self._cursor.over or self._line.closed
+        return self._cursor.over or self._stream.closed
 
     async def _submit(self, request: pb.MakeMoveRequest) -> int:
         """The move's last entry."""
-        if self._rpc == "Play" and (stream := self._line.stream) and not self._line.reading:
+        if self._rpc == "Play" and (stream := self._stream.current) and not self._stream.reading:
             self._unanswered, self._answer = request, None
             try:
                 stream.send(pb.PlayRequest(move=request))
-                deadline = time.monotonic() + self._link.timeout
+                deadline = time.monotonic() + self._transport.timeout
                 while self._answer is None and not self._done and time.monotonic() < deadline:
                     await self._receive()
             finally:
@@ -162,28 +170,28 @@ class AsyncWatch(Progress):
                 return answer.seq
             if answer is not None and answer.refusal.reason in _RULE_BROKEN:
                 raise refusal_from_wire(answer.refusal)
-            # No answer came, or the refusal may be a passing one. A call with the same id settles either.
-        response = await self._link.call("MakeMove", request, self._identity.credential)
+            # No answer came, or the refusal may be a transient one. A call with the same id settles either.
+        response = await self._transport.call("MakeMove", request, self._identity.credential)
         return int(response.events[-1].seq)
 
     async def _receive(self) -> None:
         """One message. A watch that has failed a check stays failed."""
         if self._fault is not None:
             raise self._fault
-        message = await self._line.read()
+        message = await self._stream.read()
         if message is None:
             return
         try:
             self._cursor.take(message)
         except BaseException as error:
             self._fault = error if isinstance(error, CheckFailed) else None
-            await self._line.hang_up()
+            await self._stream.disconnect()
             raise
         for answer in getattr(message, "answers", ()):
             if self._unanswered is not None and answer.request_id == self._unanswered.request_id:
                 self._answer = answer
         if self._cursor.over:
-            await self._line.hang_up()
+            await self._stream.disconnect()
 
     def _start(self, connection: Connection, metadata: Metadata) -> Stream:
         start = pb.WatchGameRequest(

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 import grpc
 
-from referee.client.link import cause_of
+from referee.client.transport import cause_of
 from referee.conformance.facts import Json
 from referee.conformance.runner import Table, WrongAnswer
 from referee.engine.moves import Move

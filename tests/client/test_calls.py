@@ -17,7 +17,15 @@ from referee.client import AsyncClient, AsyncWatch, Client, Hosted, Unreachable,
 from referee.engine.rules import PRESETS
 from referee.protocol import READY, Player, Setup, TurnClock
 from referee.v1 import referee_pb2 as pb
-from tests.client.faces import ONE_HAND, blocking, bot_move, both_faces, both_streams, play_out, seated
+from tests.client.both_clients import (
+    ONE_HAND,
+    blocking,
+    bot_move,
+    both_clients,
+    both_streams,
+    play_out,
+    seated,
+)
 from tests.servers import Server, certificate
 
 
@@ -29,7 +37,7 @@ def test_both_clients_have_every_rpc_with_the_same_arguments():
     rpcs = pb.DESCRIPTOR.services_by_name["RefereeService"].methods_by_name
     assert {name.title().replace("_", "") for name in public(Client)} == {*rpcs, "Close"}
     assert public(Client) == public(AsyncClient) and public(Watch) == public(AsyncWatch)
-    for name in public(Client):
+    for name in ("__init__", *public(Client)):
         blocking, other = getattr(Client, name), getattr(AsyncClient, name)
         assert inspect.signature(blocking).parameters == inspect.signature(other).parameters
         assert not inspect.iscoroutinefunction(blocking)
@@ -45,19 +53,19 @@ def test_the_client_loads_neither_service_nor_store():
     assert not [name for name in loaded if name.startswith(("referee.service", "referee.store"))]
 
 
-@both_faces
-async def test_presets_and_server_info(server, face):
-    async with face(server.address) as client:
+@both_clients
+async def test_presets_and_server_info(server, make_client):
+    async with make_client(server.address) as client:
         assert await client.list_presets() == PRESETS
         info = await client.get_server_info()
     assert info.public_keys == tuple(server.keys.public_keys) and info.open
     assert info.limits["name_chars"] == 128
 
 
-@pytest.mark.parametrize(("face", "stream"), [(blocking, "watch_game"), (AsyncClient, "play")])
-async def test_a_game_with_pauses_is_played_checked_and_exported(server, face, stream):
+@pytest.mark.parametrize(("make_client", "stream"), [(blocking, "watch_game"), (AsyncClient, "play")])
+async def test_a_game_with_pauses_is_played_checked_and_exported(server, make_client, stream):
     key = server.keys.public_keys[0]
-    async with face(server.address, public_key=key) as client:
+    async with make_client(server.address, public_key=key) as client:
         _, tickets = await seated(client, Setup(Rules(max_hands=2, target=0), pause=True, bots="EW"))
         watches = await asyncio.gather(*(play_out(getattr(client, stream)(t)) for t in tickets.values()))
         log = await client.export_log(tickets["N"])
@@ -68,10 +76,10 @@ async def test_a_game_with_pauses_is_played_checked_and_exported(server, face, s
     assert audit(log, public_key=key, receipts=[watches[0].receipt]).verdict == "clean"
 
 
-@both_faces
+@both_clients
 @both_streams
-async def test_a_refusal_has_its_reason_and_the_turn_comes_again(server, face, stream):
-    async with face(server.address) as client:
+async def test_a_refusal_has_its_reason_and_the_turn_comes_again(server, make_client, stream):
+    async with make_client(server.address) as client:
         _, tickets = await seated(client, Setup(Rules(min_bid=3), dealer="W"))
         async with getattr(client, stream)(tickets["N"]) as watch:
             turns = watch.turns()
@@ -87,10 +95,10 @@ async def test_a_refusal_has_its_reason_and_the_turn_comes_again(server, face, s
             assert (await anext(watch)).entries[0].event.bid == Bid(4, "downtown")
 
 
-@both_faces
+@both_clients
 @both_streams
-async def test_a_move_that_the_clock_has_overtaken_is_refused(server, face, stream):
-    async with face(server.address) as client:
+async def test_a_move_that_the_clock_has_overtaken_is_refused(server, make_client, stream):
+    async with make_client(server.address) as client:
         created, tickets = await seated(client, Setup(dealer="W", clock=TurnClock(100), bots="ESW"))
         async with getattr(client, stream)(tickets["N"]) as watch:
             view = await anext(watch.turns())
@@ -102,9 +110,9 @@ async def test_a_move_that_the_clock_has_overtaken_is_refused(server, face, stre
     assert refused.value.reason == "STALE_SEQ"
 
 
-@both_faces
-async def test_a_prompt_that_was_answered_is_not_offered_again(server, face):
-    async with face(server.address) as client:
+@both_clients
+async def test_a_prompt_that_was_answered_is_not_offered_again(server, make_client):
+    async with make_client(server.address) as client:
         created, tickets = await seated(client, Setup(dealer="W"))
         async with client.watch_game(tickets["N"], views=True) as watch:
             assert (await anext(watch)).prompt.legal_moves
@@ -114,9 +122,9 @@ async def test_a_prompt_that_was_answered_is_not_offered_again(server, face):
     assert not update.prompt.legal_moves and not update.view.prompt.legal_moves
 
 
-@both_faces
-async def test_moves_as_text_with_an_id_of_ones_own(server, face):
-    async with face(server.address) as client:
+@both_clients
+async def test_moves_as_text_with_an_id_of_ones_own(server, make_client):
+    async with make_client(server.address) as client:
         _, tickets = await seated(client, Setup(dealer="W"))
         made = await client.make_move(tickets["N"], "4D", request_id="first")
         again = await client.make_move(tickets["N"], Bid(4, "downtown"), request_id="first")
@@ -128,9 +136,9 @@ async def test_moves_as_text_with_an_id_of_ones_own(server, face):
             assert refused.value.reason == reason
 
 
-@both_faces
-async def test_text_that_is_repeated_in_a_later_phase_gets_the_first_answer(server, face):
-    async with face(server.address) as client:
+@both_clients
+async def test_text_that_is_repeated_in_a_later_phase_gets_the_first_answer(server, make_client):
+    async with make_client(server.address) as client:
         _, tickets = await seated(client, Setup(dealer="W"))
         made = await client.make_move(tickets["N"], "4D", request_id="first")
         while (view := await client.get_game(tickets["N"])).phase != "playing":
@@ -141,9 +149,9 @@ async def test_text_that_is_repeated_in_a_later_phase_gets_the_first_answer(serv
             await client.make_move(tickets["N"], "5D", request_id="first")
 
 
-@both_faces
-async def test_a_seat_that_is_ready_by_another_route_is_not_asked_again(server, face):
-    async with face(server.address) as client:
+@both_clients
+async def test_a_seat_that_is_ready_by_another_route_is_not_asked_again(server, make_client):
+    async with make_client(server.address) as client:
         created, tickets = await seated(client, Setup(Rules(all_pass="redeal"), dealer="W", pause=True))
         for seat in "NESW":
             await client.make_move(tickets[seat], "pass")
@@ -157,10 +165,10 @@ async def test_a_seat_that_is_ready_by_another_route_is_not_asked_again(server, 
             assert await anext(turns, None) is None
 
 
-@both_faces
+@both_clients
 @pytest.mark.parametrize("verify", [True, False])
-async def test_a_watch_starts_after_its_cursor(server, face, verify):
-    async with face(server.address) as client:
+async def test_a_watch_starts_after_its_cursor(server, make_client, verify):
+    async with make_client(server.address) as client:
         _, tickets = await seated(client, Setup(dealer="W"))
         ticket = pickle.loads(pickle.dumps(tickets["N"]))
         last = (await client.make_move(ticket, "resign")).entries[-1].seq
@@ -178,10 +186,10 @@ async def test_a_watch_starts_after_its_cursor(server, face, verify):
     assert refused.value.reason == "CURSOR_PAST_HEAD"
 
 
-@both_faces
+@both_clients
 @both_streams
-async def test_a_replaced_player_is_told_and_the_next_plays_on(server, face, stream):
-    async with face(server.address) as client:
+async def test_a_replaced_player_is_told_and_the_next_plays_on(server, make_client, stream):
+    async with make_client(server.address) as client:
         created, tickets = await seated(client, Setup(ONE_HAND, dealer="W", bots="ESW"))
         watch = getattr(client, stream)(tickets["N"])
         await anext(watch)
@@ -193,9 +201,9 @@ async def test_a_replaced_player_is_told_and_the_next_plays_on(server, face, str
     assert watch.hands_checked == 1 and not watch.entropy_counted
 
 
-@both_faces
-async def test_closing_ends_an_iteration_that_waits(server, face):
-    async with face(server.address) as client:
+@both_clients
+async def test_closing_ends_an_iteration_that_waits(server, make_client):
+    async with make_client(server.address) as client:
         created = await client.create_game()
         for closed in ("watch", "client"):
             watch = client.watch_game(created.spectator_token)
@@ -219,12 +227,12 @@ async def test_a_cancelled_read_loses_nothing(server):
         assert [entry.seq for entry in (await anext(watch)).entries] == [2]
 
 
-@both_faces
+@both_clients
 @both_streams
-async def test_a_platform_runs_a_hosted_game_with_its_key(server, face, stream):
+async def test_a_platform_runs_a_hosted_game_with_its_key(server, make_client, stream):
     labels = {"match": str(uuid4())}
     setup = Setup(ONE_HAND, bots="ESW", players={"N": Player("u1")}, labels=labels)
-    async with face(server.address, operator_key=server.keys.operator_key) as client:
+    async with make_client(server.address, operator_key=server.keys.operator_key) as client:
         game = (await client.create_game(setup)).game_id
         assert await client.replace_seat(Hosted(game), "N", player=Player("u2", "Bo")) == ""
         assert (await client.get_game(Hosted(game, "north"))).players["N"].name == "Bo"
@@ -245,9 +253,9 @@ async def test_a_platform_runs_a_hosted_game_with_its_key(server, face, stream):
 
 
 @pytest.mark.slow
-@both_faces
-async def test_audits(server, face):
-    async with face(server.address) as client:
+@both_clients
+async def test_audits(server, make_client):
+    async with make_client(server.address) as client:
         _, tickets = await seated(client, Setup(Rules(max_hands=3, target=0), bots="ESW"))
         watch = await play_out(client.play(tickets["N"]))
         log = await client.export_log(tickets["N"])
@@ -304,17 +312,17 @@ def test_bad_arguments_get_a_sentence(server, tmp_path):
 
 
 @pytest.mark.slow
-@both_faces
-async def test_tls_and_a_closed_server(server, face, tmp_path):
+@both_clients
+async def test_tls_and_a_closed_server(server, make_client, tmp_path):
     (ours, key), (other, _) = certificate(tmp_path, "ours"), certificate(tmp_path, "other")
     saved = tmp_path / "as-windows-saves-it.pem"
     saved.write_text(
         "# Café’s own\n" + textwrap.indent(ours.read_text(), "  "), encoding="utf-16", newline="\r\n"
     )
     with Server(tmp_path, "--tls-cert", ours, "--tls-key", key, "--closed") as secure:
-        async with face(secure.address, ca=saved, operator_key=secure.keys.operator_key) as client:
+        async with make_client(secure.address, ca=saved, operator_key=secure.keys.operator_key) as client:
             assert (await client.create_game()).invites
-        async with face(secure.address, ca=ours.read_bytes()) as client:
+        async with make_client(secure.address, ca=ours.read_bytes()) as client:
             with pytest.raises(Refused):
                 await client.create_game()
         for address, arguments, cause in (
@@ -323,6 +331,6 @@ async def test_tls_and_a_closed_server(server, face, tmp_path):
             (secure.address, {}, "need TLS"),
             (server.address, {"tls": True}, "TLS"),
         ):
-            async with face(address, first_patience=0, **arguments) as client:
+            async with make_client(address, first_patience=0, **arguments) as client:
                 with pytest.raises(Unreachable, match=cause):
                     await client.get_server_info()

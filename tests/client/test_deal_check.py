@@ -13,7 +13,7 @@ from referee.log.entries import GENESIS
 from referee.protocol import Setup
 from referee.v1 import game_pb2
 from referee.v1 import referee_pb2 as pb
-from tests.client.faces import bot_move, both_faces
+from tests.client.both_clients import bot_move, both_clients
 from tests.client.mock import mock_server
 from tests.servers import bearer
 
@@ -166,15 +166,15 @@ def test_a_cheat_is_caught_and_stays_caught(game, cheat):
                 next(watch)
 
 
-@both_faces
-async def test_the_honest_replay_passes_unless_another_key_is_expected(server, game, face):
+@both_clients
+async def test_the_honest_replay_passes_unless_another_key_is_expected(server, game, make_client):
     ticket, whole = game
     with replaying(whole) as address:
-        async with face(address, public_key=server.keys.public_keys[0]) as client:
+        async with make_client(address, public_key=server.keys.public_keys[0]) as client:
             watch = client.watch_game(ticket)
             assert sum([len(update.entries) async for update in watch]) == len(whole.events)
             assert watch.hands_checked == len(events(whole, "dealt")) and watch.entropy_counted
-        async with face(address, public_key="ab" * 32) as client:
+        async with make_client(address, public_key="ab" * 32) as client:
             with pytest.raises(CheckFailed, match="not signed with the server's key"):
                 await anext(client.watch_game(ticket))
 
@@ -238,8 +238,8 @@ def test_given_deals_and_jokers_set_aside_are_no_cheat(server):
         assert watch.hands_checked == client.get_game(ticket).hand_number - 1
 
 
-@both_faces
-async def test_unknown_events_are_skipped_and_only_the_final_event_ends_the_game(game, face):
+@both_clients
+async def test_unknown_events_are_skipped_and_only_the_final_event_ends_the_game(game, make_client):
     ticket, whole = game
     unknown = [event.seq for event in events(whole, "trick_won")]
     for seq in unknown:
@@ -256,7 +256,7 @@ async def test_unknown_events_are_skipped_and_only_the_final_event_ends_the_game
         yield pb.WatchGameResponse(events=piece, receipts=receipts, prompt=whole.prompt)
 
     with mock_server(WatchGame=in_pieces) as address:
-        async with face(address) as client:
+        async with make_client(address) as client:
             watch = client.watch_game(ticket)
             seqs = [entry.seq async for update in watch for entry in update.entries]
     assert seqs == [event.seq for event in whole.events if event.seq not in unknown]

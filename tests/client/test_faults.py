@@ -18,14 +18,22 @@ from referee.audit import audit
 from referee.client import AsyncClient, Client, Hosted, Unreachable
 from referee.protocol import CallReason, Setup
 from referee.v1 import referee_pb2 as pb
-from tests.client.faces import ONE_HAND, blocking, bot_move, both_faces, both_streams, play_out, seated
+from tests.client.both_clients import (
+    ONE_HAND,
+    blocking,
+    bot_move,
+    both_clients,
+    both_streams,
+    play_out,
+    seated,
+)
 from tests.client.mock import mock_server, refuse
 from tests.proxy import Proxy
 from tests.servers import Server
 
 MOVES = ("bid_made", "discarded", "declared", "card_played")
 MOVES_IN_A_HAND = 4 + 2 + 48
-IMPATIENT = {"heartbeat": 0.1, "timeout": 0.5, "first_patience": 120, "patience": 120}
+SHORT_TIMEOUTS = {"heartbeat": 0.1, "timeout": 0.5, "first_patience": 120, "patience": 120}
 FAULTS = {
     "cut": lambda own, every: [proxy.cut() for proxy in every],
     "stall": lambda own, every: [proxy.stall() for proxy in every],
@@ -36,9 +44,9 @@ FAULTS = {
 }
 
 
-async def play_a_hand(server, face, stream, fault, strikes=lambda move: True):
+async def play_a_hand(server, make_client, stream, fault, strikes=lambda move: True):
     """Four clients, each behind a proxy of its own. The fault strikes just before a move is sent."""
-    sent, struck, settings = [], [], IMPATIENT if "stall" in fault else {"first_patience": 120}
+    sent, struck, settings = [], [], SHORT_TIMEOUTS if "stall" in fault else {"first_patience": 120}
 
     async def play(client, ticket):
         seen = []
@@ -55,10 +63,12 @@ async def play_a_hand(server, face, stream, fault, strikes=lambda move: True):
         return seen
 
     async with AsyncExitStack() as stack:
-        direct = await stack.enter_async_context(face(server.address))
+        direct = await stack.enter_async_context(make_client(server.address))
         created, tickets = await seated(direct, Setup(ONE_HAND))
         proxies = {seat: stack.enter_context(Proxy(server.address)) for seat in tickets}
-        clients = [await stack.enter_async_context(face(p.address, **settings)) for p in proxies.values()]
+        clients = [
+            await stack.enter_async_context(make_client(p.address, **settings)) for p in proxies.values()
+        ]
         seen = await asyncio.gather(*map(play, clients, tickets.values()))
         log = await direct.export_log(created.host_token)
 
@@ -73,7 +83,7 @@ async def play_a_hand(server, face, stream, fault, strikes=lambda move: True):
 
 
 @pytest.mark.parametrize(
-    ("face", "stream", "fault"),
+    ("make_client", "stream", "fault"),
     [
         (blocking, "play", "reply lost, cut"),
         (AsyncClient, "watch_game", "reply lost, cut"),
@@ -81,23 +91,25 @@ async def play_a_hand(server, face, stream, fault, strikes=lambda move: True):
         (AsyncClient, "play", "stall"),
     ],
 )
-async def test_a_fault_in_each_phase_of_a_hand(server, face, stream, fault):
-    await play_a_hand(server, face, stream, fault, strikes=lambda move: move in (0, 4, 5, 9, 53))
+async def test_a_fault_in_each_phase_of_a_hand(server, make_client, stream, fault):
+    await play_a_hand(server, make_client, stream, fault, strikes=lambda move: move in (0, 4, 5, 9, 53))
 
 
 @pytest.mark.slow
-@both_faces
+@both_clients
 @both_streams
 @pytest.mark.parametrize("fault", FAULTS)
-async def test_every_fault_at_every_point_of_a_hand(server, face, stream, fault):
-    await play_a_hand(server, face, stream, fault)
+async def test_every_fault_at_every_point_of_a_hand(server, make_client, stream, fault):
+    await play_a_hand(server, make_client, stream, fault)
 
 
-@both_faces
-async def test_other_commands_count_once_when_their_replies_are_lost(server, face):
+@both_clients
+async def test_other_commands_count_once_when_their_replies_are_lost(server, make_client):
     labels = {"match": str(uuid4())}
     with Proxy(server.address) as proxy:
-        async with face(proxy.address, operator_key=server.keys.operator_key, first_patience=120) as client:
+        async with make_client(
+            proxy.address, operator_key=server.keys.operator_key, first_patience=120
+        ) as client:
 
             async def lost(call, *args, **kwargs):
                 before = proxy.faults
@@ -122,8 +134,8 @@ async def test_other_commands_count_once_when_their_replies_are_lost(server, fac
 def test_another_channel_to_the_same_address_does_not_keep_a_stalled_connection_in_use(server):
     with (
         Proxy(server.address) as proxy,
-        Client(proxy.address, **IMPATIENT) as first,
-        Client(proxy.address, **IMPATIENT) as second,
+        Client(proxy.address, **SHORT_TIMEOUTS) as first,
+        Client(proxy.address, **SHORT_TIMEOUTS) as second,
     ):
         assert first.get_server_info() == second.get_server_info()
         proxy.stall()
@@ -138,9 +150,9 @@ def nobody():
         yield f"127.0.0.1:{held.getsockname()[1]}"
 
 
-@both_faces
-async def test_a_server_that_was_never_reached_is_not_waited_for(face, nobody):
-    async with face(nobody, patience=3600, first_patience=0.1) as client:
+@both_clients
+async def test_a_server_that_was_never_reached_is_not_waited_for(make_client, nobody):
+    async with make_client(nobody, patience=3600, first_patience=0.1) as client:
         for call in (client.get_server_info, lambda: anext(client.watch_game("token"))):
             with pytest.raises(
                 Unreachable, match=f"^Cannot reach a referee at {nobody}: connection refused.$"
@@ -148,10 +160,10 @@ async def test_a_server_that_was_never_reached_is_not_waited_for(face, nobody):
                 await call()
 
 
-@both_faces
-async def test_patience_runs_out_and_the_watch_can_go_on_later(server, face):
+@both_clients
+async def test_the_retry_time_runs_out_and_the_watch_can_go_on_later(server, make_client):
     with Proxy(server.address) as proxy:
-        async with face(proxy.address, patience=0.2) as client:
+        async with make_client(proxy.address, patience=0.2) as client:
             created = await client.create_game()
             watch = client.watch_game(created.host_token)
             await anext(watch)
@@ -166,11 +178,11 @@ async def test_patience_runs_out_and_the_watch_can_go_on_later(server, face):
             assert watch.end.reason == "abandoned" and not watch.reconnecting
 
 
-@both_faces
+@both_clients
 @both_streams
-async def test_it_fails_over_to_another_node(server, face, stream, nobody):
+async def test_it_fails_over_to_another_node(server, make_client, stream, nobody):
     with Proxy(server.address) as first, Proxy(server.address) as second:
-        async with face(f"{nobody}, {first.address},{second.address}") as client:
+        async with make_client(f"{nobody}, {first.address},{second.address}") as client:
             _, tickets = await seated(client, Setup(ONE_HAND, bots="ESW"))
             watch = getattr(client, stream)(tickets["N"])
             view = await anext(watch.turns())
@@ -182,12 +194,12 @@ async def test_it_fails_over_to_another_node(server, face, stream, nobody):
 
 
 @pytest.mark.slow
-@both_faces
+@both_clients
 @both_streams
 @pytest.mark.parametrize("how", ["kill", "stop"])
-async def test_a_server_that_restarts_in_mid_hand(tmp_path, face, stream, how):
+async def test_a_server_that_restarts_in_mid_hand(tmp_path, make_client, stream, how):
     with Server(tmp_path) as server:
-        async with face(server.address, patience=240) as client:
+        async with make_client(server.address, patience=240) as client:
             _, tickets = await seated(client, Setup(ONE_HAND, bots="ESW"))
             watch, restart = getattr(client, stream)(tickets["N"]), None
             async for view in watch.turns():
@@ -203,7 +215,7 @@ async def test_a_server_that_restarts_in_mid_hand(tmp_path, face, stream, how):
     ("reason", "repeated"),
     [("RATE_LIMITED", True), ("STORE_UNAVAILABLE", True), ("SHUTTING_DOWN", True), ("TOO_MANY_GAMES", False)],
 )
-def test_passing_refusals_are_repeated_with_one_id_and_a_deadline(reason, repeated):
+def test_transient_refusals_are_repeated_with_one_id_and_a_deadline(reason, repeated):
     calls = []
 
     def create(request, context):
@@ -232,8 +244,8 @@ def test_a_failing_store_is_no_refusal_since_the_command_may_have_counted():
             client.get_server_info()
 
 
-@both_faces
-async def test_a_refusal_in_mid_upload_is_raised_and_nothing_is_sent_again(face):
+@both_clients
+async def test_a_refusal_in_mid_upload_is_raised_and_nothing_is_sent_again(make_client):
     uploads = []
 
     def audit_record(requests, context):
@@ -241,7 +253,7 @@ async def test_a_refusal_in_mid_upload_is_raised_and_nothing_is_sent_again(face)
         refuse(context, Refused(CallReason.TOO_LARGE, "The file is too large."))
 
     with mock_server(AuditRecord=audit_record) as address:
-        async with face(address) as client:
+        async with make_client(address) as client:
             for _ in range(30):  # the refusal races the next write, and on grpc.aio loses one time in five
                 with pytest.raises(Refused, match="The file is too large"):
                     await client.audit_record(bytes(4 << 20))
@@ -283,7 +295,7 @@ def test_a_proxy_that_turns_the_call_away():
     assert refused.value.reason == "PERMISSION_DENIED" and "not from here" in refused.value.message
 
 
-def test_a_loopback_server_is_dialled_past_the_machines_web_proxy(server, nobody, monkeypatch):
+def test_a_loopback_server_is_reached_past_the_machines_web_proxy(server, nobody, monkeypatch):
     for name in ("no_proxy", "no_grpc_proxy"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("grpc_proxy", f"http://{nobody}")

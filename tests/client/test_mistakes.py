@@ -123,7 +123,7 @@ def test_a_blocking_referee_is_entered_once_and_before_use():
 def test_a_fork_under_a_watch_raises_instead_of_hanging(server, monkeypatch):
     with Client(server.address) as client:
         token = client.create_game().host_token
-        monkeypatch.setattr("referee.client.link.os", SimpleNamespace(getpid=lambda: -1))
+        monkeypatch.setattr("referee.client.transport.os", SimpleNamespace(getpid=lambda: -1))
         watch = client.watch_game(token)
         assert next(watch).entries  # a fork while it was idle is no mistake
         monkeypatch.undo()

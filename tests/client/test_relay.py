@@ -10,7 +10,7 @@ from referee import Malformed, Refused, Seat
 from referee.client import AsyncClient, Hosted, Unreachable
 from referee.protocol import Player, Setup
 from referee.v1 import referee_pb2 as pb
-from tests.client.faces import ONE_HAND, both_faces
+from tests.client.both_clients import ONE_HAND, both_clients
 from tests.client.mock import mock_server
 from tests.proxy import Proxy
 
@@ -23,12 +23,12 @@ async def updates(relay):
             yield each
 
 
-@both_faces
-async def test_lost_requests_and_replies_bring_no_gap_no_repeat_and_no_doubled_move(server, face):
+@both_clients
+async def test_lost_requests_and_replies_bring_no_gap_no_repeat_and_no_doubled_move(server, make_client):
     key = server.keys.operator_key
     seen, sent, answers = {seat: [] for seat in (*Seat, None)}, [], []
     with Proxy(server.address) as proxy:
-        async with face(proxy.address, operator_key=key) as client, client.relay() as relay:
+        async with make_client(proxy.address, operator_key=key) as client, client.relay() as relay:
             game, over = (await client.create_game(HOSTED)).game_id, set()
             for seat in seen:
                 await relay.subscribe(game, seat)
@@ -50,9 +50,12 @@ async def test_lost_requests_and_replies_bring_no_gap_no_repeat_and_no_doubled_m
     assert list(seen.values()) == [list(range(1, head + 1))] * 5
 
 
-@both_faces
-async def test_a_refusal_ends_one_subscription_or_answers_one_move(server, face):
-    async with face(server.address, operator_key=server.keys.operator_key) as client, client.relay() as relay:
+@both_clients
+async def test_a_refusal_ends_one_subscription_or_answers_one_move(server, make_client):
+    async with (
+        make_client(server.address, operator_key=server.keys.operator_key) as client,
+        client.relay() as relay,
+    ):
         game, news = (await client.create_game(HOSTED)).game_id, updates(relay)
         await relay.subscribe("0" * 24)
         assert (await anext(news)).ended.reason == "GAME_NOT_FOUND"
@@ -106,14 +109,14 @@ async def test_a_result_that_is_not_acknowledged_does_not_come_again_after_a_rec
     assert told == games
 
 
-@both_faces
-async def test_it_needs_the_operator_key_and_a_server_that_has_it(server, face):
+@both_clients
+async def test_it_needs_the_operator_key_and_a_server_that_has_it(server, make_client):
     for key, said in ((None, "none was given"), ("operator_" + "0" * 64, "not the server's operator key")):
         with pytest.raises((Refused, Malformed), match=said):
-            async with face(server.address, operator_key=key) as client, client.relay():
+            async with make_client(server.address, operator_key=key) as client, client.relay():
                 pass
     with mock_server() as address, pytest.raises(Unreachable, match="too old"):
-        async with face(address, operator_key="key") as client, client.relay():
+        async with make_client(address, operator_key="key") as client, client.relay():
             pass
 
 
@@ -147,7 +150,7 @@ async def test_updates_from_an_earlier_cursor_are_left_out():
 
 
 @pytest.mark.parametrize("patience", [60, 0])
-async def test_a_passing_refusal_is_repeated_for_as_long_as_patience_lasts(patience, monkeypatch):
+async def test_a_transient_refusal_is_repeated_until_the_retry_time_runs_out(patience, monkeypatch):
     monkeypatch.setattr("referee.client.subscriptions._REPEAT_SECONDS", 0)
     busy = {"reason": "STORE_UNAVAILABLE", "message": "The store failed."}
     refused = sent(2, 1, answers=[{"request_id": "m", "refusal": busy}])

@@ -9,7 +9,7 @@ from referee.audit import audit
 from referee.client import AsyncClient
 from referee.protocol import RESIGN, Setup, TurnClock, to_json
 from tests.audit.served import KEY, SIGNER
-from tests.client.faces import blocking
+from tests.client.both_clients import blocking
 from tests.clients.future import Future, future_log
 from tests.clients.programs import run
 from tests.server.tables import Table
@@ -28,10 +28,10 @@ def game(server):
         yield table, future.invite(table, "N"), address
 
 
-@pytest.mark.parametrize(("face", "stream"), [(blocking, "play"), (AsyncClient, "watch_game")])
-async def test_the_python_client_keeps_going(face, stream, game, server):
+@pytest.mark.parametrize(("make_client", "stream"), [(blocking, "play"), (AsyncClient, "watch_game")])
+async def test_the_python_client_keeps_going(make_client, stream, game, server):
     table, invite, address = game
-    async with face(address, operator_key=server.keys.operator_key) as client:
+    async with make_client(address, operator_key=server.keys.operator_key) as client:
         assert (await client.list_presets())["standard"] == Rules()
         ticket, seen, views = await client.join_game(invite), [], []
         async with getattr(client, stream)(ticket, views=True) as watch:

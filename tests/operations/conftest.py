@@ -16,7 +16,7 @@ def database(request):
 @pytest.fixture
 def eager_clients(monkeypatch):
     """Clients come back at once, so that each fault meets the whole load and not clients that are waiting."""
-    monkeypatch.setattr("referee.client.link._LONGEST_WAIT", 0.2)
+    monkeypatch.setattr("referee.client.transport._LONGEST_WAIT", 0.2)
 
 
 @pytest.fixture

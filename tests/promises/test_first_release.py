@@ -12,7 +12,7 @@ from referee.audit import audit
 from referee.client import Client
 from referee.protocol import Player, Setup, TurnClock
 from referee.v1 import referee_pb2 as pb
-from tests.client.faces import bot_move
+from tests.client.both_clients import bot_move
 from tests.clients.programs import run
 from tests.engine.table import KITTY, SUITS
 from tests.servers import Server

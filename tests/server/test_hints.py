@@ -7,13 +7,13 @@ from referee.bots import advise
 from referee.protocol import Hint, Player, Setup, to_json
 from referee.service import BlockingReferee, Caller
 from referee.store import MemoryStore
-from tests.client.faces import ONE_HAND, both_faces, seated
+from tests.client.both_clients import ONE_HAND, both_clients, seated
 from tests.service.hosting import KEYS, OPERATOR
 
 
-@both_faces
-async def test_hints_are_the_bots_advice_and_play_a_whole_hand(server, face):
-    async with face(server.address) as client:
+@both_clients
+async def test_hints_are_the_bots_advice_and_play_a_whole_hand(server, make_client):
+    async with make_client(server.address) as client:
         created, tickets = await seated(client, Setup(ONE_HAND))
         while turn := (await client.get_game(created.spectator_token)).turn:
             view, hint = await client.get_game(tickets[turn]), await client.get_hint(tickets[turn])
@@ -22,14 +22,14 @@ async def test_hints_are_the_bots_advice_and_play_a_whole_hand(server, face):
             await client.make_move(tickets[turn], hint.move, expected_seq=hint.seq)
 
 
-@both_faces
-async def test_only_the_seat_on_turn_gets_a_hint(server, face):
+@both_clients
+async def test_only_the_seat_on_turn_gets_a_hint(server, make_client):
     async def reason(who):
         with pytest.raises(Refused) as caught:
             await client.get_hint(who)
         return caught.value.reason, caught.value.rule
 
-    async with face(server.address) as client:
+    async with make_client(server.address) as client:
         created, tickets = await seated(client, Setup(dealer="W"))
         assert await reason(tickets["S"]) == ("NOT_YOUR_TURN", "TURN-1")
         assert await reason(created.host_token) == ("NOT_ALLOWED", "")

@@ -10,7 +10,7 @@ from referee.cli.commands.create import create
 from referee.client import Client, Hosted
 from referee.protocol import Player, Setup
 from tests.cli.moving import referee
-from tests.client.faces import ONE_HAND, both_faces, play_out
+from tests.client.both_clients import ONE_HAND, both_clients, play_out
 
 ADA, BEN = Player("ada", "Ada"), Player("ben")
 
@@ -85,11 +85,11 @@ def test_the_command_reserves_seats(server, client):
         create(reserve=["N=ada", "north=ben"])
 
 
-@both_faces
-async def test_an_issued_token_plays_its_seat_of_a_hosted_game(server, face):
+@both_clients
+async def test_an_issued_token_plays_its_seat_of_a_hosted_game(server, make_client):
     async with (
-        face(server.address, operator_key=server.keys.operator_key) as platform,
-        face(server.address) as user,
+        make_client(server.address, operator_key=server.keys.operator_key) as platform,
+        make_client(server.address) as user,
     ):
         game_id = (await platform.create_game(Setup(ONE_HAND, players={"S": ADA}, bots="NEW"))).game_id
         token, watching = [await platform.issue_token(Hosted(game_id, seat)) for seat in ("S", None)]

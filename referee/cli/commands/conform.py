@@ -9,7 +9,7 @@ import typer
 
 from referee.cli.flags import Ca, OperatorKey, Tls
 from referee.cli.progress import with_progress
-from referee.client.settings import tls_credentials
+from referee.client.addresses import tls_credentials
 from referee.conformance.facts import Json
 from referee.conformance.local import local_table
 from referee.conformance.remote import RemoteDriver

@@ -1,4 +1,4 @@
-"""The way to a referee: which node is called, when a connection is given up, and when a call is repeated."""
+"""Connections to a referee: which node is called, when a connection is discarded, and when a call is retried."""
 
 import os
 import random
@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import grpc
 
-from referee.client.connections import SILENT, Broken, Connection, Metadata
+from referee.client.connections import SILENT, Connection, Metadata, StreamBroken
 from referee.client.errors import Unreachable
 from referee.engine.refusals import Refused
 from referee.protocol import CallReason
@@ -23,7 +23,7 @@ _FIRST_WAIT, _LONGEST_WAIT = 0.05, 2.0
 _CONNECT_SECONDS = 5
 _LOOPBACK = re.compile(r"(localhost|127\.[0-9.]+|\[::1\]):[0-9]+")
 _Code = grpc.StatusCode
-_PASSING = (
+_TRANSIENT = (
     _Code.UNAVAILABLE,
     _Code.DEADLINE_EXCEEDED,
     _Code.CANCELLED,
@@ -65,12 +65,12 @@ def cause_of(error: grpc.RpcError, *, suspect_tls: bool) -> str:
     return f"{cause} (does it need TLS?)" if suspect_tls and cause == "it closed the connection" else cause
 
 
-class Link:
+class Transport:
     """All calls share one connection, until one of them finds it broken. Safe to use from several threads."""
 
     def __init__(
         self,
-        kind: type[Connection],
+        connection_type: type[Connection],
         addresses: Sequence[str],
         tls: grpc.ChannelCredentials | None,
         timeout: float,
@@ -78,7 +78,8 @@ class Link:
         first_patience: float,
         operator_key: str,
     ) -> None:
-        self.kind, self.addresses, self.tls, self.operator_key = kind, addresses, tls, operator_key
+        self.connection_type = connection_type
+        self.addresses, self.tls, self.operator_key = addresses, tls, operator_key
         self.timeout, self.patience, self.first_patience = timeout, patience, first_patience
         self.reached = self.closed = False
         self._node = 0
@@ -94,7 +95,7 @@ class Link:
                 raise RuntimeError("The process forked while this client had a call or a watch under way.")
             self._process = os.getpid()
 
-    def take(self) -> Connection:
+    def acquire(self) -> Connection:
         self.check_process()
         with self._lock:
             if self.closed:
@@ -110,12 +111,12 @@ class Link:
                     # gRPC would send even a loopback call to the machine's https_proxy.
                     ("grpc.enable_http_proxy", int(not _LOOPBACK.fullmatch(address))),
                 ]
-                self._current = self.kind(address, self.tls, options)
+                self._current = self.connection_type(address, self.tls, options)
             self._users[self._current] += 1
             return self._current
 
-    def give_up(self, connection: Connection) -> None:
-        """The next call dials the next node afresh, which also skips gRPC's own wait of up to two minutes."""
+    def discard(self, connection: Connection) -> None:
+        """The next call connects to the next node, which also skips gRPC's own wait of up to two minutes."""
         with self._lock:
             if connection is self._current:
                 self._current, self._node = None, (self._node + 1) % len(self.addresses)
@@ -123,10 +124,10 @@ class Link:
     async def release(self, connection: Connection) -> None:
         with self._lock:
             self._users[connection] -= 1
-            spent = connection is not self._current and self._users[connection] <= 0
-            if spent:
+            unused = connection is not self._current and self._users[connection] <= 0
+            if unused:
                 del self._users[connection]
-        if spent:
+        if unused:
             await connection.close()
 
     async def close(self) -> None:
@@ -136,25 +137,25 @@ class Link:
         for connection in connections:
             await connection.close()
 
-    async def attempt(self, act: Callable[[Connection], Awaitable[T]], credential: str) -> T:
-        """Repeats `act` until it gives an answer or a refusal, or patience runs out."""
+    async def retrying(self, act: Callable[[Connection], Awaitable[T]], credential: str) -> T:
+        """Repeats `act` until it gives an answer or a refusal, or the retry time runs out."""
         retries = Retries(self, credential)
         while True:
-            connection = self.take()
+            connection = self.acquire()
             try:
                 answer = await act(connection)
-            except (grpc.RpcError, Broken) as error:
+            except (grpc.RpcError, StreamBroken) as error:
                 wait = retries.wait_after(error, connection)
             else:
                 self.reached = True
                 return answer
             finally:
                 await self.release(connection)
-            await self.kind.sleep(wait)
+            await self.connection_type.sleep(wait)
 
     async def call(self, rpc: str, request: Any, credential: str = "", timeout: float | None = None) -> Any:
         metadata, seconds = bearer(credential), timeout or self.timeout
-        return await self.attempt(
+        return await self.retrying(
             lambda connection: connection.call(rpc, request, metadata, seconds), credential
         )
 
@@ -162,34 +163,38 @@ class Link:
 class Retries:
     """One run of failures. See "Errors" in spec/protocol.md."""
 
-    def __init__(self, link: Link, credential: str, *, resuming: bool = False) -> None:
-        self._as_operator = credential == link.operator_key
-        self._link, self._failures, self._since = link, 0, time.monotonic()
+    def __init__(self, transport: Transport, credential: str, *, resuming: bool = False) -> None:
+        self._as_operator = credential == transport.operator_key
+        self._transport, self._failures, self._since = transport, 0, time.monotonic()
         # A stream that we gave up counts against the token until the server notices.
         self._busy = (CallReason.RATE_LIMITED, *([CallReason.TOO_MANY_STREAMS] if resuming else []))
 
     def wait_after(self, error: Exception, connection: Connection) -> float:
-        """The seconds to wait before trying again. Raises if that is no use, or patience has run out."""
-        link = self._link
+        """The seconds to wait before trying again. Raises if that is no use, or the retry time has run out."""
+        transport = self._transport
         refusal = refusal_in(error) if isinstance(error, grpc.RpcError) else None
         if isinstance(error, Refused):
             refusal = error
         busy = refusal is not None and refusal.reason in self._busy
         if refusal is not None:
-            link.reached = True
-            passing = refusal.reason in _NODE_FAILED or (
+            transport.reached = True
+            transient = refusal.reason in _NODE_FAILED or (
                 isinstance(error, grpc.RpcError) and error.code() is _Code.UNAVAILABLE
             )
-            if not (busy or passing):
+            if not (busy or transient):
                 raise self._reworded(refusal) from None
-        elif isinstance(error, grpc.RpcError) and error.code() not in _PASSING:
+        elif isinstance(error, grpc.RpcError) and error.code() not in _TRANSIENT:
             raise self._foreign(error) from None
         if not busy:
-            link.give_up(connection)
+            transport.discard(connection)
         self._failures += 1
-        left = self._since + (link.patience if link.reached else link.first_patience) - time.monotonic()
+        left = (
+            self._since
+            + (transport.patience if transport.reached else transport.first_patience)
+            - time.monotonic()
+        )
         # Each node gets a second chance: one stalled call may have taken all the time.
-        if left <= 0 and self._failures >= 2 * len(link.addresses):
+        if left <= 0 and self._failures >= 2 * len(transport.addresses):
             raise (refusal if refusal and busy else self._unreachable(refusal or error)) from None
         ceiling = min(_FIRST_WAIT * 2 ** min(self._failures - 1, 10), _LONGEST_WAIT, max(left, _FIRST_WAIT))
         return _RANDOM.uniform(ceiling / 2, ceiling)
@@ -198,7 +203,7 @@ class Retries:
         """The server speaks of tokens and metadata. Our caller knows only of `operator_key`."""
         if refusal.reason != CallReason.BAD_TOKEN or not self._as_operator:
             return refusal
-        if self._link.operator_key:
+        if self._transport.operator_key:
             return Refused(
                 refusal.reason, "This is not the server's operator key. Its keys may have been rotated."
             )
@@ -214,14 +219,14 @@ class Retries:
 
     @property
     def _where(self) -> str:
-        return " or ".join(self._link.addresses)
+        return " or ".join(self._transport.addresses)
 
     def _unreachable(self, error: Exception) -> Unreachable:
         if isinstance(error, grpc.RpcError):
-            cause = cause_of(error, suspect_tls=not self._link.reached and self._link.tls is None)
+            cause = cause_of(error, suspect_tls=not self._transport.reached and self._transport.tls is None)
         else:
             cause = str(error).rstrip(".")
-        if self._link.reached:
+        if self._transport.reached:
             seconds = time.monotonic() - self._since
             return Unreachable(
                 f"Gave up on the referee at {self._where} after {seconds:.0f} seconds: {cause}."

@@ -45,7 +45,7 @@ def blocking(*args, **kwargs):
     return _OnThreads(Client(*args, **kwargs))
 
 
-both_faces = pytest.mark.parametrize("face", [blocking, AsyncClient], ids=["blocking", "async"])
+both_clients = pytest.mark.parametrize("make_client", [blocking, AsyncClient], ids=["blocking", "async"])
 both_streams = pytest.mark.parametrize("stream", ["watch_game", "play"])
 
 
