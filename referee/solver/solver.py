@@ -12,10 +12,10 @@ from referee.engine.events import CardPlayed
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.seats import SEATS, Seat, Team
 from referee.engine.tricks import allowed_cards, led_suit, trick_winner
-from referee.solver.layout import NO_RUN, RUNS, TRUMPS
-from referee.solver.order import longer_team
+from referee.solver.bits import NO_RUN, RUNS, TRUMPS
 from referee.solver.position import Position
-from referee.solver.search import Duties, HelpedSearch, OverBudget, Search, Trick
+from referee.solver.search import CooperativeSearch, OpenTrick, OverBudget, PlayRules, Search
+from referee.solver.weights import longer_team
 
 BUDGET = 500_000
 
@@ -70,7 +70,7 @@ class Solver:
         """Whether any legal play gives the team on turn exactly so many. None if the budget ran out."""
         if not isinstance(tricks, int):
             raise Malformed(f"Expected a number of tricks, not {quoted(tricks)}.")
-        with self._spending(HelpedSearch, position) as search, suppress(OverBudget):
+        with self._spending(CooperativeSearch, position) as search, suppress(OverBudget):
             ours = position.turn.team is Team.NS
             return _Board(search, position).ask(tricks if ours else position.tricks_left - tricks)
         return None
@@ -81,9 +81,9 @@ class Solver:
             raise Malformed(f"Expected a Position, not {type(position).__name__}.")
         if type(self.budget) is not int or self.budget < 0:
             raise Malformed(f"A budget is a whole number of nodes, 0 or more, not {quoted(self.budget)}.")
-        duties, search = _duties(position), self._searches.get(kind)
-        if search is None or search.duties != duties:
-            search = self._searches[kind] = kind(duties)
+        play_rules, search = _play_rules(position), self._searches.get(kind)
+        if search is None or search.play_rules != play_rules:
+            search = self._searches[kind] = kind(play_rules)
         search.nodes_left = self.budget
         yield search
         self.nodes += self.budget - search.nodes_left
@@ -99,12 +99,12 @@ def solve_each(position: Position, budget: int = BUDGET) -> dict[Card, Solution]
     return Solver(budget).solve_each(position)
 
 
-def _duties(position: Position) -> Duties:
+def _play_rules(position: Position) -> PlayRules:
     """Asked of the engine: what may a seat with a joker and a spade lead, and play to a heart?"""
     rules, ranking, holding = position.rules, position.ranking, Cards.of("BJ AS")
     to_lead = allowed_cards(rules, ranking, holding, ())
     to_a_heart = allowed_cards(rules, ranking, holding, [CardPlayed(Seat.N, Card("AH"))])
-    return Duties(
+    return PlayRules(
         ranking.trump is not None, to_a_heart & holding.mask != holding.mask, bool(to_lead & JOKERS)
     )
 
@@ -129,7 +129,7 @@ class _Board:
         ]
 
         turn, gone = SEATS.index(position.turn), sum(alone[play.card].bit for play in plays)
-        self._trick = Trick(turn, 3 - len(plays), None, NO_RUN, turn, gone)
+        self._trick = OpenTrick(turn, 3 - len(plays), None, NO_RUN, turn, gone)
         if led := led_suit(ranking, plays):
             card = next(play.card for play in plays if play.seat is trick_winner(ranking, plays))
             self._trick = self._trick._replace(
