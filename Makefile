@@ -2,11 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUNTIME := .venv/.runtime
 DEV := .venv/.dev
+LAST_RELEASE = $(lastword $(shell cat tests/promises/releases.txt))
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 # The tests start hundreds of processes, and each would compile the package anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: serve demo test test-slow test-lowest test-newest promises pages check-pages lint format stubs check-stubs cases mutation fuzz bots bot-gain crashes whole-games simulate bench
+.PHONY: serve demo test test-slow test-lowest test-newest release-check pages check-pages lint format stubs check-stubs cases mutation fuzz bots bot-gain crashes whole-games simulate bench
 
 serve: $(RUNTIME) ## Start the referee on SQLite, with its pages
 	$(BIN)/referee serve --web localhost:8080 $(ARGS)
@@ -27,14 +28,17 @@ test-lowest: $(DEV) ## The tests, at the lowest version of each dependency that 
 		--requirements pyproject.toml --extra web --extra postgres --extra metrics --extra uvloop
 	PATH="$(CURDIR)/.venv-lowest/bin:$$PATH" .venv-lowest/bin/pytest -n 3 --dist worksteal $(ARGS)
 
-test-newest: $(DEV) ## The tests on another Python, with the newest dependencies: NEWEST=python3.15
-	$(BIN)/uv venv --quiet --clear --python $(or $(NEWEST),$(error Give NEWEST=python3.15 or the like)) .venv-newest
+FETCHED_PYTHON := .venv-python/bin/python
+test-newest: $(DEV) $(if $(NEWEST),,$(FETCHED_PYTHON)) ## The tests on Python 3.15, or on NEWEST=python3.14 or the like, with the newest dependencies
+	$(BIN)/uv venv --quiet --clear --python $(or $(NEWEST),$(FETCHED_PYTHON)) .venv-newest
 	$(BIN)/uv pip install --quiet --python .venv-newest --editable '.[dev]'
 	PATH="$(CURDIR)/.venv-newest/bin:$$PATH" .venv-newest/bin/pytest -n 3 --dist worksteal $(ARGS)
 
-promises: $(DEV) ## Add what is new in the public surface to what must keep working
-	$(BIN)/buf breaking --against tests/promises/released.binpb
-	$(BIN)/buf build --exclude-source-info --output tests/promises/released.binpb
+# A missing tool fails its tests instead of skipping them.
+release-check: export REFEREE_TESTS_NEED_ALL := 1
+release-check: ## Before a release, beside .ci/run: all that takes too long for CI
+	.ci/install
+	$(MAKE) test-lowest test-newest simulate crashes whole-games fuzz
 
 WEB := clients/web
 pages: clients/typescript/node_modules/.ready $(WEB)/node_modules/.ready ## Rebuild the committed pages
@@ -53,7 +57,8 @@ lint: $(DEV)
 	MYPYPATH=docs/examples $(BIN)/mypy docs/examples/*.py
 	$(BIN)/lint-imports
 	$(BIN)/buf lint
-	$(BIN)/buf breaking --against tests/promises/released.binpb
+	$(BIN)/buf breaking --against '.git#ref=$(LAST_RELEASE)'
+	$(BIN)/griffe check referee --search . --against $(LAST_RELEASE) --extensions tests/promises/documented.py
 
 format: $(DEV)
 	$(BIN)/ruff format
@@ -81,7 +86,7 @@ fuzz: $(DEV) ## A long run of the file readers on damaged input
 bots: $(DEV) ## The bot's strength over 1,000 games
 	$(BIN)/python -m tests.benchmarks.bot_strength $(ARGS)
 
-bot-gain: $(DEV) ## The bot against the first release's, over 4,000 deals played both ways
+bot-gain: $(DEV) ## The bot against that of 1.0.0, over 4,000 deals played both ways
 	$(BIN)/python -m tests.benchmarks.bot_gain $(ARGS)
 
 crashes: $(DEV) ## 100 kills under load on each store, and a relay of 1,000 tables through its crashes
@@ -106,6 +111,9 @@ bench: .venv-bench/.ready $(PEER)/node_modules/.ready ## Speed beside the peers;
 %/node_modules/.ready: %/package-lock.json
 	cd $* && npm ci --no-audit --no-fund --loglevel=error
 	touch $@
+
+$(FETCHED_PYTHON):
+	micromamba create -y -q -p $(CURDIR)/.venv-python -c conda-forge python=3.15
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.postgres import postgres_cluster, postgres_url  # noqa: F401 (fixtures)
-from tests.release import first_release  # noqa: F401 (fixture)
+from tests.release import release, releases  # noqa: F401 (fixtures)
 from tests.servers import WEB, Server
 
 # The same examples on every run, and no verdict that depends on the machine's speed.

@@ -1,4 +1,4 @@
-"""The bot against the first release's, on deals played both ways. Exits 1 if it falls short. See docs/bot.md."""
+"""The bot against that of 1.0.0, on deals played both ways. Exits 1 if it falls short. See docs/bot.md."""
 
 import argparse
 import fnmatch
@@ -15,7 +15,7 @@ from pathlib import Path
 
 from referee import Game, Rules, Team
 from referee.bots import choose
-from tests.release import COMMIT
+from tests.release import RELEASES
 
 LEAST_GAIN = 0.15
 MOST_MICROSECONDS = 300
@@ -23,7 +23,7 @@ MOST_MICROSECONDS = 300
 
 def release():
     """The whole package as it was released, from git, under another name."""
-    command = ["git", "archive", f"{COMMIT}:referee"]
+    command = ["git", "archive", f"{RELEASES['1.0.0']}:referee"]
     archive = subprocess.run(
         command, cwd=Path(__file__).parents[2], check=True, stdout=subprocess.PIPE
     ).stdout

@@ -1,4 +1,4 @@
-"""A program written against the first release: `player.py SERVER`. It plays a game, and prints the log."""
+"""A program written against 1.0.0: `player.py SERVER`. It plays a game, and prints the log."""
 
 import sys
 from pathlib import Path

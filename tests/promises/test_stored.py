@@ -15,37 +15,38 @@ from referee.service import Keys, Referee
 from referee.store import SqliteStore, store_for
 from tests.promises.freeze import OPERATOR, play
 
-RELEASES = sorted(Path(__file__).parent.glob("v[0-9]*"))
+# One for each schema: v1 is what 1.0.0 stored, and v2 what 1.1.0 stored.
+FOLDERS = sorted(Path(__file__).parent.glob("v[0-9]*"))
 
 
-@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
-def release(request):
+@pytest.fixture(params=FOLDERS, ids=lambda folder: folder.name)
+def frozen(request):
     return request.param
 
 
-def expected(release, part):
-    return json.loads((release / "expected.json").read_text())[part]
+def expected(frozen, part):
+    return json.loads((frozen / "expected.json").read_text())[part]
 
 
 def test_every_preset_has_a_frozen_log():
-    assert {path.stem for release in RELEASES for path in release.glob("*.jsonl")} == set(PRESETS)
+    assert {path.stem for folder in FOLDERS for path in folder.glob("*.jsonl")} == set(PRESETS)
 
 
-def test_frozen_logs_audit_clean_and_load(release):
-    key = Keys.load(release / "keys.json").public_keys[0]
-    for name, result in expected(release, "logs").items():
-        report, game = audit_file(release / name, public_key=key), Game.load(release / name)
+def test_frozen_logs_audit_clean_and_load(frozen):
+    key = Keys.load(frozen / "keys.json").public_keys[0]
+    for name, result in expected(frozen, "logs").items():
+        report, game = audit_file(frozen / name, public_key=key), Game.load(frozen / name)
         assert (report.verdict, report.score, report.winner) == ("clean", result["score"], result["winner"])
         assert (game.score, game.winner) == (result["score"], result["winner"])
 
 
 def test_a_frozen_typed_record_gets_the_same_ruling():
-    (finding,) = audit_file(RELEASES[0] / "renege.txt").findings
+    (finding,) = audit_file(FOLDERS[0] / "renege.txt").findings
     assert (finding.reason, finding.trick, finding.seat) == ("MUST_FOLLOW_SUIT", 2, "E")
 
 
-async def goes_on(store, release, then):
-    keys = Keys.load(release / "keys.json")
+async def goes_on(store, frozen, then):
+    keys = Keys.load(frozen / "keys.json")
     async with Referee(store, keys) as referee:
         callers = {who: await referee.authenticate(token) for who, token in then["tokens"].items()}
         view = await referee.get_game(callers["N"])
@@ -76,13 +77,13 @@ async def goes_on(store, release, then):
         assert (await referee.join_game(await referee.authenticate(then["invite"]))).seat == "N"
 
 
-async def test_a_frozen_sqlite_file_goes_on_from_mid_hand(release, tmp_path):
+async def test_a_frozen_sqlite_file_goes_on_from_mid_hand(frozen, tmp_path):
     await goes_on(
-        SqliteStore(shutil.copy(release / "referee.db", tmp_path)), release, expected(release, "sqlite")
+        SqliteStore(shutil.copy(frozen / "referee.db", tmp_path)), frozen, expected(frozen, "sqlite")
     )
 
 
-async def test_a_frozen_postgresql_dump_goes_on_from_mid_hand(release, postgres_url):
+async def test_a_frozen_postgresql_dump_goes_on_from_mid_hand(frozen, postgres_url):
     with psycopg.connect(postgres_url) as connection:
-        connection.execute((release / "postgresql.sql").read_text())
-    await goes_on(store_for(postgres_url), release, expected(release, "postgresql"))
+        connection.execute((frozen / "postgresql.sql").read_text())
+    await goes_on(store_for(postgres_url), frozen, expected(frozen, "postgresql"))

@@ -1,4 +1,4 @@
-"""A program written against the first release: `thin_player.py SERVER INVITE`. It plays the first legal move."""
+"""A program written against 1.0.0: `thin_player.py SERVER INVITE`. It plays the first legal move."""
 
 import sys
 

@@ -20,8 +20,8 @@ class Example(NamedTuple):
     lines: list[str]
 
 
-def page(name):
-    return (SPEC / name).read_text(encoding="utf-8")
+def page(name, folder=SPEC):
+    return (folder / name).read_text(encoding="utf-8")
 
 
 def defined(*names):
@@ -41,12 +41,14 @@ def branches(block):
 
 
 @cache
-def examples(kind):
+def examples(kind, folder=SPEC):
     """An example belongs to the last rule above it in its section."""
     found = []
     for name in RULE_BOOK:
         rule = None
-        for match in re.finditer(rf"{DEFINITION}|^## |^```{kind}\n(.*?)^```", page(name), re.M | re.S):
+        for match in re.finditer(
+            rf"{DEFINITION}|^## |^```{kind}\n(.*?)^```", page(name, folder), re.M | re.S
+        ):
             if match[2] is None:
                 rule, count = match[1], 0
                 continue
