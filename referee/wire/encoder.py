@@ -24,7 +24,7 @@ from referee.wire.errors import refusal_to_wire
 from referee.wire.games import summary_to_wire
 from referee.wire.values import move_to_wire, players_to_wire, to_wire
 
-_MOST_REMEMBERED = 4096
+_CACHE_SIZE = 4096
 _EPOCH, _SECOND = datetime.fromtimestamp(0, UTC), timedelta(seconds=1)
 
 
@@ -93,14 +93,14 @@ def relay_bytes(relayed: Relayed) -> Iterator[bytes]:
     yield b"".join(parts)
 
 
-def _addressed(news: Addressed) -> bytes:
+def _addressed(addressed: Addressed) -> bytes:
     data = (
-        _nested(_GAME_ID, news.game_id.encode())
-        + _SEATS[news.seat]
-        + _nested(_UPDATE, stream_bytes(news.update))
+        _nested(_GAME_ID, addressed.game_id.encode())
+        + _SEATS[addressed.seat]
+        + _nested(_UPDATE, stream_bytes(addressed.update))
     )
-    if news.ended is not None:
-        data += pb.RelayUpdate(ended=refusal_to_wire(news.ended)).SerializeToString()
+    if addressed.ended is not None:
+        data += pb.RelayUpdate(ended=refusal_to_wire(addressed.ended)).SerializeToString()
     return _nested(_UPDATES, data)
 
 
@@ -121,13 +121,13 @@ def _answer(answer: Answer) -> pb.Answer:
     return message
 
 
-def _remember(cache: dict[Any, Any], key: object, value: object) -> None:
-    if len(cache) >= _MOST_REMEMBERED:
+def _put(cache: dict[Any, Any], key: object, value: object) -> None:
+    if len(cache) >= _CACHE_SIZE:
         cache.clear()
     cache[key] = value
 
 
-def _stamp(field: Any, moment: datetime) -> None:
+def _set_time(field: Any, moment: datetime) -> None:
     field.seconds, field.nanos = (moment - _EPOCH) // _SECOND, moment.microsecond * 1000
 
 
@@ -143,7 +143,7 @@ _WRITERS: dict[str, Callable[[Any], Any]] = {
     "players": lambda players: players_to_wire(dict(players)),
     "card_counts": lambda counts: [{"seat": to_wire(seat), "count": count} for seat, count in counts],
 }
-_small = lru_cache(maxsize=4 * _MOST_REMEMBERED)(_encoded)
+_cached = lru_cache(maxsize=4 * _CACHE_SIZE)(_encoded)
 """For values that are alike at many tables, such as a card played, the rules or a score."""
 
 _receipts = lru_cache(maxsize=8)(partial(_encoded, pb.WatchGameResponse, "receipts"))
@@ -153,12 +153,12 @@ _PUBLIC: dict[str, bytes] = {}
 def _entries(update: Update) -> bytes:
     data = b""
     for entry in update.entries:
-        # An entry that hides something is made for one viewer. It has no line, and is never remembered.
+        # An entry that hides something is made for one viewer. It has no line, and is never cached.
         encoded = _PUBLIC.get(entry.hash) if entry.line else None
         if encoded is None:
             encoded = _nested(_EVENT, _entry(entry))
             if entry.line:
-                _remember(_PUBLIC, entry.hash, encoded)
+                _put(_PUBLIC, entry.hash, encoded)
         data += encoded
     if update.receipts:
         data += _receipts(update.receipts)
@@ -168,10 +168,10 @@ def _entries(update: Update) -> bytes:
 def _entry(entry: Entry) -> bytes:
     head, event = events_pb2.Event(), entry.event
     head.seq, head.hash = entry.seq, entry.hash
-    _stamp(head.time, entry.time)
+    _set_time(head.time, entry.time)
     if type(event) is Opening:
         head.game_created.entry = entry.line
-    encode = _small if type(event) in (CardPlayed, TrickWon, BidMade) else _encoded
+    encode = _cached if type(event) in (CardPlayed, TrickWon, BidMade) else _encoded
     return head.SerializeToString() + encode(events_pb2.Event, TYPE_NAMES[type(event)], event)
 
 
@@ -179,15 +179,15 @@ def _prompt(prompt: Prompt) -> bytes:
     moves = prompt.legal_moves
     data = _SEQ + _varint(prompt.seq) + _turn(prompt.phase, prompt.turn, prompt.deadline)
     for move in prompt.optional_moves:
-        data += _small(view_pb2.Prompt, "optional_moves", move)
+        data += _cached(view_pb2.Prompt, "optional_moves", move)
     if type(moves) is Discards:
         choice = view_pb2.DiscardChoice(count=moves.size, cards=moves.cards)
         return data + view_pb2.Prompt(discard=choice).SerializeToString()
     return data + b"".join(map(_legal_move, moves)) if moves else data
 
 
-_legal_move = partial(_small, view_pb2.Prompt, "legal_moves")
-_in_view = partial(_small, view_pb2.View)
+_legal_move = partial(_cached, view_pb2.Prompt, "legal_moves")
+_in_view = partial(_cached, view_pb2.View)
 
 
 @lru_cache(maxsize=256)
@@ -199,16 +199,16 @@ def _turn(phase: Phase, turn: Seat | None, deadline: datetime | None) -> bytes:
 
 def _view(view: GameView) -> bytes:
     own = view_pb2.View(hand=view.hand)
-    _stamp(own.server_time, view.server_time)
+    _set_time(own.server_time, view.server_time)
     return b"".join(
         [
-            _standing(view),
+            _stable_fields(view),
             own.SerializeToString(),
             _nested(_VIEW_PROMPT, _prompt(view.prompt)),
             _in_view("card_counts", tuple(view.card_counts.items())),
             _in_view("books", view.books),
             *[_in_view("trick", (play,)) for play in view.trick],
-            _tricks(view.tricks),
+            *map(_trick, view.tricks),
             _results(view.results),
         ]
     )
@@ -219,15 +219,15 @@ _COMMON = (
     *("rules", "seat", "hand_number", "dealer", "winning_bid", "contract", "set_aside", "score", "sets"),
     *("end", "clock", "pause", "hosted", "given_deals", "replaced", "away", "time_limit_millis", "last_hand"),
 )
-_standing_values = attrgetter(
+_stable_values = attrgetter(
     *_COMMON, "game_id", "auction", "kitty", "discards", "players", "banks", "round_ends"
 )
-_STANDING: dict[tuple[str, Seat | None], tuple[object, bytes]] = {}
+_STABLE_FIELDS: dict[tuple[str, Seat | None], tuple[object, bytes]] = {}
 
 
-def _standing(view: GameView) -> bytes:
-    values, viewer = _standing_values(view), (view.game_id, view.seat)
-    known = _STANDING.get(viewer)
+def _stable_fields(view: GameView) -> bytes:
+    values, viewer = _stable_values(view), (view.game_id, view.seat)
+    known = _STABLE_FIELDS.get(viewer)
     if known is None or known[0] != values:
         parts = [
             view_pb2.View(
@@ -241,32 +241,24 @@ def _standing(view: GameView) -> bytes:
             *[_in_view("auction", (bid,)) for bid in view.auction],
             _in_view("players", tuple(view.players.items())),
         ]
-        _remember(_STANDING, viewer, known := (values, b"".join(parts)))
+        _put(_STABLE_FIELDS, viewer, known := (values, b"".join(parts)))
     return known[1]
 
 
-_TRICKS_UP_TO: dict[int, tuple[Trick, bytes]] = {}
-
-
-def _tricks(tricks: Sequence[Trick]) -> bytes:
-    """A trick stands in only one hand, so it is remembered together with all before it."""
-    if not tricks:
-        return b""
-    last = tricks[-1]
-    known = _TRICKS_UP_TO.get(id(last))
-    if known is None:
-        plays = b"".join([_small(view_pb2.Trick, "plays", (play,)) for play in last.plays])
-        trick = _nested(_TRICKS, plays + _small(view_pb2.Trick, "winner", last.winner))
-        known = last, _tricks(tricks[:-1]) + trick  # the trick is kept, so that its id is not reused
-        _remember(_TRICKS_UP_TO, id(last), known)
-    return known[1]
+@lru_cache(maxsize=4 * _CACHE_SIZE)
+def _trick(trick: Trick) -> bytes:
+    plays = b"".join([_cached(view_pb2.Trick, "plays", (play,)) for play in trick.plays])
+    return _nested(_TRICKS, plays + _cached(view_pb2.Trick, "winner", trick.winner))
 
 
 _RESULTS: dict[int, bytes] = {}
 
 
 def _results(results: Sequence[HandResult]) -> bytes:
-    """A line's bytes live as long as the line, so a long score sheet is never encoded twice."""
+    """Every view holds the whole score sheet, and a result's bytes are kept for as long as the result lives.
+
+    The key is its `id`, since hashing each result for each view costs as much as the rest of the view by hand 20.
+    """
     try:
         return b"".join(map(_RESULTS.__getitem__, map(id, results)))
     except KeyError:

@@ -1,4 +1,4 @@
-"""Responses are joined from remembered parts. Whatever is remembered or forgotten, they must read back whole."""
+"""Responses are joined from cached parts. Whatever is cached or evicted, they must read back whole."""
 
 import asyncio
 import gc
@@ -46,7 +46,7 @@ def assert_reads_back(update):
 
 @pytest.mark.parametrize(("preset", "room"), [("standard", 4096), ("classic", 3)])
 async def test_every_viewer_gets_its_own_updates_and_views(preset, room, monkeypatch):
-    monkeypatch.setattr(encoder, "_MOST_REMEMBERED", room)
+    monkeypatch.setattr(encoder, "_CACHE_SIZE", room)
     rng, rules = random.Random(preset), Rules.preset(preset, target=0, max_hands=2)
     async with referee_on(MemoryStore()) as referee, AsyncExitStack() as stack:
         game_id = await hosted(referee, rules=rules, pause=True, clock=TurnClock(3_600_000))
