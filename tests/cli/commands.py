@@ -14,6 +14,8 @@ import pyte
 from referee.cli import main
 
 REFEREE = [sys.executable, "-m", "referee"]
+_SCREEN_GIVEN_BACK = b"\x1b[?1049l\x1b[?2004l"
+"""Leaves the alternate screen, and turns bracketed paste off."""
 
 
 def environment(**changes):
@@ -115,4 +117,5 @@ class AtTerminal:
         while self._read():
             assert time.monotonic() < give_up, self.text
         self.child.wait()
-        return self.child.exitstatus, self.raw.rpartition(b"\x1b[?1049l")[2].decode()
+        assert not self.screen.cursor.hidden
+        return self.child.exitstatus, self.raw.rpartition(_SCREEN_GIVEN_BACK)[2].decode()

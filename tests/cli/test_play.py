@@ -244,6 +244,38 @@ def test_the_pace_the_clock_an_outage_and_losing_the_seat(server, client, tmp_pa
     assert status == 1 and said.startswith("referee: ") and said.count("\n") == 1
 
 
+@pytest.mark.slow
+def test_ctrl_c_leaves_while_a_move_waits_for_the_server(server, client, tmp_path):
+    created, _ = table(client)
+    with (
+        Proxy(server.address) as proxy,
+        AtTerminal(created.invites["N"], "--server", proxy.address, "--state", tmp_path) as terminal,
+    ):
+        terminal.see("Your bid")
+        proxy.down = True
+        proxy.cut()
+        terminal.enter("pass")
+        terminal.see("> pass …")
+        terminal.press("\x03")
+        status, said = terminal.finish()
+    assert status == 0 and "Your seat is kept" in said
+
+
+def test_pasted_text_is_typed_and_drives_nothing(server, client, tmp_path):
+    created, _ = table(client)
+    with AtTerminal(created.invites["N"], "--server", server.address, "--state", tmp_path) as terminal:
+        terminal.see("Your bid")
+        terminal.press("\x1b[200~[red]\x03\x01\x1b]0;title\x07\x02\u202e<b>\x1b[201~")
+        terminal.see("> [red]]0;title<b>")
+        assert not terminal.screen.title
+        terminal.press("\x1b")
+        terminal.until(lambda screen: "title" not in screen)
+        terminal.press("resign\r\n")
+        terminal.see("Resign? Your team loses")
+        terminal.press("\x1b[200~no\r\n4\u00a0low\r\n\x1b[201~")
+        terminal.see("North bids 4 downtown")
+
+
 def test_line_by_line_with_a_break_and_a_pause(server, client, tmp_path):
     created = client.create_game(Setup(Rules(max_hands=2, target=0), dealer="W", bots="ESW", pause=True))
     command = ("play", created.invites["N"], "--server", server.address, "--state", tmp_path)
@@ -287,7 +319,7 @@ def test_a_player_who_is_killed_while_joining_gets_the_seat(server, client, tmp_
     assert "Your hand: BJ A♠ K♠" in run("play", *flags, server.address, typed="quit\n").stdout
 
 
-def test_a_name_that_is_refused_can_be_mended(server, client, tmp_path):
+def test_a_name_that_is_refused_can_be_corrected(server, client, tmp_path):
     created, _ = table(client)
     command = ("play", created.invites["N"], "--server", server.address, "--state", tmp_path)
     assert "at most 128" in complaint(run(*command, "--name", "x" * 200))

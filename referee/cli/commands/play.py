@@ -1,6 +1,8 @@
 """`referee play`: a person at a terminal."""
 
+import os
 import shlex
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -23,11 +25,9 @@ from referee.cli.flags import (
 from referee.cli.outputs import LOG, objection
 from referee.cli.seats import State, default_state, private_folder, take_seat
 from referee.cli.story import show
-from referee.cli.table import tty
 from referee.cli.table.lines import play_by_lines
 from referee.cli.table.pages import score_page
-from referee.cli.table.screen import Screen
-from referee.cli.table.sitting import Sitting
+from referee.cli.table.session import Session
 from referee.cli.terminal import Failed
 from referee.client import Client, Hosted, Ticket
 from referee.engine.refusals import Malformed, Refused
@@ -38,7 +38,7 @@ from referee.log.files import read_text, write_text
 from referee.narration import ending_text, printable
 from referee.protocol import Setup
 
-Sit = Callable[[Client, Ticket | str], bool]
+RunSession = Callable[[Client, Ticket | str], bool]
 
 
 def play(
@@ -69,12 +69,12 @@ def play(
 ) -> None:
     """Play at the terminal. Quit when you like: the same command brings you back to your seat."""
     folder = state or default_state()
-    sit = partial(_sit, state=folder, pace=pace, plain=plain)
+    run_session = partial(_run_session, state=folder, pace=pace, plain=plain)
     if token is None:
         fresh = load_rules(rules, settings or (), defaults={"claims": True})
         # A game that was saved before claims existed has the rules without them.
         fitting = (fresh, load_rules(rules, settings or ())) if rules or settings else ()
-        if not _play_locally(folder, fresh, fitting, new, name, sit):
+        if not _play_locally(folder, fresh, fitting, new, name, run_session):
             again = ["referee", "play", *(["--state", str(state)] if state else [])]
             show(printable(f"The game is saved. To go on with it: {shlex.join(again)}"))
         return
@@ -82,19 +82,20 @@ def play(
         raise Malformed("--rules, --set and --new are for a local game. An invite's table has its own rules.")
     given = player_token(token)
     with connect(server, tls, ca, operator_key, patience) as client:
-        if not sit(client, take_seat(client, given, name, folder)):
+        if not run_session(client, take_seat(client, given, name, folder)):
             show("Your seat is kept, and the game goes on. Run the same command to come back to it.")
 
 
-def _sit(client: Client, who: Ticket | str, *, state: Path, pace: float, plain: bool) -> bool:
+def _run_session(client: Client, who: Ticket | str, *, state: Path, pace: float, plain: bool) -> bool:
     """Whether the game was played to its end."""
-    sitting = Sitting(client, who)
-    with sitting.watch as watch, suppress(KeyboardInterrupt):
-        if plain or not tty.is_usable():
-            play_by_lines(sitting)
+    session = Session(client, who)
+    with session.watch as watch, suppress(KeyboardInterrupt):
+        if plain or not _has_screen():
+            play_by_lines(session)
         else:
-            with tty.Terminal() as taken:
-                Screen(sitting, taken, pace).run()
+            from referee.cli.table.screen import Screen  # prompt_toolkit is slow to load
+
+            Screen(session, pace).run()
     if watch.end is None:
         return False
     view = client.get_game(who)
@@ -115,6 +116,11 @@ def _sit(client: Client, who: Ticket | str, *, state: Path, pace: float, plain: 
     return True
 
 
+def _has_screen() -> bool:
+    kind = os.environ.get("TERM", "console" if sys.platform == "win32" else "dumb")  # Windows sets no TERM
+    return kind not in ("dumb", "unknown") and sys.stdin.isatty() and sys.stdout.isatty()
+
+
 def _save_log(client: Client, who: Ticket | Hosted | str, game_id: str, state: Path) -> Path:
     # The id is the server's word, so it must not be able to name another file.
     stem, folder = "".join(filter(str.isalnum, game_id)), private_folder(state, "logs")
@@ -127,7 +133,7 @@ def _save_log(client: Client, who: Ticket | Hosted | str, game_id: str, state: P
 
 
 def _play_locally(
-    state: Path, fresh: Rules, fitting: Sequence[Rules], new: bool, name: str, sit: Sit
+    state: Path, fresh: Rules, fitting: Sequence[Rules], new: bool, name: str, run_session: RunSession
 ) -> bool:
     """The same game as with an invite, on a server of our own whose folder outlasts it.
 
@@ -158,7 +164,7 @@ def _play_locally(
             raise Failed(
                 f"A game is saved under other rules: {rules}. Give --new, or no rules to go on with it."
             )
-        over = sit(client, seat)
+        over = run_session(client, seat)
         if over:
             _clear_away(client, invite.game_id, saved)
         return over

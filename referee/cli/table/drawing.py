@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from referee.cli.story import cards_text, colour, face, trick_text
-from referee.cli.table.sitting import Reply, Sitting
+from referee.cli.table.session import Reply, Session
 from referee.engine.cards import RANKS, Card
 from referee.engine.moves import Discards
 from referee.engine.seats import Seat
@@ -24,30 +24,30 @@ def wrapped(lines: Sequence[Text], width: int) -> list[Text]:
     return [part for line in lines for part in line.wrap(_WRAPPER, width)]
 
 
-def table_lines(sitting: Sitting, reply: Reply, chosen: Collection[Card], height: int) -> list[Text]:
+def table_lines(session: Session, reply: Reply, chosen: Collection[Card], height: int) -> list[Text]:
     """All but the last row, where the player types."""
     rule = Text("─" * WIDTH, "dim")
-    top = [_heading(sitting), rule]
-    for felt, side in zip(_felt(sitting), _facts(sitting), strict=True):
+    top = [_heading(session), rule]
+    for felt, side in zip(_felt(session), _facts(session), strict=True):
         top.append(Text.assemble(felt, (" │ ", "dim"), _cell(side, _SIDE + 1, "left")))
     top.append(rule)
-    clock = f" ({sitting.turn_clock})" if sitting.turn_clock else ""
-    status = sitting.status() + (" Press Enter to leave." if sitting.over else clock)
-    said = [Text(status, "bold" if sitting.legal or sitting.in_doubt or sitting.over else "dim")]
+    clock = f" ({session.turn_clock})" if session.turn_clock else ""
+    status = session.status() + (" Press Enter to leave." if session.over else clock)
+    said = [Text(status, "bold" if session.legal or session.to_confirm or session.over else "dim")]
     if reply.notice:
         said.insert(0, Text(reply.notice, "red" if reply.refused else "cyan"))
-    asked = [*wrapped(said, WIDTH - 2)[-5:], _keys(sitting)]
+    asked = [*wrapped(said, WIDTH - 2)[-5:], _keys(session)]
     asked = [Text()] * (3 - len(asked)) + asked
-    hand = _hand(sitting, chosen) if sitting.view.hand else []
+    hand = _hand(session, chosen) if session.view.hand else []
     room = height - 1 - len(top) - len(hand) - len(asked)
-    story = wrapped(list(sitting.story)[-room:], WIDTH - 2)[-room:] if room > 0 else []
+    story = wrapped(list(session.story)[-room:], WIDTH - 2)[-room:] if room > 0 else []
     story = [Text()] * (room - len(story)) + story
     return [*top, *(Text(" ") + line for line in (*story, *hand, *asked))]
 
 
-def _keys(sitting: Sitting) -> Text:
-    words = ["←→ choose", "hint", *map(str, sitting.optional), "back" if sitting.away else "away", "score"]
-    words += [] if sitting.optional else ["tricks", "rules"]  # there is no room for all
+def _keys(session: Session) -> Text:
+    words = ["←→ choose", "hint", *map(str, session.optional), "back" if session.away else "away", "score"]
+    words += [] if session.optional else ["tricks", "rules"]  # there is no room for all
     return Text(" · ".join([*words, "help", "resign", "quit"]), "dim")
 
 
@@ -58,18 +58,18 @@ def _cell(text: Text | str, width: int, side: str = "center") -> Text:
     return cell
 
 
-def _heading(sitting: Sitting) -> Text:
-    view, team = sitting.view, sitting.seat.team
+def _heading(session: Session) -> Text:
+    view, team = session.view, session.seat.team
     goal = f"to {view.rules.target}" if view.rules.target else f"{view.rules.max_hands} hands"
     score = f"Score: you ({team}) {view.score[team]}, they {view.score[team.other]} · {goal} "
     hand = f"hand {view.hand_number}" if view.hand_number else ""
-    title = " " + " · ".join(filter(None, ["Bid Whist", hand, sitting.round_clock or str(view.rules)]))
+    title = " " + " · ".join(filter(None, ["Bid Whist", hand, session.round_clock or str(view.rules)]))
     return Text.assemble(_cell(title, WIDTH - len(score) - 1, "left"), " ", score, style="bold")
 
 
-def _felt(sitting: Sitting) -> list[Text]:
-    me, left, across, right = sitting.seat.clockwise
-    name, front = _name_of(sitting), _before(sitting.view)
+def _felt(session: Session) -> list[Text]:
+    me, left, across, right = session.seat.clockwise
+    name, front = _name_of(session), _before(session.view)
     half = _FELT // 2
 
     def pair(first: Text, second: Text) -> Text:
@@ -86,15 +86,15 @@ def _felt(sitting: Sitting) -> list[Text]:
     ]
 
 
-def _name_of(sitting: Sitting) -> dict[Seat, Text]:
+def _name_of(session: Session) -> dict[Seat, Text]:
     names = {}
-    for seat in sitting.seat.clockwise:
-        player = sitting.served.players.get(seat)
+    for seat in session.seat.clockwise:
+        player = session.server_view.players.get(seat)
         who = "empty" if player is None else printable(player.name) or ("bot" if player.bot else "")
-        called = Text("you" if seat is sitting.seat else who)
-        away = " away" * (seat in sitting.served.away)
+        called = Text("you" if seat is session.seat else who)
+        away = " away" * (seat in session.server_view.away)
         called.truncate(12 - len(away), overflow="ellipsis")
-        on_turn = sitting.view.turn is seat
+        on_turn = session.view.turn is seat
         name = Text.assemble("▶ " * on_turn, seat.word, style="bold yellow" if on_turn else "bold")
         names[seat] = Text.assemble(name, f" ({called})" if called else "", (away, "cyan"))
     return names
@@ -118,8 +118,8 @@ def _before(view: View) -> dict[Seat, Text]:
     return shown
 
 
-def _facts(sitting: Sitting) -> list[Text]:
-    view, team = sitting.view, sitting.seat.team
+def _facts(session: Session) -> list[Text]:
+    view, team = session.view, session.seat.team
     facts = [Text(f"Dealer: {view.dealer.word}" if view.dealer and view.hand_number else "")]
     if (contract := view.contract) is not None:
         bidders = "you need" if contract.bidder.team is team else "they need"
@@ -144,9 +144,9 @@ def _facts(sitting: Sitting) -> list[Text]:
     return facts + [Text()] * (7 - len(facts))
 
 
-def _hand(sitting: Sitting, chosen: Collection[Card]) -> list[Text]:
+def _hand(session: Session, chosen: Collection[Card]) -> list[Text]:
     """Legal cards are marked below, and the others dimmed. The marks do not rest on colour."""
-    view, legal = sitting.view, sitting.legal
+    view, legal = session.view, session.legal
     playable = () if isinstance(legal, Discards) else [move for move in legal if isinstance(move, Card)]
     suit_of = view.contract.ranking.suit_of.__getitem__ if view.contract else lambda card: card.suit
     rows = [Text() for _ in range(5)]

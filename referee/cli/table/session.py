@@ -48,12 +48,12 @@ _ALIASES = {
     "bids": "tricks",
 }
 _COMMANDS = ("hint", "quit", "resign", "away", "back", *_PAGES)
-_SURE: dict[TableMove, str] = {
+_CONFIRMATIONS: dict[TableMove, str] = {
     RESIGN: "Resign? Your team loses the game.",
     CONCEDE: "Concede? The other team takes every trick that is left.",
 }
 # How long each is left in view, in units of the pace.
-_BEATS = {BidMade: 1, CardPlayed: 1, TrickWon: 1, Declared: 2, CardsShown: 6, HandThrownIn: 3, HandScored: 6}
+_PAUSES = {BidMade: 1, CardPlayed: 1, TrickWon: 1, Declared: 2, CardsShown: 6, HandThrownIn: 3, HandScored: 6}
 
 
 class Reply(NamedTuple):
@@ -75,7 +75,7 @@ def _time(seconds: int) -> str:
     return f"{hours} h {rest // 60} min" if hours else f"{rest // 60}:{rest % 60:02}"
 
 
-class Sitting:
+class Session:
     """The server's bots move at once, so events wait in a backlog and are shown one by one."""
 
     def __init__(self, client: Client, who: Ticket | str) -> None:
@@ -83,30 +83,30 @@ class Sitting:
         self.watch = client.watch_game(who, views=True)
         self.story: deque[Text] = deque(maxlen=200)
         self.left = False
-        self.in_doubt: TableMove | None = None
+        self.to_confirm: TableMove | None = None
         """A move that is made only if the player says yes."""
         self._narrator = Story()
         self._backlog: deque[LogEvent | GameView] = deque()
-        self._news: SimpleQueue[Update | Exception] = SimpleQueue()
+        self._updates: SimpleQueue[Update | Exception] = SimpleQueue()
         self._answered, self._skew = 0, timedelta()
         for update in self.watch:  # the past needs no pace
             self._take(update)
             if update.view is not None:
-                self.served: GameView = update.view
+                self.server_view: GameView = update.view
                 break
-        self.view: View = self.served
-        """As far as the events have been shown. With no backlog, it is `served`."""
-        assert self.served.seat is not None
-        self.seat = self.served.seat
+        self.view: View = self.server_view
+        """As far as the events have been shown. With no backlog, it is `server_view`."""
+        assert self.server_view.seat is not None
+        self.seat = self.server_view.seat
         self.catch_up()
         threading.Thread(target=self._listen, name="watch", daemon=True).start()
 
     def _listen(self) -> None:
         try:
             for update in self.watch:
-                self._news.put(update)
+                self._updates.put(update)
         except Exception as error:
-            self._news.put(error)
+            self._updates.put(error)
 
     def _take(self, update: Update) -> None:
         self._backlog.extend(entry.event for entry in update.entries)
@@ -118,10 +118,10 @@ class Sitting:
         """Takes what the server has sent. Raises whatever ended the watch."""
         try:
             while True:
-                news, wait = self._news.get(timeout=wait), 0
-                if isinstance(news, Exception):
-                    raise news
-                self._take(news)
+                update, wait = self._updates.get(timeout=wait), 0
+                if isinstance(update, Exception):
+                    raise update
+                self._take(update)
         except Empty:
             return
 
@@ -130,21 +130,21 @@ class Sitting:
         return bool(self._backlog)
 
     def step(self) -> tuple[list[Text], float]:
-        """Shows one more event. Gives its sentences, and for how many beats it should stay in view."""
+        """Shows one more event. Gives its sentences, and the pause after it, in units of the pace."""
         lines: list[Text] = []
-        beats = 0
+        pause = 0
         if not isinstance(event := self._backlog[0], GameView):
             self._backlog.popleft()
-            lines, beats = self._narrator.tell(event), _BEATS.get(type(event), 0)
+            lines, pause = self._narrator.tell(event), _PAUSES.get(type(event), 0)
             assert self._narrator.table is not None
             self.view = view_of(self._narrator.table.game, self.seat)
             self.story.extend(lines)
-            if isinstance(event, HandScored | HandThrownIn) and self.served.pause:
-                beats = 0  # the table waits anyway
-        while self._backlog and isinstance(served := self._backlog[0], GameView):
+            if isinstance(event, HandScored | HandThrownIn) and self.server_view.pause:
+                pause = 0  # the table waits anyway
+        while self._backlog and isinstance(view := self._backlog[0], GameView):
             self._backlog.popleft()
-            self.view = self.served = served
-        return lines, beats
+            self.view = self.server_view = view
+        return lines, pause
 
     def catch_up(self) -> None:
         while self._backlog:
@@ -152,16 +152,16 @@ class Sitting:
 
     @property
     def legal(self) -> Sequence[TableMove]:
-        prompt = self.served.prompt
-        return prompt.legal_moves if self.view is self.served and prompt.seq >= self._answered else ()
+        prompt = self.server_view.prompt
+        return prompt.legal_moves if self.view is self.server_view and prompt.seq >= self._answered else ()
 
     @property
     def optional(self) -> Sequence[TableMove]:
-        return self.served.prompt.optional_moves if self.legal else ()
+        return self.server_view.prompt.optional_moves if self.legal else ()
 
     @property
     def away(self) -> bool:
-        return self.seat in self.served.away and not (self.over or self.awaiting_own_move)
+        return self.seat in self.server_view.away and not (self.over or self.awaiting_own_move)
 
     @property
     def over(self) -> bool:
@@ -173,11 +173,11 @@ class Sitting:
     @property
     def turn_clock(self) -> str:
         """Of whoever is to move. The deadline includes that seat's bank."""
-        prompt = self.served.prompt
-        if prompt.deadline is None or self.view is not self.served or self.away:
+        prompt = self.server_view.prompt
+        if prompt.deadline is None or self.view is not self.server_view or self.away:
             return ""
         left = self._seconds_to(prompt.deadline)
-        bank = self.served.banks.get(prompt.turn, 0) // 1000 if prompt.turn else 0
+        bank = self.server_view.banks.get(prompt.turn, 0) // 1000 if prompt.turn else 0
         if left < bank:
             return f"{_time(left)} left in the bank"
         return f"{_time(left - bank)} + {_time(bank)} in the bank" if bank else f"{_time(left)} left"
@@ -186,15 +186,15 @@ class Sitting:
     def round_clock(self) -> str:
         if self.over:
             return ""
-        if self.served.last_hand:
+        if self.server_view.last_hand:
             return "last hand"
-        ends = self.served.round_ends
+        ends = self.server_view.round_ends
         return f"last hand in {_time(self._seconds_to(ends))}" if ends else ""
 
     def status(self) -> str:
         view = self.view
-        if self.in_doubt:
-            return f"{_SURE[self.in_doubt]} Type yes or no."
+        if self.to_confirm:
+            return f"{_CONFIRMATIONS[self.to_confirm]} Type yes or no."
         if self.over:
             return "You win!" if view.winner is self.seat.team else "The game is over."
         if self.watch.reconnecting:
@@ -206,15 +206,15 @@ class Sitting:
         if self.legal:
             return question(self.legal)
         if view.phase is WAITING:
-            free = [seat.word for seat in self.seat.clockwise if seat not in self.served.players]
+            free = [seat.word for seat in self.seat.clockwise if seat not in self.server_view.players]
             return f"Waiting for {', '.join(free) or 'the deal'}."
         if view.phase is BETWEEN_HANDS:
             return "Waiting for the next deal."
         return f"Waiting for {view.turn.word}." if view.turn not in (None, self.seat) and view.turn else ""
 
-    def say(self, line: str) -> Reply:
-        if move := self.in_doubt:
-            self.in_doubt = None
+    def submit(self, line: str) -> Reply:
+        if move := self.to_confirm:
+            self.to_confirm = None
             return self._send(move) if plain(line) in ("y", "yes") else Reply("You play on.")
         match command := command_in(line):
             case "quit":
@@ -222,7 +222,7 @@ class Sitting:
             case "hint":
                 return self._hint()
             case "resign":
-                self.in_doubt = None if self.over else RESIGN
+                self.to_confirm = None if self.over else RESIGN
             case "away" | "back":
                 return self._set_away(command == "away")
             case str():
@@ -238,7 +238,7 @@ class Sitting:
             return Reply("A hint needs it to be your turn.")
         if CLAIM in self.optional:
             return Reply("Hint: claim. No card that is out can take a trick from you.", offer=str(CLAIM))
-        advice = advise(self.served, cast("Sequence[Move]", self.legal))
+        advice = advise(self.server_view, cast("Sequence[Move]", self.legal))
         return Reply(f"Hint: {advice.move}. {advice.reason}", offer=str(advice.move))
 
     def _set_away(self, away: bool) -> Reply:
@@ -261,15 +261,15 @@ class Sitting:
             near = ["quit"] if plain(line) == "q" else difflib.get_close_matches(plain(line), words, 1, 0.7)
             return Reply(f"Did you mean {near[0]}?" if near else printable(str(error)), refused=True)
         if move == RESIGN:  # however it was put, it is asked about first
-            return self.say("resign")
+            return self.submit("resign")
         if move == CONCEDE and move in self.optional:
-            self.in_doubt = move
+            self.to_confirm = move
             return Reply()
         return self._send(move)
 
     def _send(self, move: TableMove) -> Reply:
         # The prompt on the screen, which is not always the latest.
-        seq = None if move == RESIGN else self.served.prompt.seq
+        seq = None if move == RESIGN else self.server_view.prompt.seq
         try:
             made = self._client.make_move(self._who, move, expected_seq=seq)
         except Refused as refusal:
@@ -284,4 +284,4 @@ class Sitting:
     @property
     def awaiting_own_move(self) -> bool:
         """Whether a move has been accepted whose events are still to be shown."""
-        return self.served.prompt.seq < self._answered
+        return self.server_view.prompt.seq < self._answered
