@@ -29,7 +29,7 @@ from referee.log.events import (
     SecretRevealed,
     TimedOut,
 )
-from referee.log.order import Due, awaited, next_step, ready_refusal
+from referee.log.order import Due, awaited, may_add_entropy, may_go_away, may_join, next_step, ready_refusal
 from referee.log.table import Table, advance
 from referee.protocol import CallReason, Player, Ready, Resign, TableMove
 from referee.protocol.tokens import Role, Token
@@ -151,7 +151,7 @@ class Transaction:
         self._still_open("go away")
         if seat in self.table.away:
             return
-        if seat not in self.table.players or self.table.is_bot(seat):
+        if not may_go_away(self.table, seat):
             raise Refused(CallReason.NOT_ALLOWED, f"No player sits {seat.word}, so nobody there can be away.")
         if self.table.absences.get(seat, 0) >= most:
             raise Refused(CallReason.TOO_LARGE, f"A seat may go away at most {most} times in a game.")
@@ -167,12 +167,11 @@ class Transaction:
             self.add(LastHandCalled(by_host))
 
     def seat(self, seat: Seat, player: Player, entropy: bytes = b"") -> None:
-        if seat in self.table.players:
+        if not may_join(self.table, seat):
             raise Refused(CallReason.INVITE_USED, "This invite has been used. Ask the host for a new one.")
         self._still_open("join")
-        self.add(
-            PlayerJoined(seat, player.player_id, b"" if seat in self.table.entropy else entropy, player.bot)
-        )
+        entropy = entropy if may_add_entropy(self.table, seat) else b""
+        self.add(PlayerJoined(seat, player.player_id, entropy, player.bot))
         if player.name:
             names = {**self.secrets.names, f"{seat}{self.table.replaced.count(seat)}": player.name}
             self.secrets = attrs.evolve(self.secrets, names=names)
