@@ -11,7 +11,7 @@ from referee.engine.seats import Seat
 OPEN_HANDS = "Best play means play with all four hands open, which no player has."
 
 
-class Claim(NamedTuple):
+class JudgedClaim(NamedTuple):
     """A claim of all the tricks that were left."""
 
     seat: Seat
@@ -30,7 +30,7 @@ class Books(NamedTuple):
 
 
 @frozen
-class Choice:
+class CardAnalysis:
     """A card of the play, beside those that the seat could have played."""
 
     trick: int
@@ -67,15 +67,15 @@ class BestPlay:
     """From the opening lead."""
     makeable: bool | None
     """None where `books` lie on both sides of the bid."""
-    choices: tuple[Choice, ...]
+    choices: tuple[CardAnalysis, ...]
     """One for each `CardPlayed` of the hand, in order."""
 
     @property
-    def mistakes(self) -> list[Choice]:
+    def mistakes(self) -> list[CardAnalysis]:
         return [choice for choice in self.choices if choice.cost > 0 and not choice.reneged]
 
     @property
-    def reneges(self) -> list[Choice]:
+    def reneges(self) -> list[CardAnalysis]:
         return [choice for choice in self.choices if choice.reneged]
 
     def to_json(self) -> dict[str, Any]:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import attrs
 
-from referee.audit.analysis import OPEN_HANDS, BestPlay, Books, Choice
-from referee.audit.effort import Effort
-from referee.audit.report import HandReport, Report
+from referee.audit.analysis import OPEN_HANDS, BestPlay, Books, CardAnalysis
+from referee.audit.budgeted_solver import BudgetedSolver
+from referee.audit.hand_report import HandReport
+from referee.audit.report import Report
 from referee.engine.contract import Contract
 from referee.engine.events import CardPlayed, PlayStarted
 from referee.engine.evolve import evolve
@@ -54,9 +55,9 @@ def with_best_play(report: Report, nodes: int | None, progress: Progress | None)
     for hand in report.hands:
         moments = played.get(hand.number)
         if moments and hand.contract and (nodes is None or nodes > 0):
-            effort = Effort(share := NODES_A_HAND if nodes is None else min(nodes, NODES_A_HAND))
-            hand = attrs.evolve(hand, best_play=_best_play(hand.contract, moments, effort, tick))
-            nodes = None if nodes is None else nodes - share + effort.left
+            solver = BudgetedSolver(share := NODES_A_HAND if nodes is None else min(nodes, NODES_A_HAND))
+            hand = attrs.evolve(hand, best_play=_best_play(hand.contract, moments, solver, tick))
+            nodes = None if nodes is None else nodes - share + solver.left
         elif moments is not None:
             (over if moments else unknown).append(str(hand.number))
         hands.append(hand)
@@ -107,25 +108,25 @@ def _positions(hand: HandReport, contract: Contract) -> Iterator[_Moment]:
 
 
 def _best_play(
-    contract: Contract, moments: Sequence[_Moment], effort: Effort, tick: Callable[[], None]
+    contract: Contract, moments: Sequence[_Moment], solver: BudgetedSolver, tick: Callable[[], None]
 ) -> BestPlay:
-    books = _books(contract, moments[0], effort.ask(Solver.solve, moments[0].position))
+    books = _books(contract, moments[0], solver.ask(Solver.solve, moments[0].position))
     tick()
     choices = []
     for at in reversed(range(len(moments) - 1)):  # what is learnt of the ending serves the start
-        choices.append(_choice(contract, moments[at], moments[at + 1], effort))
+        choices.append(_choice(contract, moments[at], moments[at + 1], solver))
         tick()
     needed = contract.books_needed
     makeable = True if books.least >= needed else False if books.most < needed else None
     return BestPlay(books, makeable, tuple(reversed(choices)))
 
 
-def _choice(contract: Contract, moment: _Moment, following: _Moment, effort: Effort) -> Choice:
+def _choice(contract: Contract, moment: _Moment, following: _Moment, solver: BudgetedSolver) -> CardAnalysis:
     assert moment.play is not None
     seat, card = moment.play.seat, moment.play.card
-    solved = effort.ask(Solver.solve_each, moment.position)
+    solved = solver.ask(Solver.solve_each, moment.position)
     legal = {each: _books(contract, moment, solution) for each, solution in solved.items()}
-    after = legal.get(card) or _books(contract, following, effort.ask(Solver.solve, following.position))
+    after = legal.get(card) or _books(contract, following, solver.ask(Solver.solve, following.position))
     bids = seat.team is contract.bidder.team
     pick = max if bids else min
     before = Books(pick(each.least for each in legal.values()), pick(each.most for each in legal.values()))
@@ -134,7 +135,7 @@ def _choice(contract: Contract, moment: _Moment, following: _Moment, effort: Eff
     lost, gained = before.least - after.most, after.least - before.most
     cost = (max(lost, 0) - max(gained, 0)) * (1 if bids else -1)
     better = best if cost > 0 or card not in legal else None
-    return Choice(len(moment.winners) + 1, seat, card, legal, before, after, cost, better)
+    return CardAnalysis(len(moment.winners) + 1, seat, card, legal, before, after, cost, better)
 
 
 def _books(contract: Contract, moment: _Moment, solution: Solution) -> Books:

@@ -14,7 +14,7 @@ _SETTING_UP = 20
 """What a question costs even if it needs no search, in nodes."""
 
 
-class Effort:
+class BudgetedSolver:
     def __init__(self, nodes: int) -> None:
         self.left = nodes
         self._solver = Solver()

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 import attrs
 
 from referee.audit.best_play import Progress, with_best_play
-from referee.audit.effort import NODES_FOR_CLAIMS, Effort
+from referee.audit.budgeted_solver import NODES_FOR_CLAIMS, BudgetedSolver
+from referee.audit.finding import Fault, Finding, Verdict
 from referee.audit.log.auditor import audit_log, is_log
 from referee.audit.log.origin import Receipted, parse_keys, parse_receipt
 from referee.audit.record.games import audit_texts
-from referee.audit.report import Fault, Finding, Report, Verdict
+from referee.audit.report import Report
 from referee.engine.refusals import Malformed
 from referee.engine.rules import Rules
 from referee.log.files import MAX_FILE_BYTES, StrPath
@@ -42,13 +43,13 @@ def audit(
     """
     keys = [] if public_key is None else parse_keys(public_key)
     kept = [parse_receipt(str(each)) for each in ([receipts] if isinstance(receipts, str) else receipts)]
-    effort = Effort(NODES_FOR_CLAIMS if budget is None else budget)
+    solver = BudgetedSolver(NODES_FOR_CLAIMS if budget is None else budget)
     try:
         found = pages(data.encode(errors="replace") if isinstance(data, str) else data)
         added = [answers] if isinstance(answers, str) else list(answers)
-        report = _audit_pages(found, rules, options or {}, added, keys, kept, effort)
+        report = _audit_pages(found, rules, options or {}, added, keys, kept, solver)
         if solve:
-            report = with_best_play(report, None if budget is None else effort.left, progress)
+            report = with_best_play(report, None if budget is None else solver.left, progress)
     except Malformed as error:
         report = _unreadable(str(error), error.line if isinstance(error, Unreadable) else None)
     return attrs.evolve(
@@ -97,14 +98,14 @@ def _audit_pages(
     answers: Sequence[str],
     keys: Sequence[str],
     receipts: Sequence[Receipted],
-    effort: Effort,
+    solver: BudgetedSolver,
 ) -> Report:
     if is_log(found[0].text):
         if rules is not None or options:
             raise Malformed("A log carries its own rules, so --rules and --set cannot be used with it.")
         return audit_log(found[0].text, keys, receipts)
     lines = [line for answer in answers for line in answer.splitlines() if line.strip()]
-    report = audit_texts(texts_in(found, rules, options, lines), effort)
+    report = audit_texts(texts_in(found, rules, options, lines), solver)
     if keys or receipts:
         unchecked = "Origin: a hand record has no seal or chain, so the key and receipts do not apply to it."
         return attrs.evolve(report, unchecked=(*report.unchecked, unchecked))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from referee.audit.report import Finding, Proof
+from referee.audit.finding import Finding, Proof
 from referee.engine.cards import Card, Cards, Suit, cards_in
 from referee.engine.contract import Ranking
 from referee.engine.events import CardPlayed

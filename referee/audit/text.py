@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
+from referee.audit.finding import Fault, Finding, Verdict
 from referee.audit.gaps import TrickUnsettled
-from referee.audit.report import Fault, Finding, HandReport, Report, Verdict
+from referee.audit.hand_report import HandReport
+from referee.audit.report_data import ReportData
 from referee.audit.sheet import kitty_book
 from referee.engine.events import TrickWon
 from referee.engine.reneges import Penalty, Ruling
@@ -30,11 +32,15 @@ _ENDINGS = {
 _ENDINGS_ON_PAPER = {"forfeit": " (the other team forfeited)", "abandoned": " (it was abandoned)"}
 
 
-def report_text(report: Report) -> str:
+def report_text(report: ReportData) -> str:
     return "\n".join(map(printable, _lines(report)))
 
 
-def _lines(report: Report) -> Iterator[str]:
+def summary_text(report: ReportData) -> str:
+    return " ".join([report.ground, *outcome_lines(report)])
+
+
+def _lines(report: ReportData) -> Iterator[str]:
     head = f"{report.file}: {report.verdict}" if report.file else str(report.verdict)
     if report.games:
         yield f"{head}. It holds {len(report.games):,} games."
@@ -42,7 +48,7 @@ def _lines(report: Report) -> Iterator[str]:
             yield from ("", *_lines(attrs.evolve(game, file=f"Game {number}")))
         yield from _section("Notes", report.notes)
         return
-    yield head if report.findings else f"{head}. {report.summary}"
+    yield head if report.findings else f"{head}. {summary_text(report)}"
     if report.questions:
         yield from (f"  {line}" for line in question_lines(report))
     elif report.findings:
@@ -71,14 +77,14 @@ def _lines(report: Report) -> Iterator[str]:
     yield from _section("Notes", report.notes)
 
 
-def question_lines(report: Report) -> Iterator[str]:
+def question_lines(report: ReportData) -> Iterator[str]:
     for question in report.questions:
         yield f"Line {question.line}: " * bool(question.line) + question.message
         yield from (f'  {answer.label}: "{answer.line}"' for answer in question.answers)
     yield "To answer, add one of the quoted lines to the record, or give it with --answer."
 
 
-def outcome_lines(report: Report) -> Iterator[str]:
+def outcome_lines(report: ReportData) -> Iterator[str]:
     """What a record came to, for those who read no further than the verdict."""
     hands, is_a_record = report.hands, report.kind != "log"
     is_scored = is_a_record and all(hand.complete for hand in hands)
@@ -116,7 +122,7 @@ def _cost_of_reneges(hand: HandReport) -> Iterator[str]:
             yield f"{deed} may have cost a book: the solver's limit was reached before it could tell."
 
 
-def unread_lines(report: Report) -> Iterator[str]:
+def unread_lines(report: ReportData) -> Iterator[str]:
     if report.unread:
         yield "Not read, and so changing nothing:"
         yield from (f"  Line {each.line}: {each.value}" for each in report.unread)
@@ -236,7 +242,7 @@ def best_play_lines(hand: HandReport) -> Iterator[str]:
         yield "No legal card cost a book."
 
 
-def score_text(report: Report) -> str:
+def score_text(report: ReportData) -> str:
     if report.kind != "log" and report.ending in ("bye", "forfeit") and not any(report.score.values()):
         return ending_text(report)
     if report.verdict is not Verdict.TAMPERED:
@@ -248,7 +254,7 @@ def score_text(report: Report) -> str:
     return f"Score as of {entry}: {report.score}.{ending}"
 
 
-def ending_text(report: Report) -> str:
+def ending_text(report: ReportData) -> str:
     if report.ending is None:
         return "The game is not over."
     why = (_ENDINGS if report.kind == "log" else _ENDINGS | _ENDINGS_ON_PAPER).get(report.ending, "")

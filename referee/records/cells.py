@@ -8,7 +8,7 @@ from referee.engine.notation import Terms
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.rules import Rules
 from referee.engine.seats import Seat, Team
-from referee.records.columns import COUNTS, RESULTS, Column, Header, Role
+from referee.records.columns import COUNTS, RESULTS, Column, ColumnRole, Header
 from referee.records.contracts import read_contract, read_trump
 from referee.records.counts import is_a_number, read_number
 from referee.records.seating import Seating, read_side
@@ -63,27 +63,31 @@ class CellReader(NamedTuple):
 
     def read(self, column: Column, cell: str) -> Value:
         words, role = Words(cell), column.role
-        if role in (Role.NUMBER, *COUNTS) and is_a_number(cell):
+        if role in (ColumnRole.NUMBER, *COUNTS) and is_a_number(cell):
             return read_number(cell)
-        if not cell and role not in (Role.TRUMP, Role.NO_TRUMP):
+        if not cell and role not in (ColumnRole.TRUMP, ColumnRole.NO_TRUMP):
             raise Malformed("A cell is empty.")
         if not words.skip("-"):
             return None
-        if role not in (Role.NOTE, Role.OTHER) and (kind := words.take(LABELS)) and not words.skip(MARKS):
+        if (
+            role not in (ColumnRole.NOTE, ColumnRole.OTHER)
+            and (kind := words.take(LABELS))
+            and not words.skip(MARKS)
+        ):
             return Label(kind)
-        if role is Role.NUMBER:
+        if role is ColumnRole.NUMBER:
             return read_number(cell[4:] if cell.lower().startswith("hand") else cell.rstrip(".):"))
         if role in COUNTS:
             return Taken(made=False) if cell.lower() == "set" else read_number(cell)
-        if role in (*RESULTS, Role.WINNER):
+        if role in (*RESULTS, ColumnRole.WINNER):
             return self._result(column, cell)
-        if role in (Role.BIDDER, Role.BID, Role.TRUMP, Role.NO_TRUMP):
+        if role in (ColumnRole.BIDDER, ColumnRole.BID, ColumnRole.TRUMP, ColumnRole.NO_TRUMP):
             return self._part_of_bid(column, cell)
-        if role is Role.DEALER:
+        if role is ColumnRole.DEALER:
             return self.seating.player(Words(cell)) or self._one_word(column, cell)
-        if role is Role.NOTE and is_a_number(cell) and not (column.heading and self.header.delimiter):
+        if role is ColumnRole.NOTE and is_a_number(cell) and not (column.heading and self.header.delimiter):
             raise Malformed(f"{quoted(cell)} stands in no column.")
-        return cell if role is Role.NOTE else self._one_word(column, cell)
+        return cell if role is ColumnRole.NOTE else self._one_word(column, cell)
 
     def _one_word(self, column: Column, cell: str) -> str:
         """Among single spaces, a cell that may hold anything must not swallow its neighbours."""
@@ -93,17 +97,17 @@ class CellReader(NamedTuple):
 
     def _part_of_bid(self, column: Column, cell: str) -> PartOfBid:
         words = Words(cell)
-        if column.role is Role.BIDDER:
+        if column.role is ColumnRole.BIDDER:
             # 22 is short for Team 22, and Kats for Kitty Kats.
             meant = [team for team, name in self.seating.teams.items() if set(words.texts) < set(texts(name))]
             is_short = len(meant) == 1 and not self.seating.who(words.copy())
             return PartOfBid(meant[0] if is_short else read_side(words, self.seating))
-        if column.role is Role.NO_TRUMP:
+        if column.role is ColumnRole.NO_TRUMP:
             is_ticked = words.take(YES_OR_NO)
             if is_ticked is None and read_trump(words).trump is not Trump.NO_TRUMP:
                 raise Malformed(f"{quoted(cell)} is neither yes nor no.")
             return PartOfBid(None, Terms(trump=None if is_ticked is False else Trump.NO_TRUMP))
-        if column.role is Role.TRUMP:
+        if column.role is ColumnRole.TRUMP:
             if (terms := read_trump(words)).level:
                 raise Malformed(f"{quoted(cell)} is no trump suit.")
             return PartOfBid(None, terms)
@@ -111,14 +115,17 @@ class CellReader(NamedTuple):
             return PartOfBid(column.owner, Terms(read_number(cell)))
         if sum(word.isdigit() for word in words.texts) > 1:
             raise Malformed(f"{quoted(cell)} is not one bid.")
-        if column.owner or self.header.of(Role.BIDDER):  # N and S are then no seats
+        if column.owner or self.header.of(ColumnRole.BIDDER):  # N and S are then no seats
             cell = " ".join({"n": "nt", "s": "spades"}.get(word, word) for word in words.texts)
         who, terms = _contract(cell, self.seating.for_reading(cell), self.rules)
         return PartOfBid(who or column.owner, terms)
 
     def _result(self, column: Column, cell: str) -> Value:
-        heading, is_of_books = Words(column.heading).texts, column.role in (Role.BOOKS, Role.OVER_SIX)
-        if is_a_number(cell) and column.role is not Role.WINNER:
+        heading, is_of_books = (
+            Words(column.heading).texts,
+            column.role in (ColumnRole.BOOKS, ColumnRole.OVER_SIX),
+        )
+        if is_a_number(cell) and column.role is not ColumnRole.WINNER:
             number = read_number(cell)
             is_over = "+" in cell or heading == ["+", "/", "-"]
             return Taken(None, abs(number), -1 if number < 0 else int(is_over))

@@ -24,7 +24,7 @@ _SPACED_CELL = re.compile(r"\S+(?:\s\S+)*")
 _WORD = re.compile(r"[^\s>]+(?: \([^()]*\))?")
 
 
-class Role(Enum):
+class ColumnRole(Enum):
     """Each with the headings that mean it."""
 
     NUMBER = "book, trick, hand, deal, no, num, number"
@@ -55,10 +55,10 @@ class Role(Enum):
     OTHER = "other"
 
 
-COUNTS = (Role.POINTS, Role.TOTAL, Role.SCORE)
-RESULTS = (Role.BOOKS, Role.OVER_SIX, Role.RESULT)
-_HEADINGS = Phrases.of({role: role.value for role in Role})
-_SHORT_HEADINGS = {"#": Role.NUMBER, "": Role.NOTE, **dict.fromkeys("1234", Role.PLACE)}
+COUNTS = (ColumnRole.POINTS, ColumnRole.TOTAL, ColumnRole.SCORE)
+RESULTS = (ColumnRole.BOOKS, ColumnRole.OVER_SIX, ColumnRole.RESULT)
+_HEADINGS = Phrases.of({role: role.value for role in ColumnRole})
+_SHORT_HEADINGS = {"#": ColumnRole.NUMBER, "": ColumnRole.NOTE, **dict.fromkeys("1234", ColumnRole.PLACE)}
 _ADD_NOTHING = MARKS | {"?", "no", "number", "card", "play", "hand", "won", "made", "taken", *"1234"}
 
 
@@ -69,7 +69,7 @@ class Cell(NamedTuple):
 
 
 class Column(NamedTuple):
-    role: Role
+    role: ColumnRole
     cell: Cell
     owner: Seat | Team | None = None
     place: int = -1
@@ -86,10 +86,10 @@ class Header(NamedTuple):
     delimiter: str
     """Empty where spaces set the columns apart."""
 
-    def of(self, *roles: Role) -> list[Column]:
+    def of(self, *roles: ColumnRole) -> list[Column]:
         return [column for column in self.columns if column.role in roles]
 
-    def recast(self, role: Role, *columns: Column) -> "Header":
+    def recast(self, role: ColumnRole, *columns: Column) -> "Header":
         if not columns:
             return self
         changed = (each._replace(role=role) if each in columns else each for each in self.columns)
@@ -100,7 +100,7 @@ def read_header(line: Line, seating: Seating) -> Header | None:
     """A line of two cells or more, with no cards. Whether it heads a table is for the table to say."""
     said = texts(line.whole)[:200]
     start = next((at for at, word in enumerate(said) if word not in MARKS), 0)
-    if _is_no_header(said[start : start + 5]) or (line.entry and line.entry.marked) or len(said) == 200:
+    if _is_no_header(said[start : start + 5]) or (line.field and line.field.marked) or len(said) == 200:
         return None
     delimiter = max(DELIMITERS, key=line.whole.count)
     if delimiter in line.whole:
@@ -113,8 +113,10 @@ def read_header(line: Line, seating: Seating) -> Header | None:
         return None
     columns = [_column(cell, seating, at) for at, cell in enumerate(cells)]
     first = next(at for at, cell in enumerate(cells) if cell.text)
-    if first and Role.NUMBER not in (each.role for each in columns):  # their column often has no heading
-        columns[first - 1] = columns[first - 1]._replace(role=Role.NUMBER)
+    if first and ColumnRole.NUMBER not in (
+        each.role for each in columns
+    ):  # their column often has no heading
+        columns[first - 1] = columns[first - 1]._replace(role=ColumnRole.NUMBER)
     return Header(line, tuple(columns), delimiter)
 
 
@@ -132,7 +134,7 @@ def _column(cell: Cell, seating: Seating, place: int = -1) -> Column:
 
 
 @lru_cache(maxsize=1024)
-def _meaning(heading: str, seating: Seating) -> tuple[Role, Seat | Team | None]:
+def _meaning(heading: str, seating: Seating) -> tuple[ColumnRole, Seat | Team | None]:
     """`NS books`, `Points (us)`, `Ann`, `Card 1`. Other words in brackets add nothing."""
     if heading in _SHORT_HEADINGS:
         return _SHORT_HEADINGS[heading], None
@@ -141,16 +143,16 @@ def _meaning(heading: str, seating: Seating) -> tuple[Role, Seat | Team | None]:
     role = words.skip(MARKS - {"("}).take(_HEADINGS)
     if owner and not role and words.accept("("):
         role = words.take(_HEADINGS)
-    if role in (Role.BOOKS, *COUNTS) and not owner:
+    if role in (ColumnRole.BOOKS, *COUNTS) and not owner:
         owner = seating.who(words.skip(_ADD_NOTHING))
     elif owner and not role:
         seating.who(words)  # N: Ann
-        role = Role.PLAYER if isinstance(owner, Seat) else Role.SCORE
-    if role is Role.BIDDER and words.copy().number():  # Team 1
-        return Role.OTHER, None
+        role = ColumnRole.PLAYER if isinstance(owner, Seat) else ColumnRole.SCORE
+    if role is ColumnRole.BIDDER and words.copy().number():  # Team 1
+        return ColumnRole.OTHER, None
     is_in_brackets = "(" in texts(heading)[: words.at]
     is_all_read = is_in_brackets or not words.until("(").skip(_ADD_NOTHING)
-    return (role, owner) if role and is_all_read else (Role.OTHER, None)
+    return (role, owner) if role and is_all_read else (ColumnRole.OTHER, None)
 
 
 def _headings(written: str, seating: Seating) -> Iterator[Cell]:
@@ -158,7 +160,9 @@ def _headings(written: str, seating: Seating) -> Iterator[Cell]:
     cells = _spaced(written)
     for cell in cells:
         parts = list(_among_single_spaces(cell, seating)) if " " in cell.text else [cell]
-        are_known = len(parts) == 1 or all(_column(each, seating).role is not Role.OTHER for each in parts)
+        are_known = len(parts) == 1 or all(
+            _column(each, seating).role is not ColumnRole.OTHER for each in parts
+        )
         yield from parts if are_known or len(cells) == 1 or (len(cells) == 2 and len(parts) > 3) else [cell]
 
 
@@ -181,9 +185,9 @@ def _is_one_heading(cell: Cell, seating: Seating) -> bool:
     if owner and not words:
         return isinstance(owner, Seat) or cell.text.lower() not in ("north south", "east west")
     role = words.skip(["'s"]).take(_HEADINGS)
-    if role is Role.BOOKS or (role in (Role.NUMBER, Role.PLACE) and not owner):
-        words.accept(("won", "taken") if role is Role.BOOKS else ("no", "card", *"1234"))
-    return bool(role) and not words.skip("?.") and (not owner or role in (Role.BOOKS, *COUNTS))
+    if role is ColumnRole.BOOKS or (role in (ColumnRole.NUMBER, ColumnRole.PLACE) and not owner):
+        words.accept(("won", "taken") if role is ColumnRole.BOOKS else ("no", "card", *"1234"))
+    return bool(role) and not words.skip("?.") and (not owner or role in (ColumnRole.BOOKS, *COUNTS))
 
 
 @lru_cache(maxsize=1024)
@@ -198,7 +202,7 @@ def _spaced(written: str) -> list[Cell]:
     return [Cell(cell[0], *cell.span()) for cell in _SPACED_CELL.finditer(text)]
 
 
-NUMBER, _NOTE = Column(Role.NUMBER, Cell("")), Column(Role.NOTE, Cell(""))
+NUMBER, _NOTE = Column(ColumnRole.NUMBER, Cell("")), Column(ColumnRole.NOTE, Cell(""))
 
 
 def cells_of(line: Line, header: Header) -> list[tuple[Column, str]]:
@@ -235,12 +239,12 @@ def read_row(line: Line, header: Header, read: Callable[[Column, str], T]) -> li
         if cells:
             return [(column, read(column, cell)) for column, cell in cells]
     except Malformed as raised:
-        if header.delimiter and header.of(Role.NUMBER) and len(cells) > 2:
+        if header.delimiter and header.of(ColumnRole.NUMBER) and len(cells) > 2:
             raise
         error = raised
     text = line.written.replace(header.delimiter, " ") if header.delimiter else line.written
     words = [word for word in text.lstrip(" >•").split() if Words(word)]
-    columns = [*([] if header.of(Role.NUMBER) else [NUMBER]), *header.columns, _NOTE]
+    columns = [*([] if header.of(ColumnRole.NUMBER) else [NUMBER]), *header.columns, _NOTE]
     found = in_turn(words, columns, read)
     if found is None and error and len(cells) > 1:
         raise error
@@ -257,11 +261,11 @@ def in_turn(
         if index == len(columns):
             return () if at == len(words) else None
         column = columns[index]
-        most = {Role.NOTE: len(words), Role.OTHER: 1}.get(column.role, _WORDS_IN_A_CELL)
+        most = {ColumnRole.NOTE: len(words), ColumnRole.OTHER: 1}.get(column.role, _WORDS_IN_A_CELL)
         for end in range(min(at + most, len(words)), at - 1, -1):
             if (later := rest(end, index + 1)) is None:
                 continue
-            if end == at and (not column.heading or column.role is Role.NOTE):
+            if end == at and (not column.heading or column.role is ColumnRole.NOTE):
                 return later
             with suppress(Malformed):
                 return ((column, read(column, " ".join(words[at:end]))), *later)

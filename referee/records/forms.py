@@ -12,13 +12,15 @@ from referee.records.open_game import OpenGame
 from referee.records.players import Lineup
 from referee.records.record import UNKNOWN
 from referee.records.seating import THEM, US
-from referee.records.sheets import Sheet
+from referee.records.sheets import SheetReader
 from referee.records.words import JOKERS_OR_JACKS
 
 _SEAT_WORDS = {word.lower() for seat in SEATS for word in (seat, seat.word)}
 
 
-def of_game(game: OpenGame, data: Sequence[Line], lineup: Lineup, sheet: Sheet | None) -> dict[Form, int]:
+def of_game(
+    game: OpenGame, data: Sequence[Line], lineup: Lineup, sheet: SheetReader | None
+) -> dict[Form, int]:
     """The first line in each form."""
     found = [*(each for hand in game.hands for each in _of_tricks(hand)), *_of_words(data)]
     forms = dict(reversed([*found, *game.forms]))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from referee.records.columns import COUNTS, Header, Role, cells_of, read_header
+from referee.records.columns import COUNTS, ColumnRole, Header, cells_of, read_header
 from referee.records.grammar import heading
 from referee.records.lines import Line, is_a_title
 from referee.records.names import VERSUS, side_in
@@ -21,7 +21,7 @@ from referee.records.words import place_in
 _MOST_LINES_INHERITED = 20_000
 
 
-class Game(NamedTuple):
+class GameLines(NamedTuple):
     lines: list[Line]
     slip: Slip | None = None
     """Its row in a table of results."""
@@ -43,19 +43,19 @@ class _Hand(NamedTuple):
         return self.number is None and self.header is None
 
 
-def games_in(lines: Sequence[Line], starts: set[int]) -> list[Game]:
+def games_in(lines: Sequence[Line], starts: set[int]) -> list[GameLines]:
     """`starts` are the lines at which a new game is said to begin."""
     headers = {line: header for line in lines if (header := _header(line))}
     first = next(iter(headers.values()), None)
     if first and is_results(first) and first.line in with_blocks_joined(lines):
-        return [Game(own, slip) for own, slip in games_of_results(first, lines)]
+        return [GameLines(own, slip) for own, slip in games_of_results(first, lines)]
     hands = list(_hands(lines, headers))
     found = {first_hand: start for start, first_hand in _cuts(hands, lines, headers)}
     said = {at: at for at, line in enumerate(lines) if line.number in starts}
     cuts = sorted((start, first_hand) for first_hand, start in (said | found).items())
     rows = {hand.at for hand in hands if hand.header}
     ends = [*(start for start, _ in cuts), len(lines)]
-    games, above = [Game(list(lines[: ends[0]]))], lines[: hands[0].at if hands else 0]
+    games, above = [GameLines(list(lines[: ends[0]]))], lines[: hands[0].at if hands else 0]
     if len(cuts) * sum(bool(line.tokens) for line in above) > _MOST_LINES_INHERITED:
         raise Unreadable(None, "Too many lines stand above so many games. Start the remarks with #.")
     for (start, first_hand), end in zip(cuts, ends[1:], strict=True):
@@ -64,7 +64,7 @@ def games_in(lines: Sequence[Line], starts: set[int]) -> list[Game]:
         has_rows = not rows.isdisjoint(range(first_hand, end)) or first_hand in said
         # A header with no rows of its own may name the teams of the game above.
         unused = [] if has_rows else _heading_lines(above, headers)
-        games.append(Game([*(line for line in above if line not in unused), *own], is_later=True))
+        games.append(GameLines([*(line for line in above if line not in unused), *own], is_later=True))
     return games
 
 
@@ -74,10 +74,15 @@ def _header(line: Line) -> Header | None:
     if header is None or not line.tokens:
         return None
     numbers = (word for before, word in pairwise(line.words().texts) if word.isdecimal() and before != "team")
-    if any(int(number) > 6 for number in numbers) and not (header.of(Role.BID) and header.of(Role.BIDDER)):
+    if any(int(number) > 6 for number in numbers) and not (
+        header.of(ColumnRole.BID) and header.of(ColumnRole.BIDDER)
+    ):
         return None
-    is_of_totals = header.columns[0].role in (Role.NUMBER, Role.GAME) and len(header.of(Role.OTHER)) == 2
-    is_of_hands = header.of(Role.BID) or len(header.of(*COUNTS)) > 1
+    is_of_totals = (
+        header.columns[0].role in (ColumnRole.NUMBER, ColumnRole.GAME)
+        and len(header.of(ColumnRole.OTHER)) == 2
+    )
+    is_of_hands = header.of(ColumnRole.BID) or len(header.of(*COUNTS)) > 1
     return (
         header if is_of_totals or is_of_hands or (is_results(header) and len(totals_in(line)) != 2) else None
     )
@@ -102,10 +107,16 @@ def _hands(lines: Sequence[Line], headers: Mapping[Line, Header]) -> Iterator[_H
             is_headed = False
         elif header and _may_be_a_row(line):
             cells = dict(cells_of(line, header))
-            said = [cell for column, cell in cells.items() if column.role not in (Role.NUMBER, Role.GAME)]
+            said = [
+                cell
+                for column, cell in cells.items()
+                if column.role not in (ColumnRole.NUMBER, ColumnRole.GAME)
+            ]
             if len(said) > 1 and any(map(str.isdigit, "".join(said))):
-                game |= {column.place: cells[column] for column in header.of(Role.GAME) if column in cells}
-                numbers = [Words(cells.get(column, "")).number() for column in header.of(Role.NUMBER)]
+                game |= {
+                    column.place: cells[column] for column in header.of(ColumnRole.GAME) if column in cells
+                }
+                numbers = [Words(cells.get(column, "")).number() for column in header.of(ColumnRole.NUMBER)]
                 yield _Hand(at, next(iter(numbers), None), tuple(game.values()), header)
 
 
@@ -114,14 +125,14 @@ def _may_be_a_row(line: Line) -> bool:
     if line.words().peek().isdigit():
         return True
     side = side_in(line.words())
-    return not (is_a_title(line) or (line.entry and line.entry.key != "kitty") or (side and side.partners))
+    return not (is_a_title(line) or (line.field and line.field.key != "kitty") or (side and side.partners))
 
 
 def _is_of_a_game(line: Line, header: Header | None) -> bool:
     """A contract, a forfeit, a bye, a slip's totals, or a sheet's row with no header."""
-    if line.entry and line.entry.marked and line.entry.key in ("contract", "forfeit", "bye"):
-        return not line.entry.is_blank
-    if header or (line.entry and line.entry.key == "rules"):
+    if line.field and line.field.marked and line.field.key in ("contract", "forfeit", "bye"):
+        return not line.field.is_blank
+    if header or (line.field and line.field.key == "rules"):
         return False
     said = line.words().texts
     is_a_row = "bid" in said and "whist" not in said and (said[0].isdigit() or {"made", "took"} & set(said))
@@ -140,7 +151,7 @@ def _cuts(
         if (last.is_loose or hand.is_loose) and not has_a_title:  # a record's one title may stand anywhere
             titles = [words for words in titles if place_in(words, "game") not in ("", "1")]
         pair = lines[last.at], lines[hand.at]
-        has_a_bye = any(line.entry and line.entry.key == "bye" for line in pair)
+        has_a_bye = any(line.field and line.field.key == "bye" for line in pair)
         are_slips = last.is_loose and hand.is_loose and (has_a_bye or are_of_two_games(*pair))
         if titles or are_slips or hand.at in restarts:
             yield openers[0] if openers else hand.at, hand.at
@@ -155,7 +166,7 @@ def _restarts(
 ) -> Iterator[_Hand]:
     """Those that start a game by their number, their header or their cells."""
     # Some tables call each hand a game or a round.
-    is_by_hand = all(hand.header and hand.header.of(Role.BID) and hand.number is None for hand in rows)
+    is_by_hand = all(hand.header and hand.header.of(ColumnRole.BID) and hand.number is None for hand in rows)
     numbers_hands = is_by_hand and len({hand.game for hand in rows}) == len(rows)
     for at, (last, hand) in enumerate(pairwise(rows)):
         is_opened = any(line in headers or _opens(line) for line in lines[last.at + 1 : hand.at])
@@ -169,7 +180,7 @@ def _restarts(
 
 
 def _opens(line: Line) -> bool:
-    return is_a_title(line) or (line.entry is not None and line.entry.key in ("rules", *LISTS))
+    return is_a_title(line) or (line.field is not None and line.field.key in ("rules", *LISTS))
 
 
 def _heading_lines(lines: Sequence[Line], headers: Mapping[Line, Header]) -> list[Line]:
@@ -200,4 +211,4 @@ def _inherited(above: Sequence[Line], own: Sequence[Line], headers: Mapping[Line
 def _carries_over(line: Line) -> bool:
     """Rules and remarks do. A comment, a stray row and a line about one hand do not."""
     is_a_row = line.words().peek().isdigit() and len(line.tokens) > 4
-    return bool(line.tokens) and not is_a_row and (not line.entry or _opens(line))
+    return bool(line.tokens) and not is_a_row and (not line.field or _opens(line))

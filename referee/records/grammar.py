@@ -1,11 +1,11 @@
 """What kind of line it is. Its value is read elsewhere.
 
-line     = heading | kitty | trick | entry {entry} [address] | a remark
+line     = heading | kitty | trick | field {field} [address] | a remark
 heading  = ("hand" | "deal") number | "next hand"
 kitty    = numbered ("kitty" | "discards" | the kitty's cards)
 trick    = numbered ...
 numbered = ["trick" | "book"] number [mark] | ordinal ("trick" | "book")
-entry    = key [mark] value | who verb value | who value | suit "is trump"
+field    = key [mark] value | who verb value | who value | suit "is trump"
 address  = "(" ["game" number] ["hand" number] ")"
 """
 
@@ -56,11 +56,11 @@ class Numbered(NamedTuple):
     """Its number is set off as a number, which that of `3 of us saw it` is not."""
 
 
-class Entry(NamedTuple):
+class Field(NamedTuple):
     key: str
     value: tuple[Token, ...]
     marked: bool
-    """It has the colon. Without one, it may be a remark that only starts like an entry."""
+    """It has the colon. Without one, it may be a remark that only starts like a field."""
 
     @property
     def is_blank(self) -> bool:
@@ -68,7 +68,7 @@ class Entry(NamedTuple):
         return str(Words(self.value)).lower() in NOTHING
 
 
-Statement = Heading | Kitty | Numbered | Entry | None
+Statement = Heading | Kitty | Numbered | Field | None
 
 
 def classify(tokens: tuple[Token, ...], seating: Seating) -> Statement:
@@ -80,7 +80,7 @@ def classify(tokens: tuple[Token, ...], seating: Seating) -> Statement:
         cards, is_terse = len(cards_named(rest)) + rest.texts.count("?"), len(seating.strangers(rest)) < 2
         signs_of_a_trick = start.marked + (cards > 0) + is_terse
         return start if cards > 2 or signs_of_a_trick > 1 else None
-    return heading(Words(tokens)) or _entry(tokens, seating)
+    return heading(Words(tokens)) or _field(tokens, seating)
 
 
 def heading(words: Words) -> Heading | None:
@@ -134,7 +134,7 @@ def _has_a_player(words: Words, seating: Seating) -> bool:
     return any(name.lower() in words.texts for name in seating.names.values())
 
 
-def keyed(words: Words) -> Entry | None:
+def keyed(words: Words) -> Field | None:
     key = words.take(KEYS)
     if key is None or words.peek() in ("whist", "'s"):
         return None
@@ -144,13 +144,13 @@ def keyed(words: Words) -> Entry | None:
     is_a_minus = words.touches(1) and words.peek(1).isdigit()
     if not marked and not is_a_minus:
         words.accept("-")
-    return Entry(key, words.skip(SEPARATORS).left, marked)
+    return Field(key, words.skip(SEPARATORS).left, marked)
 
 
-def _entry(tokens: tuple[Token, ...], seating: Seating) -> Entry | None:
-    entry, words = keyed(Words(tokens)), Words(tokens)
-    if entry and entry.marked:
-        return entry
+def _field(tokens: tuple[Token, ...], seating: Seating) -> Field | None:
+    field, words = keyed(Words(tokens)), Words(tokens)
+    if field and field.marked:
+        return field
     if who := seating.who(words):
         subject = tokens[: words.at]
         words.skip_brackets()
@@ -161,31 +161,31 @@ def _entry(tokens: tuple[Token, ...], seating: Seating) -> Entry | None:
             "got",
         ):  # `we got 10` may be books or points, but is no bid
             return _sentence(subject, words)
-        return _sentence(subject, words) or entry or _labelled(who, subject, words, seating)
+        return _sentence(subject, words) or field or _labelled(who, subject, words, seating)
     if words.take(SUITS) and words.skip(("is", "are", "was", "were")).accept(("trump", "trumps")):
-        return None if words.skip(MARKS) else Entry("trump", tokens[:1], False)
-    return entry
+        return None if words.skip(MARKS) else Field("trump", tokens[:1], False)
+    return field
 
 
-def _sentence(subject: tuple[Token, ...], words: Words) -> Entry | None:
+def _sentence(subject: tuple[Token, ...], words: Words) -> Field | None:
     """`West deals`, `They took 3 books`, `Bo has KH left`."""
     words = words.copy().skip(["'s"])
     verb, held = words.take(_VERBS), _without_still_held(words.left)
     if verb == "books" and not {"book", "books", "trick", "tricks"} & set(words.texts):
         return None
     if verb:
-        return Entry(verb, subject + held, False)
+        return Field(verb, subject + held, False)
     return (
-        Entry("left", subject + held[1:], False)
+        Field("left", subject + held[1:], False)
         if words.peek() in ("had", "has") and held != words.left
         else None
     )
 
 
-def _labelled(who: Seat | Team, subject: tuple[Token, ...], words: Words, seating: Seating) -> Entry:
+def _labelled(who: Seat | Team, subject: tuple[Token, ...], words: Words, seating: Seating) -> Field:
     """`East: KH 9C` or `Us: 4 low`. But `East: I took it back` is what East says."""
     is_speech = len(seating.strangers(words)) > len(cards_named(words))
-    return Entry(
+    return Field(
         "cards" if isinstance(who, Seat) else "bid",
         subject + words.left,
         words.peek() == ":" and not is_speech,
@@ -200,14 +200,14 @@ def _without_still_held(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
     return tokens
 
 
-def clauses(entry: Entry) -> list[Entry]:
-    """`Bid: N 4 high, Trump: spades` is two entries."""
-    words = Words(entry.value)
-    while entry.marked and words.next():
+def clauses(field: Field) -> list[Field]:
+    """`Bid: N 4 high, Trump: spades` is two fields."""
+    words = Words(field.value)
+    while field.marked and words.next():
         later = keyed(words.copy()) if words.peek(1) == ":" else None
         if later and later.key in _SHARE_A_LINE:
-            return [entry._replace(value=entry.value[: words.at]), *clauses(later)]
-    return [entry]
+            return [field._replace(value=field.value[: words.at]), *clauses(later)]
+    return [field]
 
 
 def aside(tokens: tuple[Token, ...], seating: Seating) -> int:

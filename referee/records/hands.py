@@ -11,9 +11,9 @@ from referee.engine.rules import Rules
 from referee.engine.seats import SEATS, Seat, Tally, Team
 from referee.records.contracts import read_bids, read_contract, read_trump
 from referee.records.counts import read_count, read_ruling
-from referee.records.grammar import Entry
+from referee.records.grammar import Field
 from referee.records.holdings import read_cards, read_holdings, read_swaps
-from referee.records.record import Answer, Call, HandRecord, Noted, Swap, Unreadable, Void
+from referee.records.record import Call, HandRecord, Noted, PossibleAnswer, Swap, Unreadable, Void
 from referee.records.seating import Seating, read_player, read_side, seats_of, team_of
 from referee.records.tokens import Words
 from referee.records.tricks import TypedTrick
@@ -42,9 +42,9 @@ class OpenHand:
     def last_form(self) -> str:
         return self.tricks[max(self.tricks)].form if self.tricks else ""
 
-    def enter(self, entry: Entry, line: int) -> None:
-        hand, key, words, seating = self.hand, entry.key, Words(entry.value), self.seating
-        if (entry.is_blank and key not in ("trump", "ruling")) or not words:
+    def enter(self, field: Field, line: int) -> None:
+        hand, key, words, seating = self.hand, field.key, Words(field.value), self.seating
+        if (field.is_blank and key not in ("trump", "ruling")) or not words:
             return
         match key:
             case "dealer":
@@ -238,9 +238,9 @@ class OpenHand:
                 score.line,
                 '"Score" is the score before a hand, but this one stands below the tricks or the books. Which is it?',
                 [
-                    Answer("The totals after the hand", "Score below: totals"),
-                    Answer("What the hand scored", "Score below: points"),
-                    Answer("The score before the hand", "Score below: before the hand"),
+                    PossibleAnswer("The totals after the hand", "Score below: totals"),
+                    PossibleAnswer("What the hand scored", "Score below: points"),
+                    PossibleAnswer("The score before the hand", "Score below: before the hand"),
                 ],
             )
         if said == "points" and hand.points is None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from referee.engine.cards import Card
-from referee.records.grammar import Entry, addressed, keyed
+from referee.records.grammar import Field, addressed, keyed
 from referee.records.record import MAX_TYPED_LINES, Unreadable, record_lines
 from referee.records.tokens import SEPARATORS, Words, tokenize
 from referee.records.words import KEYS, MARKS, ORDINALS, PLACES, cards_named, place_in
@@ -41,7 +41,7 @@ class Line:
         """Without bullets and quoting before them, or empty cells on either side."""
 
     @cached_property
-    def entry(self) -> Entry | None:
+    def field(self) -> Field | None:
         """If it starts with a key."""
         return keyed(Words(addressed(self.tokens)[0]))
 
@@ -102,7 +102,7 @@ def typed_lines(text: str) -> list[Line]:
 def rows_below(lines: Sequence[Line], at: int) -> list[Line]:
     """The next lines that may be a table's rows."""
     ahead = lines[at + 1 : at + _ROWS_LOOKED_AT]
-    return [line for line in ahead if line.tokens and not (line.entry and line.entry.marked)]
+    return [line for line in ahead if line.tokens and not (line.field and line.field.marked)]
 
 
 def _rows(lines: list[tuple[int, str]], delimiter: str) -> Iterator[tuple[int, str]]:

@@ -8,14 +8,14 @@ from referee.engine.rules import MAX_DEALS, Rules
 from referee.engine.seats import SEATS, Seat, Tally, Team
 from referee.records import placing
 from referee.records.form import Form
-from referee.records.grammar import Entry
+from referee.records.grammar import Field
 from referee.records.hands import OpenHand
 from referee.records.lines import Line
 from referee.records.names import substitution
-from referee.records.record import Answer, Call, End, HandRecord, Noted, Record, Unreadable, filled
+from referee.records.record import Call, End, HandRecord, Noted, PossibleAnswer, Record, Unreadable, filled
 from referee.records.running_totals import add_points_from_totals, gain_since
 from referee.records.seating import Seating, read_side, seats_of, team_of
-from referee.records.sheets import Row
+from referee.records.sheets import SheetRow
 from referee.records.slips import Slip
 from referee.records.tokens import Phrases, Words, texts
 from referee.records.words import MARKS, NOTHING
@@ -59,7 +59,9 @@ class OpenGame:
                 raise Unreadable(
                     line,
                     f'Hand {number} cannot follow hand {last}. Start a new game with a line like "Game 2".',
-                    [Answer("A new game starts here", f"New game: line {line}")] if may_restart else [],
+                    [PossibleAnswer("A new game starts here", f"New game: line {line}")]
+                    if may_restart
+                    else [],
                 )
             self.hands.append(
                 OpenHand(HandRecord(number, line, names=self.seating.shown), self.rules, self.seating)
@@ -68,27 +70,27 @@ class OpenGame:
         hand.number, hand.line, hand.resumes = number, line, self._resumes
         self.hand.headed, self._resumes = True, False
 
-    def enter(self, entry: Entry, line: int, number: int | None) -> None:
+    def enter(self, field: Field, line: int, number: int | None) -> None:
         """`number` is the hand that the line says it is about."""
-        words, record = Words(entry.value), self._record
-        is_blank = entry.marked and str(words).lower() in (*NOTHING, "no")
-        if is_blank and entry.key in ("ended", "forfeit", "bye", "substitute"):
+        words, record = Words(field.value), self._record
+        is_blank = field.marked and str(words).lower() in (*NOTHING, "no")
+        if is_blank and field.key in ("ended", "forfeit", "bye", "substitute"):
             return  # a form's line that was not filled in
-        if entry.key == "ended":
+        if field.key == "ended":
             reason = words.take(_ENDINGS)
             if reason is None or words.skip(MARKS):
                 raise Malformed('Write "Ended: time" or "Ended: abandoned".')
             record.end = record.end or End(reason)
-        elif entry.key in ("forfeit", "bye"):
-            self._give_up(entry.key, team_of(read_side(words, self.seating)))
-        elif entry.key == "substitute":
+        elif field.key in ("forfeit", "bye"):
+            self._give_up(field.key, team_of(read_side(words, self.seating)))
+        elif field.key == "substitute":
             if not (change := substitution(words, self.seating)):
                 raise Malformed('Write "Substitute: Eve for Cy".')
             self._substitutes.append((number or self.next_number, *change))
         elif number is None:
-            self.hand.enter(entry, line)
+            self.hand.enter(field, line)
         elif hand := next((each for each in self.hands if each.hand.number == number), None):
-            hand.enter(entry, line)
+            hand.enter(field, line)
         else:
             raise Unreadable(line, f"No hand {number} stands above this line.")
 
@@ -99,7 +101,7 @@ class OpenGame:
         is_by_both = said.reason == key == "forfeit" and said.winner is not end.winner
         self._record.end = End("abandoned") if is_by_both else end
 
-    def take_row(self, row: Row, *, has_bids: bool) -> None:
+    def take_row(self, row: SheetRow, *, has_bids: bool) -> None:
         counts = [*row.points.values(), *row.totals.values()]
         if row.kind in ("hand", "passed") or (counts and not row.kind and not has_bids):
             self._take_hand(row)
@@ -111,7 +113,7 @@ class OpenGame:
             self._record.notes.append(f"Line {row.hand.line} is a misdeal, which scores nothing.")
         self._resumes |= row.kind == "misdeal" or (row.number or 0) > self.hand.hand.number
 
-    def _take_hand(self, row: Row) -> None:
+    def _take_hand(self, row: SheetRow) -> None:
         line = row.hand.line
         self.start_hand(line, row.number)
         above = self.hand.hand
@@ -141,7 +143,7 @@ class OpenGame:
         elif totals:
             self.hand.hand.score = Noted(totals, line)
 
-    def _take_row_with_no_bid(self, row: Row) -> None:
+    def _take_row_with_no_bid(self, row: SheetRow) -> None:
         """A director's points, if a word or an answer says so. Otherwise it gives the totals so far."""
         line, are_points = row.hand.line, self.chosen.get("Rows with no bid") == "points"
         if not row.kind:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import permutations
 
 from referee.engine.seats import SEATS, Seat
-from referee.records.record import UNKNOWN, Answer, NotedTrick, Unreadable
+from referee.records.record import UNKNOWN, NotedTrick, PossibleAnswer, Unreadable
 from referee.records.settings import BY_SEAT
 from referee.records.tricks import TypedTrick
 
@@ -49,7 +49,7 @@ def _as_chosen(trick: TypedTrick, chosen: Mapping[str, str]) -> TypedTrick:
             trick.line,
             "This trick is short and has a gap. Write ? for each card that nobody recalls. "
             "Or are the rows columns, one for each seat?",
-            [Answer(f"Columns {how}", f"Rows: {how}") for how in BY_SEAT],
+            [PossibleAnswer(f"Columns {how}", f"Rows: {how}") for how in BY_SEAT],
         )
     return trick
 

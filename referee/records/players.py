@@ -7,7 +7,7 @@ from attrs import evolve
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.seats import SEATS, Seat, Team
 from referee.records import names
-from referee.records.grammar import Entry
+from referee.records.grammar import Field
 from referee.records.lines import Line
 from referee.records.names import Side
 from referee.records.record import Unreadable, at_line
@@ -32,13 +32,13 @@ class Lineup:
         worded = [
             line for line in lines if line.tokens and not (line.tokens[0].text.isdigit() or line.is_a_place)
         ]
-        self._entries = {line: entry for line in worded if (entry := line.entry)}
-        for line, entry in sorted(self._entries.items(), key=lambda each: each[1].key == "clockwise"):
-            if entry.key in LISTS and (entry.marked or self._is_used(line, entry.value)):
+        self._fields = {line: field for line in worded if (field := line.field)}
+        for line, field in sorted(self._fields.items(), key=lambda each: each[1].key == "clockwise"):
+            if field.key in LISTS and (field.marked or self._is_used(line, field.value)):
                 with at_line(line.number):
-                    self._read_list(line, entry)
-        others = [line for line in worded if not (line in self._entries and self._entries[line].marked)]
-        self._read_seats([line for line in worded if not line.entry])
+                    self._read_list(line, field)
+        others = [line for line in worded if not (line in self._fields and self._fields[line].marked)]
+        self._read_seats([line for line in worded if not line.field])
         self._read_sides([line for line in others if line not in self.lines])
         self._read_opponents(
             [line for line in others if not set(names.VERSUS).isdisjoint(line.words().texts)]
@@ -59,8 +59,8 @@ class Lineup:
         for line, side in sorted(self.sides, key=lambda each: not (each[1].partners or each[1].team)):
             with at_line(line):
                 seating = _with_side(seating, side, line)
-        for entry in self._entries.values():
-            if entry.key == "substitute" and (change := names.substitution(Words(entry.value), seating)):
+        for field in self._fields.values():
+            if field.key == "substitute" and (change := names.substitution(Words(field.value), seating)):
                 seating = evolve(seating, substitutes={**seating.substitutes, change[0]: change[1]})
         return seating
 
@@ -82,22 +82,22 @@ class Lineup:
         for side, pair in zip(sides, pairs, strict=True):
             self.sides.append((line, Side("", pair) if pair and are_players else side))
 
-    def _read_list(self, line: Line, entry: Entry) -> None:
-        value, said = _without_clockwise(entry.value), set(line.words().texts)
+    def _read_list(self, line: Line, field: Field) -> None:
+        value, said = _without_clockwise(field.value), set(line.words().texts)
         parts = names.parts_of(value)
         seats = [names.seated(part, listed=True) for part in parts]
         listed, in_pairs = names.names_listed(value)
         opposed = Words(value).split(names.VERSUS)
-        is_in_order = (entry.key != "teams" or "clockwise" in said) and said.isdisjoint(_AGAINST_THE_CLOCK)
+        is_in_order = (field.key != "teams" or "clockwise" in said) and said.isdisjoint(_AGAINST_THE_CLOCK)
         if parts and all(seats):
             self._seat(line, dict(filter(None, seats)))
-        elif len(opposed) == 2 or (len(parts) == 2 and (entry.key == "teams" or len(listed) == len(SEATS))):
+        elif len(opposed) == 2 or (len(parts) == 2 and (field.key == "teams" or len(listed) == len(SEATS))):
             written = [str(team.skip(".")).rstrip(" ,") for team in (opposed if len(opposed) == 2 else parts)]
             self.add_teams(line.number, written, are_players=line.tokens[0].text not in ("teams", "match"))
         elif in_pairs:
             self.sides += [(line.number, Side("", tuple(pair))) for pair in (listed[:2], listed[2:])]
         elif len(listed) == len(SEATS) and is_in_order and not any(seats):
-            if entry.key == "clockwise":
+            if field.key == "clockwise":
                 self.is_settled, self._seating = True, Seating()
             self._seat(line, dict(zip(SEATS, listed, strict=True)))
             self._seating = evolve(self._seating, source="list")
@@ -167,8 +167,8 @@ class Lineup:
 
     def _read_bye(self) -> None:
         """Its team needs no other line to name it."""
-        for line, entry in self._entries.items():
-            team = str(Words(entry.value)).rstrip(".") if entry.key == "bye" and entry.marked else ""
+        for line, field in self._fields.items():
+            team = str(Words(field.value)).rstrip(".") if field.key == "bye" and field.marked else ""
             if team.lower() in (*NOTHING, "no") or self._seating.names or self.sides:
                 continue
             if "," in team or "(" in team:
@@ -180,8 +180,8 @@ class Lineup:
     def _is_used(self, line: Line, tokens: Sequence[Token]) -> bool:
         """Whether another line has one of these names, or the line is a spreadsheet's row."""
         own = {token.text for token in tokens if not is_term(token.text)}
-        is_a_row = line.entry is not None and (
-            line.tokens[1:2] != line.entry.value[:1] or "\t" in line.written
+        is_a_row = line.field is not None and (
+            line.tokens[1:2] != line.field.value[:1] or "\t" in line.written
         )
         return is_a_row or any(own & set(each.words().texts) for each in self._all if each is not line)
 

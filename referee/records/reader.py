@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from referee.engine.rules import Rules
 from referee.records.files import Page
-from referee.records.games import Game, games_in
+from referee.records.games import GameLines, games_in
 from referee.records.grammar import addressed
 from referee.records.lines import Line, typed_lines
 from referee.records.readings import Parsed
@@ -71,11 +71,11 @@ def _rules_of_the_workbook(pages: Sequence[Page]) -> list[Line]:
 
 
 def _is_of_rules(line: Line) -> bool:
-    return bool(line.entry and line.entry.key == "rules" and line.entry.value)
+    return bool(line.field and line.field.key == "rules" and line.field.value)
 
 
 def _read(
-    game: Game, end: int, rules: Rules | None, options: Mapping[str, object], more: Sequence[str]
+    game: GameLines, end: int, rules: Rules | None, options: Mapping[str, object], more: Sequence[str]
 ) -> Parsed:
     added = [Line(end + at, text, is_answer=True) for at, text in enumerate(more, 1)]
     return read_typed(game._replace(lines=[*game.lines, *_for_game(added, 0)]), rules, options)
@@ -87,8 +87,8 @@ def _is_for_the_file(line: Line) -> bool:
 
 def _start(line: Line) -> int | None:
     """`New game: line 12`."""
-    entry = line.entry
-    return Words(entry.value).skip(["line"]).number() if entry and entry.key == "new game" else None
+    field = line.field
+    return Words(field.value).skip(["line"]).number() if field and field.key == "new game" else None
 
 
 def _starts(lines: Sequence[Line]) -> set[int]:

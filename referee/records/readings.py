@@ -12,16 +12,16 @@ from referee.engine.refusals import quoted
 from referee.engine.seats import SEATS, Seat, Tally, Team
 from referee.records.form import Form
 from referee.records.hints import Remark, changes_hinted
-from referee.records.record import Answer, Record
+from referee.records.record import PossibleAnswer, Record
 from referee.records.seating import Seating
-from referee.records.settings import BY_SEAT, Settings
+from referee.records.settings import BY_SEAT, RecordSettings
 
 
 class Parsed(NamedTuple):
     """One reading of a text, and how that text is written."""
 
     record: Record
-    settings: Settings
+    settings: RecordSettings
     remarks: Sequence[Remark]
     seating: Seating = Seating()
     forms: Mapping[Form, int] = {}
@@ -30,7 +30,7 @@ class Parsed(NamedTuple):
     """The seats clockwise, where the order of play is not that of the seating."""
 
 
-class Leeway(IntEnum):
+class Tolerance(IntEnum):
     """How many more faults another reading may have, and still be asked about if its result differs."""
 
     SAID = -2
@@ -47,12 +47,12 @@ class Leeway(IntEnum):
 
 class Ambiguity(NamedTuple):
     line: int | None
-    leeway: Leeway
+    tolerance: Tolerance
     question: str
-    assumed: Answer | None
+    assumed: PossibleAnswer | None
     """The reading that the text has with no line added."""
-    others: Sequence[Answer]
-    also: Sequence[Answer] = ()
+    others: Sequence[PossibleAnswer]
+    also: Sequence[PossibleAnswer] = ()
     """More answers to offer, whose readings are no reason to ask."""
     by_fit: bool = False
     """No reading is the usual one, so that with the fewest faults stands first."""
@@ -62,9 +62,9 @@ class Ambiguity(NamedTuple):
     """It is raised only by a lead out of turn."""
 
 
-_IN_ORDER = Answer("Cards in order of play", "Rows: in order of play")
-_LEADS = Answer("The player who is named first led", "Named first: leader")
-_FIXED = Answer("The order is fixed, and whoever had the lead led", "Named first: neither")
+_IN_ORDER = PossibleAnswer("Cards in order of play", "Rows: in order of play")
+_LEADS = PossibleAnswer("The player who is named first led", "Named first: leader")
+_FIXED = PossibleAnswer("The order is fixed, and whoever had the lead led", "Named first: neither")
 _WAYS_TO_COUNT = {
     "all books": "All the books that the bidders took",
     "over six": "Books over six",
@@ -90,25 +90,29 @@ def _rows(parsed: Parsed) -> Iterator[Ambiguity]:
         # People start their columns with the first player that they list, or with the bidder.
         likely, usual, rare = (
             {Seat.N, *(hand.bidder for hand in record.hands)},
-            list[Answer](),
-            list[Answer](),
+            list[PossibleAnswer](),
+            list[PossibleAnswer](),
         )
         for how, seat in BY_SEAT.items():
-            answer = Answer(f"Columns, clockwise from {record.names.get(seat, seat.word)}", f"Rows: {how}")
+            answer = PossibleAnswer(
+                f"Columns, clockwise from {record.names.get(seat, seat.word)}", f"Rows: {how}"
+            )
             (usual if seat in likely else rare).append(answer)
         is_said = Form.LEADERS_BEFORE_CARDS in forms
-        yield Ambiguity(line, Leeway.SAID if is_said else Leeway.OPEN, question, _IN_ORDER, usual, rare)
-        yield Ambiguity(line, Leeway.SAID if is_said else Leeway.USUAL, question, _IN_ORDER, rare, usual)
+        yield Ambiguity(line, Tolerance.SAID if is_said else Tolerance.OPEN, question, _IN_ORDER, usual, rare)
+        yield Ambiguity(
+            line, Tolerance.SAID if is_said else Tolerance.USUAL, question, _IN_ORDER, rare, usual
+        )
     elif line := forms.get(Form.COLUMNS):
         question = (
             "The header gives each seat a column, but the rows fit order of play better. Which are they?"
         )
-        as_headed = Answer("Columns, as headed", "Rows: by seat from North")
-        yield Ambiguity(line, Leeway.SAID, question, as_headed, [_IN_ORDER])
+        as_headed = PossibleAnswer("Columns, as headed", "Rows: by seat from North")
+        yield Ambiguity(line, Tolerance.SAID, question, as_headed, [_IN_ORDER])
     if line := forms.get(Form.LEADERS):
         question = "The player named before each trick may be its winner, and not its leader. Which is it?"
-        winner = Answer("The player who is named first won", "Named first: winner")
-        yield Ambiguity(line, Leeway.SAID, question, _LEADS, [winner])
+        winner = PossibleAnswer("The player who is named first won", "Named first: winner")
+        yield Ambiguity(line, Tolerance.SAID, question, _LEADS, [winner])
 
 
 def _labels(parsed: Parsed) -> Iterator[Ambiguity]:
@@ -116,18 +120,20 @@ def _labels(parsed: Parsed) -> Iterator[Ambiguity]:
         "These cards may be written in order of play or by seat, and it matters which. Who led each trick?"
     )
     if line := parsed.forms.get(Form.FEW_FIXED_LABELS):
-        yield Ambiguity(line, Leeway.OPEN, question, _FIXED, [_LEADS])
+        yield Ambiguity(line, Tolerance.OPEN, question, _FIXED, [_LEADS])
     if line := parsed.forms.get(Form.FIXED_LABELS):
-        yield Ambiguity(line, Leeway.SAID, question, _FIXED, [_LEADS])
+        yield Ambiguity(line, Tolerance.SAID, question, _FIXED, [_LEADS])
     if line := parsed.forms.get(Form.LABELS):
-        yield Ambiguity(line, Leeway.SAID, question, _LEADS, [_FIXED])
+        yield Ambiguity(line, Tolerance.SAID, question, _LEADS, [_FIXED])
 
 
 def _jokers(parsed: Parsed) -> Iterator[Ambiguity]:
     if line := parsed.forms.get(Form.SMALL_JOKER):
         question = "SJ and HJ may be the jacks of spades and hearts, or the small and the high joker. Which are they?"
-        jokers = Answer("The jokers", "SJ and HJ: jokers")
-        yield Ambiguity(line, Leeway.HINTED, question, Answer("The jacks", "SJ and HJ: jacks"), [jokers])
+        jokers = PossibleAnswer("The jokers", "SJ and HJ: jokers")
+        yield Ambiguity(
+            line, Tolerance.HINTED, question, PossibleAnswer("The jacks", "SJ and HJ: jacks"), [jokers]
+        )
 
 
 def _letters(parsed: Parsed) -> Iterator[Ambiguity]:
@@ -138,9 +144,9 @@ def _letters(parsed: Parsed) -> Iterator[Ambiguity]:
             for seat, owner in owners.items()
             if owner is not seat
         ]
-        others = [Answer("The players' initials", "Letters: initials")] if doubts else []
+        others = [PossibleAnswer("The players' initials", "Letters: initials")] if doubts else []
         question = f"{' '.join(doubts)} What do the letters mean?"
-        yield Ambiguity(line, Leeway.OPEN, question, Answer("The seats", "Letters: seats"), others)
+        yield Ambiguity(line, Tolerance.OPEN, question, PossibleAnswer("The seats", "Letters: seats"), others)
 
 
 def _seats(parsed: Parsed) -> Iterator[Ambiguity]:
@@ -151,15 +157,15 @@ def _seats(parsed: Parsed) -> Iterator[Ambiguity]:
         return
     if seating.source == "partners" and has_play and Form.SEATS not in parsed.forms:
         cause = "The partners are named, but not who sits left of whom."
-        leeway, orders = Leeway.OPEN, [(Seat.N, Seat.W, Seat.S, Seat.E)]
+        tolerance, orders = Tolerance.OPEN, [(Seat.N, Seat.W, Seat.S, Seat.E)]
     elif shown and seating.source != "partners":
         cause = "The order of play is not the order in which the players are seated."
-        leeway, orders = Leeway.OPEN if shown[2] is Seat.S else Leeway.HINTED, [shown]
+        tolerance, orders = Tolerance.OPEN if shown[2] is Seat.S else Tolerance.HINTED, [shown]
     else:
         yield from _listed_players(parsed)
         return
     as_listed, *others = _lists(seating, "Clockwise", [SEATS, *orders])
-    yield Ambiguity(seating.line, leeway, f"{cause} In which order did they sit?", as_listed, others)
+    yield Ambiguity(seating.line, tolerance, f"{cause} In which order did they sit?", as_listed, others)
 
 
 def _listed_players(parsed: Parsed) -> Iterator[Ambiguity]:
@@ -172,12 +178,12 @@ def _listed_players(parsed: Parsed) -> Iterator[Ambiguity]:
         as_listed, *others = _lists(seating, "Clockwise", islice(permutations(SEATS), 6))
         by_team = _lists(seating, "Clockwise", _BY_TEAM)
         rare = [each for each in others if each not in by_team]
-        yield Ambiguity(line, Leeway.USUAL, question, as_listed, by_team, rare, of_leads=True)
-        yield Ambiguity(line, Leeway.SAID, question, as_listed, others)
+        yield Ambiguity(line, Tolerance.USUAL, question, as_listed, by_team, rare, of_leads=True)
+        yield Ambiguity(line, Tolerance.SAID, question, as_listed, others)
     elif Form.LISTED_BIDDERS in parsed.forms:
         question = "The points fit better if the players are listed by team. In which order did they sit?"
         as_listed, other = _lists(seating, "Clockwise", [SEATS, _BY_TEAM[0]])
-        yield Ambiguity(line, Leeway.USUAL, question, as_listed, [other], of_sums=True)
+        yield Ambiguity(line, Tolerance.USUAL, question, as_listed, [other], of_sums=True)
 
 
 def _north(parsed: Parsed) -> Iterator[Ambiguity]:
@@ -185,25 +191,27 @@ def _north(parsed: Parsed) -> Iterator[Ambiguity]:
     if parsed.seating.source == "header" and (line := forms.get(Form.SEATS) or forms.get(Form.COMPASS_TEAMS)):
         first, *others = _lists(parsed.seating, "Players", [seat.clockwise for seat in SEATS])
         question = f'The columns name the players, but not which of them is North. Is it "{first.line}"?'
-        yield Ambiguity(line, Leeway.HINTED if Form.SEATS in forms else Leeway.USUAL, question, first, others)
+        yield Ambiguity(
+            line, Tolerance.HINTED if Form.SEATS in forms else Tolerance.USUAL, question, first, others
+        )
 
 
-def _lists(seating: Seating, key: str, orders: Iterable[Sequence[Seat]]) -> list[Answer]:
+def _lists(seating: Seating, key: str, orders: Iterable[Sequence[Seat]]) -> list[PossibleAnswer]:
     lists = (", ".join(seating.names[seat] for seat in seats) for seats in orders)
-    return [Answer(f"Clockwise from North: {listed}", f"{key}: {listed}") for listed in lists]
+    return [PossibleAnswer(f"Clockwise from North: {listed}", f"{key}: {listed}") for listed in lists]
 
 
 def _teams(parsed: Parsed) -> Iterator[Ambiguity]:
     seating, forms = parsed.seating, parsed.forms
     pairs = [seating.partners(team) or team for team in Team]
     if (name := seating.guessed) and (seating.names or forms.keys() & {Form.SEATS, Form.COMPASS_TEAMS}):
-        first, other = (Answer(f"{name} are {pair}", f"{name}: {pair}") for pair in pairs)
+        first, other = (PossibleAnswer(f"{name} are {pair}", f"{name}: {pair}") for pair in pairs)
         question = f"Nothing tells which players are which team. Who are {name}?"
-        yield Ambiguity(seating.line, Leeway.OPEN, question, first, [other], by_fit=True)
+        yield Ambiguity(seating.line, Tolerance.OPEN, question, first, [other], by_fit=True)
     if seating.names and seating.us is Team.NS and (line := forms.get(Form.UNNAMED_US)):
-        first, other = (Answer(f"Us is {pair}", f"Us: {pair}") for pair in pairs)
+        first, other = (PossibleAnswer(f"Us is {pair}", f"Us: {pair}") for pair in pairs)
         question = "The counts fit better with us and them the other way round. Who is us?"
-        yield Ambiguity(line, Leeway.USUAL, question, first, [other], of_sums=True)
+        yield Ambiguity(line, Tolerance.USUAL, question, first, [other], of_sums=True)
 
 
 def _columns(parsed: Parsed) -> Iterator[Ambiguity]:
@@ -211,46 +219,53 @@ def _columns(parsed: Parsed) -> Iterator[Ambiguity]:
     if hands and (line := forms.get(Form.UNLABELLED_POINTS) or forms.get(Form.UNLABELLED_TOTALS)):
         question = "The teams' columns may hold each hand's points or running totals. Which are they?"
         points, totals = (
-            Answer("Each hand's points", "Columns: points"),
-            Answer("Running totals", "Columns: totals"),
+            PossibleAnswer("Each hand's points", "Columns: points"),
+            PossibleAnswer("Running totals", "Columns: totals"),
         )
         by_books = all((hand.books or hand.calls) and hand.adjustment == Tally() for hand in hands)
-        leeway = Leeway.EVEN if by_books else Leeway.OPEN
+        tolerance = Tolerance.EVEN if by_books else Tolerance.OPEN
         assumed, other = (totals, points) if Form.UNLABELLED_TOTALS in forms else (points, totals)
-        yield Ambiguity(line, leeway, question, assumed, [other], by_fit=True, of_sums=by_books)
+        yield Ambiguity(line, tolerance, question, assumed, [other], by_fit=True, of_sums=by_books)
     if parsed.ways_to_count:
         question = "These books may be counted over six, or over the bid. What do the numbers count?"
-        ways = [Answer(_WAYS_TO_COUNT[way], f"Count: {way}") for way in parsed.ways_to_count]
-        yield Ambiguity(hands[0].line, Leeway.OPEN, question, None, ways, by_fit=True)
+        ways = [PossibleAnswer(_WAYS_TO_COUNT[way], f"Count: {way}") for way in parsed.ways_to_count]
+        yield Ambiguity(hands[0].line, Tolerance.OPEN, question, None, ways, by_fit=True)
     # A set costs the same however short it fell, unless the defenders score or a renege moves books.
     books_matter = parsed.record.rules.defenders != "nothing" or any(hand.reneged for hand in hands)
     if books_matter and not parsed.ways_to_count and (line := forms.get(Form.OPEN_MINUS)):
         question = (
             "A result with a minus may be the points of a set, or the books that it fell short. Which is it?"
         )
-        short = Answer("The books that it fell short", "Count: over the bid")
-        yield Ambiguity(line, Leeway.OPEN, question, Answer("The points", "Count: points"), [short])
+        short = PossibleAnswer("The books that it fell short", "Count: over the bid")
+        yield Ambiguity(
+            line, Tolerance.OPEN, question, PossibleAnswer("The points", "Count: points"), [short]
+        )
 
 
 def _directors_points(parsed: Parsed) -> Iterator[Ambiguity]:
     forms = parsed.forms
     question = "This row has no bid. Are its numbers the totals, or points that a director gave or took?"
-    totals, points = (Answer(f"The {each}", f"Rows with no bid: {each}") for each in ("totals", "points"))
+    totals, points = (
+        PossibleAnswer(f"The {each}", f"Rows with no bid: {each}") for each in ("totals", "points")
+    )
     if line := forms.get(Form.BARE_ROW):
-        yield Ambiguity(line, Leeway.USUAL, question, totals, [points])
+        yield Ambiguity(line, Tolerance.USUAL, question, totals, [points])
     if line := forms.get(Form.DIRECTORS_TOTALS):
-        yield Ambiguity(line, Leeway.OPEN, question, totals, [points])
+        yield Ambiguity(line, Tolerance.OPEN, question, totals, [points])
     if line := forms.get(Form.UNSIGNED_PENALTY):
         question = "This penalty has no sign. Are its points taken from that team, or given to it?"
         taken, added = (
-            Answer("Taken from it", "Penalty rows: taken off"),
-            Answer("Given to it", "Penalty rows: added"),
+            PossibleAnswer("Taken from it", "Penalty rows: taken off"),
+            PossibleAnswer("Given to it", "Penalty rows: added"),
         )
-        yield Ambiguity(line, Leeway.OPEN, question, taken, [added], by_fit=True)
+        yield Ambiguity(line, Tolerance.OPEN, question, taken, [added], by_fit=True)
     if line := forms.get(Form.ADJUSTED_RESULT):
         question = "Are the director's points in these totals already?"
-        before, after = Answer("No", "Totals: before the penalty"), Answer("Yes", "Totals: after the penalty")
-        yield Ambiguity(line, Leeway.OPEN, question, before, [after])
+        before, after = (
+            PossibleAnswer("No", "Totals: before the penalty"),
+            PossibleAnswer("Yes", "Totals: after the penalty"),
+        )
+        yield Ambiguity(line, Tolerance.OPEN, question, before, [after])
 
 
 def _scoring(parsed: Parsed) -> Iterator[Ambiguity]:
@@ -260,10 +275,11 @@ def _scoring(parsed: Parsed) -> Iterator[Ambiguity]:
         values = (getattr(record.rules, option), common)
         if option not in stated and values[0] != common:
             own, other = (
-                Answer(f"The table plays {option}={each}", f"Rules: {option}={each}") for each in values
+                PossibleAnswer(f"The table plays {option}={each}", f"Rules: {option}={each}")
+                for each in values
             )
-            leeway = Leeway.SAID if "preset" in stated else Leeway.USUAL
-            yield Ambiguity(record.hands[0].line, leeway, question, own, [other], of_sums=True)
+            tolerance = Tolerance.SAID if "preset" in stated else Tolerance.USUAL
+            yield Ambiguity(record.hands[0].line, tolerance, question, own, [other], of_sums=True)
 
 
 def past_the_end(parsed: Parsed, line: int) -> Iterator[Ambiguity]:
@@ -271,10 +287,10 @@ def past_the_end(parsed: Parsed, line: int) -> Iterator[Ambiguity]:
     target = parsed.record.rules.target
     if parsed.record.is_sheet and "target" not in parsed.settings.stated:
         question = f"A game to {target} was over before this row. How did the table play?"
-        as_ruled = Answer("The later rows do not count", f"Rules: target={target}")
-        played_on = Answer("They played on, with no target", "Rules: target=0")
-        new_game = Answer("A new game starts here", f"New game: line {line}")
-        yield Ambiguity(line, Leeway.OPEN, question, as_ruled, [played_on], [new_game])
+        as_ruled = PossibleAnswer("The later rows do not count", f"Rules: target={target}")
+        played_on = PossibleAnswer("They played on, with no target", "Rules: target=0")
+        new_game = PossibleAnswer("A new game starts here", f"New game: line {line}")
+        yield Ambiguity(line, Tolerance.OPEN, question, as_ruled, [played_on], [new_game])
 
 
 def of_remarks(parsed: Parsed) -> Iterator[Ambiguity]:
@@ -284,5 +300,5 @@ def of_remarks(parsed: Parsed) -> Iterator[Ambiguity]:
             question = (
                 f"{quoted(remark.text, 200)} was not read, and may change the result. What does it mean?"
             )
-            ignored = Answer("It changes nothing more", f"Ignore: {remark.text}")
-            yield Ambiguity(remark.line, Leeway.HINTED, question, ignored, others)
+            ignored = PossibleAnswer("It changes nothing more", f"Ignore: {remark.text}")
+            yield Ambiguity(remark.line, Tolerance.HINTED, question, ignored, others)

@@ -35,7 +35,7 @@ def filled(count: Mapping[Team, int], others: Tally) -> Tally:
     return Tally(count.get(Team.NS, others.ns), count.get(Team.EW, others.ew))
 
 
-class Answer(NamedTuple):
+class PossibleAnswer(NamedTuple):
     label: str
     line: str
     """Added to the record, it settles the question."""
@@ -44,7 +44,7 @@ class Answer(NamedTuple):
 class Question(NamedTuple):
     line: int | None
     message: str
-    answers: tuple[Answer, ...]
+    answers: tuple[PossibleAnswer, ...]
 
 
 def question_json(question: Question) -> dict[str, object]:
@@ -54,7 +54,7 @@ def question_json(question: Question) -> dict[str, object]:
 class Unreadable(Malformed):
     """What cannot be read, or cannot be true, and where. With `answers` it is a question."""
 
-    def __init__(self, line: int | None, cause: str, answers: Iterable[Answer] = ()) -> None:
+    def __init__(self, line: int | None, cause: str, answers: Iterable[PossibleAnswer] = ()) -> None:
         super().__init__(f"Line {line}: {cause}" if line else cause)
         self.line, self.cause, self.answers = line, cause, tuple(answers)
 

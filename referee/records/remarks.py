@@ -94,7 +94,7 @@ class Remarks:
 
 
 def check_is_a_remark(line: Line, seating: Seating, *, at_top: bool, error: Malformed | None = None) -> None:
-    """`error` is why the line could not be read, if it starts like an entry."""
+    """`error` is why the line could not be read, if it starts like a field."""
     strangers = seating.strangers(line.words())
     advice = _as_a_key(line, strangers) or _as_values(line, strangers, seating, at_top=at_top)
     if advice and len(strangers) > 4:
@@ -110,8 +110,8 @@ def _as_a_key(line: Line, strangers: Sequence[str]) -> str:
     is_prose = len(strangers) > 2 and not line.cards and not any(map(str.isdigit, line.written))
     for at in range(len(line.tokens)):
         rest = Words(line.tokens[at : at + 8])
-        entry = keyed(rest.copy()) if at and not (is_prose and ":" not in line.written) else None
-        if entry and entry.marked and entry.value and entry.key not in SOFT_KEYS:
+        field = keyed(rest.copy()) if at and not (is_prose and ":" not in line.written) else None
+        if field and field.marked and field.value and field.key not in SOFT_KEYS:
             return "Put each key and its value on a line of their own."
         is_an_option = rest.take(OPTION_NAMES)
         has_only_a_number = at == 0 and rest.copy().skip(":").number() is not None and len(rest.left) < 3

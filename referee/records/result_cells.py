@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from referee.engine.refusals import Malformed, quoted
-from referee.records.columns import Column, Role
+from referee.records.columns import Column, ColumnRole
 from referee.records.counts import is_a_number, read_number
 from referee.records.results import ResultColumns, labels_in, sides_in
 from referee.records.slips import Slip
@@ -89,7 +89,7 @@ class ResultRow:
             self._has_unread_outcome |= kind in ("winner", "loser", "won")
             self._notes.append(
                 cell
-                if column.role is Role.NOTE or not column.heading
+                if column.role is ColumnRole.NOTE or not column.heading
                 else f"{cell} in the column {column.heading}"
             )
 

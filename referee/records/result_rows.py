@@ -66,7 +66,7 @@ class _Page:
         """The last that were given. A spreadsheet gives a merged cell only once."""
 
     def read(self, line: Line) -> None:
-        header, entry = self._columns.header, line.entry
+        header, field = self._columns.header, line.field
         is_above = line.number < header.line.number
         cells = {} if is_above else _cells(line, header)
         is_short = len(cells) < 3
@@ -74,8 +74,8 @@ class _Page:
             return
         if is_short and line.words().texts[:2] in (["team", ":"], ["team", ","]):
             self._own_team = str(Words(line.tokens[2:]))
-        elif entry and entry.key == "bye" and (is_short or entry.marked):
-            self._take_byes(line.number, Words(entry.value))
+        elif field and field.key == "bye" and (is_short or field.marked):
+            self._take_byes(line.number, Words(field.value))
         elif line.is_a_place and (is_short or not header.delimiter) and not holds_a_result(line):
             self._take_places(line)
         elif is_above or _is_labelled(line):
@@ -162,7 +162,7 @@ def _cells(line: Line, header: Header) -> dict[Column, str]:
 
 
 def _is_labelled(line: Line) -> bool:
-    return bool(line.entry and line.entry.marked) or line.words().texts[:2] in (
+    return bool(line.field and line.field.marked) or line.words().texts[:2] in (
         ["ignore", ":"],
         ["note", ":"],
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from referee.records.columns import Column, Header, Role
+from referee.records.columns import Column, ColumnRole, Header
 from referee.records.tokens import texts
 
 _KINDS = {
@@ -81,7 +81,7 @@ def _likeliest(columns: Sequence[Column]) -> list[Column]:
 
 
 def is_results(header: Header) -> bool:
-    if header.of(Role.BID, Role.BOOKS) or {"hand", ":"} & set(header.line.words().texts):
+    if header.of(ColumnRole.BID, ColumnRole.BOOKS) or {"hand", ":"} & set(header.line.words().texts):
         return False
     columns = ResultColumns(header)
     return bool(columns.scores and columns.teams)
@@ -98,7 +98,7 @@ class ResultColumns:
         self.teams = sorted(teams, key=lambda column: column.place)
         self.scores = _likeliest(self.of("score"))
         if not self.scores and (len(teams) == 2 or self.of("opponent")):
-            self.scores = [column for column in self.of("won") if column.role is Role.RESULT]
+            self.scores = [column for column in self.of("won") if column.role is ColumnRole.RESULT]
 
     def of(self, *kinds: str) -> list[Column]:
         return [column for column, kind in self.kinds.items() if kind in kinds]
@@ -106,7 +106,7 @@ class ResultColumns:
     @property
     def is_plain(self) -> bool:
         """Total Chaos against the Home Boys has the words of a header too."""
-        return any(_weakness(column) < _UNKNOWN or column.role is Role.RESULT for column in self.scores)
+        return any(_weakness(column) < _UNKNOWN or column.role is ColumnRole.RESULT for column in self.scores)
 
     @property
     def are_standings(self) -> bool:

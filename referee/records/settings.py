@@ -39,7 +39,7 @@ _CHOSEN = {gist(Words(f"{key} {value}")): (key, value) for key, values in CHOICE
 
 
 @define
-class Settings:
+class RecordSettings:
     preset: str | None = None
     options: dict[str, object] = Factory(dict)
     given: Rules | None = None
@@ -75,22 +75,24 @@ def _amended(rules: Rules, options: tuple[tuple[str, str], ...]) -> Rules:
     return rules.amended(dict(options))
 
 
-def read_settings(lines: Sequence[Line], rules: Rules | None, options: Mapping[str, object]) -> Settings:
+def read_settings(
+    lines: Sequence[Line], rules: Rules | None, options: Mapping[str, object]
+) -> RecordSettings:
     """`rules` replace those of the `Rules` lines, and `options` amend them."""
-    settings, rules_line = Settings(given=rules), None
+    settings, rules_line = RecordSettings(given=rules), None
     for line in lines:
         if not line.tokens or line.tokens[0].text.isdigit():
             continue
-        said, entry = gist(line.words()), line.entry
+        said, field = gist(line.words()), line.field
         if said in _CHOSEN:
             key, value = _CHOSEN[said]
             settings.chosen[key] = value
         elif said[:1] == ("ignore",) and line.words().peek(1) == ":":
             settings.ignored.add(said[1:])
-        elif entry and entry.key == "rules":
-            if rules is None and not entry.is_blank:
+        elif field and field.key == "rules":
+            if rules is None and not field.is_blank:
                 with at_line(rules_line := line.number):
-                    _read_rules(settings, Words(entry.value), line.number)
+                    _read_rules(settings, Words(field.value), line.number)
         else:
             continue
         settings.lines.add(line)
@@ -100,7 +102,7 @@ def read_settings(lines: Sequence[Line], rules: Rules | None, options: Mapping[s
     return settings
 
 
-def _read_rules(settings: Settings, words: Words, line: int) -> None:
+def _read_rules(settings: RecordSettings, words: Words, line: int) -> None:
     """A record is a stranger's text, so it can name no file."""
     for part in words.split(",;()"):
         part.skip(("preset", "=", ":"))

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from referee.engine.refusals import Malformed
 from referee.records.cells import LABELS
-from referee.records.columns import COUNTS, RESULTS, Column, Header, Role, cells_of, split
+from referee.records.columns import COUNTS, RESULTS, Column, ColumnRole, Header, cells_of, split
 from referee.records.counts import is_a_number, read_number
 from referee.records.lines import DELIMITERS, Line
 from referee.records.names import side_in
@@ -24,7 +24,7 @@ _COUNT_SOMETHING_ELSE = {
 
 def teams_above(header: Header, rows: Sequence[Line]) -> list[str]:
     """The headings that name a sheet's two teams: a pair of which one bids, or else the last two of numbers."""
-    if _has_values(header) or not (header.of(Role.BID) or _has_a_row(header, rows)):
+    if _has_values(header) or not (header.of(ColumnRole.BID) or _has_a_row(header, rows)):
         return []
     if owned := [column.heading for column in header.of(*COUNTS) if column.owner]:
         return [heading for heading in owned if (side := side_in(Words(heading))) and side.partners]
@@ -34,14 +34,18 @@ def teams_above(header: Header, rows: Sequence[Line]) -> list[str]:
     )
     if len(blocks) == 2:
         return blocks
-    if len(others) < 2 or not (header.of(Role.BID, Role.BIDDER) or _are_totals(header, rows)):
+    if len(others) < 2 or not (header.of(ColumnRole.BID, ColumnRole.BIDDER) or _are_totals(header, rows)):
         return []
     cells = _cells(header, rows)
     numeric = [
         column for column in others if not cells[column.place] or _mostly(cells[column.place], is_a_number)
     ]
     pairs = list(pairwise(dict.fromkeys(_label(column.heading) for column in numeric)))
-    bidders = {cell.lower() for column in header.of(Role.BIDDER, Role.OTHER) for cell in cells[column.place]}
+    bidders = {
+        cell.lower()
+        for column in header.of(ColumnRole.BIDDER, ColumnRole.OTHER)
+        for cell in cells[column.place]
+    }
 
     def bidding(pair: tuple[str, str]) -> int:
         return sum(label.lower() in bidders for label in pair)
@@ -56,41 +60,51 @@ def teams_above(header: Header, rows: Sequence[Line]) -> list[str]:
 
 def sheet_header(header: Header, rows: Sequence[Line], seating: Seating) -> Header | None:
     """With the roles that its columns have on a sheet."""
-    if _has_values(header) or len(header.of(Role.PLAYER)) > 2 or any(len(row.cards) > 2 for row in rows[:1]):
+    if (
+        _has_values(header)
+        or len(header.of(ColumnRole.PLAYER)) > 2
+        or any(len(row.cards) > 2 for row in rows[:1])
+    ):
         return None
-    header = header.recast(Role.SCORE, *header.of(Role.PLAYER))
-    header = header.recast(Role.OTHER, *header.of(Role.LEADER, Role.PLACE, Role.CARDS))
-    header = header.recast(Role.OTHER, *header.of(Role.NUMBER)[1:])
-    won = [column for column in header.of(Role.WINNER) if column.heading.lower() == "won"]
-    header = header if header.of(Role.BOOKS) else header.recast(Role.BOOKS, *won)
-    if (unowned := [column for column in header.of(Role.SCORE) if not column.owner]) and rows:
+    header = header.recast(ColumnRole.SCORE, *header.of(ColumnRole.PLAYER))
+    header = header.recast(
+        ColumnRole.OTHER, *header.of(ColumnRole.LEADER, ColumnRole.PLACE, ColumnRole.CARDS)
+    )
+    header = header.recast(ColumnRole.OTHER, *header.of(ColumnRole.NUMBER)[1:])
+    won = [column for column in header.of(ColumnRole.WINNER) if column.heading.lower() == "won"]
+    header = header if header.of(ColumnRole.BOOKS) else header.recast(ColumnRole.BOOKS, *won)
+    if (unowned := [column for column in header.of(ColumnRole.SCORE) if not column.owner]) and rows:
         cells = _cells(header, rows)  # both totals in one cell do not tell which is whose
-        header = header.recast(Role.OTHER, *(each for each in unowned if "/" in "".join(cells[each.place])))
-    if len(header.columns) - len(header.of(Role.OTHER, Role.NOTE)) < 2:
+        header = header.recast(
+            ColumnRole.OTHER, *(each for each in unowned if "/" in "".join(cells[each.place]))
+        )
+    if len(header.columns) - len(header.of(ColumnRole.OTHER, ColumnRole.NOTE)) < 2:
         return None
     if (
         _strange(header)
         and not any(len(row.cards) > 2 for row in rows)
-        and header.of(Role.NUMBER, Role.BIDDER, Role.BID)
+        and header.of(ColumnRole.NUMBER, ColumnRole.BIDDER, ColumnRole.BID)
     ):
         cells = _cells(header, rows)
         for column in _strange(header):
             header = header.recast(_role_of(cells[column.place], header, seating), column)
-    if header.of(Role.BID) and not header.of(*RESULTS) and _are_books(header, rows):
-        header = header.recast(Role.BOOKS, *header.of(Role.SCORE))
-    if header.of(Role.BID):
-        is_a_sheet = bool(header.of(*RESULTS, *COUNTS)) and 2 * len(header.of(Role.OTHER)) < len(
+    if header.of(ColumnRole.BID) and not header.of(*RESULTS) and _are_books(header, rows):
+        header = header.recast(ColumnRole.BOOKS, *header.of(ColumnRole.SCORE))
+    if header.of(ColumnRole.BID):
+        is_a_sheet = bool(header.of(*RESULTS, *COUNTS)) and 2 * len(header.of(ColumnRole.OTHER)) < len(
             header.columns
         )
     else:
         teams = {column.owner for column in header.of(*COUNTS)} - {None}
-        is_a_sheet = len(teams) == 2 and not header.of(Role.BIDDER, *RESULTS) and _are_totals(header, rows)
+        is_a_sheet = (
+            len(teams) == 2 and not header.of(ColumnRole.BIDDER, *RESULTS) and _are_totals(header, rows)
+        )
     return header if is_a_sheet else None
 
 
 def check_heads_no_sheet(header: Header, rows: Sequence[Line]) -> None:
     """Taken for a remark, it would leave its rows to be read as if they had no header."""
-    is_of_hands = header.of(Role.BIDDER) and header.of(Role.BID) and not _has_values(header)
+    is_of_hands = header.of(ColumnRole.BIDDER) and header.of(ColumnRole.BID) and not _has_values(header)
     if is_of_hands and header.line.is_in_cells and _has_a_row(header, rows) and not rows[0].cards:
         raise Malformed(
             "No column of this sheet gives a hand's result. Head one Books, for the bidders' books, "
@@ -100,32 +114,34 @@ def check_heads_no_sheet(header: Header, rows: Sequence[Line]) -> None:
 
 def _are_books(header: Header, rows: Sequence[Line]) -> bool:
     """The teams' columns hold their books if they come to 13 in row after row, as points and totals do not."""
-    teams = [_cells(header, rows)[column.place] for column in header.of(Role.SCORE) if column.owner]
+    teams = [_cells(header, rows)[column.place] for column in header.of(ColumnRole.SCORE) if column.owner]
     hands = [cells for cells in zip(*teams, strict=False) if all(map(str.isdecimal, cells))]
     thirteens = sum(sum(map(read_number, cells)) == 13 and "0" not in cells for cells in hands)
     return len(teams) == 2 and 2 * thirteens > len(teams[0])
 
 
-def _role_of(cells: Sequence[str], header: Header, seating: Seating) -> Role:
+def _role_of(cells: Sequence[str], header: Header, seating: Seating) -> ColumnRole:
     def is_only(take: Callable[[Words], object]) -> Callable[[str], bool]:
         return lambda cell: take(words := Words(cell)) is not None and not words
 
     if _mostly(cells, is_a_number):
-        if header.of(Role.BID):
-            return Role.OTHER if header.of(*RESULTS) else Role.BOOKS
-        return Role.BID if header.of(Role.BIDDER) else Role.OTHER
-    if _mostly(cells, is_only(seating.who)) and not header.of(Role.BIDDER):
-        return Role.BIDDER
+        if header.of(ColumnRole.BID):
+            return ColumnRole.OTHER if header.of(*RESULTS) else ColumnRole.BOOKS
+        return ColumnRole.BID if header.of(ColumnRole.BIDDER) else ColumnRole.OTHER
+    if _mostly(cells, is_only(seating.who)) and not header.of(ColumnRole.BIDDER):
+        return ColumnRole.BIDDER
     if _mostly(cells, is_only(lambda words: words.take(MADE_OR_SET))):
-        return Role.RESULT
+        return ColumnRole.RESULT
     # A lone `no` may answer the heading, and a lone letter may be a seat.
     is_of_bids = any(len(cell) > 1 and cell.lower() != "no" and any(terms_in(cell) or ()) for cell in cells)
-    return Role.BID if is_of_bids else Role.OTHER
+    return ColumnRole.BID if is_of_bids else ColumnRole.OTHER
 
 
 def likelier_columns(header: Header, rows: Sequence[Line]) -> str:
     """Which reading to try first. Both teams seldom score in one hand, but soon both have a total."""
-    scores = ([cell for column, cell in cells_of(row, header) if column.role is Role.SCORE] for row in rows)
+    scores = (
+        [cell for column, cell in cells_of(row, header) if column.role is ColumnRole.SCORE] for row in rows
+    )
     both_score = sum(len(cells) == 2 and not {"0", "-"} & set(cells) for cells in scores)
     return "totals" if both_score > 1 else "points"
 
@@ -162,7 +178,7 @@ def _has_values(header: Header) -> bool:
 def _strange(header: Header) -> list[Column]:
     return [
         column
-        for column in header.of(Role.OTHER)
+        for column in header.of(ColumnRole.OTHER)
         if _COUNT_SOMETHING_ELSE.isdisjoint(texts(column.heading)[-1:])
     ]
 
@@ -186,10 +202,13 @@ def _mostly(cells: Sequence[str], test: Callable[[str], bool]) -> bool:
 def _are_totals(header: Header, rows: Sequence[Line]) -> bool:
     """With no bids, only a row of nothing but numbers shows that a line is a header."""
     cells = [
-        cell for row in rows[:1] for column, cell in cells_of(row, header) if column.role is not Role.NOTE
+        cell
+        for row in rows[:1]
+        for column, cell in cells_of(row, header)
+        if column.role is not ColumnRole.NOTE
     ]
     return (
-        len(header.of(Role.OTHER)) < 3
+        len(header.of(ColumnRole.OTHER)) < 3
         and any(map(is_a_number, cells))
         and all(is_a_number(cell) or cell == "-" for cell in cells)
     )

@@ -16,8 +16,8 @@ from referee.records.columns import (
     RESULTS,
     Cell,
     Column,
+    ColumnRole,
     Header,
-    Role,
     cells_of,
     in_turn,
     read_row,
@@ -34,7 +34,7 @@ _LABEL_IN_A_NOTE = {"misdeal": "misdeal", "penalty": "director", "director": "di
 
 
 @define
-class Row:
+class SheetRow:
     hand: HandRecord
     """Its bid and its result. The rest is for the game to enter, which knows the rows above."""
     number: int | None = None
@@ -58,7 +58,7 @@ def is_not_played(line: Line) -> bool:
     return number is not None and kind in ("misdeal", "passed", "redeal") and not words.skip(MARKS)
 
 
-class Sheet:
+class SheetReader:
     def __init__(
         self,
         header: Header,
@@ -69,9 +69,9 @@ class Sheet:
     ) -> None:
         """`likelier` is what the teams' columns hold, if neither the header nor an answer says."""
         self.header, self.seating, self.rules = header, seating, rules
-        self.has_bids, self.has_no_header = bool(header.of(Role.BID)), False
-        has_points = any(column.owner for column in header.of(Role.POINTS))
-        self.is_labelled = has_points or bool(header.of(Role.TOTAL)) or not header.of(Role.SCORE)
+        self.has_bids, self.has_no_header = bool(header.of(ColumnRole.BID)), False
+        has_points = any(column.owner for column in header.of(ColumnRole.POINTS))
+        self.is_labelled = has_points or bool(header.of(ColumnRole.TOTAL)) or not header.of(ColumnRole.SCORE)
         """Whether the header tells points from totals."""
         self.keeps_totals = has_points if self.is_labelled else chosen.get("Columns", likelier) == "totals"
         self._way_to_count = chosen.get("Count")
@@ -81,25 +81,27 @@ class Sheet:
         self._minus_may_be_points: set[bool] = set()
 
     @classmethod
-    def without_header(cls, line: Line, seating: Seating, rules: Rules, chosen: Mapping[str, str]) -> "Sheet":
+    def without_header(
+        cls, line: Line, seating: Seating, rules: Rules, chosen: Mapping[str, str]
+    ) -> "SheetReader":
         """Its rows give the bidder, the bid and the result, and may add a number for each team."""
         roles = [
-            (Role.BIDDER, None),
-            (Role.BID, None),
-            (Role.BOOKS, None),
-            *((Role.SCORE, team) for team in Team),
+            (ColumnRole.BIDDER, None),
+            (ColumnRole.BID, None),
+            (ColumnRole.BOOKS, None),
+            *((ColumnRole.SCORE, team) for team in Team),
         ]
         columns = [Column(role, Cell(role.name.title()), team, at) for at, (role, team) in enumerate(roles)]
         sheet = cls(Header(line, tuple(columns), ""), seating, rules, chosen)
         sheet.has_no_header = True
         return sheet
 
-    def row_in_words(self, line: Line) -> Row | None:
+    def row_in_words(self, line: Line) -> SheetRow | None:
         if is_not_played(line):
-            return self._outside_the_columns(Row(HandRecord(0, line.number, on_sheet=True)), line)
+            return self._outside_the_columns(SheetRow(HandRecord(0, line.number, on_sheet=True)), line)
         words = line.written.replace(",", " ").lstrip(" >•").split()
         for columns in (self.header.columns[:3], self.header.columns):
-            row = Row(HandRecord(0, line.number, on_sheet=True))
+            row = SheetRow(HandRecord(0, line.number, on_sheet=True))
             cells = in_turn(words, [NUMBER, *columns], CellReader(self.header, self.seating, self.rules).read)
             with suppress(Malformed):
                 self._enter_bid(row, cells or [])
@@ -136,11 +138,11 @@ class Sheet:
         """Every minus among the results may be the points of a set, or the books that it fell short."""
         return self._minus_may_be_points == {True} and self._way_to_count is None
 
-    def row(self, line: Line) -> Row | None:
+    def row(self, line: Line) -> SheetRow | None:
         """None for a line that is not meant as a row."""
-        row, words = Row(HandRecord(0, line.number, on_sheet=True)), line.words()
+        row, words = SheetRow(HandRecord(0, line.number, on_sheet=True)), line.words()
         row.is_a_penalty = "penalty" in words.texts and "+" not in line.written
-        if line.entry and line.entry.marked:
+        if line.field and line.field.marked:
             return self._outside_the_columns(row, line)
         try:
             cells = read_row(line, self.header, CellReader(self.header, self.seating, self.rules).read)
@@ -164,12 +166,14 @@ class Sheet:
         self._enter_bid(row, cells)
         if row.kind == "director" and row.hand.contract:
             return None  # a spreadsheet's `Penalty,Us,2`
-        row.has_both_books = sum(column.role is Role.BOOKS and bool(value) for column, value in cells) > 1
+        row.has_both_books = (
+            sum(column.role is ColumnRole.BOOKS and bool(value) for column, value in cells) > 1
+        )
         for column, value in cells:
             self._enter(row, column, value)
         return row
 
-    def _outside_the_columns(self, row: Row, line: Line) -> Row | None:
+    def _outside_the_columns(self, row: SheetRow, line: Line) -> SheetRow | None:
         """`2 misdeal`, `Total: 5 0`, or a number alone."""
         words = line.words()
         row.number = words.number()
@@ -179,14 +183,18 @@ class Sheet:
         numbers = str(words.skip(":")).translate(str.maketrans(",;|", "   ")).split()
         if not numbers or not all(number == "-" or is_a_number(number) for number in numbers):
             return None
-        columns = self.header.of(Role.TOTAL) or self.header.of(Role.SCORE) or self.header.of(Role.POINTS)
+        columns = (
+            self.header.of(ColumnRole.TOTAL)
+            or self.header.of(ColumnRole.SCORE)
+            or self.header.of(ColumnRole.POINTS)
+        )
         if len(numbers) != len(columns) or not all(map(self._team, columns)):
             raise Malformed('Give this row one number for each team. Or write it like "Total: NS 5, EW -2".')
         for column, number in zip(columns, numbers, strict=True):
             self._enter(row, column, None if number == "-" else read_number(number))
         return row
 
-    def _enter_bid(self, row: Row, cells: Sequence[tuple[Column, Value]]) -> None:
+    def _enter_bid(self, row: SheetRow, cells: Sequence[tuple[Column, Value]]) -> None:
         hand = row.hand
         row.kind = next((value.kind for _, value in cells if isinstance(value, Label)), "")
         if row.kind == "redeal":
@@ -196,7 +204,7 @@ class Sheet:
                 enter_contract(hand, *value, hand.line)
         is_played = any(value for column, value in cells if column.role in (*RESULTS, *COUNTS))
         for column, note in cells:
-            said = Words(note).texts if column.role is Role.NOTE and isinstance(note, str) else []
+            said = Words(note).texts if column.role is ColumnRole.NOTE and isinstance(note, str) else []
             kind = next(filter(None, map(_LABEL_IN_A_NOTE.get, said)), "")
             if (kind == "misdeal" and not is_played) or (
                 kind == "director" and is_played and not hand.contract
@@ -212,32 +220,35 @@ class Sheet:
             )
         row.kind = "hand"
 
-    def _enter(self, row: Row, column: Column, value: Value) -> None:
+    def _enter(self, row: SheetRow, column: Column, value: Value) -> None:
         hand = row.hand
         match column.role, value:
-            case Role.NUMBER, int(number):
+            case ColumnRole.NUMBER, int(number):
                 row.number = number
             case _, int(number):
                 self._enter_count(row, column, number)
             case _, Taken() as taken:
                 self._enter_result(row, column, taken)
-            case Role.DEALER, Seat() as seat if self.seating.source != "partners":
+            case ColumnRole.DEALER, Seat() as seat if self.seating.source != "partners":
                 hand.dealer = Noted(seat, hand.line)
-            case Role.WINNER | Role.RESULT, Seat() | Team() as who:
+            case ColumnRole.WINNER | ColumnRole.RESULT, Seat() | Team() as who:
                 hand.winners.append(Noted(seats_of(who), hand.line))
-            case Role.GAME, str(text):
+            case ColumnRole.GAME, str(text):
                 word = Words(column.heading).peek()
                 row.places[{"rd": "round", "tbl": "table", "match": "game"}.get(word, word)] = text
-            case Role.OTHER, str(text) if (words := Words(text)).take(YES_OR_NO) is not False or words:
+            case ColumnRole.OTHER, str(text) if (words := Words(text)).take(YES_OR_NO) is not False or words:
                 row.others.append(f"{text} in the column {column.heading}")
-            case Role.NOTE | Role.WINNER | Role.RESULT, str(text) if row.kind not in ("misdeal", "director"):
+            case ColumnRole.NOTE | ColumnRole.WINNER | ColumnRole.RESULT, str(text) if row.kind not in (
+                "misdeal",
+                "director",
+            ):
                 made = (words := Words(text)).take(MADE_OR_SET)
                 if made is not None and not words.skip(MARKS) and row.kind == "hand":
                     self._enter_result(row, column, Taken(made))
                 else:
                     row.notes.append(text)
 
-    def _enter_result(self, row: Row, column: Column, taken: Taken) -> None:
+    def _enter_result(self, row: SheetRow, column: Column, taken: Taken) -> None:
         hand = row.hand
         if not row.kind and (taken.number or taken.made):
             raise Malformed("This row has no bid.")
@@ -254,10 +265,12 @@ class Sheet:
             if hand.books.value.setdefault(team, books) != books:
                 raise Malformed("Two columns give the books of one team, and they differ.")
 
-    def _books(self, row: Row, column: Column, taken: Taken, level: int) -> int | None:
+    def _books(self, row: SheetRow, column: Column, taken: Taken, level: int) -> int | None:
         """None where the number may be the points: beside the books under `Result`, or -5 for a set at 5."""
         number, header = taken.number, self.header
-        if number is None or (column.role is Role.RESULT and header.of(Role.BOOKS, Role.OVER_SIX)):
+        if number is None or (
+            column.role is ColumnRole.RESULT and header.of(ColumnRole.BOOKS, ColumnRole.OVER_SIX)
+        ):
             return None
         if taken.sign < 0:
             may_be_points = number in (level, 2 * level)
@@ -267,7 +280,7 @@ class Sheet:
                 if may_be_points and self._way_to_count != "over the bid"
                 else max(books_needed(level) - number, 0)
             )
-        if column.role is Role.OVER_SIX:
+        if column.role is ColumnRole.OVER_SIX:
             return number + 6
         is_plain = row.has_both_books or (column.owner and team_of(column.owner) is not row.hand.bidders)
         if not is_plain:
@@ -278,15 +291,15 @@ class Sheet:
         way = self._way_to_count or ("over the bid" if taken.sign else "all books")
         return number + {"over six": 6, "over the bid": books_needed(level)}.get(way, 0)
 
-    def _enter_count(self, row: Row, column: Column, number: int) -> None:
+    def _enter_count(self, row: SheetRow, column: Column, number: int) -> None:
         team = self._team(column) or row.hand.bidders
         if team is None:
             if number and row.kind not in ("totals", "passed"):
                 raise Malformed("This row has no bid.")
             return
-        if row.kind == "totals" and column.role is not Role.TOTAL and self.header.of(Role.TOTAL):
+        if row.kind == "totals" and column.role is not ColumnRole.TOTAL and self.header.of(ColumnRole.TOTAL):
             return
-        is_total = column.role is Role.TOTAL or (column.role is Role.SCORE and self.keeps_totals)
+        is_total = column.role is ColumnRole.TOTAL or (column.role is ColumnRole.SCORE and self.keeps_totals)
         counts = row.totals if is_total or row.kind == "totals" else row.points
         if counts.setdefault(team, number) != number:
             raise Malformed(
@@ -297,6 +310,10 @@ class Sheet:
     def _team(self, column: Column) -> Team | None:
         """None for the bidders' own column."""
         before = self.header.columns[max(column.place - 1, 0)]
-        if column.role is Role.TOTAL and not column.owner and before.role in (Role.SCORE, Role.POINTS):
+        if (
+            column.role is ColumnRole.TOTAL
+            and not column.owner
+            and before.role in (ColumnRole.SCORE, ColumnRole.POINTS)
+        ):
             column = before  # Us, Total, Them, Total
         return team_of(column.owner) if column.owner else None

@@ -86,10 +86,10 @@ def slip_in(lines: Sequence[Line]) -> Slip | None:
     found = {line: totals for line in lines if (totals := totals_in(line))}
     totals = [total for each in found.values() for total in each]
     others = [line for line in lines if line not in found]
-    has_entries = any(line.entry for line in others)
-    if any(map(_tells_of_a_hand, others)) or (len(totals) != 2 and has_entries):
+    has_fields = any(line.field for line in others)
+    if any(map(_tells_of_a_hand, others)) or (len(totals) != 2 and has_fields):
         return None
-    if unread := next((line for line in others if not line.entry and holds_a_result(line)), None):
+    if unread := next((line for line in others if not line.field and holds_a_result(line)), None):
         raise (Unreadable if totals or may_be_a_game(unread) else NoHand)(
             unread.number,
             f"{quoted(unread.whole.strip(), 60)} cannot be read as a result. Write only each team and then its total, "
@@ -121,7 +121,7 @@ def slip_in(lines: Sequence[Line]) -> Slip | None:
 
 def are_of_two_games(line: Line, below: Line) -> bool:
     """Slips copied one to a line. With the same two teams, they may be one game's running totals."""
-    if any(each.entry and (each.entry.marked or each.entry.key == "total") for each in (line, below)):
+    if any(each.field and (each.field.marked or each.field.key == "total") for each in (line, below)):
         return False
     one, other = ({total.team.lower() for total in totals_in(each)} for each in (line, below))
     return len(one) == len(other) == 2 and (one != other or _places(line.words()) != _places(below.words()))
@@ -163,9 +163,9 @@ def _places(words: Words) -> dict[str, str]:
 
 def totals_in(line: Line) -> list[_Total]:
     """None, unless the line holds nothing else."""
-    entry, words, found = line.entry, line.words(), []
-    if entry and (entry.marked or entry.key == "total"):
-        words = Words(entry.value if entry.key in ("total", "score", "points", "result") else ())
+    field, words, found = line.field, line.words(), []
+    if field and (field.marked or field.key == "total"):
+        words = Words(field.value if field.key in ("total", "score", "points", "result") else ())
     _places(words)
     while words.skip(_BETWEEN_TOTALS):
         if (total := _take_total(words)) is None:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.seats import SEATS
 from referee.records import grammar
-from referee.records.columns import Header, Role, read_header
-from referee.records.grammar import SOFT_KEYS, Entry, Heading, Kitty, Numbered, Statement
+from referee.records.columns import ColumnRole, Header, read_header
+from referee.records.grammar import SOFT_KEYS, Field, Heading, Kitty, Numbered, Statement
 from referee.records.hints import Remark, substitutions
 from referee.records.lines import Line, rows_below
 from referee.records.names import may_be_a_name
@@ -15,7 +15,7 @@ from referee.records.record import Unreadable, at_line
 from referee.records.remarks import Remarks, check_is_a_remark
 from referee.records.seating import UnknownName
 from referee.records.sheet_headers import check_heads_no_sheet, likelier_columns, sheet_header
-from referee.records.sheets import Sheet, is_not_played
+from referee.records.sheets import SheetReader, is_not_played
 from referee.records.tables import TrickTable, check_no_header, is_of_cards
 from referee.records.tokens import Words
 from referee.records.tricks import TypedTrick, read_trick
@@ -27,8 +27,8 @@ _NO_DATA = Malformed("It is no line of a record.")
 class LineReader:
     def __init__(self, game: OpenGame, remarks: Remarks) -> None:
         self.game, self.seating, self.remarks = game, game.seating, remarks
-        self.sheet: Sheet | None = None
-        self._table: TrickTable | Sheet | None = None
+        self.sheet: SheetReader | None = None
+        self._table: TrickTable | SheetReader | None = None
         self._at_top = True
         self._in_table = False
         """Whether the last line of data was a table's header or a row of it."""
@@ -60,7 +60,7 @@ class LineReader:
         room = 0
         for line in lines:
             start = grammar.numbered(line.words()) if room or len(line.tokens) < 5 else None
-            if room and not (start or line.entry) and len(self.seating.strangers(line.words())) < 2:
+            if room and not (start or line.field) and len(self.seating.strangers(line.words())) < 2:
                 cards = len(cards_named(line.words(), all_possible=True)) + line.written.count("?")
                 if cards in (1, len(SEATS)) and cards <= room:
                     joined[-1] = Line(joined[-1].number, f"{joined[-1].written.rstrip()} {line.words()}")
@@ -74,7 +74,7 @@ class LineReader:
         """A line heads tricks only if a row of them follows."""
         if not names_players and (found := sheet_header(header, rows, self.seating)):
             header = found
-            self._table = self.sheet = Sheet(
+            self._table = self.sheet = SheetReader(
                 header, self.seating, self.game.rules, self.game.chosen, likelier_columns(header, rows)
             )
         elif table := rows and TrickTable.under(header, rows[0], self.seating, names_players=names_players):
@@ -83,7 +83,7 @@ class LineReader:
             check_heads_no_sheet(header, rows)
             return False
         self._in_table = True
-        for column in header.of(Role.OTHER, Role.WHEN):
+        for column in header.of(ColumnRole.OTHER, ColumnRole.WHEN):
             self.remarks.quote(header.line.number, f"the column {column.heading}")
         return True
 
@@ -108,7 +108,7 @@ class LineReader:
                 self._add_trick(line, number, read_trick(line.number, rest, self.seating, usual))
             case Heading() if not self._tells_of_a_past_hand(statement):
                 self._heading(line, statement)
-            case Entry(_, value, marked) if marked or not self._at_top or Words(value).skip(MARKS):
+            case Field(_, value, marked) if marked or not self._at_top or Words(value).skip(MARKS):
                 end = grammar.aside(value, self.seating)
                 if error := self._enter(statement._replace(value=value[:end]), line, address.get("hand")):
                     return error
@@ -128,11 +128,11 @@ class LineReader:
     def _is_a_row(self, table: TrickTable, line: Line, statement: Statement) -> bool:
         if table.needs_no_columns(line) or isinstance(statement, Heading):
             return False
-        if isinstance(statement, Entry):  # with no leader's column, a player and cards are a part of the deal
+        if isinstance(statement, Field):  # with no leader's column, a player and cards are a part of the deal
             return (
                 self._in_table
                 and statement.key == "cards"
-                and bool(table.header.of(Role.LEADER) and line.cards)
+                and bool(table.header.of(ColumnRole.LEADER) and line.cards)
             )
         return isinstance(statement, Numbered) or (self._in_table and is_of_cards(line, self.seating))
 
@@ -140,7 +140,7 @@ class LineReader:
         self.game.hand.add_trick(number, trick)
         self._note(line, trick.notes)
 
-    def _sheet_row(self, sheet: Sheet, line: Line) -> bool:
+    def _sheet_row(self, sheet: SheetReader, line: Line) -> bool:
         row = sheet.row(line)
         if row:
             self.game.take_row(row, has_bids=sheet.has_bids)
@@ -167,12 +167,14 @@ class LineReader:
         if self.game.hand.tricks or len(line.cards) > 1 or not is_a_row:
             return False
         if not self.sheet or self.sheet.has_no_header:
-            sheet = self.sheet or Sheet.without_header(line, self.seating, self.game.rules, self.game.chosen)
+            sheet = self.sheet or SheetReader.without_header(
+                line, self.seating, self.game.rules, self.game.chosen
+            )
             if row := sheet.row_in_words(line):
                 self.game.take_row(row, has_bids=True)
                 self.sheet = sheet
                 return True
-        if self.sheet and self._enter(Entry("total", line.tokens, False), line, None) is None:
+        if self.sheet and self._enter(Field("total", line.tokens, False), line, None) is None:
             return True
         is_numbered, says_bid = line.tokens[0].text.isdigit(), words.peek() in ("bid", "bids")
         is_below_a_row = bool(self.sheet and self.sheet.has_no_header)
@@ -190,16 +192,16 @@ class LineReader:
         if self._table is self.sheet:
             self._table = None
         rest = Line(line.number, str(Words(heading.rest)))
-        entry = grammar.classify(rest.tokens, self.seating)
-        is_entered = isinstance(entry, Entry) and self._enter(entry, line, None) is None
+        field = grammar.classify(rest.tokens, self.seating)
+        is_entered = isinstance(field, Field) and self._enter(field, line, None) is None
         if rest.words().skip(MARKS) and not is_entered:
             error = Malformed('Put "Hand" and its number on a line of their own.')
             check_is_a_remark(rest, self.seating, at_top=True, error=error)
             self._note(line, [rest.shown])
 
-    def _enter(self, entry: Entry, line: Line, hand: int | None) -> Malformed | None:
+    def _enter(self, field: Field, line: Line, hand: int | None) -> Malformed | None:
         """Returns the error of a line that may yet be a remark, and raises any other."""
-        for each in grammar.clauses(entry):
+        for each in grammar.clauses(field):
             try:
                 self.game.enter(each, line.number, hand)
             except Malformed as error:
@@ -211,7 +213,7 @@ class LineReader:
     def _remark(self, line: Line, error: Malformed | None) -> None:
         if line.is_answer:
             raise Malformed(f"The answer {quoted(line.shown, 60)} cannot be read. {error or _NO_DATA}")
-        if not (line.is_a_place or (line.entry and line.entry.marked)):
+        if not (line.is_a_place or (line.field and line.field.marked)):
             check_is_a_remark(line, self.seating, at_top=self._at_top, error=error)
         self.remarks.add(line, self.game.hand.hand.number, at_top=self._at_top)
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from referee.engine.cards import Card
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.seats import SEATS, Seat, Team
-from referee.records.columns import Column, Header, Role, read_row
+from referee.records.columns import Column, ColumnRole, Header, read_row
 from referee.records.grammar import Kitty, classify, numbered
 from referee.records.holdings import not_a_card, take_one_card
 from referee.records.lines import Line
@@ -30,11 +30,11 @@ def is_of_cards(line: Line, seating: Seating) -> bool:
 
 def names_above_columns(header: Header, row: Line, lines: Sequence[Line]) -> dict[Seat, str]:
     """Four names are a header only just above a row of cards, since a title or a remark may have four words."""
-    names = [each.heading for each in header.of(Role.OTHER, Role.PLAYER)]
-    if len(names) != len(SEATS) or not are_names(names) or header.of(Role.PLACE, Role.BID):
+    names = [each.heading for each in header.of(ColumnRole.OTHER, ColumnRole.PLAYER)]
+    if len(names) != len(SEATS) or not are_names(names) or header.of(ColumnRole.PLACE, ColumnRole.BID):
         return {}
     seating = Seating(dict(zip(SEATS, names, strict=True)))
-    if _names_a_player(row, seating) and not header.of(Role.LEADER, Role.WINNER, Role.NOTE):
+    if _names_a_player(row, seating) and not header.of(ColumnRole.LEADER, ColumnRole.WINNER, ColumnRole.NOTE):
         return {}
     used = {token.text for line in lines if line is not header.line for token in line.tokens}
     are_used = any(name.lower() in used and not is_term(name.lower()) for name in names)
@@ -62,15 +62,15 @@ def check_no_header(header: Header, row: Line, seating: Seating) -> None:
             "This table seems to have a column for each trick. Turn it, so that each trick is a row and each "
             "player a column. A spreadsheet calls that Transpose."
         )
-    unknown, players = [each.heading for each in header.of(Role.OTHER)], header.of(Role.PLAYER)
+    unknown, players = [each.heading for each in header.of(ColumnRole.OTHER)], header.of(ColumnRole.PLAYER)
     if len(players) >= len(SEATS) and not unknown:
         raise Malformed(
             "The rows below do not fit these columns. If their cards are in order of play, remove this line. "
             "If they are by seat, name a row's leader only in a Leader column, and with no colon."
         )
-    if _names_a_player(row, seating) and not header.of(Role.LEADER):
+    if _names_a_player(row, seating) and not header.of(ColumnRole.LEADER):
         return
-    known = len(header.of(Role.PLAYER, Role.PLACE, Role.LEADER, Role.NUMBER))
+    known = len(header.of(ColumnRole.PLAYER, ColumnRole.PLACE, ColumnRole.LEADER, ColumnRole.NUMBER))
     is_a_header = (
         header.line.is_in_cells or 2 * known > len(header.columns) or all(len(each) < 3 for each in unknown)
     )
@@ -89,15 +89,20 @@ class TrickTable:
     def under(
         cls, header: Header, row: Line, seating: Seating, *, names_players: bool
     ) -> "TrickTable | None":
-        if not header.of(Role.NUMBER):
-            header = header.recast(Role.NUMBER, *header.of(Role.GAME)[:1])
-        if len(header.of(Role.PLACE)) == 3:  # Lead, 2nd, 3rd, 4th
-            header = header.recast(Role.PLACE, *header.of(Role.LEADER)[-1:])
-        seats = [column.owner for column in header.of(Role.PLAYER)]
-        shape = (len(seats), len(set(seats)), len(header.of(Role.PLACE)), len(header.of(Role.CARDS)))
-        if shape not in ((4, 4, 0, 0), (0, 0, 4, 0), (0, 0, 0, 1)) or len(header.of(Role.LEADER)) > 1:
+        if not header.of(ColumnRole.NUMBER):
+            header = header.recast(ColumnRole.NUMBER, *header.of(ColumnRole.GAME)[:1])
+        if len(header.of(ColumnRole.PLACE)) == 3:  # Lead, 2nd, 3rd, 4th
+            header = header.recast(ColumnRole.PLACE, *header.of(ColumnRole.LEADER)[-1:])
+        seats = [column.owner for column in header.of(ColumnRole.PLAYER)]
+        shape = (
+            len(seats),
+            len(set(seats)),
+            len(header.of(ColumnRole.PLACE)),
+            len(header.of(ColumnRole.CARDS)),
+        )
+        if shape not in ((4, 4, 0, 0), (0, 0, 4, 0), (0, 0, 0, 1)) or len(header.of(ColumnRole.LEADER)) > 1:
             return None
-        if len(header.of(Role.OTHER)) > 4 or (names_players and _names_a_player(row, seating)):
+        if len(header.of(ColumnRole.OTHER)) > 4 or (names_players and _names_a_player(row, seating)):
             return None  # prose, or a spreadsheet's `Players` row
         table, is_a_row = cls(header, seating), is_of_cards(row, seating) or numbered(row.words())
         return table if is_a_row and not table.needs_no_columns(row) else None
@@ -105,7 +110,7 @@ class TrickTable:
     def needs_no_columns(self, row: Line) -> bool:
         """Under seats, a trick that names its own."""
         labels = (before for before, token in pairwise(row.tokens) if token.text in ":=")
-        return bool(self.header.of(Role.PLAYER)) and any(
+        return bool(self.header.of(ColumnRole.PLAYER)) and any(
             self.seating.player(Words((each,))) for each in labels
         )
 
@@ -118,12 +123,12 @@ class TrickTable:
                 "with ? for a card that nobody recalls and - for one that was not played."
             )
         number, trick, notes = None, TypedTrick(line.number), []
-        places = self.header.of(Role.PLACE)
+        places = self.header.of(ColumnRole.PLACE)
         for column, value in cells:
             match value:
                 case int():
                     number = value
-                case Seat() if column.role is Role.LEADER:
+                case Seat() if column.role is ColumnRole.LEADER:
                     trick = led_by(trick, value)
                 case Seat() | Team():
                     trick = trick._replace(winners=seats_of(value))
@@ -150,33 +155,33 @@ class TrickTable:
 
     def _read(self, column: Column, cell: str) -> Value:
         words = Words(cell)
-        holds_cards = column.role in (Role.PLAYER, Role.PLACE, Role.CARDS)
+        holds_cards = column.role in (ColumnRole.PLAYER, ColumnRole.PLACE, ColumnRole.CARDS)
         if not cell and holds_cards:
             raise Malformed("A card is missing.")
         if not words.copy().skip(("-", ".", "..", "...")):
             return None
         match column.role:
-            case Role.NUMBER:
+            case ColumnRole.NUMBER:
                 if not (start := numbered(words)) or start.rest:
                     raise Malformed(f"{quoted(cell)} is not the number of a trick.")
                 return start.number
-            case Role.LEADER | Role.WINNER:
+            case ColumnRole.LEADER | ColumnRole.WINNER:
                 who = read_side(words, self.seating)
-                if column.role is Role.LEADER and isinstance(who, Team):
+                if column.role is ColumnRole.LEADER and isinstance(who, Team):
                     raise Malformed("Name the player who led, not the team.")
                 return who
-            case Role.PLAYER:
+            case ColumnRole.PLAYER:
                 if not (card := take_one_card(words)):
                     raise not_a_card(words, self.seating)
                 if words and words.texts not in (["(", "led", ")"], ["(", "lead", ")"]):
                     raise Malformed(f"{quoted(cell)} is not one card.")
                 return card, bool(words)
-            case Role.PLACE | Role.CARDS:
+            case ColumnRole.PLACE | ColumnRole.CARDS:
                 trick = read_trick(0, words.left, self.seating)
                 is_one_card = len(trick.cards) == 1 and "-" not in words.texts
-                if trick.notes or trick.slots or (column.role is Role.PLACE and not is_one_card):
+                if trick.notes or trick.slots or (column.role is ColumnRole.PLACE and not is_one_card):
                     raise Malformed(f"{quoted(cell)} does not fit the column {column.heading}.")
                 return trick
             case _ if is_a_note(words, self.seating) or (column.heading and self._is_plain(words)):
-                return cell if column.role is Role.NOTE else None
+                return cell if column.role is ColumnRole.NOTE else None
         raise Malformed(f"Nothing tells what {quoted(cell)} means in its column.")

@@ -8,9 +8,9 @@ from referee.engine.refusals import quoted
 from referee.engine.rules import Rules
 from referee.engine.seats import Seat, Team
 from referee.records import forms
-from referee.records.columns import Role, read_header
+from referee.records.columns import ColumnRole, read_header
 from referee.records.form import Form
-from referee.records.games import Game
+from referee.records.games import GameLines
 from referee.records.hints import Remark
 from referee.records.lines import Line, rows_below
 from referee.records.open_game import OpenGame
@@ -35,7 +35,7 @@ _PLACEHOLDERS = (
 )
 
 
-def read_typed(game: Game, rules: Rules | None, options: Mapping[str, object]) -> Parsed:
+def read_typed(game: GameLines, rules: Rules | None, options: Mapping[str, object]) -> Parsed:
     """`rules` replace the record's `Rules` lines and `options` amend them. Raises `Unreadable`."""
     settings = read_settings(game.lines, rules, options)
     lines = [line for line in game.lines if line not in settings.lines]
@@ -97,7 +97,7 @@ def _with_headers(lineup: Lineup, lines: Sequence[Line]) -> Seating:
         if header is None:
             continue
         rows = rows_below(lines, at)
-        if rows and not header.of(Role.BID) and is_of_cards(rows[0], seating):
+        if rows and not header.of(ColumnRole.BID) and is_of_cards(rows[0], seating):
             if not seating.names and (above := names_above_columns(header, rows[0], lines)):
                 return lineup.seating(above)
         elif teams := teams_above(header, rows):

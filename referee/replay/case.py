@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from referee.audit.report import Fault, Finding, HandReport, OpenPlay, Report, Verdict
+from referee.audit.finding import Fault, Finding, OpenPlay, Verdict
+from referee.audit.hand_report import HandReport
+from referee.audit.report import Report
 from referee.audit.sheet import kitty_book
 from referee.audit.text import best_play_lines, hand_text, outcome_lines, ruling_lines, score_text
 from referee.engine.cards import deck

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile, zip_longest
 from typing import Final, Literal, NamedTuple
 
+from referee.audit.finding import Fault, Finding
 from referee.audit.gaps import PlayedUnplaced
-from referee.audit.report import Fault, Finding, HandReport, Report
+from referee.audit.hand_report import HandReport
+from referee.audit.report import Report
 from referee.engine.cards import NO_CARDS, Card, Cards
 from referee.engine.check import legal_moves
 from referee.engine.claims import trick_winners

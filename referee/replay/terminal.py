@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from referee.audit.finding import Finding
 from referee.audit.gaps import PlayedUnplaced
-from referee.audit.report import Finding
 from referee.audit.text import finding_text, ruling_lines
 from referee.engine.cards import Cards
 from referee.engine.events import CardPlayed, TrickWon

@@ -5,20 +5,20 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from referee.engine.seats import Tally, Team
-from referee.standings.games import Hand, Played
+from referee.standings.games import Played, TalliedHand
 from referee.standings.teams import Directory
 
 SURE_ROWS = 3
 """So many hands seldom go alike by chance."""
 
 
-class Row(NamedTuple):
+class AccountRow(NamedTuple):
     place: str
     points: tuple[int, int]
     details: tuple[object, ...]
     """Each is None where the record does not give it."""
 
-    def fits(self, other: "Row") -> bool:
+    def fits(self, other: "AccountRow") -> bool:
         details = zip(self.details, other.details, strict=True)
         return self.points == other.points and all(None in (one, two) or one == two for one, two in details)
 
@@ -26,7 +26,7 @@ class Row(NamedTuple):
 class Account(NamedTuple):
     game: Played
     first: Team
-    rows: tuple[Row, ...]
+    rows: tuple[AccountRow, ...]
 
     @property
     def score(self) -> tuple[int, int]:
@@ -60,8 +60,8 @@ class Account(NamedTuple):
     def resembles(self, other: "Account") -> bool:
         """Whether the two are so much alike that they must be copies, of which one has a mistake."""
         both = min(len(self.rows), len(other.rows))
-        from_start = list(map(Row.fits, self.rows, other.rows))
-        from_end = list(map(Row.fits, self.rows[::-1], other.rows[::-1]))
+        from_start = list(map(AccountRow.fits, self.rows, other.rows))
+        from_end = list(map(AccountRow.fits, self.rows[::-1], other.rows[::-1]))
         if len(self.rows) == len(other.rows):
             alike = sum(from_start)
         else:  # a row may be missing from the middle
@@ -86,7 +86,7 @@ class Account(NamedTuple):
 def account(game: Played, first: Team, directory: Directory) -> Account:
     """Hands that were thrown in have no row, since many a sheet omits them."""
     rows = (
-        Row(_place(hand), _from(first, hand.points), _details(game, hand, first, directory))
+        AccountRow(_place(hand), _from(first, hand.points), _details(game, hand, first, directory))
         for hand in (*game.hands, *game.late)
         if hand.points is not None and (hand.made is not None or hand.points != Tally())
     )
@@ -97,11 +97,11 @@ def _from(first: Team, tally: Tally) -> tuple[int, int]:
     return tally[first], tally[first.other]
 
 
-def _place(hand: Hand) -> str:
+def _place(hand: TalliedHand) -> str:
     return f"hand {hand.number} (line {hand.line})" if hand.line else f"hand {hand.number}"
 
 
-def _details(game: Played, hand: Hand, first: Team, directory: Directory) -> tuple[object, ...]:
+def _details(game: Played, hand: TalliedHand, first: Team, directory: Directory) -> tuple[object, ...]:
     bid = hand.bid
     bidder = hand.names.get(bid.bidder) if bid and bid.bidder else None
     return (

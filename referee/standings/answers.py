@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from referee.audit.report import Report, Verdict
+from referee.audit.finding import Verdict
+from referee.audit.report import Report
 from referee.records.record import Question
 from referee.standings.names import folded
 

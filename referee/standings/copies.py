@@ -8,7 +8,7 @@ from typing import NamedTuple
 from attrs import Factory, define
 
 from referee.engine.seats import Team
-from referee.standings.accounts import SURE_ROWS, Account, Row, account
+from referee.standings.accounts import SURE_ROWS, Account, AccountRow, account
 from referee.standings.games import LeftOut, Played
 from referee.standings.logs import distinct_logs, repeat
 from referee.standings.occasions import Marks, clash, filed_marks, stated_marks
@@ -129,7 +129,7 @@ def _match(known: _Game, new: _Game, own: Account) -> _Match:
         return _Match.ALIKE
     if fullest.resembles(own):
         return _Match.NEARLY_ALIKE
-    may_be_copy = not own.rows or any(map(Row.fits, own.rows[:2], fullest.rows))
+    may_be_copy = not own.rows or any(map(AccountRow.fits, own.rows[:2], fullest.rows))
     return _Match.UNSURE if may_be_copy else _Match.NONE
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from referee.audit.report import HandReport, Report, Verdict
+from referee.audit.finding import Verdict
+from referee.audit.hand_report import HandReport
+from referee.audit.report import Report
 from referee.engine.cards import Cards
 from referee.engine.events import Dealt, Ending
 from referee.engine.reneges import Penalty
@@ -14,7 +16,7 @@ from referee.records.record import Question, WrittenBid
 Seating = Mapping[Seat, str]
 
 
-class Hand(NamedTuple):
+class TalliedHand(NamedTuple):
     number: int
     line: int | None
     names: Seating
@@ -62,8 +64,8 @@ class Played(NamedTuple):
     seatings: tuple[Seating, ...]
     """The starters, and each other seating that played a hand."""
     team_names: Mapping[Team, str]
-    hands: tuple[Hand, ...]
-    late: tuple[Hand, ...]
+    hands: tuple[TalliedHand, ...]
+    late: tuple[TalliedHand, ...]
     """The hands that a record lists after the game's end."""
     score: Tally
     winner: Team | None
@@ -178,13 +180,13 @@ def _without_seats(names: Seating) -> dict[Seat, str]:
     return {seat: name.removesuffix(f" ({seat})") for seat, name in names.items()}
 
 
-def _hand(hand: HandReport, names: Seating, *, given: bool) -> Hand:
+def _hand(hand: HandReport, names: Seating, *, given: bool) -> TalliedHand:
     dealt = hand.events[0] if hand.events else None
     held = dealt.hands if isinstance(dealt, Dealt) else {}
     points = hand.ruling.points if hand.ruling else hand.points
     # A renege that loses the game scores nothing, so its hand needs no count of books.
     is_settled = hand.complete or (hand.ruling and hand.ruling.penalty is Penalty.GAME)
-    return Hand(
+    return TalliedHand(
         number=hand.number,
         line=hand.line,
         names=names,

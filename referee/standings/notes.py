@@ -9,7 +9,7 @@ from referee.standings.duplicate import Board
 from referee.standings.games import Played
 from referee.standings.names import folded, lookalikes
 from referee.standings.occasions import filed_marks, stated_marks
-from referee.standings.roster import Entry
+from referee.standings.roster import RosterItem
 from referee.standings.teams import Directory, Entrant
 
 
@@ -112,7 +112,7 @@ def on_spellings(games: Sequence[Played], directory: Directory) -> Iterator[str]
                 yield f"{first_few(group)} are spelt nearly alike, and are counted as different {kind}."
 
 
-def on_roster(roster: Sequence[Entry], present: set[str]) -> Iterator[str]:
+def on_roster(roster: Sequence[RosterItem], present: set[str]) -> Iterator[str]:
     """`present` holds the names of the teams and players that have a game."""
     names = {folded(name) for name in present}
     listed = [each[0] for entry in roster for each in ([entry.team] if entry.team else entry.players)]

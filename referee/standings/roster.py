@@ -32,15 +32,15 @@ _BULLET = re.compile(r"^ *(?:\d+[.)]|[-*•]) +")
 _TEAM_AND_PLAYERS = re.compile(r"(.+?)(?:[:=]| [-–—] )(.*)|(.+)\((.+[&/,].+|.+ and .+)\)")
 
 
-class Entry(NamedTuple):
+class RosterItem(NamedTuple):
     team: Spellings
     """Empty for players with no team's name."""
     players: tuple[Spellings, ...]
 
 
-def read_roster(tabs: Sequence[Page]) -> list[Entry]:
+def read_roster(tabs: Sequence[Page]) -> list[RosterItem]:
     """One entry for each team, also where it has a row for each player. Raises `Malformed`."""
-    teams: dict[str, Entry] = {}
+    teams: dict[str, RosterItem] = {}
     others = []
     tabs = [tab for tab in tabs if _ROSTER.search(folded(tab.name))] or tabs
     for entry in (entry for tab in tabs for entry in _entries(tab.text)):
@@ -48,8 +48,8 @@ def read_roster(tabs: Sequence[Page]) -> list[Entry]:
             others.append(entry)
             continue
         key = folded(entry.team[0])
-        known = teams.get(key, Entry((), ()))
-        teams[key] = Entry(_joined(known.team, entry.team), _joined(known.players, entry.players))
+        known = teams.get(key, RosterItem((), ()))
+        teams[key] = RosterItem(_joined(known.team, entry.team), _joined(known.players, entry.players))
     roster = [*teams.values(), *(entry for entry in others if entry.players)]
     if not roster:
         raise Malformed("The roster lists nobody. Write one team a line, like Owls: Ada, Cy.")
@@ -73,7 +73,7 @@ def is_roster(name: str, text: str) -> bool:
     )
 
 
-def _entries(text: str) -> Iterator[Entry]:
+def _entries(text: str) -> Iterator[RosterItem]:
     rows = _rows(text)
     for at, row in enumerate(rows):
         columns = [_column(cell) for cell in row]
@@ -108,7 +108,7 @@ def _is_title(row: list[str]) -> bool:
     return bool(_column(row[0]) or _ROSTER.search(folded(row[0])))
 
 
-def _under_headings(columns: list[str], row: list[str]) -> Entry:
+def _under_headings(columns: list[str], row: list[str]) -> RosterItem:
     """Columns with other headings, such as telephone numbers, are passed over."""
     if "player" in columns and "team" not in columns and columns.count("name") == 1:
         columns = ["team" if kind == "name" else kind for kind in columns]
@@ -120,19 +120,19 @@ def _under_headings(columns: list[str], row: list[str]) -> Entry:
     players = _players(under("player", "name"))
     also = _spellings(re.sub("[,;]", _OR, _OR.join(under("also"))))
     if len(players) == 1:
-        return Entry(team, (players[0] + also,))
-    return Entry(team + also if team else (), players)
+        return RosterItem(team, (players[0] + also,))
+    return RosterItem(team + also if team else (), players)
 
 
-def _as_typed(row: list[str]) -> Entry:
+def _as_typed(row: list[str]) -> RosterItem:
     cells = [cell for cell in row if cell]
     if len(cells) > 3 and cells[0].isdigit():
         cells = cells[1:]
     if found := _TEAM_AND_PLAYERS.fullmatch(", ".join(cells)):
-        return Entry(_spellings(found[1] or found[3]), _players([found[2] or found[4] or ""]))
+        return RosterItem(_spellings(found[1] or found[3]), _players([found[2] or found[4] or ""]))
     if len(cells) == 2 and len(players := _players(cells)) == 2:
-        return Entry((), players)
-    return Entry(_spellings(cells[0]), _players(cells[1:]))
+        return RosterItem((), players)
+    return RosterItem(_spellings(cells[0]), _players(cells[1:]))
 
 
 def _players(cells: Sequence[str]) -> tuple[Spellings, ...]:

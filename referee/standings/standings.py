@@ -15,7 +15,7 @@ from referee.standings.games import LeftOut, games_in
 from referee.standings.luck import Surprise, surprises
 from referee.standings.names import alphabetical
 from referee.standings.ranking import DEFAULT_ORDER, DUPLICATE_ORDER, ranked
-from referee.standings.roster import Entry
+from referee.standings.roster import RosterItem
 from referee.standings.teams import Directory, Entrant
 from referee.standings.totals import PlayerTotals, TeamTotals, Totals
 
@@ -25,7 +25,7 @@ _HARMLESS = ("repeat", "empty")
 
 class Standings:
     def __init__(
-        self, reports: Iterable[Report], *, roster: Sequence[Entry] = (), rank_by: Sequence[str] = ()
+        self, reports: Iterable[Report], *, roster: Sequence[RosterItem] = (), rank_by: Sequence[str] = ()
     ) -> None:
         """`roster` is from `read_roster`, and `rank_by` from `parse_order`."""
         games, self._left_out = games_in(reports)

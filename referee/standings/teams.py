@@ -10,7 +10,7 @@ from referee.engine.refusals import in_series
 from referee.engine.seats import SEATS, Team
 from referee.standings.games import Played
 from referee.standings.names import alphabetical, folded, parts, usual_spelling
-from referee.standings.roster import Entry
+from referee.standings.roster import RosterItem
 
 Key = tuple[str, ...]
 """The parts of a team's name, or its two players, in alphabetical order."""
@@ -27,7 +27,7 @@ class Entrant(NamedTuple):
 
 
 class Directory:
-    def __init__(self, games: Sequence[Played], roster: Sequence[Entry] = ()) -> None:
+    def __init__(self, games: Sequence[Played], roster: Sequence[RosterItem] = ()) -> None:
         self._roster = roster
         self._listed_players = _listed_players(roster)
         self._spellings = _spellings(games) | self._listed_players
@@ -135,7 +135,7 @@ def _in_order(names: Iterable[str]) -> Key:
     return tuple(sorted(names, key=alphabetical))
 
 
-def _listed_players(roster: Sequence[Entry]) -> dict[str, str]:
+def _listed_players(roster: Sequence[RosterItem]) -> dict[str, str]:
     # A name alone on its line may be a player's as well as a team's.
     alone = [entry.team for entry in roster if not entry.players and len(parts(entry.team[0])) == 1]
     players = [player for entry in roster for player in entry.players]

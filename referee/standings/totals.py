@@ -9,7 +9,7 @@ from attrs import Factory, define
 from referee.engine.cards import Cards, deck
 from referee.engine.seats import SEATS, Seat, Team
 from referee.standings.duplicate import Award
-from referee.standings.games import Hand, Played
+from referee.standings.games import Played, TalliedHand
 from referee.standings.luck import Draw, Luck
 from referee.standings.teams import Directory, Entrant
 
@@ -122,7 +122,7 @@ class Totals:
         return self.players[self._directory.player(game, names[seat])] if seat in names else self.seats[seat]
 
 
-def _add_luck(player: PlayerTotals, game: Played, hand: Hand, seat: Seat) -> None:
+def _add_luck(player: PlayerTotals, game: Played, hand: TalliedHand, seat: Seat) -> None:
     assert game.rules is not None
     whole, held = Cards.of(deck(game.rules.jokers)), hand.deal[seat]
     player.deals += 1

@@ -157,15 +157,15 @@ async def pages(store: Store, state: GameState | None = None) -> AsyncIterator[S
 def _storable(game: StoredGame) -> StoredGame:
     """One damaged game must neither stop the copy nor come out of it looking whole."""
 
-    def mend(text: str) -> str:
+    def fix(text: str) -> str:
         return text.replace("\0", "\N{REPLACEMENT CHARACTER}")
 
-    rows = [Row(mend(line), request and mend(request)) for line, request in game.rows]
+    rows = [Row(fix(line), request and fix(request)) for line, request in game.rows]
     if not rows or len(rows) != game.listing.head:
         rows.append(Row(""))  # no log has an empty line
     result = game.listing.result
-    listing = evolve(game.listing, head=len(rows), result=result and mend(result))
-    return evolve(game, listing=listing, rows=rows, private=mend(game.private))
+    listing = evolve(game.listing, head=len(rows), result=result and fix(result))
+    return evolve(game, listing=listing, rows=rows, private=fix(game.private))
 
 
 def _as_append(game: StoredGame) -> Append:

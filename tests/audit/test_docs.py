@@ -7,7 +7,7 @@ import textwrap
 import pytest
 
 from referee.audit import audit, audit_file
-from referee.audit.report import Fault
+from referee.audit.finding import Fault
 from referee.engine.notation import parse_bid, parse_card
 from tests.needs import ROOT
 

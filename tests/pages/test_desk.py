@@ -212,7 +212,7 @@ def test_an_error_points_at_its_line_and_the_rules_can_be_changed(desk):
     )
     expect(page.locator("mark")).to_have_text("4. S: AZ 3D 3S 4S")
     assert faults(page) == []
-    button(page, "Mend line 16").click()
+    button(page, "Fix line 16").click()
     expect(page.get_by_role("alert")).to_contain_text("AZ")
     page.keyboard.type("4. S: AS 3D 3S 4S")  # over the line, which is selected
     assert page.input_value("textarea") == RENEGE

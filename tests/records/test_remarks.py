@@ -167,7 +167,7 @@ def test_ordinary_titles_and_remarks_are_still_read(line):
         ("Books: NS 9 we think", "'think' is no team or number"),
     ],
 )
-def test_the_hint_names_the_mend(line, advice):
+def test_the_hint_names_the_fix(line, advice):
     assert advice in refused(f"{line}\n")[1]
     assert advice in refused(f"Dealer: W\n{line}\n")[1]
 

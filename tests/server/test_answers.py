@@ -9,7 +9,7 @@ from referee.audit import audit
 from referee.client import Client
 from referee.engine.refusals import Malformed
 from referee.protocol import Audited
-from referee.records.record import Answer, Question
+from referee.records.record import PossibleAnswer, Question
 from referee.replay.worker import answer
 from referee.v1 import referee_pb2 as pb
 from referee.wire.reports import report_to_wire
@@ -53,7 +53,7 @@ def test_the_server_refuses_answers_past_the_limits(server, answers):
     ("answers", "words"),
     [
         (None, "answers must be a list"),
-        ([Answer("Classic", ANSWER)], "must be text, not Answer"),
+        ([PossibleAnswer("Classic", ANSWER)], "must be text, not Answer"),
         (ANSWER.encode(), "must be text"),
         (["\udcff"], "not valid Unicode"),
         (["a"] * 101, "at most 100 answers"),
@@ -66,12 +66,12 @@ def test_the_client_names_a_wrong_answer(server, answers, words):
 
 
 def test_a_reports_questions_are_typed_in_its_message():
-    choices = (Answer("Classic", ANSWER), Answer("Standard", "Rules: standard"))
+    choices = (PossibleAnswer("Classic", ANSWER), PossibleAnswer("Standard", "Rules: standard"))
     questions = (Question(2, "Which rules?", choices), Question(None, "Who dealt?", ()))
     report = attrs.evolve(audit(RECORD), questions=questions)
     first, second = report_to_wire(Audited(report.to_json(), "")).questions
     assert [(it.line, it.message) for it in (first, second)] == [(2, "Which rules?"), (0, "Who dealt?")]
-    assert tuple(Answer(it.label, it.line) for it in first.answers) == choices
+    assert tuple(PossibleAnswer(it.label, it.line) for it in first.answers) == choices
 
 
 def test_the_desk_gets_the_text_of_a_workbook_with_one_sheet():

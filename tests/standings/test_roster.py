@@ -3,7 +3,7 @@ import pytest
 from referee.engine.refusals import Malformed
 from referee.records.files import Page
 from referee.standings import read_roster
-from referee.standings.roster import Entry
+from referee.standings.roster import RosterItem
 from tests.standings.evenings import as_teams, reasons, result, sheet, tally, teams
 
 WIN = "N, 4, 13"
@@ -32,11 +32,14 @@ def read(text):
     ],
 )
 def test_the_ways_to_write_one(text):
-    assert read(text) == [Entry(("Owls",), (("Ada",), ("Cy",))), Entry(("Rise & Fly",), (("Bo",), ("Di",)))]
+    assert read(text) == [
+        RosterItem(("Owls",), (("Ada",), ("Cy",))),
+        RosterItem(("Rise & Fly",), (("Bo",), ("Di",))),
+    ]
 
 
 def test_of_a_workbook_only_the_rosters_tab_is_read():
-    assert read_roster([Page("Round 1", "Owls,7"), Page("Teams", "Bees")]) == [Entry(("Bees",), ())]
+    assert read_roster([Page("Round 1", "Owls,7"), Page("Teams", "Bees")]) == [RosterItem(("Bees",), ())]
 
 
 @pytest.mark.parametrize(

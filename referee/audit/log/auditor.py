@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
+from referee.audit.finding import Fault, Finding, verdict_on
 from referee.audit.log.entries import LogJudge
 from referee.audit.log.origin import Receipted, false_seal, weigh_receipt
-from referee.audit.report import Fault, Finding, Report, verdict_on
+from referee.audit.report import Report
 from referee.engine.refusals import Malformed
 from referee.engine.seats import SEATS
 from referee.engine.state import OVER
@@ -70,8 +71,8 @@ def _check_frame(lines: Lines) -> None:
     """Faults of the file, as against faults of the log in it."""
     number, line = lines[0]
     if line == "{" or re.match(r"\[\s*(?:\{|$)", line):
-        mend = "jq -c" if line == "{" else "jq -c '.[]'"
-        raise Unreadable(number, f"A log has one entry a line. To write it that way again, run: {mend}")
+        fix = "jq -c" if line == "{" else "jq -c '.[]'"
+        raise Unreadable(number, f"A log has one entry a line. To write it that way again, run: {fix}")
     if line.startswith(">"):
         raise Unreadable(number, "This log is quoted from a message. Remove the > before each line.")
     for number, line in lines:

@@ -7,10 +7,11 @@ from collections import Counter
 
 import attrs
 
+from referee.audit.finding import Fault, Finding
+from referee.audit.hand_report import HandReport
 from referee.audit.log.clocks import ClockJudge
 from referee.audit.log.order import EARLY, by_an_empty_seat, false_cover, not_the_sequel, out_of_place
 from referee.audit.plays import BadCard, bad_card, renege_finding
-from referee.audit.report import Fault, Finding, HandReport
 from referee.audit.sheet import ScoreSheet, hand_result
 from referee.engine.check import check
 from referee.engine.claims import trick_winners

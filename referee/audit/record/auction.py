@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from referee.audit.report import Finding
+from referee.audit.finding import Finding
 from referee.engine.auction import CALLS, bid_forms, bid_refusal, bidding_order, next_to_bid
 from referee.engine.bids import Bid, Declaration, Direction
 from referee.engine.contract import Contract, aces_under
@@ -102,8 +102,8 @@ class _Bidding:
                 line, 'Name the player who bid, not the team, as in "Contract: E 4 uptown hearts".'
             )
         if bidder is None:
-            mend = 'Write it like "Contract: E 4 uptown hearts"' + ', or add "Dealer"' * bool(calls)
-            raise Unreadable(line, f"Nothing tells who won the bid. {mend}.")
+            fix = 'Write it like "Contract: E 4 uptown hearts"' + ', or add "Dealer"' * bool(calls)
+            raise Unreadable(line, f"Nothing tells who won the bid. {fix}.")
         level, declaration = self._declared(winning, line)
         if winning is None:
             bid = self._implied_bid(level, declaration)

@@ -5,17 +5,20 @@ from typing import NamedTuple
 
 import attrs
 
-from referee.audit.analysis import Claim
-from referee.audit.effort import Effort
+from referee.audit.analysis import JudgedClaim
+from referee.audit.budgeted_solver import BudgetedSolver
+from referee.audit.finding import Fault, Finding, OpenPlay, verdict_on
+from referee.audit.hand_report import HandReport
 from referee.audit.record.auction import Auction, settle_auction
 from referee.audit.record.counts import Counts
-from referee.audit.record.judged import Judged
-from referee.audit.record.minutes import Minutes
+from referee.audit.record.findings import Findings
+from referee.audit.record.judged import JudgedHand
 from referee.audit.record.steps import early_end, steps
-from referee.audit.record.totals import Totals
+from referee.audit.record.totals import RunningScore
 from referee.audit.record.winners import check_winners
-from referee.audit.record.written import Written
-from referee.audit.report import Fault, Finding, HandReport, Kind, OpenPlay, Report, verdict_on
+from referee.audit.record.written import WrittenResult
+from referee.audit.report import Report
+from referee.audit.report_data import Kind
 from referee.audit.sheet import Result
 from referee.engine.claims import taker_of_the_rest
 from referee.engine.events import Claimed, Conceded, Event, GameCreated
@@ -43,12 +46,12 @@ class _Play(NamedTuple):
     before: State
     events: tuple[Event, ...] = ()
     winners: tuple[Seat, ...] = ()
-    claim: Claim | None = None
+    claim: JudgedClaim | None = None
 
 
-def judge(record: Record, kind: Kind, effort: Effort) -> Judgement:
+def judge(record: Record, kind: Kind, solver: BudgetedSolver) -> Judgement:
     """Raises `Unreadable` for a record that cannot be true."""
-    report = _RecordAudit(record, kind, effort).report()
+    report = _RecordAudit(record, kind, solver).report()
     findings = report.findings
     wrong = [each for each in findings if each.reason == Fault.WRONG_BOOKS or each.rule.startswith("SCORE")]
     if wrong and record.is_sheet:
@@ -75,7 +78,7 @@ def _first_wrong_row(wrong: list[Finding], report: Report) -> tuple[Finding, ...
     )
 
 
-def _stop(hand: HandRecord, claim: Claim | None) -> Claimed | Conceded | None:
+def _stop(hand: HandRecord, claim: JudgedClaim | None) -> Claimed | Conceded | None:
     """What ended the play, and gave one team the rest (CLAIM-1)."""
     if hand.concession:
         return Conceded(hand.concession.value)
@@ -83,10 +86,10 @@ def _stop(hand: HandRecord, claim: Claim | None) -> Claimed | Conceded | None:
 
 
 class _RecordAudit:
-    def __init__(self, record: Record, kind: Kind, effort: Effort) -> None:
-        self.record, self.kind, self.effort = record, kind, effort
-        self.minutes = Minutes()
-        self.totals = Totals(record, self.minutes)
+    def __init__(self, record: Record, kind: Kind, solver: BudgetedSolver) -> None:
+        self.record, self.kind, self.solver = record, kind, solver
+        self.findings = Findings()
+        self.totals = RunningScore(record, self.findings)
         self.hands: list[HandReport] = []
         self.open_plays: list[OpenPlay] = []
         self._cards = self._cleared = self._accused = 0
@@ -99,17 +102,17 @@ class _RecordAudit:
             hand.points and not hand.bid for hand in self.hands
         )
         if self._as_written:
-            self.minutes.doubts.append("The score, which is taken as written, since no bids are given.")
-        check_winners(record.hands, self.hands, self.totals, self.minutes)
+            self.findings.doubts.append("The score, which is taken as written, since no bids are given.")
+        check_winners(record.hands, self.hands, self.totals, self.findings)
 
     def report(self) -> Report:
-        record, minutes, sheet = self.record, self.minutes, self.totals.ruled
+        record, findings, sheet = self.record, self.findings, self.totals.ruled
         return Report(
             kind=self.kind,
             title=record.title,
             rules=record.rules,
-            verdict=verdict_on(minutes.findings, all_checked=not minutes.doubts),
-            findings=tuple(minutes.findings),
+            verdict=verdict_on(findings.faults, all_checked=not findings.doubts),
+            findings=tuple(findings.faults),
             hands=tuple(self.hands),
             score=sheet.score,
             winner=sheet.winner,
@@ -123,8 +126,8 @@ class _RecordAudit:
             unread=tuple(sorted(record.unread, key=lambda each: each.line)),
             open_plays=tuple(self.open_plays),
             proved=tuple(self._proved()),
-            unchecked=(*minutes.doubts, *self._not_judged(), *minutes.unchecked),
-            notes=tuple(dict.fromkeys((*record.notes, *minutes.notes))),
+            unchecked=(*findings.doubts, *self._not_judged(), *findings.unchecked),
+            notes=tuple(dict.fromkeys((*record.notes, *findings.notes))),
         )
 
     def _proved(self) -> list[str]:
@@ -136,9 +139,9 @@ class _RecordAudit:
                 wrong = f", {self._accused} {'is' if self._accused == 1 else 'are'} not" * (self._accused > 0)
                 rest = f"{wrong}, and {doubtful} cannot be checked"
             proved.append(f"Following suit: {some} {self._cards} cards played are legal{rest}.")
-        if self.minutes.counts_right:
-            proved.append(f"Counts of books, points or score that are right: {self.minutes.counts_right}.")
-        return proved + self.minutes.proved
+        if self.findings.counts_right:
+            proved.append(f"Counts of books, points or score that are right: {self.findings.counts_right}.")
+        return proved + self.findings.proved
 
     def _not_judged(self) -> list[str]:
         if not self._unplayed:
@@ -155,11 +158,11 @@ class _RecordAudit:
         return dealer_after(last.dealer, hand.number - last.number) if last and last.dealer else None
 
     def _take(self, hand: HandRecord) -> None:
-        rules, game, minutes = hand.rules or self.record.rules, self.totals.ruled, self.minutes
+        rules, game, findings = hand.rules or self.record.rules, self.totals.ruled, self.findings
         self.totals.before(hand)
         auction = settle_auction(rules, hand, self._due_dealer(hand))
-        minutes.findings += auction.findings
-        written = Written(rules, hand, auction.contract, minutes)
+        findings.faults += auction.findings
+        written = WrittenResult(rules, hand, auction.contract, findings)
         if hand.only_scored and not hand.cards:
             self._unplayed += [hand] * bool(auction.contract)
             play = _Play(Result(), start(GameCreated(rules, auction.dealer, game.score)))
@@ -181,7 +184,7 @@ class _RecordAudit:
             and ruling.offenders
             and ruling.reneges[ruling.offenders.other] > ruling.reneges[ruling.offenders]
         ):
-            minutes.notes.append(
+            findings.notes.append(
                 f"Hand {hand.number}: the ruling favours {hand.sides[ruling.offenders.other]}, who reneged. "
                 'To penalise a team, write it like "Ruling: 2 books against" and its name.'
             )
@@ -211,19 +214,19 @@ class _RecordAudit:
         )
         self.hands.append(report)
         if team := report.boston:
-            minutes.notes.append(
+            findings.notes.append(
                 f"Hand {hand.number}: {hand.sides[team]} took every book, which is a Boston."
             )
 
-    def _play(self, auction: Auction, written: Written) -> _Play:
+    def _play(self, auction: Auction, written: WrittenResult) -> _Play:
         hand, rules = written.hand, written.rules
-        judged = Judged(rules, hand, auction)
+        judged = JudgedHand(rules, hand, auction)
         self._take_plays(judged)
         takers = judged.play.takers if judged.play else []
         before, events = steps(judged.layout, takers, self.totals.ruled.score)
         if hand.only_scored or auction.thrown_in:
             return _Play(Result(), before, events)
-        counts = Counts(judged, written, self.effort)
+        counts = Counts(judged, written, self.solver)
         result = counts.result(lambda: reduce(evolve, events, before))
         winners = judged.play.winners if judged.play else []
         if result.books and (stop := _stop(hand, counts.claim)) and len(winners) < rules.hand_size:
@@ -231,13 +234,13 @@ class _RecordAudit:
             winners += [taker_of_the_rest(stop)] * (rules.hand_size - len(winners))
         return _Play(result, before, events, tuple(winners), counts.claim)
 
-    def _take_plays(self, judged: Judged) -> None:
-        layout, judge, minutes = judged.layout, judged.play, self.minutes
+    def _take_plays(self, judged: JudgedHand) -> None:
+        layout, judge, findings = judged.layout, judged.play, self.findings
         if judge is None:
             return
         hand, who = f"Hand {layout.hand.number}: ", layout.hand.who
-        minutes.findings += judge.findings
-        minutes.doubts += [hand + doubt for doubt in judge.doubts]
+        findings.faults += judge.findings
+        findings.doubts += [hand + doubt for doubt in judge.doubts]
         self.open_plays += judge.open_plays
         self._cards += sum(len(trick.cards) for trick in layout.hand.tricks)
         self._cleared += judge.cleared
@@ -245,20 +248,20 @@ class _RecordAudit:
         if not layout.tricks:
             self._unplayed.append(layout.hand)
         elif len(layout.tricks[0].due) > 1:
-            minutes.unchecked.append(f'{hand}the first lead, since the dealer is unknown. Add "Dealer:".')
+            findings.unchecked.append(f'{hand}the first lead, since the dealer is unknown. Add "Dealer:".')
         for trick, play in layout.deduced:
-            minutes.notes.append(f"{hand}{who(play.seat)}'s ? in trick {trick} can only be the {play.card}.")
+            findings.notes.append(f"{hand}{who(play.seat)}'s ? in trick {trick} can only be the {play.card}.")
         for number, (laid, winner) in enumerate(zip(layout.tricks, judge.takers, strict=False), 1):
             if winner and len(laid.winners) > 1:
-                minutes.notes.append(
+                findings.notes.append(
                     f"{hand}{who(winner)} is taken to have won trick {number}, having led the next."
                 )
         for team in sorted(layout.hand.reneged):
-            minutes.notes.append(f"{hand}that {layout.hand.sides[team]} reneged is taken as written.")
+            findings.notes.append(f"{hand}that {layout.hand.sides[team]} reneged is taken as written.")
         if judge.findings:
-            minutes.notes += self.record.caveats
+            findings.notes += self.record.caveats
         if sum(each.reason == Reason.NOT_YOUR_TURN for each in judge.findings) > 2:
-            minutes.notes.append(
+            findings.notes.append(
                 f"{hand}so many leads out of turn suggest a slip in the record. Check the contract and the "
                 "rules, and that each trick names its leader, not its winner."
             )

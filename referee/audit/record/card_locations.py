@@ -33,7 +33,7 @@ class _Pile(NamedTuple):
     most: int
 
 
-class Whereabouts:
+class CardLocations:
     def __init__(
         self,
         rules: Rules,
@@ -89,7 +89,7 @@ class Whereabouts:
                 raise self.seen_twice(card, self._mentions[card][-1], mention)
             raise Unreadable(
                 mention.line,
-                f"{card} cannot be {mention.words}: the other cards rule that out.{self._mend()}",
+                f"{card} cannot be {mention.words}: the other cards rule that out.{self._fix()}",
             )
         self._open[card] &= paths
         self._mentions[card].append(mention)
@@ -97,13 +97,13 @@ class Whereabouts:
     def seen_twice(self, card: Card, one: Mention, other: Mention) -> Unreadable:
         first, second = sorted((one, other), key=lambda mention: mention.line)
         if first == second:
-            return Unreadable(second.line, f"{card} is written twice {second.words}.{self._mend()}")
+            return Unreadable(second.line, f"{card} is written twice {second.words}.{self._fix()}")
         return Unreadable(
             second.line,
-            f"{card} is in two places: {first.words} (line {first.line}) and {second.words}.{self._mend()}",
+            f"{card} is in two places: {first.words} (line {first.line}) and {second.words}.{self._fix()}",
         )
 
-    def _mend(self) -> str:
+    def _fix(self) -> str:
         if not self.never_seen:
             return " Check who led that trick, and the order of its cards."
         if len(self.never_seen) > _MOST_SLIPS:
@@ -149,7 +149,7 @@ class Whereabouts:
             raise self._too_many(pile, [card for card in possible if card not in doubtful], line)
         if len(possible) < pile.least:
             cause = f"Too few cards are left over to make up {pile.name}: check the deal against the tricks."
-            raise Unreadable(line, cause + self._mend())
+            raise Unreadable(line, cause + self._fix())
         if sure == pile.most or len(possible) == pile.least:
             for card in doubtful:
                 self._open[card] &= ~pile.paths if sure == pile.most else pile.paths
@@ -159,6 +159,6 @@ class Whereabouts:
         # The card to blame is one that came in last, and that no earlier line bears out.
         firsts = [(min(self._mentions[card]), card) for card in cards if self._mentions[card]]
         if not firsts:
-            return Unreadable(line, f"{cause}.{self._mend()}")
+            return Unreadable(line, f"{cause}.{self._fix()}")
         mention, card = max(firsts)
-        return Unreadable(mention.line, f"{cause}; one of them is {card}, {mention.words}.{self._mend()}")
+        return Unreadable(mention.line, f"{cause}; one of them is {card}, {mention.words}.{self._fix()}")

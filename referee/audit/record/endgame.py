@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import comb, prod
 
-from referee.audit.record.layout import Layout
+from referee.audit.record.card_locations import IN_PLAY
+from referee.audit.record.layout import HandLayout
 from referee.audit.record.tricks import PlayJudge
-from referee.audit.record.whereabouts import IN_PLAY
 from referee.engine.cards import Card, Cards, Suit
 from referee.engine.contract import Contract
 from referee.engine.seats import SEATS, Seat, Team
@@ -17,8 +17,8 @@ _MOST_LAYOUTS = 3003
 """The ways to tell eight cards of one hand from six dead ones."""
 
 
-class Ending:
-    def __init__(self, layout: Layout, play: PlayJudge, contract: Contract) -> None:
+class Endgame:
+    def __init__(self, layout: HandLayout, play: PlayJudge, contract: Contract) -> None:
         self.rules, self.contract, self.ranking = layout.rules, contract, contract.ranking
         self.done = sum(len(trick.cards) == len(SEATS) for trick in layout.hand.tricks)
         self.tricks_left = self.rules.hand_size - self.done
@@ -32,12 +32,12 @@ class Ending:
             listed = Cards.of(layout.hand.left[seat].value if seat in layout.hand.left else ())
             count, unseen = self.rules.hand_size - layout.played_by(seat), layout.unseen(seat)
             sure = listed.mask | (
-                0 if play.has_gap(seat) else unseen.mask & layout.where.sure(IN_PLAY, seat).mask
+                0 if play.has_gap(seat) else unseen.mask & layout.locations.sure(IN_PLAY, seat).mask
             )
             self.held[seat] = Cards(sure, count - sure.bit_count())
             self.may_hold[seat] = Cards(sure | (unseen.mask if self.held[seat].unknown else 0))
 
-    def _leader(self, layout: Layout, play: PlayJudge) -> Seat | None:
+    def _leader(self, layout: HandLayout, play: PlayJudge) -> Seat | None:
         if self.done < len(layout.tricks):
             known = self.trick and all(each.card is not UNKNOWN for each in self.trick)
             return self.trick[0].seat if known else None

@@ -1,16 +1,17 @@
-"""What the audit of a record has to say so far."""
+"""What the audit of a record has found so far."""
 
 from attrs import Factory, define
 
-from referee.audit.report import Fault, Finding
+from referee.audit.finding import Fault, Finding
 from referee.engine.scoring import scoring_rule
 from referee.engine.seats import Tally
 from referee.records.record import Count, HandRecord
 
 
 @define
-class Minutes:
-    findings: list[Finding] = Factory(list)
+class Findings:
+    faults: list[Finding] = Factory(list)
+    """The rules that were broken, and the counts that are wrong."""
     proved: list[str] = Factory(list)
     doubts: list[str] = Factory(list)
     """What the record asserts and does not settle. Any of these keeps it from being clean."""
@@ -25,7 +26,7 @@ class Minutes:
             else (Fault.WRONG_POINTS, scoring_rule(made=not is_set))
         )
         message = f"The table claimed {what} of {hand.sides.count(count.value)}, but {truth}"
-        self.findings.append(Finding(reason, rule, message, hand.number, line=count.line))
+        self.faults.append(Finding(reason, rule, message, hand.number, line=count.line))
 
 
 def fits(count: Count, *tallies: Tally | None) -> bool:

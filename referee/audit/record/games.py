@@ -4,21 +4,22 @@ from collections.abc import Sequence
 
 import attrs
 
-from referee.audit.effort import Effort
+from referee.audit.budgeted_solver import BudgetedSolver
+from referee.audit.finding import Verdict, verdict_on
 from referee.audit.record.questions import asking, audit_text
-from referee.audit.report import Report, Verdict, verdict_on
+from referee.audit.report import Report
 from referee.records.reader import Text
 from referee.records.record import NoHand, Question, Unreadable
 
 
-def audit_texts(texts: Sequence[Text], effort: Effort) -> Report:
+def audit_texts(texts: Sequence[Text], solver: BudgetedSolver) -> Report:
     """One game's report, or one that holds a report for each."""
     games: list[Report] = []
     questions: list[Question] = []
     empty = []
     for number, text in enumerate(texts, 1):
         try:
-            report = audit_text(text, effort)
+            report = audit_text(text, solver)
         except Unreadable as error:
             if isinstance(error, NoHand) and len(texts) > 1:
                 empty.append(f"{_name(text, number)} holds no hand.")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from referee.audit.record.auction import Auction
-from referee.audit.record.layout import Layout
+from referee.audit.record.layout import HandLayout
 from referee.audit.record.tricks import PlayJudge
 from referee.audit.sheet import Result, final_books, result_of
 from referee.engine.contract import Contract
@@ -21,11 +21,11 @@ def ruled(
     return result_of(rules, contract, books, [*shown, *owned], hand.ruling.value if hand.ruling else None)
 
 
-class Judged:
+class JudgedHand:
     """Raises `Unreadable` for a hand that cannot be true."""
 
     def __init__(self, rules: Rules, hand: HandRecord, auction: Auction) -> None:
-        self.layout = Layout(rules, hand, auction)
+        self.layout = HandLayout(rules, hand, auction)
         self.play = PlayJudge(self.layout, auction.contract) if auction.contract else None
         self.result = self.completed(())
         """Empty where there is no contract."""

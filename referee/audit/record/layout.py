@@ -5,7 +5,15 @@ from itertools import groupby
 from typing import NamedTuple
 
 from referee.audit.record.auction import Auction
-from referee.audit.record.whereabouts import AS_DEALT, ASIDE, DEAD, EXCHANGED, IN_PLAY, Mention, Whereabouts
+from referee.audit.record.card_locations import (
+    AS_DEALT,
+    ASIDE,
+    DEAD,
+    EXCHANGED,
+    IN_PLAY,
+    CardLocations,
+    Mention,
+)
 from referee.engine.cards import SUIT_MASK, Card, Cards, deck
 from referee.engine.contract import Ranking
 from referee.engine.events import CardPlayed
@@ -30,7 +38,7 @@ class LaidTrick(NamedTuple):
         return self.plays[0].seat if self.plays else None
 
 
-class Layout:
+class HandLayout:
     """Raises `Unreadable` for a record that cannot be true."""
 
     def __init__(self, rules: Rules, hand: HandRecord, auction: Auction) -> None:
@@ -46,7 +54,7 @@ class Layout:
         lists = [*self._as_dealt(), *self._in_play(), *self._discarded(), *self._swapped()]
         bidder = auction.won.seat if auction.won else None
         named = Cards.of(card for card, _ in lists)
-        self.where = Whereabouts(rules, bidder, hand.who, jokers_aside=self.jokers_aside, named=named)
+        self.locations = CardLocations(rules, bidder, hand.who, jokers_aside=self.jokers_aside, named=named)
         self._check_cards(lists)
         self._place_lists()
         while self._lay_tricks():
@@ -74,15 +82,13 @@ class Layout:
     def _check_fit(self) -> None:
         """What these rules have no room for is most often a wrong `Rules` line."""
         rules, hand = self.rules, self.hand
-        mend = f'Check the rules, which are "{rules}".'
+        fix = f'Check the rules, which are "{rules}".'
         if len(hand.tricks) > rules.hand_size:
-            raise Unreadable(
-                hand.tricks[rules.hand_size].line, f"A hand has {rules.hand_size} tricks. {mend}"
-            )
+            raise Unreadable(hand.tricks[rules.hand_size].line, f"A hand has {rules.hand_size} tricks. {fix}")
         if hand.discards and hand.discards.value and not rules.takes_kitty:
-            raise Unreadable(hand.discards.line, f"Nobody takes up the kitty, so nobody discards. {mend}")
+            raise Unreadable(hand.discards.line, f"Nobody takes up the kitty, so nobody discards. {fix}")
         if hand.swaps and not self.jokers_aside:
-            raise Unreadable(hand.swaps[0].line, f"No joker is set aside in this contract. {mend}")
+            raise Unreadable(hand.swaps[0].line, f"No joker is set aside in this contract. {fix}")
         lists = [(f"{self.who(seat)} has", cards, rules.hand_size) for seat, cards in hand.dealt.items()]
         lists += [
             (name, cards, rules.kitty_size)
@@ -91,7 +97,7 @@ class Layout:
         ]
         for name, cards, most in lists:
             if len(set(cards.value)) > most:
-                raise Unreadable(cards.line, f"{name} {len(cards.value)} cards, not {most}. {mend}")
+                raise Unreadable(cards.line, f"{name} {len(cards.value)} cards, not {most}. {fix}")
 
     def _check_cards(self, named: Sequence[tuple[Card, Mention]]) -> None:
         whole = Cards.of(deck(self.rules.jokers))
@@ -103,11 +109,11 @@ class Layout:
             seen: dict[Card, Mention] = {}
             for card, mention in cards:
                 if card in seen:
-                    raise self.where.seen_twice(card, seen[card], mention)
+                    raise self.locations.seen_twice(card, seen[card], mention)
                 seen[card] = mention
 
     def _place_lists(self) -> None:
-        hand, where = self.hand, self.where
+        hand, locations = self.hand, self.locations
         places: list[tuple[Noted[list[Card]] | None, int, str, str]] = [
             *((cards, AS_DEALT, seat, f"in {self.who(seat)}'s hand") for seat, cards in hand.dealt.items()),
             (hand.kitty, AS_DEALT, DEAD, "in the kitty"),
@@ -119,16 +125,16 @@ class Layout:
         ]
         for cards, stage, place, words in places:
             for card, mention in _mentions(cards, words):
-                where.place(card, stage, place, mention)
+                locations.place(card, stage, place, mention)
         self._place_voids()
         for seat, joker, drawn, line in hand.swaps:
-            where.place(joker, EXCHANGED, seat, Mention(line, f"set aside by {self.who(seat)}"))
-            where.place(joker, IN_PLAY, ASIDE, Mention(line, f"set aside by {self.who(seat)}"))
+            locations.place(joker, EXCHANGED, seat, Mention(line, f"set aside by {self.who(seat)}"))
+            locations.place(joker, IN_PLAY, ASIDE, Mention(line, f"set aside by {self.who(seat)}"))
             if drawn is not UNKNOWN:
-                where.place_drawn(drawn, seat, Mention(line, f"drawn by {self.who(seat)}"))
+                locations.place_drawn(drawn, seat, Mention(line, f"drawn by {self.who(seat)}"))
         for joker in deck(self.rules.jokers)[: self.rules.jokers] if self.jokers_aside else ():
             if joker not in self.in_play:
-                where.set_aside_if_held(joker)
+                locations.set_aside_if_held(joker)
 
     def _place_voids(self) -> None:
         """A void where play stopped says nothing of a `?` that was played before."""
@@ -136,11 +142,11 @@ class Layout:
             mention = Mention(line, f"not with {self.who(seat)}, who is void in {suit}")
             if as_dealt or UNKNOWN not in self.hand.cards:
                 for card in Cards(SUIT_MASK[suit] & ~(0 if as_dealt else self.in_play.mask)):
-                    self.where.rule_out(card, AS_DEALT if as_dealt else IN_PLAY, seat, mention)
+                    self.locations.rule_out(card, AS_DEALT if as_dealt else IN_PLAY, seat, mention)
 
     def unseen(self, seat: Seat) -> Cards:
         """The cards that the seat may have held in play, beside those that it is seen to play or keep."""
-        return Cards(self.where.possible(IN_PLAY, seat).mask & ~self.in_play.mask)
+        return Cards(self.locations.possible(IN_PLAY, seat).mask & ~self.in_play.mask)
 
     def first_leaders(self) -> frozenset[Seat]:
         """Who has the first lead, under each dealer that is possible."""
@@ -166,14 +172,14 @@ class Layout:
                 if play.card is not UNKNOWN and play not in self._placed:
                     self._placed.add(play)
                     words = f"played by {self.who(play.seat)} in trick {number}"
-                    self.where.place(play.card, IN_PLAY, play.seat, Mention(noted.line, words))
+                    self.locations.place(play.card, IN_PLAY, play.seat, Mention(noted.line, words))
             winners = self._winners(plays) if plays else self._winners_unled(noted, due)
             # The table's word settles what the cards leave open.
             winners = winners & noted.winners or winners
             self.tricks.append(LaidTrick(plays, noted.line, due, winners))
             due = winners
         self._check_left()
-        self.where.count(self.hand.line)
+        self.locations.count(self.hand.line)
         return self._deduce() or (
             len(self._placed) > known and any(len(each.winners) > 1 for each in self.tricks)
         )
@@ -183,7 +189,7 @@ class Layout:
             return next(iter(due))
         for at, card in enumerate(() if noted.seats else noted.cards):
             for seat in SEATS:
-                if card in self.where.sure(IN_PLAY, seat):
+                if card in self.locations.sure(IN_PLAY, seat):
                     return seat.clockwise[-at]
         return None
 

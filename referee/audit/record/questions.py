@@ -5,16 +5,17 @@ from itertools import product
 
 import attrs
 
-from referee.audit.effort import Effort
+from referee.audit.budgeted_solver import BudgetedSolver
+from referee.audit.finding import Fault, Finding, Verdict
 from referee.audit.record.auditor import Judgement, judge
-from referee.audit.report import Fault, Finding, Report, Verdict
+from referee.audit.report import Report
 from referee.engine.events import CardPlayed
 from referee.engine.refusals import Reason
 from referee.engine.seats import Seat, Tally, Team
 from referee.records import readings
 from referee.records.reader import Text
-from referee.records.readings import Ambiguity, Leeway, Parsed
-from referee.records.record import UNKNOWN, Answer, Question, Unreadable
+from referee.records.readings import Ambiguity, Parsed, Tolerance
+from referee.records.record import UNKNOWN, PossibleAnswer, Question, Unreadable
 
 MAX_LINES_READ = 50_000
 """In all the readings of one game."""
@@ -26,20 +27,20 @@ Reading = Judgement | Unreadable
 """The error, if it cannot be true."""
 
 
-def is_asked(first: Reading, other: Judgement, leeway: Leeway) -> bool:
+def is_asked(first: Reading, other: Judgement, tolerance: Tolerance) -> bool:
     """Whether another reading puts the first in doubt. This is the one rule for all ambiguities."""
     if isinstance(first, Unreadable):
-        return other.faults == 0 or leeway >= Leeway.OPEN
-    if leeway is not Leeway.HINTED and other.miscounts and not first.miscounts:
+        return other.faults == 0 or tolerance >= Tolerance.OPEN
+    if tolerance is not Tolerance.HINTED and other.miscounts and not first.miscounts:
         return False  # counts that all come out right say which reading is meant
-    if leeway < 0 and _cards_judged(other.report) < _cards_judged(first.report):
+    if tolerance < 0 and _cards_judged(other.report) < _cards_judged(first.report):
         return False
-    return other.faults <= first.faults + leeway and _result(other.report) != _result(first.report)
+    return other.faults <= first.faults + tolerance and _result(other.report) != _result(first.report)
 
 
-def audit_text(text: Text, effort: Effort) -> Report:
+def audit_text(text: Text, solver: BudgetedSolver) -> Report:
     """Raises `Unreadable` for a record that cannot be read in any way."""
-    return _Readings(text, effort).report()
+    return _Readings(text, solver).report()
 
 
 def asking(questions: Sequence[Question]) -> Report:
@@ -50,9 +51,9 @@ def asking(questions: Sequence[Question]) -> Report:
 
 
 class _Readings:
-    def __init__(self, text: Text, effort: Effort) -> None:
-        self._text, self._effort = text, effort
-        self._spare = Effort(effort.left)
+    def __init__(self, text: Text, solver: BudgetedSolver) -> None:
+        self._text, self._solver = text, solver
+        self._spare = BudgetedSolver(solver.left)
         """The first reading has the solver's budget, and all the others share one as large."""
         self._parsed: dict[tuple[str, ...], Parsed] = {(): text.read(())}
         self._judged: dict[tuple[str, ...], Reading] = {}
@@ -102,13 +103,15 @@ class _Readings:
         """Which reading fitted, and any house rule that would make a wrong sheet right."""
         notes = [f'The sheet is read as if it said "{line}".' for line in self._lines(self._chosen)]
         for ambiguity in self._ambiguities if first.miscounts else ():
-            for answer in ambiguity.others if ambiguity.of_sums and ambiguity.leeway is Leeway.SAID else ():
+            for answer in (
+                ambiguity.others if ambiguity.of_sums and ambiguity.tolerance is Tolerance.SAID else ()
+            ):
                 other = self._reading({**self._chosen, ambiguity.question: answer})
                 if isinstance(other, Judgement) and not other.miscounts:
                     notes.append(f'With the line "{answer.line}" every row is right.')
         return notes
 
-    def _rivals(self, ambiguity: Ambiguity) -> dict[Answer, Judgement]:
+    def _rivals(self, ambiguity: Ambiguity) -> dict[PossibleAnswer, Judgement]:
         """Its other readings that put the first in doubt."""
         first = self._first
         if isinstance(first, Judgement) and _is_beyond_doubt(first, ambiguity):
@@ -119,11 +122,11 @@ class _Readings:
             if ambiguity.of_sums and not ambiguity.by_fit:  # the fit was found under the wrong sums
                 chosen = self._best_fit({ambiguity.question: answer})
             other = self._reading(chosen)
-            if isinstance(other, Judgement) and is_asked(first, other, ambiguity.leeway):
+            if isinstance(other, Judgement) and is_asked(first, other, ambiguity.tolerance):
                 rivals[answer] = other
         return rivals
 
-    def _best_fit(self, given: dict[str, Answer]) -> dict[str, Answer]:
+    def _best_fit(self, given: dict[str, PossibleAnswer]) -> dict[str, PossibleAnswer]:
         best, fewest = given, None
         for answers in product(*map(_answers, self._fitted)):
             chosen = {
@@ -136,11 +139,11 @@ class _Readings:
                 break
         return best
 
-    def _lines(self, chosen: Mapping[str, Answer]) -> tuple[str, ...]:
+    def _lines(self, chosen: Mapping[str, PossibleAnswer]) -> tuple[str, ...]:
         assumed = [each.assumed for each in self._fitted]
         return tuple(answer.line for answer in chosen.values() if answer not in assumed)
 
-    def _reading(self, chosen: Mapping[str, Answer]) -> Reading:
+    def _reading(self, chosen: Mapping[str, PossibleAnswer]) -> Reading:
         """Each is read and judged once."""
         lines = self._lines(chosen)
         if lines not in self._judged:
@@ -149,7 +152,7 @@ class _Readings:
             try:
                 parsed = self._parsed[lines] = self._parsed.get(lines) or self._text.read(lines)
                 self._judged[lines] = judge(
-                    parsed.record, self._text.kind, self._spare if lines else self._effort
+                    parsed.record, self._text.kind, self._spare if lines else self._solver
                 )
             except Unreadable as error:
                 self._judged[lines] = error
@@ -162,10 +165,10 @@ def _is_beyond_doubt(first: Judgement, ambiguity: Ambiguity) -> bool:
         return True
     if ambiguity.of_leads and all(each.reason != Reason.NOT_YOUR_TURN for each in first.report.findings):
         return True
-    return first.faults + ambiguity.leeway < 0
+    return first.faults + ambiguity.tolerance < 0
 
 
-def _answers(ambiguity: Ambiguity) -> list[Answer]:
+def _answers(ambiguity: Ambiguity) -> list[PossibleAnswer]:
     return [*filter(None, [ambiguity.assumed]), *ambiguity.others]
 
 

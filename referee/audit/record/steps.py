@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from referee.audit.gaps import PlayedUnplaced, TrickUnsettled
-from referee.audit.record.layout import Layout
-from referee.audit.record.whereabouts import AS_DEALT, DEAD, EXCHANGED, IN_PLAY
+from referee.audit.record.card_locations import AS_DEALT, DEAD, EXCHANGED, IN_PLAY
+from referee.audit.record.layout import HandLayout
 from referee.engine.auction import CALLS
 from referee.engine.cards import Cards
 from referee.engine.events import (
@@ -31,7 +31,9 @@ from referee.engine.state import Hand, Phase, State, start
 from referee.records.record import UNKNOWN
 
 
-def steps(layout: Layout, winners: Sequence[Seat | None], score: Tally) -> tuple[State, tuple[Event, ...]]:
+def steps(
+    layout: HandLayout, winners: Sequence[Seat | None], score: Tally
+) -> tuple[State, tuple[Event, ...]]:
     """`score` is that before the hand."""
     auction = layout.auction
     before = start(GameCreated(layout.rules, auction.dealer, score))
@@ -62,20 +64,20 @@ def early_end(state: State, stop: Claimed | Conceded) -> Iterator[Event]:
         event = None if last else consequence(state)
 
 
-def _pile(layout: Layout, stage: int, place: str) -> Cards:
-    known = layout.where.sure(stage, place)
+def _pile(layout: HandLayout, stage: int, place: str) -> Cards:
+    known = layout.locations.sure(stage, place)
     size = layout.rules.kitty_size if place == DEAD else layout.rules.hand_size
     return Cards(known.mask, size - len(known))
 
 
-def _swaps(layout: Layout) -> list[JokerSetAside]:
+def _swaps(layout: HandLayout) -> list[JokerSetAside]:
     swaps = layout.hand.swaps
     return [
         JokerSetAside(seat, joker, None if drawn is UNKNOWN else drawn) for seat, joker, drawn, _ in swaps
     ]
 
 
-def _holdings(layout: Layout) -> dict[Seat, Cards]:
+def _holdings(layout: HandLayout) -> dict[Seat, Cards]:
     """At the first lead. Where a seat plays a `?`, its unplayed cards lie face down, as one of them is that."""
     holdings = {seat: _pile(layout, IN_PLAY, seat) for seat in SEATS}
     plays = [play for trick in _drawn(layout) for play in trick]
@@ -93,7 +95,7 @@ def _holdings(layout: Layout) -> dict[Seat, Cards]:
     return holdings
 
 
-def _from_the_deal(layout: Layout, state: State) -> list[Event] | None:
+def _from_the_deal(layout: HandLayout, state: State) -> list[Event] | None:
     """The events before the first lead, or None if the record does not give them all."""
     auction = layout.auction
     if (
@@ -125,7 +127,7 @@ def _from_the_deal(layout: Layout, state: State) -> list[Event] | None:
     return events if state.holdings == _holdings(layout) else None
 
 
-def _at_the_contract(layout: Layout, state: State) -> State:
+def _at_the_contract(layout: HandLayout, state: State) -> State:
     auction, rules = layout.auction, layout.rules
     contract = auction.contract
     hand = Hand(
@@ -143,14 +145,14 @@ def _at_the_contract(layout: Layout, state: State) -> State:
     return state._replace(phase=phase, holdings=_holdings(layout), hand=hand)
 
 
-def _drawn(layout: Layout) -> list[tuple[CardPlayed, ...]]:
+def _drawn(layout: HandLayout) -> list[tuple[CardPlayed, ...]]:
     """Each trick's plays, up to the last trick whose leader is known."""
     last = max((number for number, trick in enumerate(layout.tricks, 1) if trick.plays), default=0)
     unplaced = tuple(PlayedUnplaced(seat, UNKNOWN) for seat in SEATS)
     return [trick.plays or unplaced for trick in layout.tricks[:last]]
 
 
-def _play(layout: Layout, winners: Sequence[Seat | None]) -> Iterator[Event]:
+def _play(layout: HandLayout, winners: Sequence[Seat | None]) -> Iterator[Event]:
     leaders, tricks = layout.first_leaders(), _drawn(layout)
     if len(leaders) == 1 or tricks:
         yield PlayStarted(next(iter(leaders)) if len(leaders) == 1 else tricks[0][0].seat)

@@ -2,8 +2,8 @@
 
 from itertools import islice
 
-from referee.audit.record.minutes import Minutes, fits
-from referee.audit.report import Finding
+from referee.audit.finding import Finding
+from referee.audit.record.findings import Findings, fits
 from referee.audit.sheet import Result, ScoreSheet
 from referee.dealing import starting_score
 from referee.engine.contract import Contract
@@ -14,10 +14,10 @@ from referee.records.record import Count, End, HandRecord, Noted, Record, at_lin
 _MOST_TOTALS = 256
 
 
-class Totals:
-    def __init__(self, record: Record, minutes: Minutes) -> None:
-        self.minutes, self.one_game, first = (
-            minutes,
+class RunningScore:
+    def __init__(self, record: Record, findings: Findings) -> None:
+        self.findings, self.one_game, first = (
+            findings,
             record.one_game,
             record.hands[0].score if record.hands else None,
         )
@@ -48,8 +48,8 @@ class Totals:
                     'Start another game with a line like "Game 2".'
                 )
                 finding = Finding(Reason.WRONG_PHASE, "END-6", message, hand.number, line=hand.line)
-                self.minutes.findings.append(finding)
-            self.minutes.notes.append(
+                self.findings.faults.append(finding)
+            self.findings.notes.append(
                 f"The game ended with hand {last}. Later hands are judged, but not scored."
             )
         if self._overrun:
@@ -57,9 +57,9 @@ class Totals:
         if self._whole:
             self._check(hand, hand.score, "a score")
         elif self._take(hand.score):
-            self.minutes.unchecked.append(f"Hand {hand.number}: the score before it is taken as written.")
+            self.findings.unchecked.append(f"Hand {hand.number}: the score before it is taken as written.")
         else:
-            self.minutes.unchecked.append(
+            self.findings.unchecked.append(
                 f'Hand {hand.number}: an earlier hand\'s points are unknown, so the totals lack them. Add "Score:".'
             )
 
@@ -95,7 +95,7 @@ class Totals:
 
     def _check_total(self, hand: HandRecord, total: Count) -> None:
         if self._overrun or not self._whole:
-            self.minutes.doubts.append(
+            self.findings.doubts.append(
                 f"Hand {hand.number}: the totals after it, since some points are missing."
             )
             if not self._overrun:
@@ -113,7 +113,7 @@ class Totals:
         elif game.whole or end.reason != "time":
             game.end(end.reason, game.score.leader if end.reason == "time" else None)
         elif game.ending is None:
-            self.minutes.doubts.append("Who led when time was called, since some points are missing.")
+            self.findings.doubts.append("Who led when time was called, since some points are missing.")
 
     @property
     def _whole(self) -> bool:
@@ -132,11 +132,11 @@ class Totals:
         if count is None:
             return
         if fits(count, played, ruled, *self._kept):
-            self.minutes.counts_right += 1
+            self.findings.counts_right += 1
         else:
             truth = f"the hands give {hand.sides.count(played)}"
             truth += "." if ruled == played else f", and the rulings {hand.sides.count(ruled)}."
-            self.minutes.wrong(hand, count, what, truth)
+            self.findings.wrong(hand, count, what, truth)
 
 
 def _off(count: Count, right: Tally) -> Tally:

@@ -5,10 +5,10 @@ from itertools import takewhile
 
 import attrs
 
+from referee.audit.finding import Fault, Finding, OpenPlay
 from referee.audit.plays import BadCard, bad_card, renege_finding, what_was_played
-from referee.audit.record.layout import LaidTrick, Layout
-from referee.audit.record.whereabouts import IN_PLAY
-from referee.audit.report import Fault, Finding, OpenPlay
+from referee.audit.record.card_locations import IN_PLAY
+from referee.audit.record.layout import HandLayout, LaidTrick
 from referee.engine.cards import Card, Cards
 from referee.engine.contract import Contract
 from referee.engine.events import CardPlayed
@@ -20,7 +20,7 @@ from referee.records.record import UNKNOWN
 
 
 class PlayJudge:
-    def __init__(self, layout: Layout, contract: Contract) -> None:
+    def __init__(self, layout: HandLayout, contract: Contract) -> None:
         self.layout, self.rules, self.ranking = layout, layout.rules, contract.ranking
         self.number, self.who = layout.hand.number, layout.who
         self.findings: list[Finding] = []
@@ -35,8 +35,8 @@ class PlayJudge:
         self._gone = 0
         """The cards so far of the tricks whose leader is unknown."""
         self._played: dict[Seat, list[Card]] = {seat: [] for seat in SEATS}
-        self._sure = {seat: layout.where.sure(IN_PLAY, seat).mask for seat in SEATS}
-        self._possible = {seat: layout.where.possible(IN_PLAY, seat).mask for seat in SEATS}
+        self._sure = {seat: layout.locations.sure(IN_PLAY, seat).mask for seat in SEATS}
+        self._possible = {seat: layout.locations.possible(IN_PLAY, seat).mask for seat in SEATS}
         self._trick_of = {card: at for at, trick in enumerate(layout.hand.tricks, 1) for card in trick.cards}
         self._trick_of |= {play.card: at for at, play in layout.deduced}
         self._forgotten: list[int] = []
@@ -96,8 +96,8 @@ class PlayJudge:
         if unwon := [number for number, seat in enumerate(self.takers, 1) if seat is None]:
             tricks = self.layout.tricks
             after = [number + 1 for number in unwon if number < len(tricks) and not tricks[number].plays]
-            mend = f", or name the leader of {_tricks(after)}" if after else ""
-            yield f"Nothing tells who won {_tricks(unwon)}. Enter the missing cards{mend}."
+            fix = f", or name the leader of {_tricks(after)}" if after else ""
+            yield f"Nothing tells who won {_tricks(unwon)}. Enter the missing cards{fix}."
 
     def _lead(self, number: int, trick: LaidTrick) -> None:
         seat, card = trick.plays[0].seat, trick.plays[0].card
@@ -198,17 +198,17 @@ class PlayJudge:
         layout = self.layout
         left = self.rules.hand_size - layout.played_by(seat)
         listed = layout.hand.left.get(seat)
-        mends = []
+        fixes = []
         if left > (len(listed.value) if listed else 0):
-            mends.append(
+            fixes.append(
                 f'"Left {layout.hand.names.get(seat, seat)}:" with the {left} card{"s" * (left > 1)} still held'
             )
         if any(UNKNOWN in trick.cards for trick in layout.hand.tricks):
-            mends.append("the cards that are left out or marked ?")
+            fixes.append("the cards that are left out or marked ?")
         if not all(trick.plays for trick in layout.tricks):
-            mends.append("each trick's leader")
+            fixes.append("each trick's leader")
         held = f"the {damning}" if len(damning) == 1 else f"any of {damning}"
-        return f"{deed}: a renege if {self.who(seat)} held {held}. Enter {', and '.join(mends)}."
+        return f"{deed}: a renege if {self.who(seat)} held {held}. Enter {', and '.join(fixes)}."
 
     def _accuse(self, bad: BadCard, line: int) -> None:
         left = self.layout.hand.left.get(bad.play.seat)

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
-from referee.audit.record.minutes import Minutes
-from referee.audit.record.totals import Totals
-from referee.audit.report import Fault, Finding, HandReport
+from referee.audit.finding import Fault, Finding
+from referee.audit.hand_report import HandReport
+from referee.audit.record.findings import Findings
+from referee.audit.record.totals import RunningScore
 from referee.audit.sheet import ScoreSheet
 from referee.engine.seats import Team
 from referee.records.record import HandRecord
 
 
 def check_winners(
-    hands: Sequence[HandRecord], reports: Sequence[HandReport], totals: Totals, minutes: Minutes
+    hands: Sequence[HandRecord], reports: Sequence[HandReport], totals: RunningScore, findings: Findings
 ) -> None:
     """Once all hands are scored. As with a count, the play or the ruling may bear it out."""
     game = totals.ruled
@@ -27,19 +28,19 @@ def check_winners(
         ahead = () if in_row and hand is not hands[-1] else (_ahead(game), _ahead(totals.played))
         last = report.trick_winners[len(hand.tricks) - 1 :][:1] if hand.tricks else ()
         if in_row and team in _hand_winners(report):
-            minutes.counts_right += 1
+            findings.counts_right += 1
         elif team in (*ahead, *(() if of_game else _hand_winners(report))):
-            minutes.proved.append(f"{names} {side} as the winner, which the score bears out.")
+            findings.proved.append(f"{names} {side} as the winner, which the score bears out.")
             if of_game and team is _ahead(game):
                 game.end("stopped", team)
         elif said.value.intersection(last):
-            minutes.proved.append(f"{names} the winner of trick {len(hand.tricks)}.")
+            findings.proved.append(f"{names} the winner of trick {len(hand.tricks)}.")
         elif of_game and game.winner:
             winner, score = hand.sides[game.winner], hand.sides.count(game.score)
             message = f"The sheet names {side} as the winner, but {winner} won, at {score}."
-            minutes.findings.append(Finding(Fault.WRONG_OUTCOME, "END-2", message, line=said.line))
+            findings.faults.append(Finding(Fault.WRONG_OUTCOME, "END-2", message, line=said.line))
         else:
-            minutes.doubts.append(f"{names} {side} as the winner, which the record does not bear out.")
+            findings.doubts.append(f"{names} {side} as the winner, which the record does not bear out.")
 
 
 def _ahead(game: ScoreSheet) -> Team | None:

@@ -1,8 +1,8 @@
 """What the table wrote of a hand's result, set against what the rules give: its books, its points, made or set."""
 
+from referee.audit.finding import Fault, Finding
+from referee.audit.record.findings import Findings, fits
 from referee.audit.record.judged import ruled
-from referee.audit.record.minutes import Minutes, fits
-from referee.audit.report import Fault, Finding
 from referee.audit.sheet import Result, kitty_book
 from referee.engine.contract import Contract
 from referee.engine.reneges import Penalty
@@ -12,17 +12,17 @@ from referee.engine.seats import Tally
 from referee.records.record import Count, HandRecord, Unreadable, filled
 
 
-class Written:
-    def __init__(self, rules: Rules, hand: HandRecord, contract: Contract | None, minutes: Minutes) -> None:
-        self.rules, self.hand, self.contract, self.minutes = rules, hand, contract, minutes
+class WrittenResult:
+    def __init__(self, rules: Rules, hand: HandRecord, contract: Contract | None, findings: Findings) -> None:
+        self.rules, self.hand, self.contract, self.findings = rules, hand, contract, findings
         self.unchallenged = Result()
         """What the table will have scored if it gave in to a false claim. It is not to be faulted twice."""
 
     def doubt(self, what: str) -> None:
-        self.minutes.doubts.append(f"Hand {self.hand.number}: {what}")
+        self.findings.doubts.append(f"Hand {self.hand.number}: {what}")
 
     def wrong_books(self, count: Count, truth: str) -> None:
-        self.minutes.wrong(self.hand, count, "books", f"{truth} {kitty_book(self.rules)}".strip())
+        self.findings.wrong(self.hand, count, "books", f"{truth} {kitty_book(self.rules)}".strip())
 
     def whole(self, count: Count) -> Tally | None:
         """The count for both teams, if it can be that of a whole hand."""
@@ -32,7 +32,7 @@ class Written:
 
     def check(self, result: Result, source: str, *, books: bool = True) -> bool:
         """A count may be that of the play or that of the ruling. False if one is wrong."""
-        hand, ruling, faults = self.hand, result.ruling, len(self.minutes.findings)
+        hand, ruling, faults = self.hand, result.ruling, len(self.findings.faults)
         for count, played, ruled_on, unchallenged in (
             (
                 hand.books if books else None,
@@ -46,7 +46,7 @@ class Written:
                 continue
             with_directors = played + hand.adjustment if count is hand.points else None
             if fits(count, played, ruled_on, unchallenged, with_directors):
-                self.minutes.counts_right += 1
+                self.findings.counts_right += 1
                 continue
             truth = f"{source} {hand.sides.count(played)}"
             truth += (
@@ -56,8 +56,8 @@ class Written:
                 self.wrong_books(count, truth)
             else:
                 is_set = result.is_made(self.contract) is False
-                self.minutes.wrong(hand, count, "points", truth, is_set=is_set)
-        return len(self.minutes.findings) == faults
+                self.findings.wrong(hand, count, "points", truth, is_set=is_set)
+        return len(self.findings.faults) == faults
 
     def check_points(self, result: Result) -> bool:
         """Against books that no play bears out."""
@@ -72,7 +72,7 @@ class Written:
         word = "made" if said.value else "set"
         counts = (result.books, ruling.books if ruling else None, self.unchallenged.books)
         if contract and any(is_made(contract, books) == said.value for books in counts if books):
-            self.minutes.counts_right += 1
+            self.findings.counts_right += 1
         elif contract is None or result.books is None or (ruling and ruling.books is None):
             self.doubt(f"whether the contract was {word}, since the books do not tell.")
         else:
@@ -80,7 +80,7 @@ class Written:
                 f"The table called the contract {word}, but the bidders took {_on(contract, result.books)}."
             )
             rule = scoring_rule(made=not said.value)
-            self.minutes.findings.append(
+            self.findings.faults.append(
                 Finding(Fault.WRONG_OUTCOME, rule, message, self.hand.number, line=said.line)
             )
 
@@ -108,7 +108,7 @@ class Written:
         if hand.points and not fitting and (hand.made or not fits(hand.points, Tally())):
             how = "" if hand.made is None else " that is made" if hand.made.value else " that is set"
             is_set = hand.made is not None and not hand.made.value
-            self.minutes.wrong(
+            self.findings.wrong(
                 hand,
                 hand.points,
                 "points",

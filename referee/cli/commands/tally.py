@@ -21,7 +21,7 @@ from referee.log.files import MAX_FILE_BYTES
 from referee.records.files import pages
 from referee.standings import Answers, Standings, parse_order, read_roster
 from referee.standings.ranking import KEYS
-from referee.standings.roster import Entry, is_roster
+from referee.standings.roster import RosterItem, is_roster
 
 _OTHER_KIND = "If it holds a game, save that as text, CSV or .xlsx."
 _EARLIER_TALLY = "It is an earlier tally."
@@ -79,7 +79,7 @@ def tally(
         write(spreadsheet(found))
 
 
-def _roster(path: Path) -> tuple[list[Entry], bool]:
+def _roster(path: Path) -> tuple[list[RosterItem], bool]:
     """Its entries, and whether it is a workbook whose other tabs may hold games."""
     try:
         tabs = pages(_read(path))

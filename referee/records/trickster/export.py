@@ -28,7 +28,7 @@ from referee.records.record import (
 )
 from referee.records.remarks import Remarks
 from referee.records.seating import Seating
-from referee.records.settings import Settings, read_settings
+from referee.records.settings import RecordSettings, read_settings
 from referee.records.tokens import Words
 from referee.records.trickster.rules import export_options
 from referee.records.trickster.tags import CARD, READ, Tag, split_exports
@@ -65,7 +65,7 @@ def read_export(text: str, rules: Rules | None, options: Mapping[str, object]) -
     return Parsed(record, settings, remarks.open)
 
 
-def _remarks(record: Record, settings: Settings) -> Remarks:
+def _remarks(record: Record, settings: RecordSettings) -> Remarks:
     """What stands outside the tags, but for the settings and a director's ruling."""
     remarks, read = Remarks(settings.ignored), {line.number for line in settings.lines}
     unread = settings.in_words + [each for each in record.unread if each.line not in read]
@@ -184,8 +184,8 @@ def _rows(tag: Tag, pattern: str) -> Iterator[Noted[list[str]]]:
             yield Noted(words, row.line)
         elif 2 * data >= len(words) or data > 3 or _holds_a_row(text, pattern):
             kind = "card, suit first, like HJ or DT" if pattern is CARD else "call like Pass, 3↑ or 4NT"
-            mend = "Put a remark on a line of its own, starting with %."
-            raise Unreadable(row.line, f"{quoted(strange[0].upper())} is not a {kind}. {mend}")
+            fix = "Put a remark on a line of its own, starting with %."
+            raise Unreadable(row.line, f"{quoted(strange[0].upper())} is not a {kind}. {fix}")
 
 
 def _holds_a_row(text: str, pattern: str) -> bool:

@@ -25,7 +25,7 @@ _BROKEN_TAG = re.compile(
 )
 
 
-class Row(NamedTuple):
+class ExportLine(NamedTuple):
     line: int
     written: str
 
@@ -37,7 +37,7 @@ class Row(NamedTuple):
 class Tag(NamedTuple):
     written: str
     line: int
-    rows: list[Row]
+    rows: list[ExportLine]
     """What follows it, up to the next tag."""
 
     @property
@@ -59,7 +59,7 @@ def split_exports(text: str) -> tuple[list[dict[str, Tag]], list[Noted[str]]]:
         if isinstance(part, str):
             _check_text(number, plain(part), in_play=last == "play" or not tags)
             if last in tags:
-                tags[last].rows.append(Row(number, part))
+                tags[last].rows.append(ExportLine(number, part))
             else:
                 unread.append(Noted(part, number))
         elif part["comment"]:

@@ -11,12 +11,12 @@ import { contractText, leadersOf, type Notebook, nameOf, type Slot, seatAfter } 
 /** The books so far, in order of play. A tap on a card changes it. */
 export function BookList({
   notebook,
-  mending,
-  onMend,
+  fixing,
+  onFix,
 }: {
   notebook: Notebook;
-  mending?: Slot;
-  onMend(slot: Slot): void;
+  fixing?: Slot;
+  onFix(slot: Slot): void;
 }) {
   const leaders = leadersOf(notebook);
   return (
@@ -44,8 +44,8 @@ export function BookList({
                       key={place}
                       type="button"
                       class={classes(won && "won")}
-                      aria-pressed={book === mending?.book && place === mending.place}
-                      onClick={() => onMend({ book, place })}
+                      aria-pressed={book === fixing?.book && place === fixing.place}
+                      onClick={() => onFix({ book, place })}
                     >
                       <span class="spoken">Book {book + 1},</span> <Chip card={card} />{" "}
                       <bdi>

@@ -59,7 +59,7 @@ export function Desk() {
       <Ruling
         key={given === text ? "text" : drops}
         given={given}
-        onMend={edit}
+        onFix={edit}
         onHeld={(source, seat, cards) => judgeText(withLines(source, [leftLine(seat, cards)]))}
         onAnswer={given === text ? (line) => judgeText(withLines(text, [line])) : undefined}
       />
@@ -70,7 +70,7 @@ export function Desk() {
       <Ruling
         tapped
         given={recordOf(notebook)}
-        onMend={() => go("/books")}
+        onFix={() => go("/books")}
         onHeld={(_, seat, cards) => setNotebook({ ...notebook, left: { ...notebook.left, [seat]: cards } })}
       />
     );

@@ -12,7 +12,7 @@ Contract: N 4 uptown spades
 
 interface Props {
   text: string;
-  /** What is to be mended. Its line is selected. */
+  /** What is to be fixed. Its line is selected. */
   fault?: Point;
   onText(text: string): void;
   onFiles(files: File[]): void;

@@ -22,7 +22,7 @@ interface Props {
 /** The books, card by card. After each one the server says who took it, and whether anything is proved yet. */
 export function Picker({ notebook, onChange, onRuling, onText }: Props) {
   const { books } = notebook;
-  const [mending, setMending] = useState<notes.Slot>();
+  const [fixing, setFixing] = useState<notes.Slot>();
   const [relead, setRelead] = useState(false);
   const top = useRef<HTMLElement>(null);
   const settled = notes.recordOf(notes.settledPart(notebook));
@@ -41,19 +41,19 @@ export function Picker({ notebook, onChange, onRuling, onText }: Props) {
   const unled = notes.firstUnled(notebook);
   const full = books.length > (audited?.rules?.tricks ?? Infinity);
   const pending = unled >= 0 && Boolean(books[unled]?.cards.length);
-  const mustAsk = !mending && leaders[unled] === null && (pending || !full);
-  const slot = mending ?? (mustAsk ? { book: unled, place: -1 } : notes.nextSlot(notebook));
+  const mustAsk = !fixing && leaders[unled] === null && (pending || !full);
+  const slot = fixing ?? (mustAsk ? { book: unled, place: -1 } : notes.nextSlot(notebook));
   const leader = leaders[slot.book];
   const played = books.flatMap(({ cards }) => cards).filter((card) => card !== UNKNOWN);
   const found = audited?.verdict === "irregular" && books.length > 1 && audited.headline;
 
   function change(how: Parameters<Props["onChange"]>[0]) {
     onChange(how);
-    setMending(undefined);
+    setFixing(undefined);
     setRelead(false);
   }
-  function mend(slot: notes.Slot) {
-    setMending(slot);
+  function fix(slot: notes.Slot) {
+    setFixing(slot);
     top.current?.scrollIntoView();
     top.current?.querySelector<HTMLElement>(".deck [tabindex='0']")?.focus({ preventScroll: true });
   }
@@ -63,7 +63,7 @@ export function Picker({ notebook, onChange, onRuling, onText }: Props) {
       <Masthead />
       <main class="page wide picker">
         <section class="stack picker-keys" ref={top}>
-          {full && !mending && !mustAsk ? (
+          {full && !fixing && !mustAsk ? (
             <div class="panel stack">
               <h1>All {books.length - 1} books are in</h1>
               <p>Check them against the cards, then get the ruling. Tap a card to change it.</p>
@@ -75,8 +75,8 @@ export function Picker({ notebook, onChange, onRuling, onText }: Props) {
                   <small>Book {slot.book + 1} </small>
                   {mustAsk || relead ? "Who led?" : <Prompt notebook={notebook} leader={leader} place={slot.place} />}
                 </h1>
-                {mending && <Button onClick={() => change((old) => old)}>Keep it</Button>}
-                {!mending && books[slot.book]?.cards.length === 0 && (
+                {fixing && <Button onClick={() => change((old) => old)}>Keep it</Button>}
+                {!fixing && books[slot.book]?.cards.length === 0 && (
                   <Button onClick={() => change(notes.withBookSkipped)}>Skip this book</Button>
                 )}
               </div>
@@ -94,13 +94,13 @@ export function Picker({ notebook, onChange, onRuling, onText }: Props) {
               <Deck
                 deck={audited?.rules?.deck}
                 used={new Set(played)}
-                onPick={(card) => change((old) => notes.withCard(old, mending ?? notes.nextSlot(old), card))}
+                onPick={(card) => change((old) => notes.withCard(old, fixing ?? notes.nextSlot(old), card))}
               />
             </>
           )}
         </section>
         <div class="stack picker-record">
-          <BookList notebook={notebook} mending={mending} onMend={mend} />
+          <BookList notebook={notebook} fixing={fixing} onFix={fix} />
           <PlayStopped notebook={notebook} rules={audited?.rules} onChange={change} />
           <section class="panel stack">
             <h2>The record</h2>

@@ -19,7 +19,7 @@ interface Props {
   /** A record's text, or files. */
   given: string | readonly File[];
   /** Goes back to where `source` can be changed. */
-  onMend(source: string, fault?: Point): void;
+  onFix(source: string, fault?: Point): void;
   /** Adds a seat's unplayed cards to `source`. */
   onHeld(source: string, seat: Seat, cards: string[]): void;
   /** Adds an answer's line to the text. Without it, answers are sent beside what was given. */
@@ -43,7 +43,7 @@ interface Answered {
 }
 
 /** The verdict on what was given, and what the director can do next. */
-export function Ruling({ given, onMend, onHeld, onAnswer, tapped }: Props) {
+export function Ruling({ given, onFix, onHeld, onAnswer, tapped }: Props) {
   const [asking, setAsking] = useState<Asking>({ page: true });
   const [answered, setAnswered] = useState<Answered>({ lines: {} });
   const question = useMemo(() => ({ given, asking, answered }), [given, asking, answered]);
@@ -58,7 +58,7 @@ export function Ruling({ given, onMend, onHeld, onAnswer, tapped }: Props) {
         <Waiting busy={busy} solving={asking.solve} />
         {answer ? (
           <Ruled
-            {...{ games: answer, asking, fresh, onMend, onHeld, onAnswer, tapped }}
+            {...{ games: answer, asking, fresh, onFix, onHeld, onAnswer, tapped }}
             first={answered.last}
             onAsk={(more) => setAsking({ ...asking, ...more })}
             onAnswers={(from, lines) => setAnswered({ lines: { ...answered.lines, [from]: lines }, last: from })}
@@ -94,7 +94,7 @@ interface RuledProps extends Omit<Props, "given"> {
   onAnswers(from: number, lines: string[]): void;
 }
 
-function Ruled({ games, asking, fresh, first, onAsk, onAnswers, onMend, onHeld, onAnswer, tapped }: RuledProps) {
+function Ruled({ games, asking, fresh, first, onAsk, onAnswers, onFix, onHeld, onAnswer, tapped }: RuledProps) {
   const cases = useMemo(() => games.map(({ shown }) => shown), [games]);
   const [place, setPlace] = useState(() => opening(cases));
   const [holder, setHolder] = useState<Holder>();
@@ -142,8 +142,8 @@ function Ruled({ games, asking, fresh, first, onAsk, onAnswers, onMend, onHeld, 
           </Button>
         ))}
         {source !== undefined && (
-          <Button kind={fault && !asked ? "primary" : undefined} onClick={() => onMend(source, fault)}>
-            {tapped ? "Change the cards" : fault?.line && !asked ? `Mend line ${fault.line}` : "Change the record"}
+          <Button kind={fault && !asked ? "primary" : undefined} onClick={() => onFix(source, fault)}>
+            {tapped ? "Change the cards" : fault?.line && !asked ? `Fix line ${fault.line}` : "Change the record"}
           </Button>
         )}
         {answers.length > 0 && <Button onClick={() => onAnswers(from, [])}>Answer again</Button>}

@@ -145,7 +145,7 @@ export interface Case {
   rules: { name: string; sheet: string[]; kittyBook: string; deck: string[]; tricks: number } | null;
   hands: HandScript[];
   texts: string[];
-  /** From a server, for a file that is no log: its text, so that it can be mended. */
+  /** From a server, for a file that is no log: its text, so that it can be fixed. */
   source?: string;
   /** From a server, for a file with several games: this one is the worst, and these follow, as many as fit. */
   others?: Case[];

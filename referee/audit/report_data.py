@@ -1,0 +1,82 @@
+"""What an audit found of a file, before it is put into words or JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Literal
+
+from attrs import field, frozen
+
+from referee.audit.finding import Finding, OpenPlay, Verdict, gravity
+from referee.audit.hand_report import HandReport
+from referee.engine.rules import Rules
+from referee.engine.seats import Seat, Tally, Team
+from referee.records.record import Noted, Question, Sides
+
+Kind = Literal["log", "typed", "trickster"]
+
+
+@frozen(kw_only=True)
+class ReportData:
+    file: str = ""
+    kind: Kind | None = None
+    """None where the file could not be read at all."""
+    title: str = ""
+    """A record's title, or a log's game id. It is a stranger's text."""
+    rules: Rules | None = None
+    verdict: Verdict
+    findings: tuple[Finding, ...] = ()
+    """In order of play."""
+    hands: tuple[HandReport, ...] = ()
+    score: Tally = field(factory=Tally)
+    """After rulings, like `winner`."""
+    winner: Team | None = None
+    ending: str | None = None
+    """Why the game ended: an `Ending`, or `renege`. None while it is open."""
+    players: Mapping[Seat, str] = field(factory=dict, hash=False)
+    """A record's names, or the id of each seat's last player in a log. These are strangers' texts."""
+    team_names: Mapping[Team, str] = field(factory=dict, hash=False)
+    """Where a score sheet's teams have names of their own."""
+    sides: Sides = field(factory=Sides)
+    """The teams in the table's own words."""
+    given_deals: int = 0
+    """So many deals, from the first, were laid out by the host."""
+    unread: tuple[Noted[str], ...] = ()
+    """The text that changed nothing, as written: remarks, notes, and an export's unknown rules."""
+    open_plays: tuple[OpenPlay, ...] = ()
+    """Each is a sentence of `unchecked` too."""
+    proved: tuple[str, ...] = ()
+    unchecked: tuple[str, ...] = ()
+    """What the file cannot show, and what would settle it."""
+    notes: tuple[str, ...] = ()
+    """What was assumed, and what a reader should know, such as that the host gave the deals."""
+    questions: tuple[Question, ...] = ()
+    """What must be answered before a record with several readings can be judged."""
+    games: tuple[ReportData, ...] = ()
+    """A report for each game of a file that holds several. This one then has no hands or score of its own."""
+    round: str = ""
+    table: str = ""
+    """Like `round`, where a record says in which of an evening's it was played."""
+    tab: str = ""
+    """In a workbook with several games, the name of this one's sheet."""
+    renege_unsolved: bool = False
+    """Solving was asked for, but could not tell what a renege cost."""
+    as_written: bool = False
+    """Some of the score is taken on trust, since the record gives no bids to check it by."""
+
+    def who(self, seat: Seat) -> str:
+        """As `HandReport.who`. A log's ids are no names."""
+        return seat.word if self.kind == "log" else self.players.get(seat, seat.word)
+
+    @property
+    def ground(self) -> str:
+        if self.verdict is Verdict.CLEAN:
+            judged = self.kind == "log" or any(
+                hand.play_judged for game in (self, *self.games) for hand in game.hands
+            )
+            return "No rule was broken." if judged else "Nothing written is wrong, but no play was judged."
+        if self.verdict is Verdict.UNPROVED:
+            return "No fault is shown, but not everything can be checked."
+        gravest = max(self.findings, key=gravity)
+        more = len(self.findings) - 1
+        return gravest.message + (f" ({more} more finding{'s' * (more > 1)}.)" if more else "")
