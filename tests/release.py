@@ -11,6 +11,7 @@ from tests.clients.programs import blocks, run
 from tests.servers import Server
 
 # Each line has a version and its commit, the newest last. The Makefile reads the file too.
+# The hash is whole, because buf finds a short one only among the last 50 commits.
 RELEASES = dict(
     line.split() for line in (needs.ROOT / "tests/promises/releases.txt").read_text().splitlines()
 )
