@@ -39,6 +39,7 @@ release-check: export REFEREE_TESTS_NEED_ALL := 1
 release-check: ## Before a release, beside .ci/run: all that takes too long for CI
 	.ci/install
 	$(MAKE) test-lowest test-newest simulate crashes whole-games fuzz
+	$(BIN)/pytest -m long tests/test_docs.py
 
 WEB := clients/web
 pages: clients/typescript/node_modules/.ready $(WEB)/node_modules/.ready ## Rebuild the committed pages

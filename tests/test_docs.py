@@ -83,7 +83,7 @@ def test_the_readme_counts_the_options():
     assert f"[{len(OPTIONS)} options]" in (ROOT / "README.md").read_text()
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_readmes_make_targets_work_in_a_fresh_copy(tmp_path):
     shutil.copytree(
         ROOT, tmp_path / "copy", ignore=shutil.ignore_patterns(".*", "node_modules", "referee-data")

@@ -1,4 +1,4 @@
-"""How formats grow: what came after the first release is left out of logs and replies at its default."""
+"""How formats grow: what came after 1.0.0 is left out of logs and replies at its default."""
 
 from typing import Any
 

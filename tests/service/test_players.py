@@ -105,7 +105,7 @@ DAMAGE = (
 
 
 @pytest.mark.parametrize("store", ["sqlite", "postgres"], indirect=True)
-async def test_the_first_releases_games_are_found_after_an_upgrade_or_a_copy_past_damaged_ones(
+async def test_games_stored_by_1_0_0_are_found_after_an_upgrade_or_a_copy_past_damaged_ones(
     store, tmp_path, request
 ):
     async with Referee(_FirstRelease(store), KEYS) as referee:

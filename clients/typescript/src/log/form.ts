@@ -31,7 +31,7 @@ function nullable<T>(check: Check<T>): Check<T | null> {
   return (value): value is T | null => value === null || check(value);
 }
 
-/** A field from after the first release, which is left out at its default. */
+/** A field from after 1.0.0, which is left out at its default. */
 function later<T>(check: Check<T>): Check<T | undefined> {
   return (value): value is T | undefined => value === undefined || check(value);
 }
