@@ -14,8 +14,8 @@ from referee.audit.log.origin import parse_keys
 from referee.cli.progress import progress_bar, with_progress
 from referee.engine.refusals import Malformed
 from referee.engine.rules import MAX_DEALS, Rules
-from referee.house import load_rules, parse_settings
 from referee.log.files import MAX_FILE_BYTES, read_text
+from referee.options.house_rules import load_rules, parse_settings
 
 _KEY_VARIABLE = "REFEREE_PUBLIC_KEY"
 _SUFFIXES = (

@@ -8,7 +8,7 @@ from attrs import Factory, define
 from referee.engine.refusals import Malformed
 from referee.engine.rules import MAX_DEALS, OPTIONS, PRESETS, Rules, option_name
 from referee.engine.seats import SEATS
-from referee.house import parse_settings
+from referee.options.house_rules import parse_settings
 from referee.records.hints import RULE_WORDS
 from referee.records.lines import Line
 from referee.records.record import Noted, Unreadable, at_line

@@ -19,8 +19,8 @@ from referee.engine.evolve import evolve
 from referee.engine.refusals import in_series
 from referee.engine.reneges import Penalty, Ruling
 from referee.engine.seats import SEATS, Tally, Team
-from referee.house import rule_sheet
 from referee.narration import printable
+from referee.options.sheet import rule_sheet
 from referee.records.record import Question
 from referee.replay.script import table_script
 from referee.replay.steps import HandReplay, replays

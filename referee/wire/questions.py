@@ -1,8 +1,9 @@
 """Rules in plain words, as `DescribeRules` sends them."""
 
 from referee.engine.rules import OPTIONS, Rules, value_text
-from referee.house import rule_sections
-from referee.questions import PRESET_WORDS, QUESTIONS, Question
+from referee.options.presets import PRESET_WORDS
+from referee.options.sheet import rule_sections
+from referee.options.wording import QUESTIONS, OptionQuestion
 from referee.v1 import referee_pb2 as pb
 from referee.wire.values import to_wire
 
@@ -15,18 +16,14 @@ def description_to_wire(rules: Rules) -> pb.DescribeRulesResponse:
         presets=[
             pb.PresetWords(name=name, title=title, text=text) for name, (title, text) in PRESET_WORDS.items()
         ],
-        questions=[
-            _question(rules, topic, option, question)
-            for topic, questions in QUESTIONS.items()
-            for option, question in questions.items()
-        ],
+        questions=[_question(rules, option, question) for option, question in QUESTIONS.items()],
     )
 
 
-def _question(rules: Rules, topic: str, option: str, question: Question) -> pb.OptionQuestion:
+def _question(rules: Rules, option: str, question: OptionQuestion) -> pb.OptionQuestion:
     message = pb.OptionQuestion(
         option=option,
-        topic=topic,
+        topic=question.topic,
         text=question.text,
         value=value_text(getattr(rules, option)),
         answers=[

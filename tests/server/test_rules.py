@@ -3,7 +3,7 @@
 import pytest
 
 from referee.engine.rules import OPTIONS, PRESETS, Rules, value_text
-from referee.house import rule_sheet
+from referee.options.sheet import rule_sheet
 from referee.v1 import referee_pb2 as pb
 from referee.wire.values import from_wire
 from tests.server.tables import refused

@@ -7,7 +7,7 @@ import pytest
 
 from referee.engine.refusals import Reason
 from referee.engine.rules import OPTIONS, PRESETS, allowed_values, value_text
-from referee.house import load_rules
+from referee.options.house_rules import load_rules
 from tests.needs import ROOT
 from tests.spec.prose import RULE_BOOK, RULE_ID, SPEC, defined, examples, page
 

@@ -22,8 +22,8 @@ from referee.cli.flags import (
 from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.seats import Seat
-from referee.house import load_rules
 from referee.narration import printable
+from referee.options.house_rules import load_rules
 from referee.protocol import Player, Setup, TurnClock
 
 

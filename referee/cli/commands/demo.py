@@ -23,8 +23,8 @@ from referee.client import Watch
 from referee.engine.cards import Cards
 from referee.engine.events import Dealt
 from referee.engine.seats import SEATS, Seat
-from referee.house import load_rules
 from referee.narration import printable
+from referee.options.house_rules import load_rules
 from referee.protocol import Player, Setup
 
 

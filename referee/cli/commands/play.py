@@ -33,9 +33,9 @@ from referee.client import Client, Hosted, Ticket
 from referee.engine.refusals import Malformed, Refused
 from referee.engine.rules import Rules
 from referee.engine.state import OVER
-from referee.house import load_rules
 from referee.log.files import read_text, write_text
 from referee.narration import ending_text, printable
+from referee.options.house_rules import load_rules
 from referee.protocol import Setup
 
 RunSession = Callable[[Client, Ticket | str], bool]

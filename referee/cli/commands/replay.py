@@ -14,9 +14,9 @@ from referee.cli.flags import RecordRules, RuleSettings
 from referee.cli.terminal import complain
 from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed
-from referee.house import load_rules, parse_settings
 from referee.log.files import MAX_FILE_BYTES
 from referee.narration import printable
+from referee.options.house_rules import load_rules, parse_settings
 from referee.replay.record import typed_record
 from referee.replay.steps import HandReplay, replays
 from referee.replay.terminal import table_lines

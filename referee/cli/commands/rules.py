@@ -6,7 +6,8 @@ import typer
 
 from referee.cli.flags import RuleSettings
 from referee.engine.rules import PRESETS
-from referee.house import load_rules, rule_sheet
+from referee.options.house_rules import load_rules
+from referee.options.sheet import rule_sheet
 
 
 def rules(

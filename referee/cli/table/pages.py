@@ -5,8 +5,8 @@ from rich.text import Text
 from referee.cli.story import dead_cards, trick_line
 from referee.cli.terminal import columns
 from referee.engine.view import View
-from referee.house import rule_sheet
 from referee.narration import signed
+from referee.options.sheet import rule_sheet
 
 _HELP = """\
 Type a move and press Enter. Case does not matter.

@@ -2,7 +2,8 @@ import pytest
 
 from referee import Malformed, Rules
 from referee.engine.rules import OPTIONS, PRESETS
-from referee.house import MAX_RULES_CHARACTERS, load_rules, parse_settings, rule_sheet
+from referee.options.house_rules import MAX_RULES_CHARACTERS, load_rules, parse_settings
+from referee.options.sheet import rule_sheet
 
 CLEAN = 'preset = "classic"\nbidding = "low-beats-high"\nmin_bid = 4\ndealer_may_match = true\n'
 MEANT = Rules.preset("classic", bidding="low-beats-high", min_bid=4, dealer_may_match=True)
