@@ -10,7 +10,7 @@ from referee.dealing import MAX_ENTROPY_BYTES
 from referee.engine.events import Ending
 from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed, Refused
-from referee.engine.seats import SEATS, Seat
+from referee.engine.seats import SEATS
 from referee.log.seal import Signer
 from referee.protocol import (
     Audited,
@@ -40,20 +40,27 @@ from referee.protocol.tokens import Role, Token
 from referee.service.access.callers import CREATORS, VIEWERS, Bearer, Caller, an_id, require
 from referee.service.access.keys import Keys, claim, derive
 from referee.service.access.limits import Limits, check_player, check_request_id, check_setup, check_streams
-from referee.service.access.tokens import authenticate, issue
+from referee.service.access.tokens import new_token
 from referee.service.admin.catalogue import Catalogue
-from referee.service.admin.results import each_result_again
+from referee.service.admin.results import Results
 from referee.service.games import commands
+from referee.service.games.authentication import authenticate, issue
+from referee.service.games.bot_seats import BotSeats
 from referee.service.games.hints import hint_for
 from referee.service.games.history import History
 from referee.service.games.repository import GameRepository
+from referee.service.games.timeouts import Timeouts
 from referee.service.runtime.audit_workers import AuditWorkers, received
-from referee.service.runtime.store_guard import shutting_down
+from referee.service.runtime.runtime import Runtime
+from referee.service.runtime.store_guard import shutting_down, store_unavailable
 from referee.service.streams.relay import Relay
+from referee.service.streams.streams import Streams
 from referee.service.streams.updates import Updates
 from referee.service.streams.watch import Watch
+from referee.service.time.clock import Clock
+from referee.service.time.outages import Outages
 from referee.service.time.ticker import Ticker
-from referee.store import Store
+from referee.store import Pulse, Store
 
 
 class Referee:
@@ -70,19 +77,41 @@ class Referee:
         expect("keys", keys, Keys, "Keys, such as Keys.load(path)")
         expect("limits", limits, Limits | None, "Limits, such as Limits(open_games=5000)")
         self.keys, self.limits = keys, limits or Limits()
-        self._games = GameRepository(store, self.limits)
-        self._ticker = Ticker(self._games, tick)
-        self._updates = Updates(Signer(bytes.fromhex(keys.signing_key)), self._games.clock)
-        self._auditors = defaultdict[object, AuditWorkers](lambda: AuditWorkers(self.limits.audits))
-        self._catalogue = Catalogue(self._games)
+        runtime = self._runtime = Runtime(store)
+        clock = Clock(store)
+        outages = Outages(runtime, clock, tick)
+        self._games = GameRepository(runtime, clock, outages, self.limits, self._on_change)
+        self._bots = BotSeats(runtime, self._games)
+        self._timeouts = Timeouts(runtime, self._games, self._bots)
+        self._updates = Updates(Signer(bytes.fromhex(keys.signing_key)), clock, outages)
+        self._streams = Streams(runtime, self._games, self._updates)
+        self._catalogue = Catalogue(runtime, self._games)
+        self._results = Results(runtime, self._catalogue, clock)
+        self._ticker = Ticker(
+            runtime.tasks, outages, tick, on_tick=self._on_tick, on_cut_off=self._on_cut_off
+        )
+        self._audit_workers = defaultdict[object, AuditWorkers](lambda: AuditWorkers(self.limits.audits))
         self._exports: Counter[Caller] = Counter()
+
+    def _on_change(self, history: History) -> None:
+        # It has been fixed, or is a new game under the same id.
+        self._runtime.tasks.quarantined.discard(history.table.opening.game_id)
+        self._bots.start(history)
+
+    async def _on_tick(self, pulse: Pulse) -> None:
+        await self._timeouts.fire_due(pulse)
+        await self._streams.poll()
+
+    def _on_cut_off(self) -> None:
+        """Clocks may be running on other nodes. Heartbeats from here would hide that from a player."""
+        self._streams.end_all(store_unavailable())
 
     async def __aenter__(self) -> Referee:
         """Raises `StoreError` or `WrongKeys`."""
-        if self._games.stopping:  # it would take moves, but its bots and clocks would stand still
+        if self._runtime.stopping:  # it would take moves, but its bots and clocks would stand still
             raise RuntimeError("A Referee starts only once. Make a new one on the same store.")
-        store = self._games.store
-        await store.open(self._ticker.hint)
+        store = self._runtime.store
+        await store.open(self._streams.follow)
         try:
             await claim(store, self.keys)
             await self._ticker.start()
@@ -93,33 +122,34 @@ class Referee:
 
     async def __aexit__(self, *error: object) -> None:
         self.end_watches()
-        await self._ticker.stop()
-        self._games.guard.closed = True
-        await self._games.store.close()
+        await self._runtime.tasks.stop()
+        self._runtime.guard.closed = True
+        await self._runtime.store.close()
 
     def end_watches(self) -> None:
         """The first step of stopping: ends every watch, and stops the bots and clocks. Calls still work."""
-        self._games.stopping = True
-        self._games.end_watches(shutting_down())
+        self._runtime.tasks.close()
+        self._streams.end_all(shutting_down())
 
     @property
     def healthy(self) -> bool:
         """Whether it is running and its store answers."""
-        return self._ticker.healthy and not self._games.stopping
+        return self._ticker.healthy and not self._runtime.stopping
 
     @property
     def statistics(self) -> Mapping[str, int]:
         """Counts for monitoring, which any thread may read. One that is still 0 may be missing."""
-        games = self._games
-        return {**games.counts, "store_failures": games.guard.failures, "cached_games": len(games)}
+        runtime = self._runtime
+        return {
+            **runtime.counts,
+            "store_failures": runtime.guard.failures,
+            "cached_games": len(self._games.cache),
+        }
 
     async def authenticate(self, token: str) -> Caller:
         """The caller that a token, an invite or the operator key stands for."""
         expect("token", token, str, "text")
-        return await authenticate(self.keys, self._games, token)
-
-    def _token(self, role: Role, game_id: str, seat: Seat | None, *nonce: str) -> Token:
-        return Token(role, game_id, seat, None, derive(self.keys, role, game_id, seat or "", *nonce)[:32])
+        return await authenticate(self.keys, self._games, self._runtime.scheduler, token)
 
     async def create_game(
         self, caller: Caller, setup: Setup | None = None, *, request_id: str = ""
@@ -136,7 +166,11 @@ class Referee:
         game_id = derive(self.keys, "hosted" if setup.players else "game", nonce)[:24]
         holders = [(Role.HOST, None), (Role.SPECTATOR, None)]
         invited = [(Role.INVITE, seat) for seat in SEATS if seat not in setup.bots]
-        tokens = [] if setup.players else [self._token(r, game_id, s, nonce) for r, s in (*holders, *invited)]
+        tokens = (
+            []
+            if setup.players
+            else [new_token(self.keys, r, game_id, s, nonce) for r, s in (*holders, *invited)]
+        )
         async with self._catalogue.room() as full:
             history, _ = await self._games.command(
                 game_id, commands.create(game_id, setup, request_id, tokens, full)
@@ -159,7 +193,7 @@ class Referee:
         if len(entropy) > MAX_ENTROPY_BYTES:
             raise Refused(CallReason.TOO_LARGE, f"Entropy may have at most {MAX_ENTROPY_BYTES} bytes.")
         nonce = request_id or os.urandom(32).hex()
-        token = self._token(Role.SEAT, caller.game_id, caller.seat, nonce, str(caller.tenure))
+        token = new_token(self.keys, Role.SEAT, caller.game_id, caller.seat, nonce, str(caller.tenure))
         await self._games.command(caller.game_id, commands.join(caller, player, entropy, request_id, token))
         return Joined(caller.game_id, caller.seat, str(token))
 
@@ -179,13 +213,13 @@ class Referee:
         if at_seq < 1:
             raise Malformed("Entries are numbered from 1.")
         history.check_cursor(at_seq)
-        await self._games.scheduler.wait_for_slice(caller)  # a past view is a replay
+        await self._runtime.scheduler.wait_for_slice(caller)  # a past view is a replay
         return self._updates.view(history, caller.seat, at_seq)
 
     async def get_hint(self, caller: Caller) -> Hint:
         """What the bot would do, and why. Only for the seat on turn."""
         view = await self.get_game(require(caller, Role.SEAT))
-        await self._games.scheduler.wait_for_slice(caller)
+        await self._runtime.scheduler.wait_for_slice(caller)
         return hint_for(view)
 
     async def _read(self, caller: Caller) -> History:
@@ -200,12 +234,12 @@ class Referee:
         """The entries after `after`, then live. With `heartbeat`, no silence lasts more seconds than that."""
         require(caller, *VIEWERS)
         expect_numbers(after=after)
-        return Watch(self._games, self._updates, caller, after, views, heartbeat)
+        return Watch(self._streams, caller, after, views, heartbeat)
 
     def relay(self, caller: Caller, *, heartbeat: float | None = None) -> Relay:
         """One stream for any number of seats and games."""
         require(caller, Role.OPERATOR)
-        return Relay(self._games, self._updates, self._catalogue, heartbeat)
+        return Relay(self._streams, self._results, heartbeat)
 
     async def export_log(self, caller: Caller) -> str:
         """The sealed log through the last finished hand, or all of it once the game is over."""
@@ -213,7 +247,7 @@ class Referee:
 
     async def _export(self, caller: Caller) -> AsyncIterator[str]:
         for piece in self._updates.export(await self._read(caller)):
-            await self._games.scheduler.wait_for_slice(caller)
+            await self._runtime.scheduler.wait_for_slice(caller)
             yield piece
 
     async def export_pieces(self, caller: Caller) -> AsyncGenerator[str]:
@@ -226,17 +260,17 @@ class Referee:
         finally:
             self._exports -= Counter([caller])
 
-    def _auditor(self, caller: Caller) -> AuditWorkers:
+    def _workers_for(self, caller: Caller) -> AuditWorkers:
         """Strangers, holders of tokens and the operator each have their own, so none can block another's."""
-        return self._auditors[caller.role is Role.CREATOR, isinstance(caller, Bearer)]
+        return self._audit_workers[caller.role is Role.CREATOR, isinstance(caller, Bearer)]
 
     async def audit_game(
         self, caller: Caller, *, solve: bool = False, replay: bool = False, page: bool = False
     ) -> Audited:
         require(caller, *VIEWERS)
-        async with self._auditor(caller).place() as auditor:
+        async with self._workers_for(caller).place() as workers:
             log = await self.export_log(caller)
-            return await auditor.audit(
+            return await workers.audit(
                 log.encode(), public_key=self.keys.public_keys[0], solve=solve, replay=replay, page=page
             )
 
@@ -259,9 +293,9 @@ class Referee:
         require(caller, *CREATORS)
         expect_text(name=name, preset=preset)
         terms = audit_terms(options, answers, public_key, receipts)
-        async with self._auditor(caller).place() as auditor:
+        async with self._workers_for(caller).place() as workers:
             data = await received(file) if isinstance(file, AsyncIterable) else file_bytes("file", file)
-            return await auditor.audit(
+            return await workers.audit(
                 data, name=name, preset=preset, solve=solve, replay=replay, page=page, **terms
             )
 
@@ -285,8 +319,8 @@ class Referee:
             if bot:
                 raise Malformed("A seat goes to a bot or to a player, not both.")
         emptied, player = parse_seat(seat), commands.BOT if bot else player
-        invite = self._token(
-            Role.INVITE, caller.game_id, emptied, "replace", request_id or os.urandom(32).hex()
+        invite = new_token(
+            self.keys, Role.INVITE, caller.game_id, emptied, "replace", request_id or os.urandom(32).hex()
         )
         decide = commands.replace(caller, emptied, player, request_id, invite, self.limits)
         history, _ = await self._games.command(caller.game_id, decide)
@@ -352,9 +386,9 @@ class Referee:
         )
 
     def finished_games(self, caller: Caller, *, poll: float = 1) -> AsyncIterator[GameSummary]:
-        """Each ended game, again every `poll` seconds until it is acknowledged. It ends when the referee stops."""
+        """Each ended game within `poll` seconds, and again until it is acknowledged, until the referee stops."""
         require(caller, Role.OPERATOR)
-        return each_result_again(self._catalogue, poll)
+        return self._results.each_until_acknowledged(poll)
 
     async def acknowledge_game(self, caller: Caller, game_id: str) -> None:
         require(caller, Role.OPERATOR)

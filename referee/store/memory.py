@@ -1,8 +1,10 @@
 """A store that lasts as long as its object. It is also the shortest statement of what a store does."""
 
 import heapq
+import json
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 
 from attrs import define, evolve, field
 
@@ -19,6 +21,7 @@ class _Game:
     private: str = ""
     rows: list[Row] = field(factory=list)
     player_ids: set[str] = field(factory=set)
+    ended: int = 0
 
 
 class MemoryStore:
@@ -57,6 +60,9 @@ class MemoryStore:
         game.player_ids.update(change.player_ids)
         result = game.listing.result if change.result is None else change.result
         game.listing = evolve(game.listing, head=len(game.rows), state=change.state, result=result)
+        if change.result is not None:
+            with suppress(ValueError, KeyError, TypeError):  # a store judges nothing
+                game.ended = int(json.loads(change.result)["ended"])
         if change.private is not None:
             game.private = change.private
         self._unindex(game_id)
@@ -136,5 +142,6 @@ def _matches(game: _Game, query: Query) -> bool:
         and (not query.unacknowledged or (listing.state == "ended" and not listing.acknowledged))
         and query.labels.items() <= listing.labels.items()
         and (not query.player_id or query.player_id in game.player_ids)
+        and game.ended >= query.ended_since
         and (query.after is None or (listing.created, listing.game_id) > query.after)
     )

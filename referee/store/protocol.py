@@ -60,7 +60,7 @@ class Append:
     private: str | None = field(default=None, repr=False)
     """Replaces what is kept beside the log, unless None. Always given when the game is created."""
     result: str | None = None
-    """Given with the append that ends the game."""
+    """A JSON object, given with the append that ends the game."""
     created: int = 0
     """When the game was created. It tells this game from a deleted one that had the same id."""
     labels: Mapping[str, str] | None = None
@@ -101,6 +101,8 @@ class Query:
     after: tuple[int, str] | None = None
     player_id: str = ""
     """A store may leave out the games that never had this among their `player_ids`. The referee sifts the rest."""
+    ended_since: int = 0
+    """A store may leave out the games whose `result` does not have at least this time under its key "ended"."""
 
 
 class Pulse(NamedTuple):

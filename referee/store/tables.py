@@ -83,6 +83,8 @@ def _labels(text: str) -> dict[str, str]:
 
 class Tables(ABC):
     _schema: str
+    _ended_since: str
+    """The test for `Query.ended_since`, in the terms of its index."""
 
     @abstractmethod
     async def _select(self, columns: Sequence[str], rest: str, values: Values) -> Sequence[Record]:
@@ -90,7 +92,7 @@ class Tables(ABC):
 
     @abstractmethod
     async def _index_players(self) -> None:
-        """For games that were copied in whole, with no `player_ids`."""
+        """For games that were copied in whole, with no `player_ids`, and perhaps from an older schema."""
 
     async def due(self, pulse: Pulse, limit: int) -> Mapping[str, int]:
         records = await self._select(
@@ -118,6 +120,10 @@ class Tables(ABC):
             if count < _COUNTED or not (query.unacknowledged or query.state in ("waiting", "playing")):
                 source, order = f"{labels} l CROSS JOIN {games}", "l.created, l.game_id"
                 tests += ["l.label = :rarest", "g.game_id = l.game_id"]
+        if query.ended_since and not keys:
+            # The LIMIT keeps the planner from walking all the ended games in order of age instead.
+            recent = f"SELECT * FROM {self._schema}.games WHERE {self._ended_since} LIMIT {2**31 - 1}"
+            source, values["since"] = f"({recent}) g", query.ended_since
         tests += [
             f"EXISTS (SELECT 1 FROM {labels} WHERE game_id = g.game_id AND label = :label{index})"
             for index in range(len(keys))

@@ -120,22 +120,22 @@ def _check_no_games(target: Path) -> None:
 async def _copy(source: Database, target: Database, summary: Summary) -> None:
     """Copies the settings and the games that the target lacks, and reads every game back."""
     for name, value in (await source._settings()).items():
-        if await target.swap(name, None, value) != value:
-            raise StoreError(f"The target database has other {name} than the source. Nothing was copied.")
+        if (present := await target.swap(name, None, value)) != value:
+            if name == "keys":
+                raise StoreError("The target database has other keys than the source. Nothing was copied.")
+            await target.swap(name, present, value)
     async for game_ids in pages(source):
         found = [game for game_id in game_ids if (game := await source.read(game_id))]
         games = list(map(_storable, found))
-        present = await target.heads(game_ids)
-        missing = [game for game in games if game.listing.game_id not in present]
+        copied = await target.heads(game_ids)
+        missing = [game for game in games if game.listing.game_id not in copied]
         await asyncio.gather(*(target.append(_as_append(game)) for game in missing))
         for original, game in zip(found, games, strict=True):
             listing = game.listing
             if listing.acknowledged:
                 await target.acknowledge(listing.game_id)
             if await target.read(listing.game_id) != game:
-                cause = (
-                    "has changed since it was copied" if listing.game_id in present else "reads back wrong"
-                )
+                cause = "has changed since it was copied" if listing.game_id in copied else "reads back wrong"
                 raise StoreError(f"Game {listing.game_id} {cause}. Nothing was copied.")
             summary.games += 1
             summary.open += listing.state != "ended"

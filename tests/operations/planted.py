@@ -10,8 +10,9 @@ from pathlib import Path
 
 from referee.cli import main
 from referee.service.games.transaction import Transaction
+from referee.service.runtime.tasks import BackgroundTasks
+from referee.service.streams.streams import Streams
 from referee.service.streams.updates import Updates
-from referee.service.time.ticker import Ticker
 from referee.store import SqliteStore
 
 FOLDER = Path(os.environ["PLANTED_IN"])
@@ -49,8 +50,8 @@ if __name__ == "__main__":
         (Updates, "update"),
         (Updates, "export"),
         (SqliteStore, "append"),
-        (Ticker, "_poll"),
-        (Ticker, "stop"),
+        (Streams, "poll"),
+        (BackgroundTasks, "stop"),
     ]:
         plant(*target)
     main()

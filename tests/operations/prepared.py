@@ -8,7 +8,7 @@ from referee.cli.data import store_in
 from referee.engine.check import legal_moves
 from referee.protocol import Setup
 from referee.service import Referee
-from referee.service.games.repository import begin
+from referee.service.games.transaction import begin
 from tests.service.hosting import OPERATOR, hosted
 
 

@@ -95,7 +95,7 @@ def test_no_card_token_or_key_shows_in_logs_metrics_or_errors_when_the_server_th
         play = table.call("Play", "N", iter([pb.PlayRequest(start={}), passing]))
         answer = next(response.answers[0] for response in play if response.answers)
         assert answer.refusal.reason == "INTERNAL"
-        for name, job in (("bot_move", "bots"), ("_poll", "ticks")):
+        for name, job in (("bot_move", "bots"), ("poll", "ticks")):
             fault.write_text(name)
             if job == "bots":
                 table.move("N", PASS)

@@ -7,7 +7,7 @@ import pytest
 from referee import PASS, Refused, Rules
 from referee.protocol import Player, PlayerReady, TimedOut, TurnClock
 from referee.service import Caller, Limits
-from referee.service.time.deadlines import millis
+from referee.service.time.clock import millis
 from tests.service.hosting import (
     OPERATOR,
     SteadyStore,

@@ -122,7 +122,7 @@ async def test_a_bot_whose_append_failed_moves_when_its_alarm_rings():
             return (await view(referee, game_id)).turn == "S"
 
         await until(moved)
-        assert referee._games.guard.failures == 1
+        assert referee._runtime.guard.failures == 1
 
 
 async def test_a_node_with_a_stale_cache_neither_admits_a_replaced_token_nor_refuses_a_good_move():
@@ -319,10 +319,10 @@ async def test_a_new_game_under_a_damaged_ones_id_has_its_clock(tmp_path, monkey
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute("UPDATE entries SET line = 'damaged' WHERE seq = 3")
     async with referee_on(SqliteStore(path), tick=0.1) as referee:
-        await until(lambda: asyncio.sleep(0, referee._games.counts["damaged_reads"]))
+        await until(lambda: asyncio.sleep(0, referee._runtime.counts["damaged_reads"]))
         await referee.delete_game(OPERATOR, game_id)
         await referee.create_game(OPERATOR, setup, request_id="m" * 32)
-        await until(lambda: asyncio.sleep(0, referee._games.counts["timeouts"]))
+        await until(lambda: asyncio.sleep(0, referee._runtime.counts["timeouts"]))
         assert (await view(referee, game_id)).phase == "over"
 
 
@@ -355,7 +355,7 @@ async def test_damage_that_fails_one_games_store_calls_is_no_outage(damage, tmp_
                 await referee.make_move(mover, move)
             with pytest.raises(Refused, match="is damaged"):
                 await referee.make_move(mover, move)
-            assert referee._games.guard.failures == 1
+            assert referee._runtime.guard.failures == 1
             return
     data = bytearray(path.read_bytes())
     page = data.index(b'"seq":30,') // 4096 * 4096
@@ -364,4 +364,4 @@ async def test_damage_that_fails_one_games_store_calls_is_no_outage(damage, tmp_
     async with referee_on(SqliteStore(path)) as referee:
         with pytest.raises(Refused, match="is damaged"):
             await referee.make_move(mover, move)
-        assert referee._games.guard.failures == 0
+        assert referee._runtime.guard.failures == 0

@@ -19,7 +19,7 @@ from referee.protocol import (
     to_json,
 )
 from referee.service import Caller, Limits
-from referee.service.time.deadlines import millis
+from referee.service.time.clock import millis
 from tests.engine.table import KITTY, ONE_SUIT_EACH
 from tests.service.hosting import (
     OPERATOR,

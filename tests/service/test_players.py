@@ -81,8 +81,8 @@ async def test_our_stores_pass_over_other_players_games(store):
         assert len(await store.list_games(Query(limit=100, player_id=ADA.player_id))) == 4
 
 
-class _FirstRelease:
-    """Writes as that did: no index of players, and no copy of them beside the log."""
+class _Release100:
+    """Writes as 1.0.0 did: no index of players, and no copy of them beside the log."""
 
     def __init__(self, store):
         self._store = store
@@ -108,20 +108,36 @@ DAMAGE = (
 async def test_games_stored_by_1_0_0_are_found_after_an_upgrade_or_a_copy_past_damaged_ones(
     store, tmp_path, request
 ):
-    async with Referee(_FirstRelease(store), KEYS) as referee:
+    async with Referee(_Release100(store), KEYS) as referee:
         hers = await seat_them(referee)
+        hosted = Setup(dealer="W", players=dict.fromkeys("NESW", Player("x", "First")))
+        await referee.replace_seat(
+            Caller.host((await referee.create_game(OPERATOR, hosted)).game_id),
+            "E",
+            player=Player("y", "Second"),
+        )
+        emptied = await referee.create_game(OPERATOR, Setup(bots="ESW", dealer="W"))
+        await referee.join_game(await referee.authenticate(emptied.invites["N"]), Player("z"))
+        await referee.replace_seat(Caller.host(emptied.game_id), "N")
+        seated = {
+            game.game_id: (await referee.get_game(Caller.host(game.game_id))).players
+            for game in (await referee.list_games(OPERATOR, state="playing")).games
+        }
         spoilt = [(await referee.create_game(OPERATOR, Setup(bots="NES"))).game_id for _ in range(2)]
         for game_id in spoilt:
             await referee.replace_seat(Caller.host(game_id), "W", bot=True)
         await referee.abandon_game(Caller.host(spoilt[0]))
     if isinstance(store, SqliteStore):
-        edit(store._path, DAMAGE.format("", *spoilt) + "PRAGMA user_version = 1")
+        edit(store._path, DAMAGE.format("", *spoilt) + "DROP INDEX games_by_end; PRAGMA user_version = 1")
     else:
-        first = "DROP FUNCTION referee.index_players, referee.parsed; UPDATE referee.version SET version = 1"
+        first = "DROP FUNCTION referee.index_players, referee.parsed CASCADE; UPDATE referee.version SET version = 1"
         execute(request.getfixturevalue("postgres_url"), DAMAGE.format("referee.", *spoilt) + first)
     await transfer.back_up(store, tmp_path / "backup", transfer.Summary())
     for each in (store, SqliteStore(tmp_path / "backup")):
-        await check_listings(each, hers)
+        assert await check_listings(each, hers) == 0
+        async with Referee(each, KEYS) as referee:
+            listed = (await referee.list_games(OPERATOR, state="playing")).games
+            assert {game.game_id: game.players for game in listed if game.game_id not in spoilt} == seated
 
 
 async def test_games_that_migrate_to_postgresql_are_found(tmp_path, postgres_url):

@@ -10,7 +10,7 @@ import pytest
 from referee import Refused, Rules, Seat
 from referee.protocol import Player, Setup
 from referee.service import BlockingReferee, Caller
-from referee.service import relay as relay_module
+from referee.service.streams import relay as relay_module
 from referee.store import MemoryStore, Row
 from tests.service.hosting import KEYS, OPERATOR, Faulty, hosted, play_until, referee_on, verdict
 

@@ -170,9 +170,9 @@ async def test_of_racing_moves_exactly_one_is_accepted(referee):
 async def test_the_cache_is_bounded_and_an_evicted_game_goes_on():
     async with referee_on(MemoryStore(), limits=Limits(cached_entries=20)) as referee:
         games = [await hosted(referee) for _ in range(10)]
-        assert len(referee._games) == 3
+        assert referee.statistics["cached_games"] == 3
         await play_until(referee, games[0], "playing")
-        assert len(referee._games) <= 2
+        assert referee.statistics["cached_games"] <= 2
 
 
 async def test_given_deals_count_against_the_cache():
@@ -181,7 +181,7 @@ async def test_given_deals_count_against_the_cache():
     async with referee_on(MemoryStore(), limits=Limits(cached_entries=100)) as referee:
         for _ in range(10):
             await referee.create_game(OPERATOR, Setup(deals=[deal] * 40))
-        assert len(referee._games) == 2
+        assert referee.statistics["cached_games"] == 2
 
 
 async def test_limits_on_games_streams_and_replacements():

@@ -243,7 +243,7 @@ async def test_no_call_does_more_work_for_more_stored_games(store):
     steps = []
 
     async def fill(numbers):
-        ended = {"state": "ended", "labels": {"site": "ours"}}
+        ended = {"state": "ended", "labels": {"site": "ours"}, "result": '{"ended": 5}'}
         await together(
             *(store.append(change(f"old{number}", 0, created=number, **ended)) for number in numbers)
         )
@@ -259,6 +259,7 @@ async def test_no_call_does_more_work_for_more_stored_games(store):
                 {"state": "playing"},
                 {"state": "ended"},
                 {"unacknowledged": True},
+                {"unacknowledged": True, "ended_since": 6},
                 {"labels": labels},
                 {"labels": {"site": "ours"}},
                 {"labels": {"site": "ours"}, "state": "playing"},

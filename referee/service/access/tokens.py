@@ -1,81 +1,53 @@
-"""Whether a token is good for its game.
+"""Making tokens and invites, and checking one against what its game keeps.
 
 One from creating or joining has its digest stored. One that the operator issues is derived, so issuing writes nothing.
 """
 
 import hmac
-import json
+from collections.abc import Mapping
+from hashlib import sha256
 
-from referee.engine.refusals import Refused
-from referee.protocol import CallReason
-from referee.protocol.tokens import OPERATOR_PREFIX, Role, Token, parse_token
-from referee.service.access.callers import Caller, bad_operator_key, bad_token
+from referee.engine.seats import Seat
+from referee.protocol.tokens import Role, Token
 from referee.service.access.keys import Keys, derive
-from referee.service.games.history import History
-from referee.service.games.repository import GameRepository
-from referee.service.games.secrets import admits
 
 _TENURE_DIGITS = 6
 """An issued secret starts with the seat's tenure, so that a made-up one can be refused without the log."""
 
 
-def issue(keys: Keys, history: History, caller: Caller) -> Token:
-    if caller.seat and history.table.is_bot(caller.seat):
-        raise Refused(CallReason.NOT_ALLOWED, "A bot plays this seat.")
-    tenure = f"{history.tenure(caller.seat) if caller.seat else 0:0{_TENURE_DIGITS}x}"
-    token = Token(Role.SEAT if caller.seat else Role.SPECTATOR, caller.game_id, caller.seat, None, tenure)
-    return token._replace(secret=_secret(keys, history.secrets.chain.root.hex(), token))
+def digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:32]
 
 
-async def authenticate(keys: Keys, games: GameRepository, text: str) -> Caller:
-    token = parse_token(text)
-    if token is None:
-        if hmac.compare_digest(text.encode(errors="replace"), keys.operator_key.encode()):
-            return Caller(Role.OPERATOR)
-        raise bad_operator_key() if text.startswith(OPERATOR_PREFIX) else bad_token()
-    if token.role is Role.SPECTATOR:  # a crowd arrives all at once, and none of it has a move to make
-        await games.scheduler.wait_for_slice(Role.SPECTATOR)
-    game = games.hold(token.game_id)
-    try:
-        if not game.history.entries:  # a made-up token must not cost a replay
-            stored = await games.look(game.id)
-            if stored is None or not _may_admit(keys, stored.private, token):
-                raise bad_token()
-        # A stale cache may admit a replaced player here. The call itself then finds the tenure changed.
-        caller = _bearer(keys, game.history, token) or _bearer(keys, await games.confirm(game), token)
-    except Refused as refusal:
-        if refusal.reason != CallReason.GAME_NOT_FOUND:
-            raise
-        caller = None
-    finally:
-        games.release(game)
-    if caller is None:
-        raise bad_token()
-    return caller
+def token_slot(role: Role, seat: Seat | None) -> str:
+    return f"{role} {seat}" if seat else str(role)
 
 
-def _bearer(keys: Keys, history: History, token: Token) -> Caller | None:
-    if not history.entries or token.first_hash not in (None, history.entries[0].hash):
-        return None
-    bearer, private = history.bearer(token.role, token.seat), history.secrets
-    if admits(private.tokens, token):
-        return bearer
-    is_current = int(token.secret[:_TENURE_DIGITS], 16) == bearer.tenure
-    return bearer if is_current and _was_issued(keys, private.chain.root.hex(), token) else None
+def new_token(keys: Keys, role: Role, game_id: str, seat: Seat | None, *nonce: str) -> Token:
+    """One whose digest the game is to store."""
+    return Token(role, game_id, seat, None, derive(keys, role, game_id, seat or "", *nonce)[:32])
 
 
-def _may_admit(keys: Keys, private: str, token: Token) -> bool:
-    """For a stored `GameSecrets`, without reading its deals. Damage is left for the game's loading to report."""
-    try:
-        fields = json.loads(private)
-        return admits(fields["tokens"], token) or _was_issued(keys, fields["root"], token)
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        return True
+def is_stored(digests: Mapping[str, str], token: Token) -> bool:
+    return hmac.compare_digest(digests.get(token_slot(token.role, token.seat), ""), digest(token.secret))
 
 
-def _was_issued(keys: Keys, root: str, token: Token) -> bool:
+def issued_token(keys: Keys, root: str, game_id: str, seat: Seat | None, tenure: int) -> Token:
     """`root` is that of the game's secrets, which a new game under a deleted one's id does not share."""
+    token = Token(Role.SEAT if seat else Role.SPECTATOR, game_id, seat, None, f"{tenure:0{_TENURE_DIGITS}x}")
+    return token._replace(secret=_secret(keys, root, token))
+
+
+def was_issued(keys: Keys, root: str, token: Token) -> bool:
     return hmac.compare_digest(_secret(keys, root, token), token.secret)
+
+
+def issued_tenure(token: Token) -> int:
+    return int(token.secret[:_TENURE_DIGITS], 16)
+
+
+def is_operator_key(keys: Keys, text: str) -> bool:
+    return hmac.compare_digest(text.encode(errors="replace"), keys.operator_key.encode())
 
 
 def _secret(keys: Keys, root: str, token: Token) -> str:

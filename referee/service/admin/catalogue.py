@@ -1,6 +1,5 @@
 """The operator's work on the stored games as a whole: counting, listing, acknowledging and deleting."""
 
-import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -13,9 +12,10 @@ from referee.faults import log
 from referee.protocol import CallReason, GamePage, GameSummary
 from referee.protocol.replies import GameState
 from referee.service.access.limits import MAX_PAGE, check_labels, check_text
-from referee.service.admin.listings import page_start, page_token, players, seated_in, size_of, summary
+from referee.service.admin.listings import page_start, page_token, seated_in, size_of, summary
 from referee.service.games.cache import LiveGame, not_found
 from referee.service.games.repository import GameRepository, NewerGame
+from referee.service.runtime.runtime import Runtime
 from referee.store import Listing, Query
 
 _RECOUNT_SECONDS = 5
@@ -25,8 +25,8 @@ _PAGE_BYTES = 1 << 20
 
 
 class Catalogue:
-    def __init__(self, games: GameRepository) -> None:
-        self._games = games
+    def __init__(self, runtime: Runtime, games: GameRepository) -> None:
+        self._runtime, self._games = runtime, games
         self._open_games, self._counted_at = 0, float("-inf")
         self._started = self._under_way = 0  # creates that a count may have missed
         self._counted_after: object = None
@@ -49,13 +49,13 @@ class Catalogue:
 
     async def _recount(self, most: int) -> None:
         """Counting is not free, so between counts every create is taken to add a game."""
-        games, started, under_way = self._games, self._started, self._under_way
-        news = started, under_way, games.counts["games_ended"]
+        runtime, started, under_way = self._runtime, self._started, self._under_way
+        news = started, under_way, runtime.counts["games_ended"]
         # A full server is asked again and again. Its count can only be too high if something has happened here.
         doubted = self._open_games >= most and news != self._counted_after
         if doubted or time.monotonic() - self._counted_at > _RECOUNT_SECONDS:
-            with games.guard:
-                counted = await games.store.count_open()
+            with runtime.guard:
+                counted = await runtime.store.count_open()
             self._open_games = counted + under_way + self._started - started
             self._counted_at, self._counted_after = time.monotonic(), news
 
@@ -75,19 +75,25 @@ class Catalogue:
         check_labels(self._games.limits, labels)
         check_text("A player id", player_id, self._games.limits.name_chars)
         query = Query(
-            limit=_LISTED_AT_A_TIME,
+            limit=size,
             state=state,
             unacknowledged=unacknowledged,
             labels=labels,
             after=page_start(token),
             player_id=player_id,
         )
+        return await self.search(query)
+
+    async def search(self, query: Query) -> GamePage:
+        """One page, of at most `query.limit` games."""
+        size, player_id, token = query.limit, query.player_id, ""
+        query = attrs.evolve(query, limit=_LISTED_AT_A_TIME)
         games: list[GameSummary] = []
         room = _PAGE_BYTES
         while True:
-            await self._games.scheduler.wait_for_slice(self)
-            with self._games.guard:
-                found = await self._games.store.list_games(query)
+            await self._runtime.scheduler.wait_for_slice(self)
+            with self._runtime.guard:
+                found = await self._runtime.store.list_games(query)
             for listing in found:
                 if len(games) == size or room <= 0:
                     return GamePage(games, token)
@@ -104,39 +110,23 @@ class Catalogue:
         if listing.state == "ended":
             return game
         try:
-            stored = await self._games.look(listing.game_id)
-            await self._games.scheduler.wait_for_slice(self)
-            if stored is None or (seated := seated_in(stored.private)) is None:
-                history = await self._games.read(listing.game_id)
-                seated = players(history.table, history.secrets)
+            stored = await self._games.read_header(listing.game_id)
         except Refused as refusal:
-            if refusal.reason not in (CallReason.GAME_DAMAGED, CallReason.GAME_NOT_FOUND):
+            if refusal.reason != CallReason.GAME_DAMAGED:
                 raise
             return game
-        return attrs.evolve(game, players=seated)
-
-    async def unacknowledged(self, poll: float) -> AsyncIterator[GamePage]:
-        """All pages, again and again. The store is asked, so they also have the games that ended on other nodes."""
-        token = ""
-        while not self._games.stopping:
-            try:
-                page = await self.page(None, True, {}, 100, token)
-            except Refused:  # the store is down, and the results will keep
-                await asyncio.sleep(poll)
-                continue
-            yield page
-            if not (token := page.next_page_token):
-                await asyncio.sleep(poll)
+        await self._runtime.scheduler.wait_for_slice(self)
+        return attrs.evolve(game, players=seated_in(stored.private)) if stored else game
 
     @asynccontextmanager
     async def _ended(self, game_id: str) -> AsyncIterator[tuple[LiveGame, int | None]]:
         """An ended game and when it was created. It is locked, so that no new game takes its id meanwhile."""
-        game = self._games.hold(game_id)
+        game = self._games.cache.hold(game_id)
         try:
             async with game.lock:
                 yield game, await self._require_ended(game)
         finally:
-            self._games.release(game)
+            self._games.cache.release(game)
 
     async def _require_ended(self, game: LiveGame) -> int | None:
         try:
@@ -152,14 +142,14 @@ class Catalogue:
 
     async def acknowledge(self, game_id: str) -> None:
         async with self._ended(game_id):
-            with self._games.guard:
-                await self._games.store.acknowledge(game_id)
+            with self._runtime.guard:
+                await self._runtime.store.acknowledge(game_id)
 
     async def delete(self, game_id: str) -> None:
         async with self._ended(game_id) as (game, created):
             try:
-                with self._games.guard:
-                    await self._games.store.delete(game_id, created)
+                with self._runtime.guard:
+                    await self._runtime.store.delete(game_id, created)
             except BaseException:
                 game.doubt()
                 raise

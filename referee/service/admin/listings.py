@@ -2,54 +2,25 @@
 
 import json
 import re
-from functools import lru_cache
 
 from referee.engine.events import GameEnded
 from referee.engine.refusals import Malformed
-from referee.engine.seats import SEATS
-from referee.engine.state import OVER, WAITING
-from referee.log.codec import event_from_json, event_to_json
-from referee.log.table import Table
+from referee.log.codec import event_from_json
 from referee.protocol import GameSummary, Player
-from referee.protocol.replies import GameState
 from referee.protocol.tokens import GAME_ID
-from referee.service.games.secrets import GameSecrets, players_from_json, players_to_json
-from referee.service.time.deadlines import moment
+from referee.service.games.secrets import players_from_json
+from referee.service.time.clock import moment
 from referee.store import Listing
 
 _DAMAGE = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
-_player = lru_cache(maxsize=4096)(Player)  # every view has four
 
 
-def players(table: Table, secrets: GameSecrets) -> dict[str, Player]:
-    return {
-        seat: _player(
-            joined.player_id, secrets.names.get(f"{seat}{table.replaced.count(seat)}", ""), joined.bot
-        )
-        for seat in SEATS
-        if (joined := table.players.get(seat))
-    }
-
-
-def state_of(table: Table) -> GameState:
-    phase = table.game.phase
-    return "ended" if phase is OVER else "waiting" if phase is WAITING else "playing"
-
-
-def result_of(table: Table, secrets: GameSecrets) -> str | None:
-    """This JSON is a stored format."""
-    end = table.game.sheet.end
-    if end is None:
-        return None
-    return json.dumps({"end": event_to_json(end), "players": players_to_json(players(table, secrets))})
-
-
-def seated_in(secrets: str) -> dict[str, Player] | None:
-    """From a stored `GameSecrets`. None if it does not say."""
+def seated_in(secrets: str) -> dict[str, Player]:
+    """From a stored `GameSecrets`, without reading its deals."""
     try:
         return players_from_json(json.loads(secrets)["seated"])
     except _DAMAGE:
-        return None
+        return {}
 
 
 def summary(listing: Listing) -> GameSummary:

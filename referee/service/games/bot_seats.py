@@ -1,12 +1,14 @@
 """The moves of the seats that the server plays."""
 
 import asyncio
+from functools import partial
 
 from referee.engine.seats import SEATS
 from referee.service.games.history import History
-from referee.service.games.repository import GameRepository, begin
-from referee.service.games.transaction import Transaction
-from referee.service.time.deadlines import bot_is_on_turn, bot_time, millis
+from referee.service.games.repository import GameRepository
+from referee.service.games.transaction import Transaction, begin
+from referee.service.runtime.runtime import Runtime
+from referee.service.time.deadlines import bot_is_on_turn, bot_time, time_is_up
 
 _UNATTENDED_SECONDS = 0.01
 """Between the moves of all games of four bots together. Nobody waits for them, and they would take the whole CPU."""
@@ -15,17 +17,24 @@ _LOOK_SECONDS = 0.5
 
 
 class BotSeats:
-    def __init__(self, games: GameRepository) -> None:
-        self._games = games
+    def __init__(self, runtime: Runtime, games: GameRepository) -> None:
+        self._runtime, self._games = runtime, games
         self._unattended = asyncio.Lock()
 
-    async def play(self, game_id: str) -> None:
-        """Until no bot is on turn."""
-        games = self._games
+    def start(self, history: History) -> None:
+        """If a bot is on turn, a background task plays until none is."""
+        if bot_is_on_turn(history.table):
+            game_id = history.table.opening.game_id
+            self._runtime.tasks.start("bots", game_id, partial(self._play, game_id))
+
+    def are_playing(self, game_id: str) -> bool:
+        return self._runtime.tasks.is_running("bots", game_id)
+
+    async def _play(self, game_id: str) -> None:
         while True:
-            await games.scheduler.wait_for_slice(game_id)
-            history, _ = await games.command(game_id, self._move)
-            if games.stopping or not bot_is_on_turn(history.table):
+            await self._runtime.scheduler.wait_for_slice(game_id)
+            history, _ = await self._games.command(game_id, self._move)
+            if self._runtime.stopping or not bot_is_on_turn(history.table):
                 return
             if all(map(history.table.is_bot, SEATS)):
                 async with self._unattended:
@@ -38,7 +47,7 @@ class BotSeats:
         if not (pause := history.secrets.bot_millis):
             return 0
         due = bot_time(history.table, history.entries, pause)
-        return max(due - millis(history.now(self._games.clock)), 0) / 1000
+        return max(due - history.time(self._games.clock), 0) / 1000
 
     def _move(self, history: History) -> tuple[Transaction, None] | None:
         transaction = begin(history)
@@ -46,6 +55,6 @@ class BotSeats:
             return None
         if not self._pause_left(history):
             transaction.bot_move(transaction.table.game.turn)
-        elif history.time_is_up(self._games.clock):
+        elif time_is_up(history.table, history.entries, history.time(self._games.clock)):
             transaction.call_last_hand(by_host=False)
         return (transaction, None) if transaction.events else None

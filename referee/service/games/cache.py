@@ -7,17 +7,13 @@ import math
 import re
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from referee.engine.refusals import Refused
 from referee.protocol import CallReason
 from referee.protocol.tokens import GAME_ID
 from referee.service.access.callers import Caller
-from referee.service.access.limits import Limits
 from referee.service.games.history import History
-
-if TYPE_CHECKING:
-    from referee.service.streams.cursor import Cursor
 
 _DOUBT_SECONDS = 60
 """How long an append whose caller has gone may be taken to need."""
@@ -25,6 +21,13 @@ _DOUBT_SECONDS = 60
 
 def not_found() -> Refused:
     return Refused(CallReason.GAME_NOT_FOUND, "There is no such game here. It may have been deleted.")
+
+
+class Subscriber(Protocol):
+    def wake(self) -> None:
+        """The game has new entries."""
+
+    def end(self, why: Refused) -> None: ...
 
 
 class LiveGame:
@@ -49,7 +52,7 @@ class LiveGame:
         self.confirming = asyncio.Lock()
         """Readers queue here, so that a move waits for at most one of them."""
         self.confirmed_at = -math.inf
-        self.cursors: dict[Cursor, None] = {}
+        self.cursors: dict[Subscriber, None] = {}
         self.streams: dict[Caller, int] = {}
         self.holds = 0
         self.doubtful = False
@@ -66,8 +69,8 @@ class LiveGame:
 
 
 class Cache:
-    def __init__(self, limits: Limits) -> None:
-        self.limits = limits
+    def __init__(self, most_entries: int) -> None:
+        self._most_entries = most_entries
         self._held: dict[str, LiveGame] = {}
         self._idle: dict[str, LiveGame] = {}  # least recently used first
         self._idle_entries = 0
@@ -107,7 +110,7 @@ class Cache:
         self._idle_entries += game.history.weight
         if not game.history.entries:
             self._evict(game.id)
-        while self._idle_entries > self.limits.cached_entries and len(self._idle) > 1:
+        while self._idle_entries > self._most_entries and len(self._idle) > 1:
             self._evict(next(iter(self._idle)))
 
     def _evict(self, game_id: str) -> None:

@@ -20,9 +20,10 @@ from referee.protocol.tokens import Role, Token
 from referee.service.access.callers import Caller, require
 from referee.service.access.limits import Limits, check_request_id, check_reserved
 from referee.service.games.history import History
-from referee.service.games.repository import begin, damaged
-from referee.service.games.secrets import GameSecrets, Request, Span, players_to_json
-from referee.service.games.transaction import Transaction
+from referee.service.games.repository import damaged
+from referee.service.games.requests import Request, Span
+from referee.service.games.secrets import GameSecrets, players_to_json
+from referee.service.games.transaction import Transaction, begin
 
 Decision = tuple[Transaction, Request | None] | Span
 Decide = Callable[[History], Decision]
@@ -56,7 +57,6 @@ def create(
         setup.deals,
         bot_millis=setup.bot_millis,
         reserved=setup.reserved,
-        seated={},
     )
     opening = Opening(
         game_id=game_id,

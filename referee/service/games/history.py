@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from datetime import datetime, timedelta
 
 from referee.engine.events import Dealt
 from referee.engine.refusals import Malformed, Refused
@@ -17,14 +16,14 @@ from referee.log.table import Table, advance
 from referee.protocol import CallReason
 from referee.protocol.tokens import Role
 from referee.service.access.callers import Bearer, Caller
-from referee.service.games.secrets import GameSecrets, Request, Span, digest
+from referee.service.access.tokens import digest
+from referee.service.games.requests import Request, Span
+from referee.service.games.secrets import GameSecrets
 from referee.service.runtime.scheduler import LIVE_ENTRIES, Scheduler
-from referee.service.time.deadlines import Clock, deadline, millis, moment, pending_round_end, round_end
+from referee.service.time.clock import Clock, millis
 from referee.store import StoredGame
 
 _ENTRIES_AT_A_TIME = 128
-_SLIGHT = timedelta(seconds=1)
-"""Nodes read the store's clock a little differently."""
 
 
 class History:
@@ -37,7 +36,7 @@ class History:
         "_seen",
         "created",
         "entries",
-        "lead",
+        "latest",
         "receipts",
         "secrets",
         "table",
@@ -49,8 +48,8 @@ class History:
     def __init__(self) -> None:
         self.entries: list[Entry] = []
         self.created = 0
-        self.lead = 0
-        """How far the log's times are ahead of the clock, in milliseconds, since that stepped back."""
+        self.latest = 0
+        """The time of the last entry."""
         self._parsed: tuple[str, GameSecrets] | None = None
         self.receipts: dict[int, Receipt] = {}
         # Content and span. A plain tuple of plain values costs the collector nothing once it has seen it.
@@ -63,6 +62,7 @@ class History:
         self, entries: Sequence[Entry], deals: Sequence[tuple[int, Table]], table: Table, secrets: GameSecrets
     ) -> None:
         self.entries += entries
+        self.latest = millis(self.entries[-1].time)
         self._deals += deals
         self.table, self.secrets = table, secrets
 
@@ -71,34 +71,9 @@ class History:
         """Its memory, in entries. A given deal takes about as much as one."""
         return len(self.entries) + len(self.secrets.deals) if self.entries else 0
 
-    def now(self, clock: Clock) -> datetime:
-        """The time for a new entry. A log's times never go back, and must still show how long each turn took."""
-        now = clock.now() + timedelta(milliseconds=self.lead) if self.lead else clock.now()
-        if not self.entries or now >= (last := self.entries[-1].time):
-            return now
-        if last - now > _SLIGHT:
-            self.lead += (last - now) // timedelta(milliseconds=1)
-        return last
-
-    def deadline(self, clock: Clock, table: Table, seq: int) -> datetime | None:
-        """By the clock, for the table as it stood after entry `seq`."""
-        if table.opening.clock is None:
-            return None
-        self.now(clock)
-        due = deadline(
-            table, self.entries, seq, clock.recovered + self.lead if seq == len(self.entries) else 0
-        )
-        return due and due - timedelta(milliseconds=self.lead)
-
-    def round_ends(self, table: Table) -> datetime | None:
-        """By the clock, for the table as it stood after some entry."""
-        ends = round_end(table, self.entries)
-        return None if ends is None else moment(ends - self.lead)
-
-    def time_is_up(self, clock: Clock) -> bool:
-        """Whether the time limit calls for the last hand now."""
-        ends = pending_round_end(self.table, self.entries)
-        return ends is not None and ends <= millis(self.now(clock))
+    def time(self, clock: Clock) -> int:
+        """The time for a new entry. A log's times never go back, though its last writer may be a little ahead."""
+        return max(clock.now(), self.latest)
 
     def remember(self, request: Request, span: Span) -> None:
         self._requests[request.key] = request.content, *span
@@ -151,7 +126,6 @@ class History:
             raise Malformed("The secrets are not those that the log commits to.")
         self.extend(entries, deals, table, secrets)
         self.created = stored.listing.created
-        self.lead = 0  # their writer may have gone by less, which would cut its turn short here
         self._requests |= requests
         return True
 

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections import Counter
 from collections.abc import Callable
 
 from referee.engine.refusals import Refused
@@ -16,19 +15,19 @@ from referee.faults import log, log_fault
 from referee.log.codec import NewerFormat
 from referee.log.entries import chain
 from referee.log.events import PlayerJoined
+from referee.log.table import Table
 from referee.protocol import CallReason
 from referee.service.access.limits import Limits
-from referee.service.admin.listings import result_of, state_of
 from referee.service.games.cache import Cache, LiveGame, not_found
 from referee.service.games.history import History
-from referee.service.games.secrets import Request, Span
+from referee.service.games.requests import Request, Span
+from referee.service.games.summary import result_of, state_of
 from referee.service.games.transaction import Transaction
-from referee.service.runtime.scheduler import Scheduler
-from referee.service.runtime.store_guard import StoreGuard
-from referee.service.streams.wakeup import Heartbeats
-from referee.service.time.deadlines import Clock, alarm, is_on_the_clock, millis
-from referee.service.time.watchdog import STALL_SECONDS, Watchdog
-from referee.store import Append, Conflict, Damaged, Row, Store, StoredGame
+from referee.service.runtime.runtime import Runtime
+from referee.service.time.clock import Clock, moment
+from referee.service.time.deadlines import alarm, is_on_the_clock
+from referee.service.time.outages import Outages
+from referee.store import Append, Conflict, Damaged, Row, StoredGame
 
 _MOST_ATTEMPTS = 20
 _LOADS_AT_ONCE, _LONG_GAME_ENTRIES, _SECONDS_A_ROW = 2, 2000, 1e-5
@@ -42,29 +41,22 @@ class NewerGame(Refused):
     """A later release wrote this game, and another node may be serving it."""
 
 
-class GameRepository(Cache):
-    def __init__(self, store: Store, limits: Limits) -> None:
-        super().__init__(limits)
-        self.store = store
-        self.clock, self.guard, self.heartbeats = Clock(), StoreGuard(), Heartbeats()
-        self.scheduler, self.watchdog = Scheduler(), Watchdog()
-        self._loading = asyncio.Semaphore(_LOADS_AT_ONCE)
-        self.counts: Counter[str] = Counter()
-        self.on_fresh: Callable[[LiveGame], None] = lambda game: None
-        """Called when this node has loaded or changed a game."""
-        self.in_outage: Callable[[], bool] = lambda: False
-        """Whether there has been an outage that the clock does not show yet."""
-        self.stopping = False
-        self.relays: set[Callable[[Refused], None]] = set()
-        """What ends each of them."""
-        self._shared = store.shared
+class GameRepository:
+    """`on_change` is called when this node has loaded a game or appended to it."""
 
-    def end_watches(self, why: Refused) -> None:
-        for end in self.relays:
-            end(why)
-        for game in self.held():
-            for cursor in game.cursors:
-                cursor.end(why)
+    def __init__(
+        self,
+        runtime: Runtime,
+        clock: Clock,
+        outages: Outages,
+        limits: Limits,
+        on_change: Callable[[History], None],
+    ) -> None:
+        self._runtime, self._on_change = runtime, on_change
+        self.clock, self.outages, self.limits = clock, outages, limits
+        self.cache = Cache(limits.cached_entries)
+        self._loading = asyncio.Semaphore(_LOADS_AT_ONCE)
+        self._shared = runtime.store.shared
 
     def may_be_stale(self, game: LiveGame) -> bool:
         return self._shared or game.doubtful
@@ -91,13 +83,13 @@ class GameRepository(Cache):
         return game.history
 
     async def read(self, game_id: str) -> History:
-        game = self.hold(game_id)
+        game = self.cache.hold(game_id)
         try:
             return await self.confirm(game)
         finally:
-            self.release(game)
+            self.cache.release(game)
 
-    async def look(self, game_id: str) -> StoredGame | None:
+    async def read_header(self, game_id: str) -> StoredGame | None:
         """What is stored beside a game's log, without the log."""
         stored = await self._fetch(game_id, 2**31 - 1)
         if isinstance(stored, Damaged):
@@ -105,9 +97,9 @@ class GameRepository(Cache):
         return stored
 
     async def _fetch(self, game_id: str, after: int) -> StoredGame | Damaged | None:
-        with self.guard:
+        with self._runtime.guard:
             try:
-                return await self.store.read(game_id, after)
+                return await self._runtime.store.read(game_id, after)
             except Damaged as error:  # no outage, which would hold every other game's clock
                 return error
 
@@ -124,13 +116,16 @@ class GameRepository(Cache):
             log_fault("a stored game needs a newer release", error, game=game_id)
             return NewerGame(CallReason.GAME_DAMAGED, f"The stored game needs a newer release: {error}.")
         log_fault("a stored game is damaged", error, game=game_id)
-        self.counts["damaged_reads"] += 1
+        self._runtime.counts["damaged_reads"] += 1
         return damaged()
 
-    def _note_wait(self, history: History, since: float) -> None:
-        """A table on the clock that has waited long for the referee must not pay for it."""
-        if time.monotonic() - since > STALL_SECONDS and is_on_the_clock(history.table):
-            self.watchdog.stalled = True
+    def _publish(self, game: LiveGame, began: float) -> None:
+        """The game has new entries, from a store call that began at that monotonic time."""
+        self.clock.observe(game.history.latest)
+        if is_on_the_clock(game.history.table):
+            self.outages.note_wait(time.monotonic() - began)
+        for cursor in game.cursors:
+            cursor.wake()
 
     async def _catch_up(self, game: LiveGame) -> None:
         """With the game's lock held."""
@@ -142,7 +137,7 @@ class GameRepository(Cache):
         try:
             if isinstance(stored, Damaged):
                 raise stored
-            if not await game.history.read_on(stored, self.scheduler):
+            if not await game.history.read_on(stored, self._runtime.scheduler):
                 return
         except Exception as error:
             if known:  # the stored log may be whole, and only no longer the one that is cached
@@ -152,11 +147,9 @@ class GameRepository(Cache):
                 await self._catch_up(game)
                 return
             raise self._unreadable(game.id, error) from None
-        self._note_wait(game.history, began)
-        for cursor in game.cursors:
-            cursor.wake()
+        self._publish(game, began)
         if not known:
-            self.on_fresh(game)
+            self._on_change(game.history)
 
     async def command(
         self, game_id: str, decide: Callable[[History], tuple[Transaction, Request | None] | Span | None]
@@ -165,7 +158,7 @@ class GameRepository(Cache):
 
         `decide` runs again whenever the cache turns out to be stale.
         """
-        game = self.hold(game_id)
+        game = self.cache.hold(game_id)
         try:
             async with game.lock:
                 # After a failed append, read first: the cause may be damage that only a read shows.
@@ -190,36 +183,35 @@ class GameRepository(Cache):
                     fresh = True
                 raise Refused(CallReason.STORE_UNAVAILABLE, "The game keeps changing. Repeat the call.")
         finally:
-            self.release(game)
+            self.cache.release(game)
 
     async def _commit(self, game: LiveGame, transaction: Transaction, request: Request | None) -> Span | None:
         """None if another append came first."""
         history = game.history
-        now, began, lead = history.now(self.clock), time.monotonic(), history.lead
-        if transaction.table.banks and not self.in_outage():
-            transaction.charge(self.clock.recovered + lead, millis(now))
-        transaction.carry_on(millis(now))
+        now, began = history.time(self.clock), time.monotonic()
+        if transaction.table.banks and not self.outages.suspected:
+            transaction.charge(self.outages.recovered, now)
+        transaction.carry_on(now)
         old, after, table, secrets = (
             history.entries,
             len(history.entries),
             transaction.table,
             transaction.secrets,
         )
-        entries = chain(old[-1] if old else None, transaction.events, now)
+        entries = chain(old[-1] if old else None, transaction.events, moment(now))
         if not old:
-            history.created = millis(now)
+            history.created = now - self.clock.offset
         span = Span(after + 1, after + len(entries))
         rows = [Row(entry.line) for entry in entries]
         if request is not None:
             rows[-1] = Row(entries[-1].line, request.record(span.first))
-        result = result_of(table, secrets)
-        due = alarm(table, old, entries, secrets.bot_millis, self.limits)
+        result = result_of(table, secrets, now - self.clock.offset)
         change = Append(
             game.id,
             after,
             rows,
             state_of(table),
-            due._replace(at=due.at - history.lead) if due and history.lead else due,
+            alarm(table, old, entries, secrets.bot_millis, self.limits),
             None if old and secrets is history.secrets else secrets.to_json(),
             result,
             history.created,
@@ -227,33 +219,29 @@ class GameRepository(Cache):
             [each.player_id for each in transaction.events if type(each) is PlayerJoined and each.player_id],
         )
         try:
-            with self.guard:
-                await self.store.append(change)
+            with self._runtime.guard:
+                await self._runtime.store.append(change)
         except Conflict:
-            self.counts["conflicts"] += 1
+            self._runtime.counts["conflicts"] += 1
             return None
         except BaseException:  # also when the caller hangs up
             game.doubt()
             raise
         game.doubtful = False
         history.extend(entries, transaction.deals, table, secrets)
-        self._note_wait(history, began)
         if request is not None:
             history.remember(request, span)
-        self.counts["commands"] += 1
-        if not after:
-            self.counts["games_created"] += 1
-            log.info("game created", extra={"fields": {"game": game.id}})
-        if (end := table.game.sheet.end) is not None:
-            self.counts["games_ended"] += 1
-            log.info("game ended", extra={"fields": {"game": game.id, "reason": str(end.reason)}})
-        for cursor in game.cursors:
-            cursor.wake()
-        self.on_fresh(game)
+        self._count(game.id, span, table)
+        self._publish(game, began)
+        self._on_change(history)
         return span
 
-
-def begin(history: History) -> Transaction:
-    if not history.entries:
-        raise not_found()
-    return Transaction(history, history.table, history.secrets)
+    def _count(self, game_id: str, span: Span, table: Table) -> None:
+        counts = self._runtime.counts
+        counts["commands"] += 1
+        if span.first == 1:
+            counts["games_created"] += 1
+            log.info("game created", extra={"fields": {"game": game_id}})
+        if (end := table.game.sheet.end) is not None:
+            counts["games_ended"] += 1
+            log.info("game ended", extra={"fields": {"game": game_id, "reason": str(end.reason)}})

@@ -2,26 +2,15 @@
 
 from __future__ import annotations
 
-import hmac
 import json
 from collections.abc import Mapping
-from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Any
 
 from attrs import field, frozen
 
 from referee.dealing import Deal, SecretChain
 from referee.engine.seats import Seat
 from referee.protocol import Player
-from referee.protocol.tokens import Role, Token
-
-
-def digest(text: str) -> str:
-    return sha256(text.encode()).hexdigest()[:32]
-
-
-def token_slot(role: Role, seat: Seat | None) -> str:
-    return f"{role} {seat}" if seat else str(role)
 
 
 def players_to_json(players: Mapping[Any, Player]) -> dict[str, list[object]]:
@@ -44,15 +33,15 @@ class GameSecrets:
     bot_millis: int = 0
     """The bots' pause. It changes no result, so the log does not hold it."""
     reserved: Mapping[Seat, Player] = field(factory=dict)
-    seated: Mapping[str, Player] | None = None
-    """A copy of who sits where, so that a listing need not read the log. The first release kept none."""
+    seated: Mapping[str, Player] = field(factory=dict)
+    """A copy of who sits where, so that a listing need not read the log."""
 
     def to_json(self) -> str:
         deals = [{"hands": d.hands, "kitty": d.kitty, "draw_order": d.draw_order} for d in self.deals]
         fields = {"root": self.chain.root.hex(), "deals": deals, "tokens": self.tokens, "names": self.names}
         later = {"bot_millis": self.bot_millis, "reserved": players_to_json(self.reserved)}
-        seated = {} if self.seated is None else {"seated": players_to_json(self.seated)}
-        return json.dumps(fields | {name: value for name, value in later.items() if value} | seated)
+        fields["seated"] = players_to_json(self.seated)
+        return json.dumps(fields | {name: value for name, value in later.items() if value})
 
     @classmethod
     def from_json(cls, text: str) -> GameSecrets:
@@ -66,33 +55,5 @@ class GameSecrets:
             dict(fields["names"]),
             int(fields.get("bot_millis", 0)),
             players_from_json(fields.get("reserved", {})),
-            players_from_json(fields["seated"]) if "seated" in fields else None,
+            players_from_json(fields.get("seated", {})),
         )
-
-
-def admits(tokens: Mapping[str, str], token: Token) -> bool:
-    return hmac.compare_digest(tokens.get(token_slot(token.role, token.seat), ""), digest(token.secret))
-
-
-class Request(NamedTuple):
-    """A command that carried a request id. Both parts are digests, since some ids are secrets."""
-
-    key: str
-    content: str
-
-    @classmethod
-    def of(cls, scope: str, request_id: str, content: str) -> Request | None:
-        return (
-            cls(digest(f"{scope}\n{request_id}"), digest(f"{request_id}\n{content}")) if request_id else None
-        )
-
-    def record(self, first: int) -> str:
-        """Stored on the command's last entry. `first` is the sequence number of its first."""
-        return f"{self.key} {self.content} {first}"
-
-
-class Span(NamedTuple):
-    """The entries that one command wrote."""
-
-    first: int
-    last: int

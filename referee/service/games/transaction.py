@@ -34,10 +34,12 @@ from referee.log.table import Table, advance
 from referee.protocol import CallReason, Player, Ready, Resign, TableMove
 from referee.protocol.tokens import Role, Token
 from referee.service.access.limits import MAX_ABSENCES_IN_A_HAND
-from referee.service.admin.listings import players
+from referee.service.access.tokens import digest, token_slot
+from referee.service.games.cache import not_found
 from referee.service.games.history import History
-from referee.service.games.secrets import GameSecrets, digest, token_slot
-from referee.service.time.deadlines import overrun, pending_round_end
+from referee.service.games.secrets import GameSecrets
+from referee.service.games.summary import players
+from referee.service.time.deadlines import overrun, time_is_up
 
 
 class Transaction:
@@ -73,13 +75,12 @@ class Transaction:
 
     def carry_on(self, now: int) -> None:
         """The referee's own events, until the table waits for a player again."""
-        ends = pending_round_end(self.table, self.history.entries)
-        self._time_is_up = ends is not None and ends <= now
+        self._time_is_up = time_is_up(self.table, self.history.entries, now)
         self.table = carry_on(self.table, self._due, advance, self.events)
 
     def _due(self, table: Table) -> LogEvent | None:
         step = next_step(table)
-        # Its alarm rings only at the next tick, and no hand may be dealt before that.
+        # Its deadline fires only at the next tick, and no hand may be dealt before that.
         if (
             self._time_is_up
             and step in (None, Due.DEAL)
@@ -188,3 +189,9 @@ class Transaction:
         # The secret alone: an invite also carries the hash of entry 1, which a new game has not got yet.
         tokens = {**self.secrets.tokens, token_slot(token.role, token.seat): digest(token.secret)}
         self.secrets = attrs.evolve(self.secrets, tokens=tokens)
+
+
+def begin(history: History) -> Transaction:
+    if not history.entries:
+        raise not_found()
+    return Transaction(history, history.table, history.secrets)

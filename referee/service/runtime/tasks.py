@@ -1,4 +1,4 @@
-"""The referee's own tasks: at most one for each job and game."""
+"""The referee's background tasks: at most one for each job and game."""
 
 import asyncio
 from collections.abc import Callable, Coroutine
@@ -6,25 +6,37 @@ from collections.abc import Callable, Coroutine
 from referee.engine.refusals import Refused
 from referee.faults import log, log_fault
 from referee.protocol import CallReason
-from referee.service.games.repository import GameRepository
 from referee.store.tasks import stop_tasks
+
+Work = Callable[[], Coroutine[None, None, None]]
 
 
 class BackgroundTasks:
-    def __init__(self, games: GameRepository) -> None:
-        self._games = games
-        self.tasks: dict[tuple[str, str], asyncio.Task[None]] = {}
+    def __init__(self) -> None:
+        self._tasks: dict[tuple[str, str], asyncio.Task[None]] = {}
+        self.closed = False
         self.quarantined: set[str] = set()
-        """Games that cannot be read or moved. They stay due, and must not crowd out the others."""
+        """Games on which a task has failed. Their alarms stay due, and must not crowd out the others."""
+
+    def __len__(self) -> int:
+        return len(self._tasks)
+
+    def is_running(self, job: str, game_id: str) -> bool:
+        return (job, game_id) in self._tasks
+
+    def start(self, job: str, game_id: str, work: Work) -> None:
+        if not (self.closed or self.is_running(job, game_id)):
+            self._tasks[job, game_id] = asyncio.create_task(self._run(job, game_id, work))
+
+    def close(self) -> None:
+        """No task starts after this."""
+        self.closed = True
 
     async def stop(self) -> None:
-        await stop_tasks(self.tasks.values())
+        self.close()
+        await stop_tasks(self._tasks.values())
 
-    def start(self, job: str, game_id: str, work: Callable[[], Coroutine[None, None, None]]) -> None:
-        if (job, game_id) not in self.tasks and not self._games.stopping:
-            self.tasks[job, game_id] = asyncio.create_task(self._run(job, game_id, work))
-
-    async def _run(self, job: str, game_id: str, work: Callable[[], Coroutine[None, None, None]]) -> None:
+    async def _run(self, job: str, game_id: str, work: Work) -> None:
         try:
             await work()
         except Refused as refusal:  # if the store failed, the game's alarm or the next poll tries again
@@ -36,4 +48,4 @@ class BackgroundTasks:
             log_fault(f"the referee's own work failed: {job}", error, game=game_id)
             self.quarantined.add(game_id)
         finally:
-            del self.tasks[job, game_id]
+            del self._tasks[job, game_id]

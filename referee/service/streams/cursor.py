@@ -10,10 +10,9 @@ from referee.protocol import Update
 from referee.service.access.callers import Caller
 from referee.service.access.limits import check_streams
 from referee.service.games.cache import LiveGame
-from referee.service.games.repository import GameRepository
 from referee.service.runtime.scheduler import LIVE_ENTRIES
 from referee.service.runtime.store_guard import shutting_down
-from referee.service.streams.updates import Updates
+from referee.service.streams.streams import Streams
 
 _MOST_ENTRIES = 256
 """In one update, so that catching up on a long game takes little memory and holds up nobody."""
@@ -22,53 +21,48 @@ _MOST_ENTRIES = 256
 class Cursor:
     """`on_news` is called when it becomes `due`."""
 
-    __slots__ = ("_after", "_ended", "_game", "_games", "_on_news", "_views", "caller", "done", "due")
+    __slots__ = ("_after", "_ended", "_game", "_on_news", "_streams", "_views", "caller", "done", "due")
 
     _game: LiveGame
 
     def __init__(
         self,
-        games: GameRepository,
+        streams: Streams,
         caller: Caller,
         after: int,
         views: bool,
         on_news: Callable[[Cursor], None],
     ) -> None:
-        self._games, self.caller, self._after, self._views, self._on_news = (
-            games,
-            caller,
-            after,
-            views,
-            on_news,
-        )
+        self._streams, self.caller, self._on_news = streams, caller, on_news
+        self._after, self._views = after, views
         self.due, self.done = True, False
         self._ended: Refused | None = None
 
     async def open(self) -> None:
-        games = self._games
-        game = self._game = games.hold(self.caller.game_id)
+        games, runtime = self._streams.games, self._streams.runtime
+        game = self._game = games.cache.hold(self.caller.game_id)
         try:
             history = await games.confirm(game)
             history.admit(self.caller)
             history.check_cursor(self._after)
-            if games.stopping:
+            if runtime.stopping:
                 raise shutting_down()
             # So that a platform's stream also ends with its player's tenure.
             self.caller = history.bearer(self.caller.role, self.caller.seat)
             check_streams(games.limits, self.caller.role, game.streams.get(self.caller, 0))
         except BaseException:
-            games.release(game)
+            games.cache.release(game)
             raise
         game.cursors[self] = None
         game.streams[self.caller] = game.streams.get(self.caller, 0) + 1
-        games.counts["streams"] += 1
+        runtime.counts["streams"] += 1
 
     def close(self) -> None:
         self.done = True
         del self._game.cursors[self]
         self._game.streams[self.caller] -= 1
-        self._games.counts["streams"] -= 1
-        self._games.release(self._game)
+        self._streams.runtime.counts["streams"] -= 1
+        self._streams.games.cache.release(self._game)
 
     def wake(self) -> None:
         if not self.due:
@@ -84,7 +78,7 @@ class Cursor:
         """Whether its next update is catching up, and so work for a slice."""
         return len(self._game.history.entries) - self._after > LIVE_ENTRIES
 
-    def take(self, updates: Updates) -> Update:
+    def take(self) -> Update:
         """The next update, or if none is due a heartbeat. Raises `Refused` once the cursor has been ended."""
         if self._ended is not None:
             raise self._ended
@@ -95,4 +89,4 @@ class Cursor:
         view = self._views and until == head and self.due
         self._after, self.due = until, until < head
         self.done = until == head and history.table.game.phase is OVER
-        return updates.update(history, self.caller.seat, after, until, view)
+        return self._streams.updates.update(history, self.caller.seat, after, until, view)

@@ -17,14 +17,12 @@ from referee.protocol.arguments import expect_numbers
 from referee.protocol.setup import GivenMove
 from referee.protocol.tokens import Role
 from referee.service.access.callers import Caller, an_id
-from referee.service.admin.catalogue import Catalogue
-from referee.service.admin.results import each_result_once
-from referee.service.games.repository import GameRepository
+from referee.service.admin.results import Results
 from referee.service.runtime.store_guard import shutting_down
 from referee.service.streams.answers import answer_to, refused
 from referee.service.streams.backpressure import Backpressure
 from referee.service.streams.cursor import Cursor
-from referee.service.streams.updates import Updates
+from referee.service.streams.streams import Streams
 from referee.service.streams.wakeup import Wakeup
 
 Viewer = tuple[str, Seat | None]
@@ -46,10 +44,8 @@ class Relay:
     Its methods return before their work is done. Each game's is done in order, and holds up no other game's.
     """
 
-    def __init__(
-        self, games: GameRepository, updates: Updates, catalogue: Catalogue, heartbeat: float | None
-    ) -> None:
-        self._games, self._updates, self._catalogue = games, updates, catalogue
+    def __init__(self, streams: Streams, results: Results, heartbeat: float | None) -> None:
+        self._streams, self._runtime, self._results = streams, streams.runtime, results
         self._wakeup, self._backpressure = Wakeup(heartbeat), Backpressure()
         self._cursors: dict[Viewer, Cursor] = {}
         self._jobs: dict[str, deque[Job]] = {}
@@ -65,17 +61,17 @@ class Relay:
         self._ended: Refused | None = None
 
     async def __aenter__(self) -> Relay:
-        if self._games.stopping:
+        if self._runtime.stopping:
             raise shutting_down()
         self._open = True
         self._backpressure.note()
-        self._games.relays.add(self.end)
-        self._games.heartbeats.keep(self._wakeup)
+        self._streams.relays.add(self.end)
+        self._streams.heartbeats.keep(self._wakeup)
         return self
 
     async def __aexit__(self, *error: object) -> None:
         self._open, self._wakeup.interval = False, None
-        self._games.relays.discard(self.end)
+        self._streams.relays.discard(self.end)
         for task in self._tasks.values():
             task.cancel()
         while self._cursors:
@@ -147,7 +143,7 @@ class Relay:
         self._queue(game_id, job)
         self._orders += 1
         if not self._orders % 64:
-            await self._games.scheduler.wait_for_slice(self)
+            await self._runtime.scheduler.wait_for_slice(self)
 
     async def _room(self) -> None:
         while self._open and self._unread >= _MOST_UNREAD and not self._backpressure.is_calling:
@@ -162,20 +158,20 @@ class Relay:
     def _queue(self, game_id: str, job: Job) -> None:
         if game_id not in self._jobs:
             jobs = self._jobs[game_id] = deque()
-            self._start(id(jobs), partial(self._work, game_id, jobs))
+            self._start(("game", game_id), partial(self._work, game_id, jobs))
         self._jobs[game_id].append(job)
 
     async def _work(self, game_id: str, jobs: deque[Job]) -> None:
         while jobs:
             await jobs.popleft()()
-        del self._jobs[game_id], self._tasks[id(jobs)]
+        del self._jobs[game_id], self._tasks["game", game_id]
 
     async def _subscribe(self, viewer: Viewer, after: int, views: bool) -> None:
         game_id, seat = viewer
         answers = self._answers.pop(viewer, ())  # or they would go out meanwhile, ahead of their entries
         self._close(viewer)
         caller = Caller(Role.SEAT if seat else Role.SPECTATOR, game_id, seat)
-        cursor = Cursor(self._games, caller, after, views, self._on_news)
+        cursor = Cursor(self._streams, caller, after, views, self._on_news)
         try:
             await cursor.open()
         except Exception as error:
@@ -189,7 +185,9 @@ class Relay:
     async def _move(self, viewer: Viewer, move: GivenMove, request_id: str, expected_seq: int | None) -> None:
         cursor = self._cursors.get(viewer)
         caller = cursor.caller if cursor else Caller(Role.SEAT, *viewer)
-        self._answer(viewer, await answer_to(self._games, caller, move, request_id, expected_seq, "Relay"))
+        self._answer(
+            viewer, await answer_to(self._streams.games, caller, move, request_id, expected_seq, "Relay")
+        )
 
     def _answer(self, viewer: Viewer, answer: Answer) -> None:
         self._answers.setdefault(viewer, []).append(answer)
@@ -227,13 +225,13 @@ class Relay:
         self._start("slice", self._get_slice)
 
     async def _get_slice(self) -> None:
-        await self._games.scheduler.wait_for_slice(self)
+        await self._runtime.scheduler.wait_for_slice(self)
         del self._tasks["slice"]
         self._has_slice = True
         self._wake()
 
     async def _follow_finished_games(self) -> None:
-        async for games in each_result_once(self._catalogue):
+        async for games in self._results.each_once():
             self._finished = games
             while self._finished:
                 self._wake()
@@ -279,7 +277,7 @@ class Relay:
         cursor, update = self._cursors.get(viewer), _NOTHING
         if cursor is not None:
             try:
-                update = cursor.take(self._updates)
+                update = cursor.take()
             except Exception as error:
                 self._end_one(viewer, error)
                 return 0

@@ -1,6 +1,7 @@
 """A game as one viewer is told of it. All that leaves the service about an open game is made here."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from itertools import chain
 
 from referee.engine.check import legal_moves, optional_moves
@@ -14,23 +15,25 @@ from referee.log.order import awaited
 from referee.log.seal import Receipt, Signer
 from referee.log.table import Table
 from referee.protocol import READY, GameView, Prompt, TableMove, Update
-from referee.service.admin.listings import players
 from referee.service.games.history import History
-from referee.service.time.deadlines import Clock
+from referee.service.games.summary import players
+from referee.service.time.clock import Clock
+from referee.service.time.deadlines import has_a_deadline, round_end, turn_end
+from referee.service.time.outages import Outages
 
 _SIGNED = frozenset((HandScored, HandThrownIn, GameEnded))
 _PIECE = 250
 
 
 class Updates:
-    def __init__(self, signer: Signer, clock: Clock) -> None:
-        self._signer, self._clock = signer, clock
+    def __init__(self, signer: Signer, clock: Clock, outages: Outages) -> None:
+        self._signer, self._clock, self._outages = signer, clock, outages
         self._public: tuple[object, Update, bool] = None, Update((), (), None, None), False
 
     def update(self, history: History, viewer: Seat | None, after: int, until: int, view: bool) -> Update:
         """Entries up to `until`, with the view there if one is wanted, or else the prompt if that is the head."""
         # A table's streams wake one after another, and each seat's update is nearly the spectators'.
-        key = history, after, until, len(history.entries), self._clock.recovered, history.lead
+        key = history, after, until, len(history.entries), self._outages.recovered, self._clock.offset
         known, public, hides = self._public
         if key != known:
             public = self._for_spectators(history, after, until)
@@ -69,19 +72,24 @@ class Updates:
                 moves = (READY,) if viewer in awaited(table) else ()
             elif game.turn is viewer:
                 moves, optional = legal_moves(game), optional_moves(game)
-        due = history.deadline(self._clock, table, seq)
-        return Prompt(seq, game.phase, game.turn, due, moves, optional)
+        return Prompt(seq, game.phase, game.turn, self._deadline(history, table, seq), moves, optional)
+
+    def _deadline(self, history: History, table: Table, seq: int) -> datetime | None:
+        if not has_a_deadline(table):
+            return None
+        recovered = self._outages.recovered if seq == len(history.entries) else 0
+        return self._clock.in_store_time(turn_end(table, history.entries, seq, recovered))
 
     def view(self, history: History, viewer: Seat | None, seq: int) -> GameView:
         table = history.table_seen_by(viewer, seq)
-        opening = table.opening
+        opening, ends = table.opening, round_end(table, history.entries)
         return view_as(
             GameView,
             table.game,
             viewer,
             game_id=opening.game_id,
             prompt=self._prompt(history, table, viewer, seq),
-            server_time=self._clock.now(),
+            server_time=self._clock.in_store_time(self._clock.now()),
             players=players(table, history.secrets),
             clock=opening.clock,
             pause=opening.pause,
@@ -91,7 +99,7 @@ class Updates:
             away=tuple(seat for seat in SEATS if seat in table.away) if table.away else (),
             banks=table.banks,
             time_limit_millis=opening.time_limit_millis,
-            round_ends=history.round_ends(table),
+            round_ends=None if ends is None else self._clock.in_store_time(ends),
             last_hand=table.last_hand,
         )
 

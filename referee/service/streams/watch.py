@@ -6,11 +6,10 @@ from referee.engine.refusals import Refused
 from referee.protocol import Answer, Update
 from referee.protocol.setup import GivenMove
 from referee.service.access.callers import Caller
-from referee.service.games.repository import GameRepository
 from referee.service.streams.answers import answer_to, refused
 from referee.service.streams.backpressure import Backpressure
 from referee.service.streams.cursor import Cursor
-from referee.service.streams.updates import Updates
+from referee.service.streams.streams import Streams
 from referee.service.streams.wakeup import Wakeup
 
 _MOST_UNREAD_ANSWERS = 16
@@ -22,16 +21,15 @@ class Watch:
 
     def __init__(
         self,
-        games: GameRepository,
-        updates: Updates,
+        streams: Streams,
         caller: Caller,
         after: int,
         views: bool,
         heartbeat: float | None,
     ) -> None:
-        self._games, self._updates, self._entered = games, updates, False
+        self._streams, self._entered = streams, False
         self._wakeup = Wakeup(heartbeat)
-        self._cursor = Cursor(games, caller, after, views, self._wakeup.notify)
+        self._cursor = Cursor(streams, caller, after, views, self._wakeup.notify)
         self._answers: list[Answer] = []
         self._backpressure = Backpressure()
 
@@ -39,7 +37,7 @@ class Watch:
         await self._cursor.open()
         self._entered = True
         self._backpressure.note()
-        self._games.heartbeats.keep(self._wakeup)
+        self._streams.heartbeats.keep(self._wakeup)
         return self
 
     async def __aexit__(self, *error: object) -> None:
@@ -58,10 +56,10 @@ class Watch:
         if not (cursor.due or cursor.done):
             await self._wakeup.wait()
         if (cursor.caller.seat is None or cursor.behind) and not cursor.done:  # spectators may be a crowd
-            await self._games.scheduler.wait_for_slice(cursor.caller)
+            await self._streams.runtime.scheduler.wait_for_slice(cursor.caller)
         if cursor.done:
             raise StopAsyncIteration
-        update = cursor.take(self._updates)
+        update = cursor.take()
         if self._answers and update.prompt is not None:
             update = Update(update.entries, update.receipts, update.prompt, update.view, self._answers)
             self._answers = []
@@ -73,7 +71,7 @@ class Watch:
     ) -> None:
         """The answer, also a refusal, is in the `answers` of the update that has the move's entries, or a later one."""
         await self._answer(
-            await answer_to(self._games, self._cursor.caller, move, request_id, expected_seq, "Play")
+            await answer_to(self._streams.games, self._cursor.caller, move, request_id, expected_seq, "Play")
         )
 
     async def refuse(self, request_id: str, refusal: Refused) -> None:

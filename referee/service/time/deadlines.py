@@ -1,8 +1,6 @@
-"""Time: the store's clock as this node reads it, turn deadlines, and when a game next needs the referee."""
+"""When a game next needs the referee: the end of a turn, of a bot's pause, of a time limit or of an idle spell."""
 
-import time
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime, timedelta
 from itertools import chain
 
 from referee.engine.events import Dealt
@@ -12,39 +10,12 @@ from referee.log.events import PlayerAway, PlayerBack, TableEvent
 from referee.log.order import starts_the_turn
 from referee.log.table import Table
 from referee.service.access.limits import Limits
-from referee.store import Alarm, Pulse
+from referee.service.time.clock import millis
+from referee.store import Alarm
 
-_EPOCH, _MILLI = datetime.fromtimestamp(0, UTC), timedelta(milliseconds=1)
 _BOT_MILLIS = 1000
 """A bot is moved by the node that put it on turn. Once it is this late any node may."""
-IDLE_GRACE_MILLIS = 3_600_000
-
-
-def millis(moment: datetime) -> int:
-    return (moment - _EPOCH) // _MILLI
-
-
-def moment(millis: int) -> datetime:
-    return _EPOCH + millis * _MILLI
-
-
-class Clock:
-    """The store's time, carried forward between pulses, so that all nodes go by one clock."""
-
-    def __init__(self) -> None:
-        self._offset = time.time() - time.monotonic()
-        self.recovered = 0
-
-    def set(self, pulse: Pulse, asked: float) -> float:
-        """Takes in a pulse that was asked for at this monotonic time. Gives the seconds by which the clock stepped."""
-        # The store read its clock somewhere between question and answer, so a slow answer proves no step.
-        least, most = pulse.now / 1000 - time.monotonic(), (pulse.now + 1) / 1000 - asked
-        before, self._offset = self._offset, min(max(self._offset, least + 1e-5), most)
-        self.recovered = pulse.recovered
-        return self._offset - before
-
-    def now(self) -> datetime:
-        return datetime.fromtimestamp(time.monotonic() + self._offset, UTC)
+_IDLE_GRACE_MILLIS = 3_600_000
 
 
 def _since_play(entries: Sequence[Entry], seq: int) -> Sequence[Entry]:
@@ -65,14 +36,14 @@ def turn_start(table: Table, entries: Sequence[Entry], seq: int) -> int:
     return start
 
 
-def _has_a_deadline(table: Table) -> bool:
+def has_a_deadline(table: Table) -> bool:
     return (
         table.opening.clock is not None and table.game.phase is not WAITING and table.game.phase is not OVER
     )
 
 
 def is_on_the_clock(table: Table) -> bool:
-    return _has_a_deadline(table) and not table.deserted
+    return has_a_deadline(table) and not table.deserted
 
 
 def bot_is_on_turn(table: Table) -> bool:
@@ -86,10 +57,9 @@ def bot_time(table: Table, entries: Sequence[Entry], pause: int) -> int:
     return turn_start(table, entries, len(entries)) + (min(pause, clock.millis) if clock else pause)
 
 
-def deadline(table: Table, entries: Sequence[Entry], seq: int, recovered: int) -> datetime | None:
-    if not _has_a_deadline(table):
-        return None
-    return moment(max(turn_start(table, entries, seq), recovered) + table.time_for(table.game.turn))
+def turn_end(table: Table, entries: Sequence[Entry], seq: int, recovered: int) -> int:
+    """The deadline after entry `seq`. An outage, which ended at `recovered`, starts the turn again."""
+    return max(turn_start(table, entries, seq), recovered) + table.time_for(table.game.turn)
 
 
 def overrun(table: Table, entries: Sequence[Entry], recovered: int, now: int, *, returning: bool) -> int:
@@ -119,6 +89,12 @@ def pending_round_end(table: Table, entries: Iterable[Entry]) -> int | None:
     return None if table.last_hand or table.game.phase is OVER else round_end(table, entries)
 
 
+def time_is_up(table: Table, entries: Iterable[Entry], now: int) -> bool:
+    """Whether the time limit calls for the last hand."""
+    ends = pending_round_end(table, entries)
+    return ends is not None and ends <= now
+
+
 def alarm(
     table: Table, old: Sequence[Entry], new: Sequence[Entry], bot_millis: int, limits: Limits
 ) -> Alarm | None:
@@ -140,4 +116,4 @@ def _play_alarm(table: Table, entries: Sequence[Entry], bot_millis: int, limits:
         allowance = table.time_for(table.game.turn)
         return Alarm(turn_start(table, entries, len(entries)) + allowance, allowance)
     idle = int(1000 * (limits.unstarted_seconds if table.game.phase is WAITING else limits.idle_seconds))
-    return Alarm(millis(entries[-1].time) + idle, min(idle, IDLE_GRACE_MILLIS))
+    return Alarm(millis(entries[-1].time) + idle, min(idle, _IDLE_GRACE_MILLIS))

@@ -167,6 +167,26 @@ STEPS = (
     $$;
     SELECT referee.index_players();
     """,
+    """
+    -- Release 1.0.0 kept who sits where only in the log. A seat's last entry says whether it is taken.
+    UPDATE referee.privates p SET private = referee.parsed(private) || jsonb_build_object('seated', (
+        SELECT coalesce(jsonb_object_agg(seat, jsonb_build_array(
+            coalesce(event ->> 'player_id', ''),
+            coalesce(referee.parsed(p.private) #>> ARRAY['names', seat || tenure], ''),
+            coalesce(event -> 'bot', 'false')
+        )), '{}') FROM (
+            SELECT event ->> 'seat' AS seat, (array_agg(event ORDER BY seq DESC))[1] AS event,
+                count(*) FILTER (WHERE event ->> 'type' = 'seat_replaced') AS tenure
+            FROM (SELECT seq, referee.parsed(line) -> 'event' AS event FROM referee.entries WHERE game = p.game) e
+            WHERE event ->> 'type' IN ('player_joined', 'seat_replaced') GROUP BY 1
+        ) AS seats WHERE seat IN ('N', 'E', 'S', 'W') AND event ->> 'type' = 'player_joined'
+    ))
+    WHERE game IN (SELECT game FROM referee.games WHERE state IN ('waiting', 'playing'))
+        AND jsonb_typeof(referee.parsed(private)) = 'object' AND referee.parsed(private) -> 'seated' IS NULL;
+
+    ALTER FUNCTION referee.parsed IMMUTABLE;
+    CREATE INDEX games_by_end ON referee.games ((referee.parsed(result) -> 'ended')) WHERE result IS NOT NULL;
+    """,
 )
 
 APPEND = "SELECT referee.append(%(batch)s, %(channel)s, %(hints)s) AS written"

@@ -27,6 +27,27 @@ INDEX_PLAYERS = """
     ) WHERE player_id <> ''
 """
 
+# Release 1.0.0 kept who sits where only in the log. A seat's last entry says whether it is taken.
+COPY_SEATS = """
+    UPDATE privates SET private = json_set(private, '$.seated', json((
+        SELECT json_group_object(seat, json_array(
+            coalesce(json_extract(line, '$.event.player_id'), ''),
+            coalesce(json_extract(privates.private, '$.names.' || seat || tenure), ''),
+            json(CASE WHEN json_extract(line, '$.event.bot') THEN 'true' ELSE 'false' END)
+        )) FROM (
+            SELECT json_extract(line, '$.event.seat') AS seat, max(seq), line,
+                sum(json_extract(line, '$.event.type') = 'seat_replaced') AS tenure
+            FROM entries WHERE game = privates.game AND CASE WHEN typeof(line) = 'text' AND json_valid(line)
+                THEN json_extract(line, '$.event.type') IN ('player_joined', 'seat_replaced') END
+            GROUP BY seat
+        ) WHERE seat IN ('N', 'E', 'S', 'W') AND json_extract(line, '$.event.type') = 'player_joined'
+    )))
+    WHERE game IN (SELECT game FROM games WHERE state IN ('waiting', 'playing'))
+        AND CASE WHEN typeof(private) = 'text' AND json_valid(private)
+            THEN json_type(private, '$.seated') IS NULL END
+"""
+ENDED = "(CASE WHEN typeof(result) = 'text' AND json_valid(result) THEN json_extract(result, '$.ended') END)"
+
 # Step N takes the schema to version N. A released step never changes.
 STEPS = (
     """
@@ -69,6 +90,7 @@ STEPS = (
     );
     """,
     INDEX_PLAYERS,
+    f"{COPY_SEATS}; CREATE INDEX games_by_end ON games ({ENDED}) WHERE result IS NOT NULL",
 )
 
 

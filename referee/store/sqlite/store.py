@@ -27,6 +27,7 @@ class SqliteStore(Tables):
     """Writes go through one connection on its own thread. Reads have another, so they delay no move."""
 
     _schema = "main"
+    _ended_since = f"result IS NOT NULL AND {sqlite_file.ENDED} >= :since"
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._path = Path(os.path.expanduser(path))
@@ -136,9 +137,8 @@ class SqliteStore(Tables):
         return await _opened(self._writer).run(change)
 
     async def _index_players(self) -> None:
-        await _opened(self._writer).run(
-            lambda connection: connection.execute(sqlite_file.INDEX_PLAYERS).close()
-        )
+        script = f"{sqlite_file.INDEX_PLAYERS}; {sqlite_file.COPY_SEATS}"
+        await _opened(self._writer).run(lambda connection: connection.executescript(script).close())
 
     async def _change(self, game_id: str, *statements: str, **values: object) -> None:
         def change(connection: sqlite3.Connection) -> None:

@@ -1,0 +1,38 @@
+"""What the store is told of a game besides its log, so that it can be listed without a replay."""
+
+import json
+from functools import lru_cache
+
+from referee.engine.seats import SEATS
+from referee.engine.state import OVER, WAITING
+from referee.log.codec import event_to_json
+from referee.log.table import Table
+from referee.protocol import Player
+from referee.protocol.replies import GameState
+from referee.service.games.secrets import GameSecrets, players_to_json
+
+_player = lru_cache(maxsize=4096)(Player)  # every view has four
+
+
+def players(table: Table, secrets: GameSecrets) -> dict[str, Player]:
+    return {
+        seat: _player(
+            joined.player_id, secrets.names.get(f"{seat}{table.replaced.count(seat)}", ""), joined.bot
+        )
+        for seat in SEATS
+        if (joined := table.players.get(seat))
+    }
+
+
+def state_of(table: Table) -> GameState:
+    phase = table.game.phase
+    return "ended" if phase is OVER else "waiting" if phase is WAITING else "playing"
+
+
+def result_of(table: Table, secrets: GameSecrets, now: int) -> str | None:
+    """This JSON is a stored format."""
+    end = table.game.sheet.end
+    if end is None:
+        return None
+    seated = players_to_json(players(table, secrets))
+    return json.dumps({"end": event_to_json(end), "players": seated, "ended": now})
