@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-import asyncio
-import os
-import threading
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
-from concurrent.futures import CancelledError
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from contextlib import suppress
 from functools import wraps
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
@@ -17,8 +13,7 @@ from referee.service.access.callers import Caller
 from referee.service.access.keys import Keys
 from referee.service.access.limits import Limits
 from referee.service.referee import Referee
-from referee.service.runtime.store_guard import shutting_down
-from referee.service.streams.backpressure import calling_thread
+from referee.service.runtime.loop_thread import LoopThread
 from referee.service.streams.relay import Relay
 from referee.service.streams.watch import Watch
 from referee.store import Store
@@ -28,80 +23,12 @@ T = TypeVar("T")
 S = TypeVar("S", Watch, Relay)
 
 
-class _Loop:
-    def __init__(self) -> None:
-        self._loop: asyncio.AbstractEventLoop | None = None
-        self._started, self._process = False, 0
-        self._gate = threading.Lock()  # no call may be queued behind the stop, where nothing would answer it
-
-    def start(self) -> None:
-        if self._started:  # it would take moves, but its bots and clocks would stand still
-            raise RuntimeError("A BlockingReferee starts only once. Make a new one on the same store.")
-        self._started, self._process = True, os.getpid()
-        loop = self._loop = asyncio.SelectorEventLoop()  # psycopg cannot use Windows' usual one
-        self._thread = threading.Thread(target=loop.run_forever, name="referee", daemon=True)
-        self._thread.start()
-
-    @property
-    def forked(self) -> bool:
-        """A fork copies no threads, so nothing would answer a call."""
-        return self._started and self._process != os.getpid()
-
-    def run(self, work: Callable[[], Awaitable[T]]) -> T:
-        thread = threading.get_ident()
-
-        async def call() -> T:
-            calling_thread.set(thread)
-            return await work()
-
-        if self.forked:
-            raise RuntimeError("This BlockingReferee was started before a fork. Start one in each process.")
-        with self._gate:
-            if not self._started:
-                raise RuntimeError("Start the referee first: `with BlockingReferee(store, keys) as referee`.")
-            if self._loop is None:
-                raise shutting_down()
-            future = asyncio.run_coroutine_threadsafe(call(), self._loop)
-        try:
-            return future.result()
-        except CancelledError:
-            raise shutting_down() from None
-        finally:
-            future.cancel()  # as after Ctrl-C
-
-    def stop(self) -> None:
-        async def cancel_calls() -> None:
-            calls = asyncio.all_tasks() - {asyncio.current_task()}
-            for call in calls:
-                call.cancel()
-            await asyncio.gather(*calls, return_exceptions=True)
-            await asyncio.get_running_loop().shutdown_asyncgens()
-
-        with self._gate:
-            loop, self._loop = self._loop, None
-        if loop is not None:
-            asyncio.run_coroutine_threadsafe(cancel_calls(), loop).result()
-            loop.call_soon_threadsafe(loop.stop)
-            self._thread.join()
-            loop.close()
-
-    def each(self, items: AsyncIterator[T]) -> Iterator[T]:
-        while found := self.run(lambda: _next_of(items)):
-            yield found[0]
-
-
-async def _next_of(items: AsyncIterator[T]) -> tuple[T, ...]:
-    async for item in items:
-        return (item,)
-    return ()
-
-
 def _blocking(
     method: Callable[Concatenate[Any, P], Coroutine[Any, Any, T]],
 ) -> Callable[Concatenate[Any, P], T]:
     @wraps(method)
     def call(self: Any, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        loop: _Loop = self._loop
+        loop: LoopThread = self._loop
         return loop.run(lambda: method(self._inner, *args, **kwargs))
 
     return call
@@ -115,7 +42,7 @@ class BlockingReferee:
 
     def __init__(self, store: Store, keys: Keys, *, limits: Limits | None = None, tick: float = 0.5) -> None:
         self._inner = Referee(store, keys, limits=limits, tick=tick)
-        self._loop = _Loop()
+        self._loop = LoopThread()
 
     def __enter__(self) -> BlockingReferee:
         self._loop.start()
@@ -177,7 +104,7 @@ class BlockingReferee:
 
 
 class _Stream(Generic[S, T]):
-    def __init__(self, loop: _Loop, stream: S) -> None:
+    def __init__(self, loop: LoopThread, stream: S) -> None:
         self._loop = loop
         self._inner: S = stream
         self._items: Iterator[T] | None = None

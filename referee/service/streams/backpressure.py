@@ -1,10 +1,8 @@
 """Whoever moves on a stream that is not being read must wait. Its own reader must not, or nobody would ever read."""
 
 import asyncio
-from contextvars import ContextVar
 
-calling_thread = ContextVar("calling_thread", default=0)
-"""Set for a blocking caller, each of whose calls is a new task."""
+from referee.service.runtime.loop_thread import calling_thread
 
 
 def _caller() -> int:

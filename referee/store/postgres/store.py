@@ -39,7 +39,9 @@ class PostgresStore(Tables):
     """A call fails after `timeout` seconds without an answer. An append may first wait for the commit before."""
 
     _schema = "referee"
-    _ended_since = "result IS NOT NULL AND referee.parsed(result) -> 'ended' >= to_jsonb(CAST(:since AS bigint))"
+    _ended_since = (
+        "result IS NOT NULL AND referee.parsed(result) -> 'ended' >= to_jsonb(CAST(:since AS bigint))"
+    )
 
     def __init__(self, url: str, *, timeout: float = 5) -> None:
         try:
