@@ -40,9 +40,8 @@ from referee.engine.state import (
 )
 from referee.engine.view import View, view_of
 from referee.engine.visibility import visible
-from referee.log.entries import chain
 from referee.log.events import Opening, TableEvent
-from referee.log.files import StrPath, log_text, read_log, write_text
+from referee.log.files import StrPath, log_text, write_text
 
 T = TypeVar("T")
 
@@ -282,6 +281,8 @@ class Game:
 
     def save(self, path: StrPath) -> None:
         """Writes the log, with the cards of an open hand. The seed and unplayed deals are not part of it."""
+        from referee.log.entries import chain  # the log's codec is slow to load, and few games are saved
+
         if self._redacted:
             raise _only_a_view("be saved")
         created = cast("GameCreated", self._events[0])
@@ -299,6 +300,8 @@ class Game:
     @classmethod
     def load(cls, path: StrPath, seed: Seed = None, deals: Iterable[Deal] = ()) -> Game:
         """A saved game or a server's export. The hash chain is checked; the moves are the audit's to judge."""
+        from referee.log.entries import read_log  # slow to load, as in `save`
+
         if isinstance(path, str | bytes) and '"event":' in os.fsdecode(path[:200]):
             raise Malformed(
                 "Game.load takes a file's path, and this is a log's text. Write it to a file first."

@@ -8,13 +8,12 @@ import attrs
 from referee.audit.best_play import Progress, with_best_play
 from referee.audit.budgeted_solver import NODES_FOR_CLAIMS, BudgetedSolver
 from referee.audit.finding import Fault, Finding, Verdict
-from referee.audit.log.auditor import audit_log, is_log
-from referee.audit.log.origin import Receipted, parse_keys, parse_receipt
 from referee.audit.record.games import audit_texts
 from referee.audit.report import Report
 from referee.engine.refusals import Malformed
 from referee.engine.rules import Rules
-from referee.log.files import MAX_FILE_BYTES, StrPath
+from referee.log.files import MAX_FILE_BYTES, StrPath, is_log
+from referee.log.notation import Receipted, parse_keys, parse_receipt
 from referee.records.files import Page, pages
 from referee.records.reader import texts_in
 from referee.records.record import Unreadable
@@ -103,6 +102,8 @@ def _audit_pages(
     if is_log(found[0].text):
         if rules is not None or options:
             raise Malformed("A log carries its own rules, so --rules and --set cannot be used with it.")
+        from referee.audit.log.auditor import audit_log  # a record needs neither the codec nor cryptography
+
         return audit_log(found[0].text, keys, receipts)
     lines = [line for answer in answers for line in answer.splitlines() if line.strip()]
     report = audit_texts(texts_in(found, rules, options, lines), solver)

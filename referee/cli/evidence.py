@@ -5,16 +5,14 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from referee.audit import Report, Verdict, audit, audit_file
-from referee.audit.log.origin import parse_keys
 from referee.cli.progress import progress_bar, with_progress
 from referee.engine.refusals import Malformed
 from referee.engine.rules import MAX_DEALS, Rules
 from referee.log.files import MAX_FILE_BYTES, read_text
+from referee.log.notation import parse_keys
 from referee.options.house_rules import load_rules, parse_settings
 
 _KEY_VARIABLE = "REFEREE_PUBLIC_KEY"
@@ -35,18 +33,6 @@ _SUFFIXES = (
 )
 _ENDINGS = ", ".join(_SUFFIXES[1:])
 
-Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Files or folders; - is standard input.")]
-AnswerLines = Annotated[
-    list[str] | None,
-    typer.Option("--answer", metavar="LINE", help='Answer a question, as in "Ended: time". Repeatable.'),
-]
-PublicKeys = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--public-key", metavar="KEY", envvar=_KEY_VARIABLE, help="The server's keys, in hex or in a file."
-    ),
-]
-
 
 class Evidence:
     """Mistakes in the options are found before the first file is read."""
@@ -61,8 +47,10 @@ class Evidence:
     ) -> None:
         self._options = parse_settings(settings or [])
         self._rules = None if rules is None else _rules_for_records(rules, settings or [])
-        if keys and keys == os.environ.get(_KEY_VARIABLE, "").split():
-            keys = [os.environ[_KEY_VARIABLE].strip()]  # Typer cut it at spaces, which a path may hold
+        from_environment = os.environ.get(_KEY_VARIABLE, "").strip()
+        # Typer cuts the variable at spaces, which a path may hold.
+        if from_environment and keys in (None, from_environment.split()):
+            keys = [from_environment]
         self._keys = [key for given in keys or [] for key in _read_keys(given)] or None
         self._answers = answers or []
         self.paths: list[str] = []

@@ -32,3 +32,17 @@ RecordRules = Annotated[
 RuleSettings = Annotated[
     list[str] | None, typer.Option("--set", metavar="OPTION=VALUE", help="Change an option. Repeatable.")
 ]
+Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Files or folders; - is standard input.")]
+AnswerLines = Annotated[
+    list[str] | None,
+    typer.Option("--answer", metavar="LINE", help='Answer a question, as in "Ended: time". Repeatable.'),
+]
+PublicKeys = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--public-key",
+        metavar="KEY",
+        envvar="REFEREE_PUBLIC_KEY",
+        help="The server's keys, in hex or in a file.",
+    ),
+]

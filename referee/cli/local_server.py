@@ -11,8 +11,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from pathlib import Path
 
-from referee.cli.commands.keys import keys_in
-from referee.cli.data import store_in
+from referee.cli.data import keys_in, store_in
 from referee.cli.terminal import Failed
 from referee.faults import log
 from referee.server.addresses import Address, CannotServe

@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
-from rich.progress import MofNCompleteColumn, Progress
-
 from referee.cli.terminal import console
 
 T = TypeVar("T")
@@ -20,6 +18,8 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     if not screen.is_terminal:
         yield lambda done, total: None
         return
+    from rich.progress import MofNCompleteColumn, Progress  # slow to load
+
     # Output goes above the bar only where it shares its screen; else it must stay on standard output.
     with Progress(
         *Progress.get_default_columns(),

@@ -34,7 +34,7 @@ from referee.engine.rules import Rules
 from referee.engine.seats import Seat
 from referee.engine.state import Phase
 from referee.log.files import StrPath
-from referee.log.seal import parse_key
+from referee.log.notation import parse_key
 from referee.protocol import (
     Audited,
     CallReason,

@@ -15,6 +15,7 @@ from referee.engine.refusals import Malformed, quoted
 from referee.log.canonical import canonical, read_object
 from referee.log.codec import NewerFormat, event_from_json, event_to_json
 from referee.log.events import LogEvent, hides_something
+from referee.log.files import StrPath, is_seal, log_lines, read_text
 
 GENESIS = "0" * 64
 """What entry 1 chains from."""
@@ -145,3 +146,11 @@ def read_entries(lines: Iterable[str], previous: Entry | None = None) -> list[En
         digest = entry.hash
         entries.append(entry)
     return entries
+
+
+def read_log(path: StrPath) -> list[Entry]:
+    """A log's entries, with the chain checked. Its seal and its moves are for the audit to check."""
+    lines = [line for _, line in log_lines(read_text(path))]
+    if lines and is_seal(lines[-1]):
+        lines.pop()
+    return read_entries(lines)

@@ -8,26 +8,35 @@ from contextlib import suppress
 from pathlib import Path
 
 from referee.engine.refusals import Malformed
-from referee.log.entries import Entry, read_entries
+from referee.log.canonical import MAX_LINE_CHARS
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
 """The longest possible game, 500 hands, exports to about 8 MB."""
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_LOG_LINE = re.compile(
+    r'^(?:[>\[]|[^\S\n])*(?:\{[^\n]{0,16384}?)?"(?:event|hash|seal|seq)"[^\S\n]*:', re.MULTILINE
+)
 
 StrPath = str | os.PathLike[str]
 
 
 def decode(data: bytes) -> str:
     """Line ends become LF."""
-    import chardet  # slow to load, and most programs read no file
-
     if len(data) > MAX_FILE_BYTES:
         raise Malformed(f"The file is larger than {MAX_FILE_BYTES >> 20} MiB.")
-    found = chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)["encoding"]
     with suppress(UnicodeDecodeError):
-        if "\0" not in (text := data.decode(found or "utf-8")):
+        if "\0" not in (text := data.decode(_encoding(data))):
             return text.replace("\r\n", "\n").replace("\r", "\n")
     raise Malformed("The file is not text. Save it as plain text (UTF-8).")
+
+
+def _encoding(data: bytes) -> str:
+    with suppress(UnicodeDecodeError):
+        if "\0" not in data.decode():  # UTF-16 may pass for UTF-8, but for its NULs
+            return "utf-8-sig"
+    import chardet  # slow to load, and most files are UTF-8
+
+    return chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
 
 
 def read_text(path: StrPath) -> str:
@@ -40,16 +49,12 @@ def log_lines(text: str) -> list[tuple[int, str]]:
     return [(number, bare) for number, line in enumerate(text.split("\n"), 1) if (bare := line.strip())]
 
 
+def is_log(text: str) -> bool:
+    return _LOG_LINE.search(text, 0, 4 * MAX_LINE_CHARS) is not None
+
+
 def is_seal(line: str) -> bool:
     return re.match(r'\{\s*"seal"\s*:', line) is not None
-
-
-def read_log(path: StrPath) -> list[Entry]:
-    """A log's entries, with the chain checked. Its seal and its moves are for the audit to check."""
-    lines = [line for _, line in log_lines(read_text(path))]
-    if lines and is_seal(lines[-1]):
-        lines.pop()
-    return read_entries(lines)
 
 
 def write_text(path: StrPath, text: str, *, private: bool = False) -> None:

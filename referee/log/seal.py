@@ -59,13 +59,6 @@ class Receipt:
         return f"{self.seq}:{self.hash}"
 
 
-def parse_key(text: str) -> str:
-    key = "".join(text.split()).lower()
-    if not re.fullmatch("[0-9a-f]{64}", key):
-        raise Malformed("A public key is 64 hex digits, as `referee keys` shows it.")
-    return key
-
-
 def _message(signed: Seal | Receipt) -> bytes:
     # The label keeps a receipt from being passed off as the seal of a shorter log.
     label = "seal" if isinstance(signed, Seal) else "receipt"

@@ -14,9 +14,9 @@ from typing import Any, TypeVar
 import attrs
 
 from referee.audit import Report, audit
-from referee.audit.log.auditor import is_log
 from referee.engine.refusals import Malformed
 from referee.engine.rules import Rules
+from referee.log.files import is_log
 from referee.records.files import pages
 from referee.records.record import MAX_RECORD_CHARS
 from referee.replay import html

@@ -10,7 +10,7 @@ import pytest
 
 from referee.cli.story import cards_text
 from referee.engine.events import Dealt
-from referee.log.files import read_log
+from referee.log.entries import read_log
 from tests.cli.commands import REFEREE, complaint, environment, run, run_apart
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from referee.cli import COMMANDS
+from referee.cli.parser import COMMANDS
 from tests.cli.commands import run
 
 

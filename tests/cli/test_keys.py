@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from referee.audit import audit
-from referee.cli import app
+from referee.cli.parser import app
 from referee.service import Keys, WrongKeys
 from referee.service.access.keys import keys_for
 from referee.store import PostgresStore

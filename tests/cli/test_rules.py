@@ -3,7 +3,7 @@ import sys
 
 from typer.testing import CliRunner
 
-from referee.cli import app
+from referee.cli.parser import app
 
 
 def test_the_default_is_standard():

@@ -7,7 +7,7 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from typer.testing import CliRunner
 
-from referee.cli import app
+from referee.cli.parser import app
 from referee.cli.terminal import Failed
 from referee.client import Client
 from referee.engine.refusals import Malformed

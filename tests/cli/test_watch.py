@@ -7,8 +7,8 @@ from referee.client import Client
 from referee.engine.events import Ending, GameEnded
 from referee.engine.rules import PRESETS
 from referee.engine.seats import Seat, Tally
+from referee.log.entries import read_log
 from referee.log.events import shown
-from referee.log.files import read_log
 from referee.narration import ending_text
 from referee.protocol import Player, Setup
 from tests.cli.commands import complaint, run

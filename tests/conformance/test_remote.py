@@ -11,7 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 from referee import Malformed
-from referee.cli import app
+from referee.cli.parser import app
 from referee.conformance.remote import RemoteDriver
 from referee.conformance.runner import load_cases, run_case
 from referee.v1 import referee_pb2 as pb

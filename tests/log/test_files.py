@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from referee.log.entries import read_entries
-from referee.log.files import MAX_FILE_BYTES, decode, log_lines, log_text, read_log, write_text
+from referee.log.entries import read_entries, read_log
+from referee.log.files import MAX_FILE_BYTES, decode, log_lines, log_text, write_text
 from tests.engine.table import complaint
 from tests.spec.test_log import LINES, SEAL
 

@@ -3,8 +3,7 @@
 import asyncio
 
 from referee import Rules
-from referee.cli.commands.keys import keys_in
-from referee.cli.data import store_in
+from referee.cli.data import keys_in, store_in
 from referee.engine.check import legal_moves
 from referee.protocol import Setup
 from referee.service import Referee

@@ -8,7 +8,7 @@ import pytest
 from packaging.requirements import Requirement
 from typer.testing import CliRunner
 
-from referee.cli import app
+from referee.cli.parser import app
 from referee.server.process import loop_for
 from referee.service import BlockingReferee
 from referee.store import PostgresStore

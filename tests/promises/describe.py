@@ -6,10 +6,14 @@ import typer
 
 from referee import Game
 from referee.bots import choose
-from referee.cli import app
 from referee.protocol import Player, Setup, TurnClock, to_json
 from referee.service import BlockingReferee, Caller, Keys
 from referee.store import MemoryStore
+
+try:
+    from referee.cli.parser import app
+except ImportError:  # before 1.2.0
+    from referee.cli import app
 
 
 def flags():

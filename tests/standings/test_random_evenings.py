@@ -9,9 +9,9 @@ import attrs
 import pytest
 
 from referee.audit import audit
-from referee.audit.log.auditor import is_log
 from referee.engine.rules import PRESETS
 from referee.engine.seats import Tally, Team
+from referee.log.files import is_log
 from referee.records.files import pages
 from referee.standings import Standings
 from tests.standings import forms

@@ -8,7 +8,7 @@ import attrs
 
 from referee.audit.finding import Fault, Finding, verdict_on
 from referee.audit.log.entries import LogJudge
-from referee.audit.log.origin import Receipted, false_seal, weigh_receipt
+from referee.audit.log.origin import false_seal, weigh_receipt
 from referee.audit.report import Report
 from referee.engine.refusals import Malformed
 from referee.engine.seats import SEATS
@@ -17,18 +17,11 @@ from referee.log.canonical import MAX_LINE_CHARS, read_object
 from referee.log.codec import NewerFormat
 from referee.log.entries import GENESIS, BadEntry, read_entry, read_link
 from referee.log.files import is_seal, log_lines
+from referee.log.notation import Receipted
 from referee.log.seal import Seal
 from referee.records.record import Unreadable
 
 Lines = Sequence[tuple[int, str]]
-
-_LOG_LINE = re.compile(
-    r'^(?:[>\[]|[^\S\n])*(?:\{[^\n]{0,16384}?)?"(?:event|hash|seal|seq)"[^\S\n]*:', re.MULTILINE
-)
-
-
-def is_log(text: str) -> bool:
-    return _LOG_LINE.search(text, 0, 4 * MAX_LINE_CHARS) is not None
 
 
 def audit_log(text: str, keys: Sequence[str], receipts: Sequence[Receipted]) -> Report:

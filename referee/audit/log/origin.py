@@ -1,30 +1,12 @@
 """LOG-3, LOG-4. Where a log comes from: its seal, and the receipts that players kept."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from referee.audit.log.entries import LogJudge
-from referee.engine.refusals import Malformed, quoted
 from referee.engine.state import OVER
+from referee.log.notation import Receipted
 from referee.log.order import Due, next_step
-from referee.log.seal import Seal, is_signed, parse_key
-
-Receipted = tuple[int, str]
-
-
-def parse_keys(given: str | Iterable[str]) -> list[str]:
-    """One key, or all that a server has had, also as one text in the way that `referee keys` lists them."""
-    text = given if isinstance(given, str) else " ".join(given)
-    words = text.replace(",", " ").split()
-    listed = words and all(len(word) == 64 for word in words)  # else one key, which pasting may have wrapped
-    return [parse_key(word) for word in (words if listed else [text])]
-
-
-def parse_receipt(text: str) -> Receipted:
-    match = re.fullmatch(r"([1-9][0-9]{0,9}) ?: ?([0-9a-f]{64})", text.strip().lower())
-    if match is None:
-        raise Malformed(f"{quoted(text)} is not a receipt. Write SEQ:HASH, with a hash of 64 hex digits.")
-    return int(match[1]), match[2]
+from referee.log.seal import Seal, is_signed
 
 
 def false_seal(seal: Seal, keys: Sequence[str], judge: LogJudge | None, hashes: Sequence[str]) -> str | None:

@@ -1,19 +1,15 @@
 """`referee keys`"""
 
-import asyncio
 import os
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from referee.cli.data import DATABASE_FILE, DEFAULT_DATA, KEYS_FILE, Data, store_in
+from referee.cli.data import DEFAULT_DATA, KEYS_FILE, Data, keys_in
 from referee.cli.terminal import Failed
 from referee.engine.refusals import Malformed
 from referee.log.files import write_text
-from referee.service import Keys, WrongKeys
-from referee.service.access.keys import keys_for
-from referee.store import StoreError
+from referee.service import Keys
 
 KEYS_VARIABLE = "REFEREE_KEYS"
 
@@ -59,16 +55,3 @@ def keys_given() -> Keys | None:
         raise Malformed(
             f"{KEYS_VARIABLE}: {error} It takes the content of {KEYS_FILE}, not its path."
         ) from None
-
-
-def keys_in(data: Path) -> Keys:
-    """The folder and its keys are made if they are missing, unless it has a database that others belong to."""
-    path = data / KEYS_FILE
-    if path.exists() or not (data / DATABASE_FILE).exists():
-        return Keys.load(path, create=True)
-    try:
-        return asyncio.run(keys_for(store_in(data, None), path))
-    except WrongKeys as error:
-        raise Failed(f"{error} Put them in {path}.") from None
-    except StoreError as error:
-        raise Failed(str(error)) from None

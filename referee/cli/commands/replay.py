@@ -9,8 +9,7 @@ import typer
 
 from referee.audit import Report, Verdict, audit, audit_file
 from referee.audit.text import question_lines
-from referee.cli.evidence import AnswerLines
-from referee.cli.flags import RecordRules, RuleSettings
+from referee.cli.flags import AnswerLines, RecordRules, RuleSettings
 from referee.cli.terminal import complain
 from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed

@@ -10,8 +10,8 @@ from typing import Annotated
 import typer
 
 from referee.audit import Report, Verdict
-from referee.cli.evidence import AnswerLines, Evidence, Files, PublicKeys
-from referee.cli.flags import RecordRules, RuleSettings
+from referee.cli.evidence import Evidence
+from referee.cli.flags import AnswerLines, Files, PublicKeys, RecordRules, RuleSettings
 from referee.cli.outputs import TALLY, writer
 from referee.cli.progress import with_progress
 from referee.cli.standings import is_spreadsheet, lines, spreadsheet
