@@ -211,13 +211,9 @@ class Game:
             raise _only_a_view("take a move")
         state = self._state
         turn = state.turn
-        # A move that was just listed needs no second check. `==` is slow on bids, so they go by identity.
-        if type(move) is Card:
-            listed = move in self._listed
-        else:
-            listed = state.phase is not DISCARDING and id(move) in map(id, self._listed)
-        if listed and turn is not None and seat == turn:
-            events, state = outcome(state, turn, move)  # type: ignore[arg-type]
+        # A card that was just listed needs no second check.
+        if type(move) is Card and move in self._listed and turn is not None and seat == turn:
+            events, state = outcome(state, turn, move)
         else:
             mover = self._seat(seat)
             events, state = decide(
