@@ -9,15 +9,7 @@ import { HeldCards, type Holder } from "./HeldCards";
 import { contractText, leadersOf, type Notebook, nameOf, type Slot, seatAfter } from "./notebook";
 
 /** The books so far, in order of play. A tap on a card changes it. */
-export function BookList({
-  notebook,
-  fixing,
-  onFix,
-}: {
-  notebook: Notebook;
-  fixing?: Slot;
-  onFix(slot: Slot): void;
-}) {
+export function BookList({ notebook, fixing, onFix }: { notebook: Notebook; fixing?: Slot; onFix(slot: Slot): void }) {
   const leaders = leadersOf(notebook);
   return (
     <section class="panel stack">
