@@ -17,7 +17,7 @@ export interface ConnectionOptions extends Security {
   deadlineMillis?: number;
   /** How often a stream must show life. After three silences it is opened anew. 5 seconds. */
   heartbeatMillis?: number;
-  /** How long to ride out an outage. 5 minutes. */
+  /** The retry time: how long to keep trying in an outage. 5 minutes. */
   patienceMillis?: number;
   /** Told `false` when the referee stops answering, and `true` when it answers again. */
   onConnection?: (connected: boolean) => void;

@@ -9,4 +9,4 @@ export { type Trust, type Verified, verifyLog } from "./log/verify.js";
 export { type JoinOptions, Referee, type RefereeOptions } from "./referee.js";
 export type { Relay, Relayed } from "./relay.js";
 export type { Chooser, MoveInit, Table, Update } from "./table.js";
-export type { Ticket } from "./witness.js";
+export type { Ticket } from "./deal-check.js";

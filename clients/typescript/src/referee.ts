@@ -8,7 +8,7 @@ import type { Seat } from "./gen/referee/v1/game_pb.js";
 import type * as pb from "./gen/referee/v1/referee_pb.js";
 import { Relay } from "./relay.js";
 import { Table } from "./table.js";
-import { joiningOf, type Ticket, Witness } from "./witness.js";
+import { joiningOf, type Ticket, DealCheck } from "./deal-check.js";
 
 export interface RefereeOptions extends ConnectionOptions {
   /** Needed for hosted games and listing, and to create games on a server that is not open. */
@@ -57,8 +57,8 @@ export class Referee {
 
   /** The game of a seat, host or spectator token. With a table's `ticket`, the deals are checked as after `join`. */
   table(who: string | Ticket): Table {
-    if (typeof who === "string") return new Table(this.connection, who, {}, new Witness());
-    return new Table(this.connection, who.token, {}, new Witness(joiningOf(who)), who);
+    if (typeof who === "string") return new Table(this.connection, who, {}, new DealCheck());
+    return new Table(this.connection, who.token, {}, new DealCheck(joiningOf(who)), who);
   }
 
   /** A game by the operator key: as its host or, if it is a hosted game, for one of its seats. */

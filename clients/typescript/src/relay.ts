@@ -17,24 +17,24 @@ interface Viewer {
   seat: Seat;
 }
 
-interface Owed extends Viewer {
+interface Pending extends Viewer {
   failingSince?: number;
 }
 
-interface Subscription extends Owed {
+interface Subscription extends Pending {
   afterSeq: number;
   views: boolean;
   /** Of the last prompt that the caller was given. */
   given?: string;
 }
 
-interface PendingMove extends Owed {
+interface PendingMove extends Pending {
   move: MoveInit;
   requestId: string;
   expectedSeq?: number;
 }
 
-type Ask = { drop?: Viewer; subscribe?: Subscription; move?: PendingMove; finishedGames?: boolean };
+type Outgoing = { drop?: Viewer; subscribe?: Subscription; move?: PendingMove; finishedGames?: boolean };
 
 const MOST_IN_A_REQUEST = 256;
 const MOST_ID_CHARS = 128;
@@ -50,7 +50,7 @@ export class Relay implements AsyncIterable<Relayed> {
   private readonly unanswered = new Map<string, Map<string, PendingMove>>();
   private readonly closing = new AbortController();
   private finished?: Set<string>;
-  private outbox?: Outbox<Ask>;
+  private outbox?: Outbox<Outgoing>;
   private reading = false;
 
   constructor(
@@ -101,7 +101,7 @@ export class Relay implements AsyncIterable<Relayed> {
     try {
       const open = (rpc: Rpc, options: StreamOptions) => rpc.relay(this.resume(options.signal), options);
       for await (const response of this.connection.stream(this.operatorKey, open, this.closing.signal)) {
-        const updates = response.updates.filter((update) => this.keepNews(update));
+        const updates = response.updates.filter((update) => this.keepUnseen(update));
         const finished = response.finished.filter((game) => this.isNewlyFinished(game));
         if (updates.length > 0 || finished.length > 0) yield { updates, finished };
       }
@@ -124,7 +124,7 @@ export class Relay implements AsyncIterable<Relayed> {
 
   /** The requests of a new stream. A move that counted on the last one gets its first answer again. */
   private resume(signal: AbortSignal): AsyncIterable<MessageInitShape<typeof pb.RelayRequestSchema>> {
-    const outbox = new Outbox<Ask>(signal);
+    const outbox = new Outbox<Outgoing>(signal);
     this.outbox = outbox;
     outbox.send({ finishedGames: this.finished !== undefined });
     for (const subscribe of this.subscriptions.values()) outbox.send({ subscribe });
@@ -132,14 +132,14 @@ export class Relay implements AsyncIterable<Relayed> {
     return this.requests(outbox);
   }
 
-  private async *requests(outbox: Outbox<Ask>) {
-    for await (const asks of outbox.batches(MOST_IN_A_REQUEST)) {
+  private async *requests(outbox: Outbox<Outgoing>) {
+    for await (const requests of outbox.batches(MOST_IN_A_REQUEST)) {
       yield {
-        drop: asks.flatMap(({ drop }) => drop ?? []),
+        drop: requests.flatMap(({ drop }) => drop ?? []),
         // The server takes a request's drops first, so one that was dropped since must not follow.
-        subscribe: asks.flatMap(({ subscribe }) => (subscribe && this.isCurrent(subscribe) ? subscribe : [])),
-        moves: asks.flatMap(({ move }) => move ?? []),
-        finishedGames: asks.some(({ finishedGames }) => finishedGames),
+        subscribe: requests.flatMap(({ subscribe }) => (subscribe && this.isCurrent(subscribe) ? subscribe : [])),
+        moves: requests.flatMap(({ move }) => move ?? []),
+        finishedGames: requests.some(({ finishedGames }) => finishedGames),
         heartbeatMillis: this.connection.heartbeatMillis,
       };
     }
@@ -150,18 +150,18 @@ export class Relay implements AsyncIterable<Relayed> {
   }
 
   /** Takes out of the update what the caller has had already, and says whether anything is left. */
-  private keepNews(addressed: pb.RelayUpdate): boolean {
+  private keepUnseen(addressed: pb.RelayUpdate): boolean {
     const { update, ended } = addressed;
     const name = nameOf(addressed);
     const subscribe = this.subscriptions.get(name);
-    let news = false;
+    let unseen = false;
     if (update) {
       update.answers = update.answers.filter((answer) => this.settles(name, answer));
-      news = this.advance(name, update) || update.answers.length > 0;
+      unseen = this.advance(name, update) || update.answers.length > 0;
     }
     if (ended && (!subscribe || this.repeats(ended, subscribe, { subscribe }))) addressed.ended = undefined;
     if (addressed.ended || update?.prompt?.phase === Phase.OVER) this.subscriptions.delete(name);
-    return news || addressed.ended !== undefined;
+    return unseen || addressed.ended !== undefined;
   }
 
   private settles(name: string, { requestId, refusal }: pb.Answer): boolean {
@@ -173,13 +173,13 @@ export class Relay implements AsyncIterable<Relayed> {
     return true;
   }
 
-  /** Asks again after a passing refusal, for as long as patience lasts. */
-  private repeats({ message, reason, rule, code }: pb.Refusal, owed: Owed, ask: Ask): boolean {
-    owed.failingSince ??= performance.now();
-    const spent = performance.now() - owed.failingSince > this.connection.patienceMillis;
+  /** Asks again after a transient refusal, until the retry time runs out. */
+  private repeats({ message, reason, rule, code }: pb.Refusal, pending: Pending, request: Outgoing): boolean {
+    pending.failingSince ??= performance.now();
+    const spent = performance.now() - pending.failingSince > this.connection.patienceMillis;
     if (spent || !isTransient(new Refused(message, reason, rule, code))) return false;
     const { outbox } = this; // A later stream asks for it anyway.
-    setTimeout(() => outbox?.send(ask), REPEAT_MILLIS);
+    setTimeout(() => outbox?.send(request), REPEAT_MILLIS);
     return true;
   }
 

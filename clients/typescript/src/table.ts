@@ -13,7 +13,7 @@ import type { View } from "./gen/referee/v1/view_pb.js";
 import { BadLog } from "./log/read.js";
 import { isSigned } from "./log/seal.js";
 import { Outbox } from "./outbox.js";
-import type { Ticket, Witness } from "./witness.js";
+import type { Ticket, DealCheck } from "./deal-check.js";
 
 export type MoveInit = MessageInitShape<typeof MoveSchema>;
 export type Chooser = (view: View) => MoveInit | Promise<MoveInit>;
@@ -27,26 +27,26 @@ export class Table {
   cursor = 0;
   /** The latest signed receipt. Keep it: an export must agree with it. */
   receipt?: Receipt;
-  private witnessed = 0;
+  private lastChecked = 0;
 
   constructor(
     private readonly connection: Connection,
     /** Keep it, to come back to the seat. */
     readonly token: string,
     private readonly target: { gameId?: string; seat?: Seat } = {},
-    private witness?: Witness,
+    private dealCheck?: DealCheck,
     /** Set after a join. Keep it, to come back to the seat with all the checks. */
     readonly ticket?: Ticket,
   ) {}
 
   /** The hands whose shuffle has been repeated from their secret, and found true. */
   get handsChecked(): number {
-    return this.witness?.handsChecked ?? 0;
+    return this.dealCheck?.handsChecked ?? 0;
   }
 
   /** Whether this player's own entropy is known to go into the shuffles. */
   get entropyCounted(): boolean {
-    return this.witness?.entropyCounted ?? false;
+    return this.dealCheck?.entropyCounted ?? false;
   }
 
   async view(atSeq?: number): Promise<View> {
@@ -111,7 +111,7 @@ export class Table {
   async *watch(stop?: AbortSignal): AsyncGenerator<Update> {
     let last: string | undefined;
     for await (const update of this.follow((rpc, start, options) => rpc.watchGame(start, options), stop)) {
-      // A heartbeat is news only if an outage has moved the deadline.
+      // A heartbeat is an update only if an outage has moved the deadline.
       const deadline = `${update.prompt?.deadline?.seconds}.${update.prompt?.deadline?.nanos}`;
       if (update.events.length > 0 || deadline !== last) yield update;
       last = deadline;
@@ -193,7 +193,7 @@ export class Table {
     stop?: AbortSignal,
   ): AsyncGenerator<T> {
     // The checks need every event once, so they end if the caller sets the cursor.
-    if (this.cursor !== this.witnessed) this.witness = undefined;
+    if (this.cursor !== this.lastChecked) this.dealCheck = undefined;
     const start = { ...this.target, views: true, heartbeatMillis: this.connection.heartbeatMillis };
     const resume = (rpc: Rpc, options: StreamOptions) => open(rpc, { ...start, afterSeq: this.cursor }, options);
     for await (const update of this.connection.stream(this.token, resume, stop)) {
@@ -208,10 +208,10 @@ export class Table {
     for (const event of events) {
       if (event.seq !== this.cursor + 1)
         throw new BadLog("LOG-1", `entry ${event.seq}`, `it came after ${this.cursor}`);
-      this.witness?.see(event);
-      this.cursor = this.witnessed = event.seq;
+      this.dealCheck?.see(event);
+      this.cursor = this.lastChecked = event.seq;
     }
-    if (prompt) this.witness?.caughtUp();
+    if (prompt) this.dealCheck?.caughtUp();
     for (const receipt of receipts) {
       const { gameId, seq, hash, key, signature } = receipt;
       const seen = events.some((event) => event.seq === seq && event.hash === hash);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { sha256 } from "../src/crypto.js";
 import { deck, Draws, inDeckOrder, SEATS } from "../src/log/deal.js";
-import { entryMisfit, OPTIONS } from "../src/log/form.js";
+import { entryError, OPTIONS } from "../src/log/form.js";
 import { canonical, parse } from "../src/log/json.js";
 import { BadLog, NewerLog } from "../src/log/read.js";
 import { isSigned } from "../src/log/seal.js";
@@ -42,7 +42,7 @@ test("the draws", () => {
 test("every sample event is well formed", () => {
   for (const event of lines(vector("events"))) {
     const salt = /kitty_taken|discarded|joker_set_aside/.test(event.type) ? { salt: "00".repeat(16) } : {};
-    assert.equal(entryMisfit({ ...lines()[1], event, ...salt }), undefined);
+    assert.equal(entryError({ ...lines()[1], event, ...salt }), undefined);
   }
 });
 
@@ -80,9 +80,11 @@ test("a log that was only saved anew passes", () => {
     LOG.replaceAll("\n", "\r"),
     LOG.replaceAll('":', '": ').replace("ë", "\\u00EB"),
     reordered.join("\n"),
+    `\ufeff${LOG}`,
     utf16,
     Buffer.from(utf16).swap16(),
     forge((entries) => (entries[2].event.player_id = 'a\u2028b":1.5')),
+    Buffer.from(forge((entries) => (entries[2].event.player_id = "a\ufffdb"))),
   ]) {
     assert.equal(verifyLog(saved, TRUST).entries, 16);
   }
@@ -196,7 +198,7 @@ test("receipts", () => {
   fails(LOG, /the game ends before it/, { receipts: [{ seq: 17, hash: OTHER }] });
 });
 
-const NEWS: [(entries: any[]) => unknown, RegExp][] = [
+const UNKNOWN_FEATURES: [(entries: any[]) => unknown, RegExp][] = [
   [(e) => Object.assign(e[0].event, { format: 2, colour: "red" }), /format 2/],
   [(e) => (e[0].event.rules_version = 2), /rules_version 2/],
   [(e) => (e[0].event.rules.wild_deuces = true), /option "wild_deuces"/],
@@ -208,7 +210,7 @@ const NEWS: [(entries: any[]) => unknown, RegExp][] = [
   [(e) => (e[6].event.wink = true), /field "wink"/],
   [(e) => (e[15].event.reason = "rained-off"), /ending "rained-off"/],
 ];
-for (const [change, message] of NEWS) {
+for (const [change, message] of UNKNOWN_FEATURES) {
   test(`a log with ${message.source} is called newer, unless its chain or seal is broken`, () => {
     const log = forge(change);
     assert.throws(

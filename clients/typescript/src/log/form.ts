@@ -37,7 +37,7 @@ function later<T>(check: Check<T>): Check<T | undefined> {
 }
 
 function object<F extends Fields>(fields: F): Check<Checked<F>> {
-  return (value): value is Checked<F> => misfit(value, fields) === undefined;
+  return (value): value is Checked<F> => formError(value, fields) === undefined;
 }
 
 const hex = (bytes: number) => matching(`[0-9a-f]{${2 * bytes}}`);
@@ -177,29 +177,29 @@ export interface Entry {
 }
 
 /** Why the value is not an entry, if it is not. */
-export function entryMisfit(value: unknown): string | undefined {
+export function entryError(value: unknown): string | undefined {
   if (!isObject(value) || !isObject(value.event)) return "it has no event";
   const { type, ...fields } = value.event;
   if (!text(type) || !Object.hasOwn(EVENTS, type)) return `the event type ${JSON.stringify(type)} is unknown`;
   return (
-    misfit(value, SALTED.includes(type) ? { ...ENTRY, salt: hex(16) } : ENTRY) ??
-    misfit(fields, EVENTS[type as EventType])
+    formError(value, SALTED.includes(type) ? { ...ENTRY, salt: hex(16) } : ENTRY) ??
+    formError(fields, EVENTS[type as EventType])
   );
 }
 
 /** Why the value is not an entry of any format, if it is not. */
-export function linkMisfit(value: unknown): string | undefined {
+export function linkError(value: unknown): string | undefined {
   const missing = Object.keys(ENTRY).find((key) => !isObject(value) || !(key in value));
   return missing ? `"${missing}" is missing` : isObject((value as Entry).event) ? undefined : "it has no event";
 }
 
 /** Why the value is not a seal, if it is not. */
-export function sealMisfit(value: unknown): string | undefined {
-  return misfit(value, SEAL);
+export function sealError(value: unknown): string | undefined {
+  return formError(value, SEAL);
 }
 
 /** What an event holds that only a later release can read, if anything ("How the format grows" in spec/log.md). */
-export function novelty({ type, ...event }: Record<string, unknown>): string | undefined {
+export function unknownFeature({ type, ...event }: Record<string, unknown>): string | undefined {
   if (!text(type)) return undefined;
   if (!Object.hasOwn(EVENTS, type)) return `the event type "${type}"`;
   if (type === "game_ended" && text(event.reason) && !EVENTS.game_ended.reason(event.reason)) {
@@ -229,7 +229,7 @@ function unknownValue(value: unknown, fields: Record<string, Choice<unknown>>): 
   return found && `${found[0]} = ${value[found[0]]}`;
 }
 
-function misfit(value: unknown, fields: Fields): string | undefined {
+function formError(value: unknown, fields: Fields): string | undefined {
   if (!isObject(value)) return "it is not an object";
   const unknown = Object.keys(value).find((key) => !Object.hasOwn(fields, key));
   if (unknown !== undefined) return `the key "${unknown}" is unknown`;

@@ -15,7 +15,7 @@ export function isSigned(label: "seal" | "receipt", { signature, ...covered }: S
   return signedBy(covered.key, signature, `bid-whist-referee ${label} v1\n${canonical(covered)}`);
 }
 
-export function checkSeal({ terms, entries, seal, news }: Log, trusted?: readonly string[]): void {
+export function checkSeal({ terms, entries, seal, unknown }: Log, trusted?: readonly string[]): void {
   if (!seal) {
     if (trusted) throw new BadLog("LOG-3", "the file", "it has no seal");
     return;
@@ -30,7 +30,7 @@ export function checkSeal({ terms, entries, seal, news }: Log, trusted?: readonl
   require(seal.hash === last.hash, "it is for another history");
   require(seal.head_seq >= seal.seq, "its head lies before the last entry");
   require(seal.head_seq > seal.seq || seal.head_hash === seal.hash, "it gives the last entry two hashes");
-  if (news) return; // The rest depends on what the events mean.
+  if (unknown) return; // The rest depends on what the events mean.
   require(seal.game_id === terms.game_id, "it is for another game");
   require(seal.over === (last.event.type === "game_ended"), "it is wrong about whether the game is over");
   require(!seal.over || seal.head_seq === seal.seq, "it names entries after the end of the game");

@@ -33,7 +33,7 @@ export function verifyLog(file: Uint8Array | string, { publicKeys, receipts = []
   const log = readLog(file);
   checkSeal(log, publicKeys);
   for (const receipt of receipts) checkReceipt(log, receipt);
-  if (log.news) throw new NewerLog(`the log needs a newer release of this verifier: it has ${log.news}`);
+  if (log.unknown) throw new NewerLog(`the log needs a newer release of this verifier: it has ${log.unknown}`);
   checkEnds(log);
 
   const { terms, entries, seal } = log;

@@ -4,12 +4,12 @@ import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { EventSchema } from "../src/index.js";
 import { SEATS } from "../src/log/deal.js";
 import { canonical } from "../src/log/json.js";
-import { Witness } from "../src/witness.js";
+import { DealCheck } from "../src/deal-check.js";
 import { forge, lines } from "./example.js";
 
 const bytes = (hex: string) => Buffer.from(hex, "hex");
 
-/** As much of an entry as South's witness reads. */
+/** As much of an entry as South's deal check reads. */
 function kind(entry: any): MessageInitShape<typeof EventSchema>["kind"] {
   const { type, seat, entropy, hands, secret, kitty, card } = entry.event;
   switch (type) {
@@ -36,15 +36,15 @@ function kind(entry: any): MessageInitShape<typeof EventSchema>["kind"] {
   }
 }
 
-function shown(viewer: Witness, entries: any[]): Witness {
+function shown(viewer: DealCheck, entries: any[]): DealCheck {
   for (const entry of entries) viewer.see(create(EventSchema, { seq: entry.seq, hash: entry.hash, kind: kind(entry) }));
   viewer.caughtUp();
   return viewer;
 }
 
-function witness(change: (entries: any[]) => unknown, entropy = "c0ffee", log?: string) {
+function checkedBySouth(change: (entries: any[]) => unknown, entropy = "c0ffee", log?: string) {
   const entries = lines(log).slice(0, -1);
-  const south = new Witness({ invite: `invite_game_S_${entries[0].hash}_secret`, entropy: bytes(entropy) });
+  const south = new DealCheck({ invite: `invite_game_S_${entries[0].hash}_secret`, entropy: bytes(entropy) });
   change(entries);
   return shown(south, entries);
 }
@@ -53,23 +53,23 @@ const otherCards = (e: any[]) => (e[12].event.hands.S = e[12].event.hands.N);
 const eastPlaysSouths = (e: any[]) => (e[7].event = { type: "card_played", seat: "E", card: e[5].event.hands.S[0] });
 
 test("a player accepts the example, but not with its entropy dropped, unless it is a replacement", () => {
-  const { handsChecked, entropyCounted } = witness(() => {});
+  const { handsChecked, entropyCounted } = checkedBySouth(() => {});
   assert.deepEqual([handsChecked, entropyCounted], [2, true]);
-  assert.throws(() => witness(() => {}, "aa"), /does not hold this player's entropy/);
-  assert.ok(!witness((e) => e.splice(7, 0, { event: { ...e[2].event, entropy: "" } }), "aa").entropyCounted);
+  assert.throws(() => checkedBySouth(() => {}, "aa"), /does not hold this player's entropy/);
+  assert.ok(!checkedBySouth((e) => e.splice(7, 0, { event: { ...e[2].event, entropy: "" } }), "aa").entropyCounted);
 });
 
 test("a viewer with no invite checks the rest", () => {
   const entries = lines().slice(0, -1);
-  assert.equal(shown(new Witness(), entries).handsChecked, 2);
+  assert.equal(shown(new DealCheck(), entries).handsChecked, 2);
   entries[10].event.kitty = entries[5].event.hands.N.slice(0, 6);
-  assert.throws(() => shown(new Witness(), entries), /entry 12.*cards dealt/);
+  assert.throws(() => shown(new DealCheck(), entries), /entry 12.*cards dealt/);
 });
 
 test("what a later release may have dealt or moved in a new way is no cheat", () => {
   const newer = forge((e) => (e[0].event.rules.strip_deuces = true));
-  assert.equal(witness(otherCards, "c0ffee", newer).handsChecked, 1);
-  assert.equal(witness((e) => eastPlaysSouths(e) && (e[6].event.type = "cards_passed")).handsChecked, 2);
+  assert.equal(checkedBySouth(otherCards, "c0ffee", newer).handsChecked, 1);
+  assert.equal(checkedBySouth((e) => eastPlaysSouths(e) && (e[6].event.type = "cards_passed")).handsChecked, 2);
 });
 
 const LIES: [string, (entries: any[]) => unknown, RegExp][] = [
@@ -87,5 +87,5 @@ const LIES: [string, (entries: any[]) => unknown, RegExp][] = [
   ["the last secret held back", (e) => e.splice(14, 1), /entry 16.*not revealed/],
 ];
 for (const [name, change, message] of LIES) {
-  test(`a player notices ${name}`, () => assert.throws(() => witness(change), message));
+  test(`a player notices ${name}`, () => assert.throws(() => checkedBySouth(change), message));
 }

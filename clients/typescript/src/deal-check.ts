@@ -4,7 +4,7 @@ import { fromHex, sha256, toHex } from "./crypto.js";
 import type { Event } from "./gen/referee/v1/events_pb.js";
 import type { Holding, Seat } from "./gen/referee/v1/game_pb.js";
 import { Draws, inDeckOrder, joinEntropy, type Layout, SEATS, type SeatLetter } from "./log/deal.js";
-import { type Entry, type LogEvent, novelty } from "./log/form.js";
+import { type Entry, type LogEvent, unknownFeature } from "./log/form.js";
 import { canonical, parse, same } from "./log/json.js";
 import { BadLog, NO_HASH } from "./log/read.js";
 
@@ -27,7 +27,7 @@ export const joiningOf = ({ invite, entropy }: Ticket): Joining => ({ invite, en
 const letter = (seat: Seat) => SEATS[seat - 1]!;
 
 /** Must be shown every event from the first. Throws BadLog if the server breaks its word. */
-export class Witness {
+export class DealCheck {
   /** The hands whose shuffle was repeated and found true. */
   handsChecked = 0;
   /** Whether the player's own entropy goes into the shuffles. A replacement's does not. */
@@ -79,7 +79,7 @@ export class Witness {
       if (this.hands > this.terms!.given_deals) {
         const fair = bearsOut(new Draws(secret, joinEntropy(this.entropy)).layout(this.terms!.rules), this.seen!);
         // A later release may deal in a new way. That leaves the hand unproved, and is no cheat.
-        require(fair || !!novelty(this.terms!), "LOG-6", "the secret does not give the cards dealt");
+        require(fair || !!unknownFeature(this.terms!), "LOG-6", "the secret does not give the cards dealt");
         if (fair) this.handsChecked += 1;
       }
       this.secret = toHex(secret);
