@@ -42,14 +42,15 @@ release-check: ## Before a release, beside .ci/run: all that takes too long for 
 	$(BIN)/pytest -m long tests/test_docs.py
 
 WEB := clients/web
-pages: clients/typescript/node_modules/.ready $(WEB)/node_modules/.ready ## Rebuild the committed pages
+pages: $(DEV) clients/typescript/node_modules/.ready $(WEB)/node_modules/.ready ## Rebuild the committed pages, and the types of their data
+	$(BIN)/python $(WEB)/replay_schema.py | (cd $(WEB) && npm run --silent schema)
 	cd clients/typescript && npm run --silent build
 	cd $(WEB) && npm run --silent build
 
 check-pages: pages ## Check the pages' types and style, and that the committed build is current
 	cd $(WEB) && npm run --silent lint
-	@! git status --porcelain referee/server/pages referee/replay/html | grep '^.[^ ]' \
-		|| { echo 'The built pages were out of date. Commit them.'; exit 1; }
+	@! git status --porcelain referee/server/pages referee/replay/html $(WEB)/src/replay/schema.ts | grep '^.[^ ]' \
+		|| { echo 'The built pages or their types were out of date. Commit them.'; exit 1; }
 
 lint: $(DEV)
 	$(BIN)/ruff check

@@ -1,11 +1,8 @@
-"""A report as the pages show it: its words, where the table shows each point, and the table's script.
-
-clients/web/src/replay/case.ts has the types.
-"""
+"""A report as the pages show it: its words, where the table shows each finding, and the table's script."""
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 import attrs
 
@@ -22,8 +19,11 @@ from referee.engine.seats import SEATS, Tally, Team
 from referee.narration import printable
 from referee.options.sheet import rule_sheet
 from referee.records.record import Question
-from referee.replay.script import table_script
+from referee.replay import schema
+from referee.replay.script import seat_texts, table_script
 from referee.replay.steps import HandReplay, replays
+
+T = TypeVar("T")
 
 _HEADLINES = {
     Verdict.TAMPERED: "This log cannot be trusted",
@@ -35,65 +35,73 @@ _HEADLINES = {
 """From what most needs a director's eye to what least does. A clean report has its own words."""
 
 
-class Shown(NamedTuple):
-    case: dict[str, Any]
+class ShownGame(NamedTuple):
+    case: schema.Case
     text: str
     """For a preview that runs no script."""
 
 
-def shown_games(report: Report, most: int | None = None) -> list[Shown]:
+def shown_games(report: Report, most: int | None = None) -> list[ShownGame]:
     """Each game of a file, the worst first."""
     if not report.games:
-        return [Shown(_case(report), report.text())]
+        return [ShownGame(_case(report), report.text())]
     named = report.each_game()
     worst = sorted(enumerate(report.games, 1), key=lambda each: -_urgency(each[1]))[:most]
     return [
-        Shown(
-            _case(attrs.evolve(game, notes=(*game.notes, *report.notes)))
-            | {"game": {"number": number, "of": len(report.games)}},
+        ShownGame(
+            {
+                **_case(attrs.evolve(game, notes=(*game.notes, *report.notes))),
+                "game": {"number": number, "of": len(report.games)},
+            },
             named[number - 1].text(),
         )
         for number, game in worst
     ]
 
 
-def _case(report: Report) -> dict[str, Any]:
+def _case(report: Report) -> schema.Case:
     hands, rules = list(replays(report)), report.rules
     by_number = {replayed.hand.number: replayed for replayed in hands}
     open_messages = tuple(play.message for play in report.open_plays)
-    words: dict[str, Any] = _spelt_out(
-        {
-            "file": report.file,
-            "kind": report.kind,
-            "title": report.title,
-            "verdict": report.verdict,
-            "urgency": _urgency(report),
-            "headline": _headline(report),
-            "outcome": list(outcome_lines(report)),
-            "names": {seat: report.who(seat) for seat in SEATS},
-            "sides": {team: report.sides[team] for team in Team},
-            "named": _every_name(report),
-            "players": dict(report.players),
-            "findings": [each.to_json() | {"at": _spot(each, hands)} for each in report.findings],
-            "openPlays": [_open_play(play, by_number.get(play.hand)) for play in report.open_plays],
-            "unread": [{"line": each.line, "text": each.value} for each in report.unread],
-            "rows": [_row(hand, before) for before, hand in pairwise(report.hands[:1] + report.hands)],
-            "standing": score_text(report),
-            "proved": report.proved,
-            "unchecked": [each for each in report.unchecked if not each.endswith(open_messages)],
-            "notes": report.notes,
-            "solvable": any(map(_all_known, hands)),
-            "rules": rules
-            and {
-                "name": str(rules),
-                "sheet": [" ".join(part.split()) for part in rule_sheet(rules).split("\n\n")[1:]],
-                "kittyBook": kitty_book(rules),
-                "deck": deck(rules.jokers),
-                "tricks": rules.hand_size,
-            },
-        }
-    )
-    return words | {"questions": list(map(_question, report.questions))} | table_script(hands)
+    case: schema.Case = {
+        "file": report.file,
+        "kind": report.kind,
+        "title": report.title,
+        "verdict": report.verdict,
+        "urgency": _urgency(report),
+        "headline": _headline(report),
+        "outcome": list(outcome_lines(report)),
+        "names": seat_texts(report.who),
+        "sides": {"NS": report.sides[Team.NS], "EW": report.sides[Team.EW]},
+        "named": _every_name(report),
+        "players": dict(report.players),
+        "findings": [{**_finding(each), "at": _position(each, hands)} for each in report.findings],
+        "openPlays": [_open_play(play, by_number.get(play.hand)) for play in report.open_plays],
+        "unread": [{"line": each.line, "text": each.value} for each in report.unread],
+        "rows": [_row(hand, before) for before, hand in pairwise(report.hands[:1] + report.hands)],
+        "standing": score_text(report),
+        "proved": list(report.proved),
+        "unchecked": [each for each in report.unchecked if not each.endswith(open_messages)],
+        "notes": list(report.notes),
+        "solvable": any(map(_all_known, hands)),
+        "rules": None
+        if rules is None
+        else {
+            "name": str(rules),
+            "sheet": [" ".join(part.split()) for part in rule_sheet(rules).split("\n\n")[1:]],
+            "kittyBook": kitty_book(rules),
+            "deck": list(deck(rules.jokers)),
+            "tricks": rules.hand_size,
+        },
+        "questions": [],
+        "hands": [],
+        "texts": [],
+    }
+    case = _escaped(case)
+    # These escape their own text.
+    case["questions"] = list(map(_question, report.questions))
+    case["hands"], case["texts"] = table_script(hands)
+    return case
 
 
 def _urgency(report: Report) -> int:
@@ -105,9 +113,11 @@ def _every_name(report: Report) -> list[str]:
     return sorted({*map(report.who, SEATS), *players, *(report.sides[team] for team in Team)})
 
 
-def _question(question: Question) -> dict[str, Any]:
-    """An answer's line is not spelt out here, since the desk must send it back as it is."""
-    answers = [{"label": printable(label), "line": line} for label, line in question.answers]
+def _question(question: Question) -> schema.Question:
+    """An answer's line is not escaped here, since the desk must send it back as it is."""
+    answers: list[schema.Answer] = [
+        {"label": printable(label), "line": line} for label, line in question.answers
+    ]
     return {"line": question.line, "message": printable(question.message), "answers": answers}
 
 
@@ -138,16 +148,41 @@ def _all_known(replayed: HandReplay) -> bool:
     return state is not None and not any(cards.unknown for cards in state.holdings.values())
 
 
-def _spelt_out(value: Any) -> Any:
+def _escaped(value: T) -> T:
     """Any of it may quote a stranger, and a page's escaping lets through a character that turns the text around."""
     if isinstance(value, dict):
-        return {key: _spelt_out(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_spelt_out(each) for each in value]
-    return printable(value) if isinstance(value, str) else value
+        return cast("T", {key: _escaped(each) for key, each in value.items()})
+    if isinstance(value, list):
+        return cast("T", [_escaped(each) for each in value])
+    return cast("T", printable(value)) if isinstance(value, str) else value
 
 
-def _spot(finding: Finding, hands: Sequence[HandReplay]) -> dict[str, int] | None:
+def _finding(finding: Finding) -> schema.FindingFields:
+    fields: schema.FindingFields = {
+        "reason": finding.reason,
+        "rule": finding.rule,
+        "message": finding.message,
+    }
+    if finding.hand is not None:
+        fields["hand"] = finding.hand
+    if finding.trick is not None:
+        fields["trick"] = finding.trick
+    if finding.seat is not None:
+        fields["seat"] = finding.seat
+    if finding.seq is not None:
+        fields["seq"] = finding.seq
+    if finding.line is not None:
+        fields["line"] = finding.line
+    if finding.card is not None:
+        fields["card"] = finding.card
+    if proof := finding.proof:
+        fields["proof"] = {"card": proof.card, "place": proof.place}
+        if proof.trick is not None:
+            fields["proof"]["trick"] = proof.trick
+    return fields
+
+
+def _position(finding: Finding, hands: Sequence[HandReplay]) -> schema.Position | None:
     """A finding about an entry of no hand is shown at the last sound event before it."""
     for replayed in reversed(hands):
         by_entry = finding.hand is None and finding.seq is not None and replayed.seqs[0] <= finding.seq
@@ -156,12 +191,19 @@ def _spot(finding: Finding, hands: Sequence[HandReplay]) -> dict[str, int] | Non
     return None
 
 
-def _open_play(play: OpenPlay, replayed: HandReplay | None) -> dict[str, Any]:
-    at = replayed and {"hand": play.hand, "step": replayed.step_of_play(play.trick, play.seat)}
-    return play._asdict() | {"at": at}
+def _open_play(play: OpenPlay, replayed: HandReplay | None) -> schema.OpenPlay:
+    return {
+        "hand": play.hand,
+        "trick": play.trick,
+        "seat": play.seat,
+        "card": play.card,
+        "line": play.line,
+        "message": play.message,
+        "at": {"hand": play.hand, "step": replayed.step_of_play(play.trick, play.seat)} if replayed else None,
+    }
 
 
-def _row(hand: HandReport, before: HandReport) -> dict[str, Any]:
+def _row(hand: HandReport, before: HandReport) -> schema.Row:
     """A hand on the score sheet."""
     bid, ruling, claim = hand.bid, _penalty(hand), hand.claim
     return {
@@ -173,10 +215,10 @@ def _row(hand: HandReport, before: HandReport) -> dict[str, Any]:
             for seat, name in hand.names.items()
             if name != before.who(seat)
         ],
-        "books": _pair(hand.books),
-        "points": _pair(hand.points),
-        "score": _pair(hand.score),
-        "ruled": ruling and {"books": _pair(ruling.books), "points": _pair(ruling.points)},
+        "books": _counts(hand.books),
+        "points": _counts(hand.points),
+        "score": {"NS": hand.score.ns, "EW": hand.score.ew},
+        "ruled": {"books": _counts(ruling.books), "points": _counts(ruling.points)} if ruling else None,
         "rulings": list(ruling_lines(hand)),
         "claimOpen": claim is not None and claim.good is None,
         "bestPlay": list(best_play_lines(hand)),
@@ -200,5 +242,5 @@ def _outcome(hand: HandReport) -> str:
     return outcome + ", at best play" * (hand.claim is not None and hand.claim.good is False)
 
 
-def _pair(tally: Tally | None) -> dict[str, int] | None:
-    return None if tally is None else dict(tally)
+def _counts(tally: Tally | None) -> schema.TeamCounts | None:
+    return None if tally is None else {"NS": tally.ns, "EW": tally.ew}

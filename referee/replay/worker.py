@@ -20,7 +20,7 @@ from referee.log.files import is_log
 from referee.records.files import pages
 from referee.records.record import MAX_RECORD_CHARS
 from referee.replay import html
-from referee.replay.case import Shown, shown_games
+from referee.replay.case import ShownGame, shown_games
 
 _MOST_NODES = 600_000
 """Of the solver, for a whole file, so that it ends well within the time that an audit is given."""
@@ -72,15 +72,15 @@ def answer(
         return head, "", ""
     # The message has the findings and the questions twice: as JSON, and as messages of their own.
     room = _MESSAGE_BYTES - len(head) - len(json.dumps([fields["findings"], fields["questions"]]))
-    games, source = shown_games(report, _MOST_GAMES_SHOWN), _source(data) if replay else {}
+    games, source = shown_games(report, _MOST_GAMES_SHOWN), _source(data) if replay else None
     while True:
         drawn = _replay(games, source) if replay else "", html.page_of(games) if page else ""
-        if sum(len(each.encode()) for each in drawn) <= room or not (games[1:] or source):
+        if sum(len(each.encode()) for each in drawn) <= room or not (games[1:] or source is not None):
             return head, *drawn
         if games[1:]:
             games = games[: len(games) // 2]
         else:
-            source = {}
+            source = None
 
 
 def _fields(report: Report) -> dict[str, Any]:
@@ -107,18 +107,22 @@ def _cut(text: str) -> str:
     return f"{kept}\nThe report is cut here. `referee audit` prints all of it."
 
 
-def _replay(games: Sequence[Shown], source: Mapping[str, str]) -> str:
-    worst, *others = (game.case for game in games)
-    return json.dumps({**worst, **source} | ({"others": others} if others else {}), separators=(",", ":"))
+def _replay(games: Sequence[ShownGame], source: str | None) -> str:
+    worst = games[0].case.copy()
+    if source is not None:
+        worst["source"] = source
+    if others := [game.case for game in games[1:]]:
+        worst["others"] = others
+    return json.dumps(worst, separators=(",", ":"))
 
 
-def _source(data: bytes) -> dict[str, str]:
+def _source(data: bytes) -> str | None:
     """A record's text, for the desk to fix. A workbook of several sheets has no one text."""
     try:
         (_, text), *others = pages(data)
     except Malformed:
-        return {}
-    return {} if others or is_log(text) or len(text) > MAX_RECORD_CHARS else {"source": text}
+        return None
+    return None if others or is_log(text) or len(text) > MAX_RECORD_CHARS else text
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from referee.audit.report import Report
-from referee.replay.case import Shown, shown_games
+from referee.replay.case import ShownGame, shown_games
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -18,7 +18,7 @@ def render(reports: Sequence[Report]) -> str:
     return page_of(game for report in reports for game in shown_games(report))
 
 
-def page_of(games: Iterable[Shown]) -> str:
+def page_of(games: Iterable[ShownGame]) -> str:
     return _template().render(cases=sorted(games, key=lambda each: -each.case["urgency"]))
 
 

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { SEATS, type Seat } from "../cards/names";
 import { Chip } from "../replay/Chip";
-import type { Case } from "../replay/case";
+import type { Case } from "../replay/schema";
 import { Button } from "../ui/Button";
 import { Select } from "../ui/choices";
 import { classes } from "../ui/classes";

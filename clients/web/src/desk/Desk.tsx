@@ -2,7 +2,7 @@ import "./desk.css";
 import { useCallback, useLayoutEffect, useState } from "preact/hooks";
 import { useFragment } from "../links";
 import { memory } from "../memory";
-import type { Point } from "../replay/case";
+import type { Issue } from "../replay/case";
 import { Button } from "../ui/Button";
 import { Page } from "../ui/Page";
 import { Contract } from "./Contract";
@@ -32,7 +32,7 @@ export function Desk() {
   const [text, setText] = useKept("text", "");
   const [files, setFiles] = useState<File[]>([]);
   const [drops, setDrops] = useState(0);
-  const [fault, setFault] = useState<Point>();
+  const [fault, setFault] = useState<Issue>();
 
   const open = useCallback((files: File[]) => {
     if (files.length === 0) return;
@@ -42,7 +42,7 @@ export function Desk() {
   }, []);
   useDrop(open);
 
-  function edit(source: string, fault?: Point) {
+  function edit(source: string, fault?: Issue) {
     setText(source);
     setFault(fault);
     go("");

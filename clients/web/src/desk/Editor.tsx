@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Point } from "../replay/case";
+import type { Issue } from "../replay/case";
 import { Button } from "../ui/Button";
 import { Problem } from "../ui/Problem";
 
@@ -13,7 +13,7 @@ Contract: N 4 uptown spades
 interface Props {
   text: string;
   /** What is to be fixed. Its line is selected. */
-  fault?: Point;
+  fault?: Issue;
   onText(text: string): void;
   onFiles(files: File[]): void;
   onRuling(): void;

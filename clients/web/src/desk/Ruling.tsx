@@ -1,9 +1,10 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { SEATS, type Seat, UNKNOWN } from "../cards/names";
-import { type Case, during, type Point } from "../replay/case";
+import { during, type Issue } from "../replay/case";
 import { opening } from "../replay/place";
 import { Reports } from "../replay/Reports";
 import { cardsIn, playsOf, sceneAt } from "../replay/scene";
+import type { Case } from "../replay/schema";
 import { HouseRules, type RulesChoice } from "../start/HouseRules";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
@@ -19,7 +20,7 @@ interface Props {
   /** A record's text, or files. */
   given: string | readonly File[];
   /** Goes back to where `source` can be changed. */
-  onFix(source: string, fault?: Point): void;
+  onFix(source: string, fault?: Issue): void;
   /** Adds a seat's unplayed cards to `source`. */
   onHeld(source: string, seat: Seat, cards: string[]): void;
   /** Adds an answer's line to the text. Without it, answers are sent beside what was given. */

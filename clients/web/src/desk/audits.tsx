@@ -1,7 +1,7 @@
 /** Asking the referee about files. */
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Case } from "../replay/case";
+import type { Case } from "../replay/schema";
 import { asCreator, needsKey, referee } from "../server";
 import type { RulesChoice } from "../start/HouseRules";
 import { Button } from "../ui/Button";

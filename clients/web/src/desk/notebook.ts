@@ -1,8 +1,8 @@
 /** A hand as the director taps it in, and the record that it writes. Who takes a book is the server's word. */
 
 import { SEAT_WORDS, SEATS, type Seat, UNKNOWN } from "../cards/names";
-import type { Case } from "../replay/case";
 import { playsOf, sceneAt } from "../replay/scene";
+import type { Case } from "../replay/schema";
 import type { RulesChoice } from "../start/HouseRules";
 
 /** A seat; or null, where only the director can tell; or undefined, while the server has yet to. */

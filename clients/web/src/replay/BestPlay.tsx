@@ -1,7 +1,7 @@
 import "./best-play.css";
-import type { BestPlay, Case, HandScript } from "./case";
 import { Sentence } from "./Sentence";
 import { booksText } from "./scene";
+import type { BestPlay, Case, HandScript } from "./schema";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, FOOT] = [300, 130, 24, 8, 10, 22];
 

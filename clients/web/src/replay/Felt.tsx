@@ -2,8 +2,9 @@ import "./felt.css";
 import { CardTable, type Place } from "../cards/CardTable";
 import { SEAT_WORDS, type Seat, UNKNOWN } from "../cards/names";
 import { classes } from "../ui/classes";
-import { type Case, type HandScript, hasTeamNames, TEAMS, type Viewer } from "./case";
+import { hasTeamNames, TEAMS, type Viewer } from "./case";
 import { booksText, cardsIn, FACE_DOWN, marksIn, playsOf, type Scene } from "./scene";
+import type { Case, HandScript } from "./schema";
 
 interface Props {
   shown: Case;

@@ -1,4 +1,4 @@
-import type { Case } from "./case";
+import type { Case } from "./schema";
 
 /** What is proved, what is not, and what was assumed. */
 export function Grounds({ shown: { proved, unchecked, notes } }: { shown: Case }) {

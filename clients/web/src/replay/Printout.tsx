@@ -4,11 +4,12 @@ import { useLayoutEffect } from "preact/hooks";
 import { SEATS } from "../cards/names";
 import { BestPlayPanel } from "./BestPlay";
 import { Chip, Sign } from "./Chip";
-import { type Case, during, type HandScript } from "./case";
+import { during } from "./case";
 import { Grounds } from "./Grounds";
 import type { Place } from "./place";
 import { ScoreSheet } from "./ScoreSheet";
 import { cardsIn, lastStep, marksIn, sceneAt } from "./scene";
+import type { Case, HandScript } from "./schema";
 import { Auction, Tricks } from "./Tricks";
 import { Verdict } from "./Verdict";
 

@@ -1,6 +1,6 @@
 import { Fragment } from "preact";
 import { printable } from "../ui/printable";
-import type { Question } from "./case";
+import type { Question } from "./schema";
 
 export interface Answering {
   /** While the last answer is judged, so that no question gets two. */

@@ -4,11 +4,12 @@ import { SEAT_WORDS } from "../cards/names";
 import { BestPlayPanel } from "./BestPlay";
 import { Sign } from "./Chip";
 import { Controls } from "./Controls";
-import type { Case, HandScript, Point } from "./case";
+import type { Issue } from "./case";
 import { Felt } from "./Felt";
 import { movesFrom, type Place, VIEWERS } from "./place";
 import { Sentence } from "./Sentence";
 import { lastStep, marksIn, type Scene, sceneAt } from "./scene";
+import type { Case, HandScript } from "./schema";
 import { Auction, Tricks } from "./Tricks";
 
 /** In characters: every bid there is, or every declaration. */
@@ -101,7 +102,7 @@ export function Replay({ shown, hand, place, onPlace, stage, children }: Props) 
 function Caption({ shown, hand, place, scene }: Pick<Props, "shown" | "hand" | "place"> & { scene: Scene }) {
   const { step, viewer } = place;
   // A finding names cards that a seat has not seen.
-  const here = ({ at }: Point) => viewer === "open" && at?.hand === hand.number && at.step === step;
+  const here = ({ at }: Issue) => viewer === "open" && at?.hand === hand.number && at.step === step;
   const row = shown.rows.find(({ number }) => number === hand.number && step === lastStep(hand));
   const best = viewer === "open" ? hand.bestPlay : null;
   const choice = best?.choices.find((each) => each.step === step);

@@ -2,13 +2,14 @@ import "./reports.css";
 import type { ComponentChildren } from "preact";
 import { useCallback, useEffect, useMemo, useRef } from "preact/hooks";
 import { isolated } from "../ui/printable";
-import { type Case, during, type Spot, TEAMS } from "./case";
+import { during, TEAMS } from "./case";
 import { Grounds, RuleSheet } from "./Grounds";
 import { usePrintout } from "./Printout";
 import { opening, type Place } from "./place";
 import type { Answering } from "./Questions";
 import { Replay } from "./Replay";
 import { ScoreSheet } from "./ScoreSheet";
+import type { Case, Position } from "./schema";
 import { Verdict } from "./Verdict";
 
 interface Props {
@@ -30,8 +31,8 @@ export function Reports({ cases, place, onPlace, answering, actions, link }: Pro
   const shown = cases[file];
   const stage = useRef<HTMLDivElement>(null);
   const show = useCallback(
-    (spot: Spot) => {
-      onPlace({ ...spot, file, viewer: "open" });
+    (position: Position) => {
+      onPlace({ ...position, file, viewer: "open" });
       stage.current?.scrollIntoView();
       stage.current?.querySelector<HTMLElement>(".step-next")?.focus({ preventScroll: true });
     },

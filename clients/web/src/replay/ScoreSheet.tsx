@@ -1,7 +1,8 @@
 import "./score-sheet.css";
 import { classes } from "../ui/classes";
-import { type Case, type Row, type Spot, type Tally, TEAMS } from "./case";
+import { TEAMS } from "./case";
 import { Sentence } from "./Sentence";
+import type { Case, Position, Row, TeamCounts } from "./schema";
 
 /** In characters: the longest name that a phone has room for above a column. */
 const SHORT_NAME = 2;
@@ -9,7 +10,7 @@ const COLUMNS = { WRONG_BOOKS: "Books", WRONG_POINTS: "Points" };
 
 interface Props {
   shown: Case;
-  onShow?: (spot: Spot) => void;
+  onShow?: (position: Position) => void;
 }
 
 export function ScoreSheet({ shown, onShow }: Props) {
@@ -108,7 +109,7 @@ function HandRows({ row, shown, onShow }: Props & { row: Row }) {
   );
 }
 
-function Pair({ tally, signed, disputed }: { tally: Tally | null; signed?: boolean; disputed?: boolean }) {
+function Pair({ tally, signed, disputed }: { tally: TeamCounts | null; signed?: boolean; disputed?: boolean }) {
   return (
     <>
       {TEAMS.map((team) => (

@@ -2,8 +2,9 @@ import "./tricks.css";
 import { SEATS, type Seat } from "../cards/names";
 import { classes } from "../ui/classes";
 import { Chip } from "./Chip";
-import type { Case, HandScript, Viewer } from "./case";
+import type { Viewer } from "./case";
 import { cardsIn, marksIn, playsOf, type Scene, sceneAt } from "./scene";
+import type { Case, HandScript } from "./schema";
 
 interface Props {
   shown: Case;

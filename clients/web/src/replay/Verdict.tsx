@@ -1,17 +1,18 @@
 import "./verdict.css";
 import type { ComponentChildren } from "preact";
 import { SEAT_WORDS, SEATS } from "../cards/names";
-import type { Case, Point, Spot } from "./case";
+import type { Issue } from "./case";
 import { type Answering, Questions } from "./Questions";
 import { Sentence } from "./Sentence";
+import type { Case, Position } from "./schema";
 
 /** So that the ruling and the table stay within reach, however much is wrong. */
 const IN_SIGHT = 3;
 
 interface Props {
   shown: Case;
-  /** Left out on paper, where every point is listed. */
-  onShow?: (spot: Spot) => void;
+  /** Left out on paper, where every issue is listed. */
+  onShow?: (position: Position) => void;
   /** Left out where nothing can judge the record again. */
   answering?: Answering;
   /** What the reader can do about it. */
@@ -23,7 +24,7 @@ export function Verdict({ shown, onShow, answering, children }: Props) {
   const unread = shown.unread.filter(({ line }) => !questions.some((asked) => asked.line === line));
   const ruled = shown.rows.flatMap(({ number, rulings }) => rulings.map((text) => ({ number, text })));
   const doubts = verdict === "unproved" ? shown.unchecked : [];
-  const point = (each: Point, at: number) => <PointItem key={at} point={each} shown={shown} onShow={onShow} />;
+  const issue = (each: Issue, at: number) => <IssueItem key={at} issue={each} shown={shown} onShow={onShow} />;
   const most = onShow ? IN_SIGHT : Infinity;
   return (
     <section class={`panel verdict ${verdict}`}>
@@ -35,7 +36,7 @@ export function Verdict({ shown, onShow, answering, children }: Props) {
       {questions.length > 0 ? (
         <Questions questions={questions} answering={answering} />
       ) : (
-        <Few class="findings" most={most} items={findings.map(point)} />
+        <Few class="findings" most={most} items={findings.map(issue)} />
       )}
       <Few
         class="rulings"
@@ -47,7 +48,7 @@ export function Verdict({ shown, onShow, answering, children }: Props) {
           </li>
         ))}
       />
-      <Few class="open-plays" most={most} heading="Not proved" items={openPlays.map(point)} />
+      <Few class="open-plays" most={most} heading="Not proved" items={openPlays.map(issue)} />
       <Few class="doubts" most={most} heading="Not checked" items={doubts.map((text) => <li key={text}>{text}</li>)} />
       <Few
         class="unread"
@@ -86,9 +87,9 @@ function Few(props: { class: string; most: number; heading?: string; items: Comp
   );
 }
 
-function PointItem({ point, shown, onShow }: Props & { point: Point }) {
-  const { message, at } = point;
-  const places = { Hand: point.hand, Trick: point.trick, Entry: point.seq, Line: point.line, Rule: point.rule };
+function IssueItem({ issue, shown, onShow }: Props & { issue: Issue }) {
+  const { message, at } = issue;
+  const places = { Hand: issue.hand, Trick: issue.trick, Entry: issue.seq, Line: issue.line, Rule: issue.rule };
   const where = Object.entries(places).flatMap(([name, value]) => (value ? `${name} ${value}` : []));
   return (
     <li>

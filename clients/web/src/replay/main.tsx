@@ -3,9 +3,9 @@
 import "../ui/theme.css";
 import { render } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import type { Case } from "./case";
 import { fragment, placeIn } from "./place";
 import { Reports } from "./Reports";
+import type { Case } from "./schema";
 
 /** Safari refuses more than a few changes of address a second. */
 const SETTLE_MILLIS = 300;

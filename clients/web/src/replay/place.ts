@@ -1,26 +1,27 @@
 /** Where a reader is among the files, hands and steps, and the ways to move. */
 
 import { SEATS } from "../cards/names";
-import type { Case, HandScript, Spot, Viewer } from "./case";
+import type { Viewer } from "./case";
 import { lastStep } from "./scene";
+import type { Case, HandScript, Position } from "./schema";
 
 export const VIEWERS: readonly Viewer[] = ["open", ...SEATS];
 
-export interface Place extends Spot {
+export interface Place extends Position {
   file: number;
   viewer: Viewer;
 }
 
 /** The findings in order of play, and then the unproved plays. */
-function spotsIn({ findings, openPlays }: Case): Spot[] {
+function positionsIn({ findings, openPlays }: Case): Position[] {
   return [...findings, ...openPlays].flatMap(({ at }) => at ?? []);
 }
 
 /** A file opens where the trouble is. */
 export function opening(cases: readonly Case[], file = 0): Place {
   const shown = cases[file];
-  const spot = (shown && spotsIn(shown)[0]) ?? { hand: shown?.hands[0]?.number ?? 0, step: 0 };
-  return { ...spot, file, viewer: "open" };
+  const position = (shown && positionsIn(shown)[0]) ?? { hand: shown?.hands[0]?.number ?? 0, step: 0 };
+  return { ...position, file, viewer: "open" };
 }
 
 export function fragment({ file, hand, step, viewer }: Place): string {
@@ -49,8 +50,10 @@ export function movesFrom(shown: Case, hand: HandScript, { step, viewer }: Place
   const at = shown.hands.indexOf(hand);
   const [before, after] = [shown.hands[at - 1], shown.hands[at + 1]];
   const ends = hand.tricks.map(({ to }) => to);
-  const spots = spotsIn(shown).sort((one, other) => one.hand - other.hand || one.step - other.step);
-  const ahead = spots.find((spot) => spot.hand > hand.number || (spot.hand === hand.number && spot.step > step));
+  const positions = positionsIn(shown).sort((one, other) => one.hand - other.hand || one.step - other.step);
+  const ahead = positions.find(
+    (position) => position.hand > hand.number || (position.hand === hand.number && position.step > step),
+  );
   return {
     start: { step: 0 },
     trickBack: { step: ends.findLast((end) => end < step) ?? 0 },
@@ -60,7 +63,7 @@ export function movesFrom(shown: Case, hand: HandScript, { step, viewer }: Place
     end: { step: last },
     handBack: before && { hand: before.number, step: 0 },
     handNext: after && { hand: after.number, step: 0 },
-    finding: spots[0] && { ...(ahead ?? spots[0]), viewer: "open" },
+    finding: positions[0] && { ...(ahead ?? positions[0]), viewer: "open" },
     view: { viewer: VIEWERS[(VIEWERS.indexOf(viewer) + 1) % VIEWERS.length] },
   } satisfies Record<string, Partial<Place> | undefined>;
 }

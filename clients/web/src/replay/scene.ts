@@ -2,23 +2,19 @@
 
 import type { Mark } from "../cards/Card";
 import type { Seat } from "../cards/names";
-import type { Books, Case, HandScript, TrickScript, Viewer } from "./case";
+import type { Books, Viewer } from "./case";
+import type { Case, HandScript, SharedScene, TrickScript, ViewerScene } from "./schema";
 
 export const FACE_DOWN = "#";
 
-/** A number for each team, with a space between. */
-type Counts = "books" | "score";
-type Part = "toDo" | "contract" | "needs" | "said" | "moves" | "stopped" | "byBot";
-/** Cards with spaces between. In `aside`, commas part the swaps: seat, joker, card drawn. */
-type Pile = Seat | "kitty" | "discards" | "aside" | "playable";
-export type Scene = Record<Part | Counts | Pile, string> & Record<"turn" | "bidder", Seat | "">;
+export type Scene = SharedScene & ViewerScene;
 
 export function sceneAt({ texts }: Case, hand: HandScript, step: number, viewer: Viewer): Scene {
-  const scene: Record<string, string | undefined> = {};
+  const scene: Partial<Record<keyof Scene, string>> = {};
   for (const [part, index] of Object.entries({ ...hand.shared, ...hand.views[viewer] })) {
     const track = hand.tracks[index] ?? [];
     const change = track.findLastIndex((from, at) => at % 2 === 0 && from <= step);
-    scene[part] = texts[track[change + 1] ?? 0];
+    scene[part as keyof Scene] = texts[track[change + 1] ?? 0];
   }
   return scene as Scene;
 }
@@ -44,7 +40,7 @@ export const MARKS = {
 /** By seat then card. A seat's view has none, since they rest on cards that it has not seen. */
 export function marksIn({ findings, openPlays }: Case, hand: HandScript, viewer: Viewer): Map<string, Mark> {
   const marks = new Map<string, Mark>();
-  const here = (point: { hand?: number }) => viewer === "open" && point.hand === hand.number;
+  const here = (issue: { hand?: number }) => viewer === "open" && issue.hand === hand.number;
   for (const { seat, card } of openPlays.filter(here)) marks.set(`${seat}${card}`, MARKS.open);
   for (const { seat, proof } of findings.filter(here)) if (proof) marks.set(`${seat}${proof.card}`, MARKS.proof);
   for (const { seat, card } of findings.filter(here)) if (card) marks.set(`${seat}${card}`, MARKS.offence);
