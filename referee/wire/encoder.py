@@ -208,7 +208,7 @@ def _view(view: GameView) -> bytes:
             _in_view("card_counts", tuple(view.card_counts.items())),
             _in_view("books", view.books),
             *[_in_view("trick", (play,)) for play in view.trick],
-            *map(_trick, view.tricks),
+            _tricks(view),
             _results(view.results),
         ]
     )
@@ -245,7 +245,17 @@ def _stable_fields(view: GameView) -> bytes:
     return known[1]
 
 
-@lru_cache(maxsize=4 * _CACHE_SIZE)
+_TRICKS_BY_GAME: dict[str, tuple[Sequence[Trick], bytes]] = {}
+
+
+def _tricks(view: GameView) -> bytes:
+    """They are the same for every viewer, and change only with every fourth card."""
+    known = _TRICKS_BY_GAME.get(view.game_id)
+    if known is None or known[0] != view.tricks:
+        _put(_TRICKS_BY_GAME, view.game_id, known := (view.tricks, b"".join(map(_trick, view.tricks))))
+    return known[1]
+
+
 def _trick(trick: Trick) -> bytes:
     plays = b"".join([_cached(view_pb2.Trick, "plays", (play,)) for play in trick.plays])
     return _nested(_TRICKS, plays + _cached(view_pb2.Trick, "winner", trick.winner))
