@@ -53,6 +53,7 @@ from referee.service.games.timeouts import Timeouts
 from referee.service.runtime.audit_workers import AuditWorkers, received
 from referee.service.runtime.runtime import Runtime
 from referee.service.runtime.store_guard import shutting_down, store_unavailable
+from referee.service.runtime.worker_pool import WorkerPool
 from referee.service.streams.relay import Relay
 from referee.service.streams.streams import Streams
 from referee.service.streams.updates import Updates
@@ -90,7 +91,10 @@ class Referee:
         self._ticker = Ticker(
             runtime.tasks, outages, tick, on_tick=self._on_tick, on_cut_off=self._on_cut_off
         )
-        self._audit_workers = defaultdict[object, AuditWorkers](lambda: AuditWorkers(self.limits.audits))
+        pool = self._worker_pool = WorkerPool()
+        self._audit_workers = defaultdict[object, AuditWorkers](
+            lambda: AuditWorkers(pool, self.limits.audits)
+        )
         self._exports: Counter[Caller] = Counter()
 
     def _on_change(self, history: History) -> None:
@@ -123,6 +127,7 @@ class Referee:
     async def __aexit__(self, *error: object) -> None:
         self.end_watches()
         await self._runtime.tasks.stop()
+        await self._worker_pool.close()
         self._runtime.guard.closed = True
         await self._runtime.store.close()
 

@@ -3,6 +3,8 @@
 We read each export's bytes, check its chain, seal and deals, and judge every move and outcome again. The peer
 holds each game as an aggregate, with one stored event for each entry and the same fields, and loads it with its
 default settings. Its events check nothing: each only appends itself to a list.
+
+Also a small audit through a server, beside a call that does nothing.
 """
 
 import json
@@ -13,10 +15,16 @@ import time
 
 from referee import Rules
 from referee.audit import audit
+from referee.v1 import referee_pb2 as pb
+from tests import servers
 from tests.audit.served import KEY, Server
 
 ROUND_SECONDS = 0.5
 GAMES, HANDS = 10, 8
+CALLS = 40
+TWO_BOOKS = (
+    "Players: Ada, Ben, Cal, Dee\nContract: Ben 3 downtown clubs\n1. Ben: AD 9D 4C 7D\n2. Dee: 2D 5D 8D JD\n"
+)
 
 
 def export(hands, seed):
@@ -89,6 +97,36 @@ def growth(rounds):
     return beside(auditor(short_exports()), auditor([export(10 * HANDS, 1)]), rounds)[0]
 
 
+def seconds(call):
+    """The median time of calls that follow each other at once."""
+    times = []
+    for _ in range(CALLS):
+        start = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def through_a_server(rounds):
+    request = pb.AuditFileRequest(file=TWO_BOOKS.encode(), replay=True)
+    with tempfile.TemporaryDirectory() as folder, servers.Server(folder) as server:
+        stub = server.stub
+        assert stub.AuditFile(request).report.verdict == "irregular"
+        pairs = [
+            (
+                seconds(lambda: stub.AuditFile(request)),
+                seconds(lambda: stub.GetServerInfo(pb.GetServerInfoRequest())),
+            )
+            for _ in range(rounds)
+        ]
+    small, empty = (round(1000 * statistics.median(times), 2) for times in zip(*pairs, strict=True))
+    return {
+        "small_audit_vs_empty_call": round(statistics.median(a / b for a, b in pairs), 1),
+        "small_audit_ms": small,
+        "empty_call_ms": empty,
+    }
+
+
 def measure(rounds: int = 9) -> dict[str, float]:
     exports = short_exports()
     with tempfile.TemporaryDirectory() as folder:
@@ -99,6 +137,7 @@ def measure(rounds: int = 9) -> dict[str, float]:
         "audit_vs_eventsourcing": ratio,
         "audit_events_per_second": our_rate,
         "eventsourcing_events_per_second": peer_rate,
+        **through_a_server(rounds),
     }
 
 

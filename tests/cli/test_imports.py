@@ -1,10 +1,12 @@
 """An audit of a small record takes less time than its imports, so it must load only what it needs."""
 
+import io
 import subprocess
 import sys
 
 import pytest
 
+from referee.worker.messages import send
 from tests.cli.commands import environment, run
 from tests.needs import ROOT
 
@@ -42,7 +44,9 @@ def test_a_flag_brings_in_only_the_parser():
 
 
 def test_the_worker_loads_neither_the_log_audit_nor_the_command_line():
-    loaded = loaded_by("referee.replay.worker", given=b"{}\n" + RECORD.read_bytes())
+    request = io.BytesIO()
+    send(request, [b"{}", RECORD.read_bytes()])
+    loaded = loaded_by("referee.worker", "once", given=request.getvalue())
     assert not loaded & {*UNNEEDED, "typer", "rich"}
 
 

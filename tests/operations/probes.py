@@ -90,14 +90,25 @@ def outcome(call):
     return "OK"
 
 
-def children(server):
-    """The ids of the processes that the server has started."""
-
+def children(pid):
+    """The ids of the processes that this one has started."""
     if not Path("/proc/self/stat").exists():
         needs.missing("/proc")
     found = []
     for status in Path("/proc").glob("[0-9]*/stat"):
         with suppress(OSError):
-            if int(status.read_text().rpartition(")")[2].split()[1]) == server.process.pid:
+            if int(status.read_text().rpartition(")")[2].split()[1]) == pid:
                 found.append(int(status.parent.name))
     return found
+
+
+def waiting_child(worker):
+    """The id of a worker's child, once that is asleep until the next request."""
+
+    def asleep():
+        with suppress(OSError):
+            stats = {pid: Path(f"/proc/{pid}/stat").read_text() for pid in children(worker)}
+            return [pid for pid, stat in stats.items() if stat.rpartition(")")[2].split()[0] == "S"]
+
+    [child] = until(asleep)
+    return child

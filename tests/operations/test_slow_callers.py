@@ -21,7 +21,16 @@ from referee.v1.referee_pb2_grpc import RefereeServiceStub
 from referee.wire.values import move_to_wire
 from tests.cli.moving import MovingTable, as_operator
 from tests.operations.prepared import finished_game
-from tests.operations.probes import METRICS, children, clean_entries, complaints, metrics, outcome, until
+from tests.operations.probes import (
+    METRICS,
+    children,
+    clean_entries,
+    complaints,
+    metrics,
+    outcome,
+    until,
+    waiting_child,
+)
 from tests.proxy import Proxy
 from tests.server.tables import Table, refused
 from tests.servers import Server, bearer
@@ -101,11 +110,11 @@ def test_an_export_above_4_mib_arrives_whole_and_unread_ones_are_limited(tmp_pat
 @pytest.mark.slow
 def test_a_game_is_played_to_its_end_while_an_audit_stands_still(observed):
     table = MovingTable(observed, bots="NES")
-    until(lambda: not children(observed))
-    audited = observed.stub.AuditGame.future(pb.AuditGameRequest(), metadata=bearer(table.tokens["host"]))
-    [worker] = until(lambda: children(observed))
-    until(lambda: os.getpriority(os.PRIO_PROCESS, worker) == min(os.getpriority(os.PRIO_PROCESS, 0) + 10, 19))
+    observed.stub.AuditGame(pb.AuditGameRequest(), metadata=bearer(table.tokens["host"]))
+    [worker] = map(waiting_child, children(observed.process.pid))
+    assert os.getpriority(os.PRIO_PROCESS, worker) == min(os.getpriority(os.PRIO_PROCESS, 0) + 10, 19)
     os.kill(worker, signal.SIGSTOP)
+    audited = observed.stub.AuditGame.future(pb.AuditGameRequest(), metadata=bearer(table.tokens["host"]))
     try:
         play_west(table)
         assert table.verdict() == "clean" and not audited.done()
@@ -160,7 +169,9 @@ def check_hang_ups(server, rounds):
     asyncio.run(hang_up())
     # The cache keeps one game that nobody holds.
     until(lambda: metrics(server)["referee_streams"] == 0 and metrics(server)["referee_cached_games"] == 1)
-    until(lambda: not children(server))
+    # Only the two warm workers may stay, and neither is at work.
+    until(lambda: len(children(server.process.pid)) <= 2)
+    assert all(map(waiting_child, children(server.process.pid)))
     assert any("CANCELLED" in name for name in metrics(server))
     for table in tables:
         table.move(*table.next_move())

@@ -6,7 +6,7 @@ import pytest
 from pydantic import ConfigDict, TypeAdapter
 
 from referee.replay.schema import Case, SharedScene, ViewerScene
-from referee.replay.worker import answer
+from referee.worker.audits import answer
 from tests.replay import replayed
 
 CASES = TypeAdapter(list[Case], config=ConfigDict(extra="forbid", strict=True))

@@ -10,9 +10,9 @@ from referee.client import Client
 from referee.engine.refusals import Malformed
 from referee.protocol import Audited
 from referee.records.record import PossibleAnswer, Question
-from referee.replay.worker import answer
 from referee.v1 import referee_pb2 as pb
 from referee.wire.reports import report_to_wire
+from referee.worker.audits import answer
 from tests.records.test_files import ROWS, TEXT, ods, ods_cell, ods_of, ods_row
 from tests.server.tables import refused
 
@@ -53,7 +53,7 @@ def test_the_server_refuses_answers_past_the_limits(server, answers):
     ("answers", "words"),
     [
         (None, "answers must be a list"),
-        ([PossibleAnswer("Classic", ANSWER)], "must be text, not Answer"),
+        ([PossibleAnswer("Classic", ANSWER)], "must be text, not PossibleAnswer"),
         (ANSWER.encode(), "must be text"),
         (["\udcff"], "not valid Unicode"),
         (["a"] * 101, "at most 100 answers"),

@@ -1,11 +1,6 @@
-"""One audit in a process of its own, for the service.
-
-In come a line of settings and the file. Out go a line with the report, a line with the replay, and the page. The last
-two are left as they are, so that the server need not parse megabytes.
-"""
+"""An audit as a server answers it, cut to fit one message."""
 
 import json
-import sys
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
@@ -50,20 +45,18 @@ def answer(
     replay: bool = False,
     page: bool = False,
 ) -> tuple[str, str, str]:
-    try:
-        report = audit(
-            data,
-            name=name[:_MOST_NAME_CHARS],
-            rules=Rules.preset(preset) if preset else None,
-            options=options,
-            answers=answers,
-            public_key=public_key or None,
-            receipts=receipts,
-            solve=solve,
-            budget=_MOST_NODES,
-        )
-    except Malformed as error:
-        return json.dumps({"malformed": str(error)}), "", ""
+    """The report, the replay and the page. The last two stand apart, so that the server need not parse megabytes."""
+    report = audit(
+        data,
+        name=name[:_MOST_NAME_CHARS],
+        rules=Rules.preset(preset) if preset else None,
+        options=options,
+        answers=answers,
+        public_key=public_key or None,
+        receipts=receipts,
+        solve=solve,
+        budget=_MOST_NODES,
+    )
     # The rest are asked once these are answered.
     report = attrs.evolve(report, questions=tuple(_within(report.questions, _MOST_QUESTION_BYTES)))
     fields = _fields(report)
@@ -123,8 +116,3 @@ def _source(data: bytes) -> str | None:
     except Malformed:
         return None
     return None if others or is_log(text) or len(text) > MAX_RECORD_CHARS else text
-
-
-if __name__ == "__main__":
-    settings = json.loads(sys.stdin.buffer.readline())
-    sys.stdout.buffer.write("\n".join(answer(sys.stdin.buffer.read(), **settings)).encode())
