@@ -6,13 +6,17 @@ from typing import assert_never
 
 from referee.engine import events
 from referee.engine.cards import Card
+from referee.engine.contract import Contract
 from referee.engine.events import Ending
 from referee.engine.refusals import in_series
-from referee.engine.seats import Seat, Tally
+from referee.engine.rules import Rules
+from referee.engine.scoring import Award, Settlement, awards, multiplier
+from referee.engine.seats import Seat, Tally, Team
 from referee.engine.state import State
 from referee.log import events as table
 
 Names = Mapping[Seat, str] | None
+TeamNames = Mapping[Team, str] | None
 
 _WHY = {
     Ending.TARGET: "",
@@ -51,8 +55,93 @@ def signed(points: Tally) -> str:
 
 
 def ending_text(end: events.GameEnded, names: Names = None) -> str:
-    why = _WHY.get(end.reason, "").format(called(end.seat, names) if end.seat else "A player")
-    return f"{why}{f'{end.winner} win' if end.winner else 'Nobody wins'}. Final score: {end.score}."
+    return (
+        f"{_why(end, names)}{f'{end.winner} win' if end.winner else 'Nobody wins'}. Final score: {end.score}."
+    )
+
+
+def _why(end: events.GameEnded, names: Names) -> str:
+    return _WHY.get(end.reason, "").format(called(end.seat, names) if end.seat else "A player")
+
+
+def why_ended(rules: Rules, end: events.GameEnded, teams: TeamNames = None, names: Names = None) -> str:
+    """What ended the game, with the rules' own numbers. It does not say who won."""
+    if end.reason is Ending.MAX_HANDS:
+        decided = "the higher total wins" if end.winner else "a tie stands"
+        return f"The game is {_counted(rules.max_hands, 'hand')} long, and {decided}."
+    if end.winner and end.reason is Ending.MAX_SETS:
+        times = "once" if rules.max_sets == 1 else f"{rules.max_sets} times"
+        return f"{_team(end.winner.other, teams)} were set {times}, which loses the game."
+    if end.winner and end.reason is Ending.TARGET:
+        return _why_target(rules, end.winner, end.score, teams)
+    return _why(end, names).strip()
+
+
+def _why_target(rules: Rules, winner: Team, score: Tally, teams: TeamNames) -> str:
+    ahead, behind = score[winner], score[winner.other]
+    to = f"The game is to {_counted(rules.target, 'point')}"
+    if ahead == behind:
+        return f"{to}. Both teams have {_number(ahead)}, and a tie goes to the last hand's bidders."
+    if ahead < rules.target and rules.minus_loses and behind <= -rules.target:
+        return f"A team loses at {_number(-rules.target)}, and {_team(winner.other, teams)} have {_number(behind)}."
+    return f"{to}, and {_team(winner, teams)} have {_number(ahead)}."
+
+
+def why_points(
+    rules: Rules, contract: Contract, hand: Settlement | events.HandScored, teams: TeamNames = None
+) -> str:
+    """How a hand's books come to its points, as in "NS made their bid: 12 books - 6 = 6 points"."""
+    bidders = contract.bidder.team
+    first, *others = awards(rules, contract, hand.books, hand.boston)
+    if hand.made:
+        outcome = "made their bid"
+    else:
+        outcome = (
+            f"were set, with {hand.books[bidders]} of the {contract.books_needed} books that they needed"
+        )
+    said = [f"{_team(bidders, teams)} {outcome}{_award_text(first, hand.books, teams)}."]
+    said += [
+        f"{_team(each.team, teams)} score their own books{_award_text(each, hand.books, teams)}."
+        for each in others
+        if each.points
+    ]
+    if (times := multiplier(rules, contract)) > 1:
+        products = [
+            f"{_number(points // times)} × {times} = {_counted(points, 'point')} for {_team(team, teams)}"
+            for team in (bidders, bidders.other)
+            if (points := hand.points[team])
+        ]
+        said.append(f"No trump counts double: {', and '.join(products)}.")
+    return " ".join(said)
+
+
+def _award_text(award: Award, books: Tally, teams: TeamNames) -> str:
+    taken, points = _counted(books[award.team], "book"), _counted(award.points, "point")
+    match award.basis:
+        case "over-six":
+            return f": {taken} − 6 = {points}"
+        case "every-trick":
+            return f": {taken} = {points}"
+        case "bid":
+            return f" with {taken}, and score what they bid: {points}"
+        case "boston":
+            return f" with every book, and a Boston scores {points}"
+        case "minus-bid":
+            return f", and lose what they bid: {points}"
+        case "to-defenders":
+            return f", so {_team(award.team, teams)} score the bid: {points}"
+
+
+def _team(team: Team, teams: TeamNames) -> str:
+    return printable((teams or {}).get(team) or team)
+
+
+def _number(number: int) -> str:
+    return str(number).replace("-", "−")
+
+
+def _counted(count: int, unit: str) -> str:
+    return f"{_number(count)} {unit}{'s' * (abs(count) != 1)}"
 
 
 def _span(millis: int) -> str:

@@ -1,7 +1,7 @@
 """Books, points and the end of the game, for live play and audits alike."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from referee.engine.contract import Contract
 from referee.engine.events import Ending, GameEnded
@@ -50,24 +50,43 @@ def boston(rules: Rules, books: Tally) -> Team | None:
     return books.leader if rules.books_in_hand in (books.ns, books.ew) else None
 
 
-def _points(rules: Rules, contract: Contract, books: Tally, boston: Team | None) -> Tally:
-    team = contract.bidder.team
-    bidders = defenders = 0
+class Award(NamedTuple):
+    """Points that a team gets or loses in a hand, before no trump multiplies them."""
+
+    team: Team
+    basis: Literal["over-six", "bid", "boston", "minus-bid", "to-defenders", "every-trick"]
+    points: int
+
+
+def awards(rules: Rules, contract: Contract, books: Tally, boston: Team | None) -> Iterator[Award]:
+    """The first is for the contract, made or set. A second is for the defenders' own books."""
+    bidders = contract.bidder.team
+    defenders = bidders.other
     if not is_made(contract, books):  # SCORE-2
         if rules.set == "minus-bid":
-            bidders = -contract.level
+            yield Award(bidders, "minus-bid", -contract.level)
         else:
-            defenders = contract.level
-    elif boston is team and rules.boston_points:  # SCORE-4
-        bidders = rules.boston_points
+            yield Award(defenders, "to-defenders", contract.level)
+    elif boston is bidders and rules.boston_points:  # SCORE-4
+        yield Award(bidders, "boston", rules.boston_points)
     else:  # SCORE-1
-        bidders = books[team] - 6 if rules.made == "over-six" else contract.level
+        yield Award(bidders, rules.made, books[bidders] - 6 if rules.made == "over-six" else contract.level)
     if rules.defenders == "over-six":  # SCORE-3
-        defenders += max(books[team.other] - 6, 0)
+        yield Award(defenders, "over-six", max(books[defenders] - 6, 0))
     elif rules.defenders == "every-trick":
-        defenders += books[team.other]
-    times = rules.no_trump_multiplier if contract.no_trump else 1  # SCORE-5
-    return Tally.of(team, bidders * times, defenders * times)
+        yield Award(defenders, "every-trick", books[defenders])
+
+
+def multiplier(rules: Rules, contract: Contract) -> int:
+    """SCORE-5."""
+    return rules.no_trump_multiplier if contract.no_trump else 1
+
+
+def _points(rules: Rules, contract: Contract, books: Tally, boston: Team | None) -> Tally:
+    times, points = multiplier(rules, contract), Tally()
+    for award in awards(rules, contract, books, boston):
+        points += Tally.of(award.team, award.points * times)
+    return points
 
 
 def game_end(

@@ -10,13 +10,22 @@ from referee.audit.finding import Fault, Finding, OpenPlay, Verdict
 from referee.audit.hand_report import HandReport
 from referee.audit.report import Report
 from referee.audit.sheet import kitty_book
-from referee.audit.text import best_play_lines, hand_text, outcome_lines, ruling_lines, score_text
+from referee.audit.text import (
+    best_play_lines,
+    ending_text,
+    hand_text,
+    outcome_lines,
+    ruling_lines,
+    score_text,
+)
 from referee.engine.cards import deck
+from referee.engine.events import Ending, GameEnded
 from referee.engine.evolve import evolve
 from referee.engine.refusals import in_series
 from referee.engine.reneges import Penalty, Ruling
+from referee.engine.scoring import settle_hand
 from referee.engine.seats import SEATS, Tally, Team
-from referee.narration import printable
+from referee.narration import printable, why_ended, why_points
 from referee.options.sheet import rule_sheet
 from referee.records.record import Question
 from referee.replay import schema
@@ -80,6 +89,7 @@ def _case(report: Report) -> schema.Case:
         "unread": [{"line": each.line, "text": each.value} for each in report.unread],
         "rows": [_row(hand, before) for before, hand in pairwise(report.hands[:1] + report.hands)],
         "standing": score_text(report),
+        "ending": _ending(report),
         "proved": list(report.proved),
         "unchecked": [each for each in report.unchecked if not each.endswith(open_messages)],
         "notes": list(report.notes),
@@ -220,9 +230,30 @@ def _row(hand: HandReport, before: HandReport) -> schema.Row:
         "score": {"NS": hand.score.ns, "EW": hand.score.ew},
         "ruled": {"books": _counts(ruling.books), "points": _counts(ruling.points)} if ruling else None,
         "rulings": list(ruling_lines(hand)),
+        "why": _why_points(hand),
         "claimOpen": claim is not None and claim.good is None,
         "bestPlay": list(best_play_lines(hand)),
     }
+
+
+def _why_points(hand: HandReport) -> str:
+    """For the books that stand after any ruling. Empty if no books were scored."""
+    rules, books = hand.before.rules, hand.ruling.books if hand.ruling else hand.books
+    if hand.bid is None or books is None or hand.made is None:
+        return ""
+    contract = hand.bid.as_contract(rules)
+    settled = settle_hand(rules, contract, books, penalized=books != hand.books)
+    return why_points(rules, contract, settled, {team: hand.sides[team] for team in Team})
+
+
+def _ending(report: Report) -> list[str]:
+    """Who won, and then why, unless the first sentence says so. Empty while the game goes on."""
+    if report.ending is None or report.rules is None:
+        return []
+    if report.ending not in (Ending.TARGET, Ending.MAX_SETS, Ending.MAX_HANDS):
+        return [ending_text(report)]
+    end = GameEnded(Ending(report.ending), report.winner, report.score)
+    return [ending_text(report), why_ended(report.rules, end, {team: report.sides[team] for team in Team})]
 
 
 def _penalty(hand: HandReport) -> Ruling | None:

@@ -109,6 +109,8 @@ class Row(TypedDict):
     score: TeamCounts
     ruled: AfterPenalty | None
     rulings: list[str]
+    why: str
+    """How the books that stand come to the points. Empty if none were scored."""
     claimOpen: bool
     """Whether somebody claimed the rest, and the known cards do not settle it."""
     bestPlay: list[str]
@@ -243,6 +245,8 @@ class Case(TypedDict):
     rows: list[Row]
     standing: str
     """The score and the winner, in words."""
+    ending: list[str]
+    """Who won and why, in sentences. Empty while the game goes on."""
     proved: list[str]
     unchecked: list[str]
     notes: list[str]

@@ -39,6 +39,10 @@ export interface Case {
    * The score and the winner, in words.
    */
   standing: string;
+  /**
+   * Who won and why, in sentences. Empty while the game goes on.
+   */
+  ending: string[];
   proved: string[];
   unchecked: string[];
   notes: string[];
@@ -130,6 +134,10 @@ export interface Row {
   score: TeamCounts;
   ruled: AfterPenalty | null;
   rulings: string[];
+  /**
+   * How the books that stand come to the points. Empty if none were scored.
+   */
+  why: string;
   /**
    * Whether somebody claimed the rest, and the known cards do not settle it.
    */
