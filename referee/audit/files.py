@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePath
 
 import attrs
 
@@ -17,6 +18,27 @@ from referee.log.notation import Receipted, parse_keys, parse_receipt
 from referee.records.files import Page, pages
 from referee.records.reader import texts_in
 from referee.records.record import Unreadable
+
+SUFFIXES = (
+    "",
+    ".txt",
+    ".text",
+    ".csv",
+    ".tsv",
+    ".pbn",
+    ".ptn",
+    ".jsonl",
+    ".ndjson",
+    ".log",
+    ".xlsx",
+    ".xls",
+    ".ods",
+)
+
+
+def may_hold_games(name: str) -> bool:
+    """Whether a file that lies among others is worth auditing, going by its ending."""
+    return PurePath(name).suffix.lower() in SUFFIXES
 
 
 def audit(

@@ -4,10 +4,10 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from referee.audit import Report, Verdict, audit, audit_file
+from referee.audit import Report, audit, audit_file
+from referee.audit.files import SUFFIXES, may_hold_games
 from referee.cli.progress import progress_bar, with_progress
 from referee.engine.refusals import Malformed
 from referee.engine.rules import MAX_DEALS, Rules
@@ -16,22 +16,7 @@ from referee.log.notation import parse_keys
 from referee.options.house_rules import load_rules, parse_settings
 
 _KEY_VARIABLE = "REFEREE_PUBLIC_KEY"
-_SUFFIXES = (
-    "",
-    ".txt",
-    ".text",
-    ".csv",
-    ".tsv",
-    ".pbn",
-    ".ptn",
-    ".jsonl",
-    ".ndjson",
-    ".log",
-    ".xlsx",
-    ".xls",
-    ".ods",
-)
-_ENDINGS = ", ".join(_SUFFIXES[1:])
+_ENDINGS = ", ".join(SUFFIXES[1:])
 
 
 class Evidence:
@@ -45,8 +30,8 @@ class Evidence:
         keys: list[str] | None,
         answers: list[str] | None = None,
     ) -> None:
-        self._options = parse_settings(settings or [])
-        self._rules = None if rules is None else _rules_for_records(rules, settings or [])
+        self.options = parse_settings(settings or [])
+        self.rules = None if rules is None else _rules_for_records(rules, settings or [])
         from_environment = os.environ.get(_KEY_VARIABLE, "").strip()
         # Typer cuts the variable at spaces, which a path may hold.
         if from_environment and keys in (None, from_environment.split()):
@@ -76,26 +61,9 @@ class Evidence:
     def report(self, path: str, answers: Sequence[str] = (), **terms: Any) -> Report:
         """`answers` are added to those that were given at the start."""
         answers = [*self._answers, *answers]
-        return self._auditor(path)(rules=self._rules, options=self._options, answers=answers, **terms)
+        return self.auditor(path)(rules=self.rules, options=self.options, answers=answers, **terms)
 
-    def judge(self, path: str) -> Callable[[Sequence[str]], Report]:
-        """Audits the file under any answers. The rules are for a record, and a log keeps its own."""
-        audited = self._auditor(path)
-
-        def judge(answers: Sequence[str]) -> Report:
-            report = audited(rules=self._rules, options=self._options, answers=answers)
-            if (
-                report.verdict is Verdict.UNREADABLE
-                and not report.questions
-                and (self._rules or self._options)
-            ):
-                own = audited()
-                return own if own.kind == "log" else report
-            return report
-
-        return judge
-
-    def _auditor(self, path: str) -> Callable[..., Report]:
+    def auditor(self, path: str) -> Callable[..., Report]:
         if path == "-":
             return partial(audit, sys.stdin.buffer.read(MAX_FILE_BYTES + 1), name="-", public_key=self._keys)
         return partial(audit_file, path, public_key=self._keys)
@@ -107,7 +75,7 @@ class Evidence:
             return
         before = len(self.paths)
         for path in _files_in(name):
-            (self.paths if Path(path).suffix.lower() in _SUFFIXES else self.passed_over).append(path)
+            (self.paths if may_hold_games(path) else self.passed_over).append(path)
         if len(self.paths) == before:
             raise Malformed(f"The folder {name} holds no file to audit ({_ENDINGS}).")
 

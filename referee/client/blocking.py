@@ -163,6 +163,7 @@ class Client:
     audit_game = _blocking(AsyncClient.audit_game)
     audit_record = _blocking(AsyncClient.audit_record)
     audit_file = _blocking(AsyncClient.audit_file)
+    tally_files = _blocking(AsyncClient.tally_files)
     replace_seat = _blocking(AsyncClient.replace_seat)
     issue_token = _blocking(AsyncClient.issue_token)
     set_away = _blocking(AsyncClient.set_away)

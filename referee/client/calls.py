@@ -10,6 +10,7 @@ from os import PathLike
 from typing import Any, Self, get_args
 
 import grpc
+from attrs import asdict
 from google.protobuf.json_format import MessageToDict
 
 from referee.client.addresses import parse_nodes, tls_credentials
@@ -42,9 +43,11 @@ from referee.protocol import (
     GamePage,
     GameView,
     Hint,
+    NamedFile,
     Player,
     Receipt,
     Setup,
+    Tallied,
     Update,
 )
 from referee.protocol.arguments import (
@@ -58,6 +61,7 @@ from referee.protocol.arguments import (
 )
 from referee.protocol.replies import GameState
 from referee.protocol.setup import GivenMove, expect_player, expect_setup, read_move
+from referee.protocol.tallies import checked_files, tally_terms
 from referee.protocol.tokens import parse_token
 from referee.v1 import referee_pb2 as pb
 from referee.wire.decoder import update_from_wire, view_from_wire
@@ -289,6 +293,25 @@ class AsyncClient:
         request = pb.AuditFileRequest(file=file_bytes("data", data), name=name, **terms)
         seconds = max(self._transport.timeout, _AUDIT_SECONDS)
         return _audited(await self._transport.call("AuditFile", request, self._operator_key, seconds))
+
+    async def tally_files(
+        self,
+        files: Iterable[NamedFile],
+        *,
+        roster: str = "",
+        rank_by: str | Iterable[str] = (),
+        rules: Rules | None = None,
+        options: Mapping[str, bool | int | str] | None = None,
+        answers: Iterable[str] = (),
+        public_key: str | Iterable[str] | None = None,
+    ) -> Tallied:
+        """What `referee tally` gives for a folder of these files. `roster` is the name of one of them."""
+        terms = tally_terms(roster, rank_by, _terms(rules, options, answers, public_key, ()))
+        sent = [pb.NamedFile(**asdict(file)) for file in checked_files(files)]
+        request = pb.TallyFilesRequest(files=sent, **terms)
+        seconds = max(self._transport.timeout, _AUDIT_SECONDS)
+        response = await self._transport.call("TallyFiles", request, self._operator_key, seconds)
+        return Tallied(json.loads(response.json), response.csv)
 
     async def replace_seat(
         self, who: Who, seat: str, *, bot: bool = False, player: Player | None = None, request_id: str = ""

@@ -32,6 +32,7 @@ from referee.protocol.replies import (
     Update,
 )
 from referee.protocol.setup import READY, RESIGN, Player, Ready, Resign, Setup, TableMove
+from referee.protocol.tallies import NamedFile, Tallied
 
 __all__ = [
     "READY",
@@ -49,6 +50,7 @@ __all__ = [
     "Hint",
     "Joined",
     "LastHandCalled",
+    "NamedFile",
     "Opening",
     "Player",
     "PlayerAway",
@@ -64,6 +66,7 @@ __all__ = [
     "SecretRevealed",
     "Setup",
     "TableMove",
+    "Tallied",
     "TimedOut",
     "TurnClock",
     "Update",

@@ -62,13 +62,13 @@ def audit_terms(
     expect("receipts", receipts, Iterable, "a list of receipts")
     return {
         "options": {name: value_text(value) for name, value in (options or {}).items()},
-        "answers": _answers(answers),
+        "answers": answer_lines(answers),
         "public_key": public_key if isinstance(public_key, str) else " ".join(map(str, public_key or ())),
         "receipts": [receipts] if receipts and isinstance(receipts, str) else list(map(str, receipts)),
     }
 
 
-def _answers(answers: Iterable[str]) -> list[str]:
+def answer_lines(answers: Iterable[str]) -> list[str]:
     expect("answers", answers, Iterable, "a list of lines")
     lines = [answers] if answers and isinstance(answers, str) else list(islice(answers, _MOST_ANSWERS + 1))
     if len(lines) > _MOST_ANSWERS:

@@ -17,7 +17,7 @@ from protobuf import wkt
 from referee.engine.refusals import Malformed, Refused
 from referee.server.codecs import Binary, Json, Unread
 from referee.server.gate import Credential
-from referee.server.rpcs import FILE_RPC, SERVICE, Rpcs
+from referee.server.rpcs import FILE_RPCS, SERVICE, Rpcs
 from referee.v1 import referee_pb2 as pb
 from referee.wire.errors import OVERSIZED, code_of, error_info, oversized
 
@@ -62,7 +62,7 @@ class Route(ConnectASGIApplication[None]):
         framing = "application/" if stream_type is StreamType.UNARY else "application/connect+"
         self.content_types = (f"{framing}json", f"{framing}proto", *_GRPC_WEB)
         # JSON spells a file in base64.
-        self._most = rpcs.most_bytes(self._name) * (4 if self._name == FILE_RPC else 3) // 3
+        self._most = rpcs.most_bytes(self._name) * (4 if self._name in FILE_RPCS else 3) // 3
         info = MethodInfo(
             name=self._name,
             service_name=SERVICE.full_name,
@@ -96,7 +96,7 @@ class Route(ConnectASGIApplication[None]):
             "headers": heeded,
             "client": scope.get("client"),
         }
-        if self._name == FILE_RPC:
+        if self._name in FILE_RPCS:
             header, address = headers.get(b"authorization"), (scope.get("client") or [""])[0]
             credential = Credential(None if header is None else header.decode("latin-1"), lambda: address)
             receive = self._admitting(credential, receive)

@@ -11,7 +11,7 @@ from google.protobuf.descriptor import MethodDescriptor
 
 from referee.engine.refusals import Malformed, Refused
 from referee.server.gate import Credential
-from referee.server.rpcs import FILE_RPC, SERVICE, Rpcs, serialize
+from referee.server.rpcs import FILE_RPCS, SERVICE, Rpcs, serialize
 from referee.service import Referee
 from referee.v1 import referee_pb2 as pb
 from referee.wire.errors import DETAILS_KEY, OVERSIZED, code_of, status_details
@@ -40,7 +40,7 @@ def add_handlers(server: grpc.aio.Server, rpcs: Rpcs) -> None:
     methods = {}
     for method in SERVICE.methods:
         # On the wire one request is a stream of one. As a stream, a file is not read until it is asked for.
-        kind = _KINDS[method.client_streaming or method.name == FILE_RPC, method.server_streaming]
+        kind = _KINDS[method.client_streaming or method.name in FILE_RPCS, method.server_streaming]
         parse = partial(_parse, rpcs.reader(method.name))
         methods[method.name] = kind(_handler(rpcs, method), parse, serialize)
     server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(SERVICE_NAME, methods)])
@@ -72,9 +72,9 @@ def _handler(rpcs: Rpcs, method: MethodDescriptor) -> Callable[[Any, Context], A
         credential = Credential(header, lambda: context.peer().rpartition(":")[0])
         try:
             with rpcs.call(name):
-                if name == FILE_RPC:
+                if name in FILE_RPCS:
                     async with rpcs.upload(credential):
-                        request = await anext(_requests(context), pb.AuditFileRequest())
+                        request = await anext(_requests(context), getattr(pb, method.input_type.name)())
                 answer = rpc(credential, _requests(context) if reads else _parsed(request))
                 if not writes:
                     return await answer

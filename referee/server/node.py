@@ -11,7 +11,7 @@ from grpc_reflection.v1alpha import reflection
 
 from referee.server.addresses import Address
 from referee.server.grpc import SERVICE_NAME, add_handlers
-from referee.server.rpcs import FILE_RPC, Observer, Rpcs
+from referee.server.rpcs import FILE_RPCS, Observer, Rpcs
 from referee.server.tls import Certificate
 from referee.service import Referee
 
@@ -49,7 +49,7 @@ async def serving(
             ("grpc.so_reuseport", 0),  # else a second server binds a used port without a word
             ("grpc.http2.lookahead_bytes", _WINDOW_BYTES),
             # gRPC has one limit for all RPCs. Each one's own is checked as its requests are read.
-            ("grpc.max_receive_message_length", rpcs.most_bytes(FILE_RPC)),
+            ("grpc.max_receive_message_length", max(map(rpcs.most_bytes, FILE_RPCS))),
             # Pings find the connections whose other end is gone, which frees their streams.
             ("grpc.keepalive_time_ms", int(keepalive * 1000)),
             ("grpc.keepalive_timeout_ms", int(min(keepalive, 20) * 1000)),

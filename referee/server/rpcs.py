@@ -1,9 +1,10 @@
 """Each RPC once: from a credential and a request to the response, with no transport in it."""
 
 import asyncio
+import json
 import time
 from collections import Counter
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Iterator
 from contextlib import aclosing, asynccontextmanager, contextmanager
 from importlib.metadata import version
 from typing import Any
@@ -16,7 +17,7 @@ from referee.engine.rules import PRESETS
 from referee.engine.seats import Seat
 from referee.faults import refusal_for
 from referee.log.files import MAX_FILE_BYTES
-from referee.protocol import CallReason, Player
+from referee.protocol import CallReason, NamedFile, Player
 from referee.protocol.arguments import expect
 from referee.server import streams
 from referee.server.gate import Credential, Gate
@@ -32,8 +33,8 @@ from referee.wire.values import from_wire, member, move_from_wire, move_to_wire,
 SERVICE = pb.DESCRIPTOR.services_by_name["RefereeService"]
 Observer = Callable[[str, str, float], None]
 """Told of each finished call: the RPC, "OK" or the refusal's reason, and the seconds that it took."""
-FILE_RPC = "AuditFile"
-"""Its one request holds a whole file, so a transport reads it inside `Rpcs.upload`."""
+FILE_RPCS = ("AuditFile", "TallyFiles")
+"""The one request of each holds whole files, so a transport reads it inside `Rpcs.upload`."""
 
 _BYTES_A_REQUEST = 1000
 """Reading deals takes time, so a stranger's large game counts as several requests."""
@@ -59,7 +60,7 @@ class Rpcs:
 
     def most_bytes(self, rpc: str) -> int:
         """Of one request."""
-        return min(self._referee.limits.message_bytes + MAX_FILE_BYTES * (rpc == FILE_RPC), 2**31 - 1)
+        return min(self._referee.limits.message_bytes + MAX_FILE_BYTES * (rpc in FILE_RPCS), 2**31 - 1)
 
     def reader(self, rpc: str) -> Callable[[bytes], Any]:
         """Of this RPC's requests."""
@@ -108,6 +109,11 @@ class Rpcs:
 
     async def _caller(self, credential: Credential, game_id: str, seat: int = 0) -> Caller:
         return (await self._gate.caller(credential)).naming(game_id, optional_member(Seat, seat))
+
+    def _check_size(self, request: Any, files: Iterable[bytes]) -> None:
+        """Only the files may go beyond the limit on a message."""
+        if request.ByteSize() - sum(map(len, files)) > (most := self._referee.limits.message_bytes):
+            raise oversized(most)
 
     async def ListPresets(
         self, credential: Credential, request: pb.ListPresetsRequest
@@ -230,8 +236,7 @@ class Rpcs:
         return pb.AuditRecordResponse(report=report_to_wire(audited))
 
     async def AuditFile(self, credential: Credential, request: pb.AuditFileRequest) -> pb.AuditFileResponse:
-        if request.ByteSize() - len(request.file) > (most := self._referee.limits.message_bytes):
-            raise oversized(most)
+        self._check_size(request, [request.file])
         audited = await self._referee.audit_record(
             await self._gate.caller(credential),
             request.file,
@@ -246,6 +251,22 @@ class Rpcs:
             page=request.page,
         )
         return pb.AuditFileResponse(report=report_to_wire(audited))
+
+    async def TallyFiles(
+        self, credential: Credential, request: pb.TallyFilesRequest
+    ) -> pb.TallyFilesResponse:
+        self._check_size(request, (file.content for file in request.files))
+        tallied = await self._referee.tally_files(
+            await self._gate.caller(credential),
+            (NamedFile(file.name, file.content, file.answers) for file in request.files),
+            roster=request.roster,
+            rank_by=request.rank_by,
+            preset=request.preset,
+            options=request.options,
+            answers=request.answers,
+            public_key=request.public_key,
+        )
+        return pb.TallyFilesResponse(json=json.dumps(tallied.standings), csv=tallied.csv)
 
     async def ReplaceSeat(
         self, credential: Credential, request: pb.ReplaceSeatRequest

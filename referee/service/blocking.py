@@ -74,6 +74,7 @@ class BlockingReferee:
     export_log = _blocking(Referee.export_log)
     audit_game = _blocking(Referee.audit_game)
     audit_record = _blocking(Referee.audit_record)
+    tally_files = _blocking(Referee.tally_files)
     replace_seat = _blocking(Referee.replace_seat)
     issue_token = _blocking(Referee.issue_token)
     set_away = _blocking(Referee.set_away)

@@ -21,9 +21,11 @@ from referee.protocol import (
     GameView,
     Hint,
     Joined,
+    NamedFile,
     Player,
     Receipt,
     Setup,
+    Tallied,
     Update,
 )
 from referee.protocol.arguments import (
@@ -36,6 +38,7 @@ from referee.protocol.arguments import (
 )
 from referee.protocol.replies import GameState
 from referee.protocol.setup import GivenMove, expect_setup
+from referee.protocol.tallies import checked_files, tally_terms
 from referee.protocol.tokens import Role, Token
 from referee.service.access.callers import CREATORS, VIEWERS, Bearer, Caller, an_id, require
 from referee.service.access.keys import Keys, claim, derive
@@ -303,6 +306,25 @@ class Referee:
             return await workers.audit(
                 data, name=name, preset=preset, solve=solve, replay=replay, page=page, **terms
             )
+
+    async def tally_files(
+        self,
+        caller: Caller,
+        files: Iterable[NamedFile],
+        *,
+        roster: str = "",
+        rank_by: str | Iterable[str] = (),
+        preset: str = "",
+        options: Mapping[str, bool | int | str] | None = None,
+        answers: Iterable[str] = (),
+        public_key: str | Iterable[str] = "",
+    ) -> Tallied:
+        """What `referee tally` gives for a folder of these files. `roster` is the name of one of them."""
+        require(caller, *CREATORS)
+        expect_text(preset=preset)
+        terms = tally_terms(roster, rank_by, audit_terms(options, answers, public_key, ()))
+        async with self._workers_for(caller).place() as workers:
+            return await workers.tally(checked_files(files), preset=preset, **terms)
 
     async def replace_seat(
         self,

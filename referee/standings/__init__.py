@@ -1,6 +1,6 @@
 """Many games added up: who won, who bid, and whether anybody's cards were too good for chance.
 
-reports -> `games` -> `teams` (who is who) -> `copies` (each game once) -> `totals` -> `ranking`
+`files` -> reports -> `games` -> `teams` (who is who) -> `copies` (each game once) -> `totals` -> `ranking`
 """
 
 from referee.standings.answers import Answers

@@ -1714,6 +1714,140 @@ class AuditFileResponse(_message.Message):
 Global___AuditFileResponse: _TypeAlias = AuditFileResponse  # noqa: Y015
 
 @_typing.final
+class NamedFile(_message.Message):
+    """One file among several."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    CONTENT_FIELD_NUMBER: _builtins.int
+    ANSWERS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """A name or a path of at most 255 characters, which no other of the files has. Its ending tells whether the file
+    may hold games.
+    """
+    content: _builtins.bytes
+    """The file as it was saved."""
+    @_builtins.property
+    def answers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Lines that are added to this file alone, to answer its questions. At most 100, each of at most 4,000 characters."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        content: _builtins.bytes = ...,
+        answers: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "content", b"content", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NamedFile: _TypeAlias = NamedFile  # noqa: Y015
+
+@_typing.final
+class TallyFilesRequest(_message.Message):
+    """Files to rank, as `referee tally` ranks a folder."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class OptionsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    FILES_FIELD_NUMBER: _builtins.int
+    ROSTER_FIELD_NUMBER: _builtins.int
+    RANK_BY_FIELD_NUMBER: _builtins.int
+    PRESET_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    ANSWERS_FIELD_NUMBER: _builtins.int
+    PUBLIC_KEY_FIELD_NUMBER: _builtins.int
+    roster: _builtins.str
+    """The name of the one of `files` that lists the teams and their players, if there is one."""
+    preset: _builtins.str
+    """A preset that replaces each record's own rules. Logs keep theirs."""
+    public_key: _builtins.str
+    """The key, in hex, that must have sealed each log. Of several, with spaces between, any will do."""
+    @_builtins.property
+    def files(self) -> _containers.RepeatedCompositeFieldContainer[Global___NamedFile]:
+        """At most 2,000, of 32 MiB in all."""
+
+    @_builtins.property
+    def rank_by(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The tie-breaks in order, such as "wins" and "margin". See docs/tally.md."""
+
+    @_builtins.property
+    def options(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Options that amend each record's rules."""
+
+    @_builtins.property
+    def answers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Lines for all the files, such as "Ended: time". At most 100, each of at most 4,000 characters."""
+
+    def __init__(
+        self,
+        *,
+        files: _abc.Iterable[Global___NamedFile] | None = ...,
+        roster: _builtins.str = ...,
+        rank_by: _abc.Iterable[_builtins.str] | None = ...,
+        preset: _builtins.str = ...,
+        options: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        answers: _abc.Iterable[_builtins.str] | None = ...,
+        public_key: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "files", b"files", "options", b"options", "preset", b"preset", "public_key", b"public_key", "rank_by", b"rank_by", "roster", b"roster"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TallyFilesRequest: _TypeAlias = TallyFilesRequest  # noqa: Y015
+
+@_typing.final
+class TallyFilesResponse(_message.Message):
+    """The standings. A file that cannot be counted is listed in them, and is no error."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    JSON_FIELD_NUMBER: _builtins.int
+    CSV_FIELD_NUMBER: _builtins.int
+    json: _builtins.str
+    """As `referee tally --json` prints them."""
+    csv: _builtins.str
+    """As `referee tally --csv` writes them, without the checksum."""
+    def __init__(
+        self,
+        *,
+        json: _builtins.str = ...,
+        csv: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["csv", b"csv", "json", b"json"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TallyFilesResponse: _TypeAlias = TallyFilesResponse  # noqa: Y015
+
+@_typing.final
 class ReplaceSeatRequest(_message.Message):
     """Who is to have a seat. With neither `bot` nor `player`, whoever gets the new invite."""
 

@@ -113,6 +113,11 @@ class RefereeServiceStub(object):
                 request_serializer=referee_dot_v1_dot_referee__pb2.AuditFileRequest.SerializeToString,
                 response_deserializer=referee_dot_v1_dot_referee__pb2.AuditFileResponse.FromString,
                 _registered_method=True)
+        self.TallyFiles = channel.unary_unary(
+                '/referee.v1.RefereeService/TallyFiles',
+                request_serializer=referee_dot_v1_dot_referee__pb2.TallyFilesRequest.SerializeToString,
+                response_deserializer=referee_dot_v1_dot_referee__pb2.TallyFilesResponse.FromString,
+                _registered_method=True)
         self.ReplaceSeat = channel.unary_unary(
                 '/referee.v1.RefereeService/ReplaceSeat',
                 request_serializer=referee_dot_v1_dot_referee__pb2.ReplaceSeatRequest.SerializeToString,
@@ -267,6 +272,13 @@ class RefereeServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def TallyFiles(self, request, context):
+        """The standings of an evening's sheets, workbooks and logs. For whoever may create games.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ReplaceSeat(self, request, context):
         """Gives a seat to somebody else, which ends its old token, invite and streams. For the host.
         """
@@ -400,6 +412,11 @@ def add_RefereeServiceServicer_to_server(servicer, server):
                     servicer.AuditFile,
                     request_deserializer=referee_dot_v1_dot_referee__pb2.AuditFileRequest.FromString,
                     response_serializer=referee_dot_v1_dot_referee__pb2.AuditFileResponse.SerializeToString,
+            ),
+            'TallyFiles': grpc.unary_unary_rpc_method_handler(
+                    servicer.TallyFiles,
+                    request_deserializer=referee_dot_v1_dot_referee__pb2.TallyFilesRequest.FromString,
+                    response_serializer=referee_dot_v1_dot_referee__pb2.TallyFilesResponse.SerializeToString,
             ),
             'ReplaceSeat': grpc.unary_unary_rpc_method_handler(
                     servicer.ReplaceSeat,
@@ -851,6 +868,33 @@ class RefereeService(object):
             '/referee.v1.RefereeService/AuditFile',
             referee_dot_v1_dot_referee__pb2.AuditFileRequest.SerializeToString,
             referee_dot_v1_dot_referee__pb2.AuditFileResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def TallyFiles(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/referee.v1.RefereeService/TallyFiles',
+            referee_dot_v1_dot_referee__pb2.TallyFilesRequest.SerializeToString,
+            referee_dot_v1_dot_referee__pb2.TallyFilesResponse.FromString,
             options,
             channel_credentials,
             insecure,

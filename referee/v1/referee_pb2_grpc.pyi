@@ -67,6 +67,8 @@ class RefereeServiceStub:
     """The audit of an uploaded log, typed record or Trickster export. For whoever may create games."""
     AuditFile: _grpc.UnaryUnaryMultiCallable[_referee_pb2.AuditFileRequest, _referee_pb2.AuditFileResponse]
     """The same with the file in one request, as a browser must send it. For whoever may create games."""
+    TallyFiles: _grpc.UnaryUnaryMultiCallable[_referee_pb2.TallyFilesRequest, _referee_pb2.TallyFilesResponse]
+    """The standings of an evening's sheets, workbooks and logs. For whoever may create games."""
     ReplaceSeat: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ReplaceSeatRequest, _referee_pb2.ReplaceSeatResponse]
     """Gives a seat to somebody else, which ends its old token, invite and streams. For the host."""
     SetAway: _grpc.UnaryUnaryMultiCallable[_referee_pb2.SetAwayRequest, _referee_pb2.SetAwayResponse]
@@ -123,6 +125,8 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     """The audit of an uploaded log, typed record or Trickster export. For whoever may create games."""
     AuditFile: _aio.UnaryUnaryMultiCallable[_referee_pb2.AuditFileRequest, _referee_pb2.AuditFileResponse]  # type: ignore[assignment]
     """The same with the file in one request, as a browser must send it. For whoever may create games."""
+    TallyFiles: _aio.UnaryUnaryMultiCallable[_referee_pb2.TallyFilesRequest, _referee_pb2.TallyFilesResponse]  # type: ignore[assignment]
+    """The standings of an evening's sheets, workbooks and logs. For whoever may create games."""
     ReplaceSeat: _aio.UnaryUnaryMultiCallable[_referee_pb2.ReplaceSeatRequest, _referee_pb2.ReplaceSeatResponse]  # type: ignore[assignment]
     """Gives a seat to somebody else, which ends its old token, invite and streams. For the host."""
     SetAway: _aio.UnaryUnaryMultiCallable[_referee_pb2.SetAwayRequest, _referee_pb2.SetAwayResponse]  # type: ignore[assignment]
@@ -266,6 +270,14 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.AuditFileResponse, _abc.Awaitable[_referee_pb2.AuditFileResponse]]:
         """The same with the file in one request, as a browser must send it. For whoever may create games."""
+
+    @_abc_1.abstractmethod
+    def TallyFiles(
+        self,
+        request: _referee_pb2.TallyFilesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.TallyFilesResponse, _abc.Awaitable[_referee_pb2.TallyFilesResponse]]:
+        """The standings of an evening's sheets, workbooks and logs. For whoever may create games."""
 
     @_abc_1.abstractmethod
     def ReplaceSeat(

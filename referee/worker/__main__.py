@@ -18,7 +18,7 @@ from referee.engine.refusals import Malformed
 from referee.worker import audits
 from referee.worker.messages import receive, send
 
-_LOADED_ON_DEMAND = ("referee.audit.log.auditor",)
+_JOBS = {b"audit": "referee.worker.audits", b"tally": "referee.worker.tallies"}
 _HAND = b"Players: Ann, Bo, Cy, Di\nContract: Ann 4 uptown hearts\n1. Ann: AS 3S 4S 2H\n2. Di: 5S 6S 7S 8S\n"
 _SHEET = b"Rules: classic\nPlayers: Ann, Bo, Cy, Di\nHand,Bidder,Bid,Books\n1,Ann,4 low,11\n2,Bo,3 no,8\n"
 _RUNS_TO_SPECIALIZE = 10
@@ -26,9 +26,9 @@ _RUNS_TO_SPECIALIZE = 10
 
 
 def _answer_request() -> None:
-    header, *files = receive(sys.stdin.buffer)
+    job, settings, *files = receive(sys.stdin.buffer)
     try:
-        reply = ["", *audits.answer(*files, **json.loads(header))]
+        reply = ["", *import_module(_JOBS[job]).answer(*files, **json.loads(settings))]
     except Malformed as error:
         reply = [str(error)]
     send(sys.stdout.buffer, [part.encode(errors="replace") for part in reply])
@@ -36,7 +36,7 @@ def _answer_request() -> None:
 
 def _warm_up() -> None:
     """Does ahead of time what every child would repeat: imports, and compiling patterns and the page's template."""
-    for module in _LOADED_ON_DEMAND:
+    for module in (*_JOBS.values(), "referee.audit.log.auditor"):
         import_module(module)
     audits.answer(_SHEET, page=True)
     for _ in range(_RUNS_TO_SPECIALIZE):

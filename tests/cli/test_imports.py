@@ -45,7 +45,7 @@ def test_a_flag_brings_in_only_the_parser():
 
 def test_the_worker_loads_neither_the_log_audit_nor_the_command_line():
     request = io.BytesIO()
-    send(request, [b"{}", RECORD.read_bytes()])
+    send(request, [b"audit", b"{}", RECORD.read_bytes()])
     loaded = loaded_by("referee.worker", "once", given=request.getvalue())
     assert not loaded & {*UNNEEDED, "typer", "rich"}
 

@@ -57,7 +57,7 @@ class Table:
 
 
 @contextmanager
-def refused(reason, rule=None):
+def refused(reason, rule=None, words=""):
     """The block must fail with this reason, its status code and a sentence."""
     with pytest.raises(grpc.RpcError) as caught:
         yield
@@ -67,3 +67,4 @@ def refused(reason, rule=None):
     assert caught.value.details() == refusal.message
     assert refusal.message.endswith((".", "?")) and " " in refusal.message
     assert rule is None or refusal.rule == rule
+    assert words in refusal.message

@@ -15,6 +15,7 @@ ALLOWED = {
     "CreateGame": {"operator"},
     "AuditRecord": {"operator"},
     "AuditFile": {"operator"},
+    "TallyFiles": {"operator"},
     "JoinGame": {"invite"},
     "MakeMove": {"N"},
     "Play": {"N"},
@@ -102,7 +103,7 @@ def test_a_missing_made_up_or_wrong_role_token_is_refused(closed, rpc):
     for role in table.tokens.keys() - ALLOWED[rpc]:
         with refused("NOT_ALLOWED"):
             call(closed, rpc, bearer(table.tokens[role]), game_id)
-    if rpc not in ("CreateGame", "AuditRecord", "AuditFile", "JoinGame", "ListGames"):
+    if rpc not in ("CreateGame", "AuditRecord", "AuditFile", "TallyFiles", "JoinGame", "ListGames"):
         for role in ("N", "host", "spectator"):
             with refused("NOT_ALLOWED"):
                 call(closed, rpc, bearer(elsewhere.tokens[role]), game_id)

@@ -171,6 +171,7 @@ def all_that_is_seen(server, game, deal, moves, who):
             "CreateGame",
             "AuditRecord",
             "AuditFile",
+            "TallyFiles",
         }
         assert seen.keys() | about_no_game == set(
             pb.DESCRIPTOR.services_by_name["RefereeService"].methods_by_name

@@ -82,6 +82,11 @@ export class Referee {
     return (await this.call((rpc, options) => rpc.auditFile(request, { ...options, timeoutMs: AUDIT_MILLIS }))).report!;
   }
 
+  /** The standings of sheets, workbooks and logs, as JSON and as CSV. */
+  tallyFiles(request: MessageInitShape<typeof pb.TallyFilesRequestSchema>): Promise<pb.TallyFilesResponse> {
+    return this.call((rpc, options) => rpc.tallyFiles(request, { ...options, timeoutMs: AUDIT_MILLIS }));
+  }
+
   /** The stored games that match, oldest first, over all pages. */
   async *listGames(filter: MessageInitShape<typeof pb.ListGamesRequestSchema> = {}): AsyncGenerator<pb.GameSummary> {
     let pageToken = "";

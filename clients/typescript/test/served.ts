@@ -102,6 +102,7 @@ test("cover, a time bank, the last hand and a concession, in a log that the veri
     [(await host.audit()).verdict, (await referee.auditFile({ file: log })).verdict],
     ["clean", "clean"],
   );
+  assert.equal(JSON.parse((await referee.tallyFiles({ files: [{ name: "game.jsonl", content: log }] })).json).games, 1);
   for (const type of ["player_away", "player_back", "bank_spent", "last_hand_called", "conceded", "cards_shown"]) {
     assert.match(String(log), new RegExp(`"type":"${type}"`));
   }

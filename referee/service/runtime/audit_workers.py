@@ -1,4 +1,4 @@
-"""Audits for callers. Each runs in a process of its own, at low priority, so that no live game waits for one."""
+"""Audits and tallies for callers. Each runs in its own process, at low priority, so that no live game waits."""
 
 import asyncio
 import json
@@ -8,11 +8,15 @@ from typing import Self
 
 from referee.engine.refusals import Refused
 from referee.log.files import MAX_FILE_BYTES
-from referee.protocol import Audited, CallReason
+from referee.protocol import Audited, CallReason, NamedFile, Tallied
+from referee.protocol.arguments import file_bytes
 from referee.service.runtime.worker_pool import WorkerPool
 
 _AT_ONCE = 2
 _MOST_SECONDS = 120
+_MOST_FILES = 2000
+_MOST_ANSWER_BYTES = 4_100_000
+"""A little under what a gRPC client takes by default."""
 
 
 class AuditWorkers:
@@ -37,14 +41,28 @@ class AuditWorkers:
         """`settings` go as JSON to `referee.worker.audits.answer`."""
         if len(data) > MAX_FILE_BYTES:
             raise _too_large()
-        head, replay, page = await self._ask(settings, [data])
+        head, replay, page = await self._ask(b"audit", settings, [data])
         found = json.loads(head)
         return Audited(found["report"], found["text"], replay, page)
 
-    async def _ask(self, settings: Mapping[str, object], files: Sequence[bytes]) -> list[str]:
+    async def tally(self, files: Sequence[NamedFile], **settings: object) -> Tallied:
+        """`settings` go as JSON to `referee.worker.tallies.answer`. The files share the limits of one audit."""
+        contents = [file_bytes("A file's content", file.content) for file in files]
+        if len(files) > _MOST_FILES or sum(map(len, contents)) > MAX_FILE_BYTES:
+            limit = f"{_MOST_FILES:,} files, of {MAX_FILE_BYTES >> 20} MiB in all"
+            raise Refused(CallReason.TOO_LARGE, f"A tally can have at most {limit}.")
+        named = [(file.name, file.answers) for file in files]
+        standings, csv = await self._ask(b"tally", {**settings, "files": named}, contents)
+        if len(standings) + len(csv.encode()) > _MOST_ANSWER_BYTES:
+            raise Refused(
+                CallReason.TOO_LARGE, "These standings are too long for one answer. Use `referee tally`."
+            )
+        return Tallied(json.loads(standings), csv)
+
+    async def _ask(self, job: bytes, settings: Mapping[str, object], files: Sequence[bytes]) -> list[str]:
         try:
             async with self._running, asyncio.timeout(_MOST_SECONDS):
-                reply = await self._pool.ask([json.dumps(settings).encode(), *files])
+                reply = await self._pool.ask([job, json.dumps(settings).encode(), *files])
         except TimeoutError:
             raise Refused(CallReason.TOO_LARGE, f"The audit took over {_MOST_SECONDS} seconds.") from None
         mistake, *answer = (part.decode() for part in reply)
