@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import asdict, field, frozen
 
 from referee.audit.analysis import BestPlay, JudgedClaim
 from referee.audit.finding import given
 from referee.audit.sheet import Result
+from referee.engine.cards import Cards
 from referee.engine.contract import Contract
 from referee.engine.events import CardPlayed, Event
 from referee.engine.evolve import evolve
@@ -19,6 +20,20 @@ from referee.engine.scoring import boston
 from referee.engine.seats import Seat, Tally, Team
 from referee.engine.state import State
 from referee.records.record import Sides, WrittenBid
+
+
+class WantedCards(NamedTuple):
+    """A seat whose unplayed cards would settle a play or a claim."""
+
+    seat: Seat
+    held: Cards
+    """Those that are known, and how many more there are."""
+    possible: Cards
+    is_listed: bool
+    """The record has a `Left` line for the seat already, and may have only one."""
+    before: str
+    after: str
+    """With the cards between them, these two make the line to add at the end of the file."""
 
 
 @frozen(kw_only=True)
@@ -55,6 +70,7 @@ class HandReport:
     """On reneges."""
     claim: JudgedClaim | None = None
     """A record's. Where it is false, `books` and `points` are those of best play from there."""
+    wanted: tuple[WantedCards, ...] = field(default=(), repr=False)
     score: Tally
     """The totals after this hand and its ruling."""
     before: State = field(repr=False)

@@ -50,6 +50,8 @@ class ReportData:
     """What the file cannot show, and what would settle it."""
     notes: tuple[str, ...] = ()
     """What was assumed, and what a reader should know, such as that the host gave the deals."""
+    advice: tuple[str, ...] = ()
+    """The sentences within those above that say what to type, which a page with buttons leaves out."""
     questions: tuple[Question, ...] = ()
     """What must be answered before a record with several readings can be judged."""
     games: tuple[ReportData, ...] = ()

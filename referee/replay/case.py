@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar, cast
 import attrs
 
 from referee.audit.finding import Fault, Finding, OpenPlay, Verdict
-from referee.audit.hand_report import HandReport
+from referee.audit.hand_report import HandReport, WantedCards
 from referee.audit.report import Report
 from referee.audit.sheet import kitty_book
 from referee.audit.text import (
@@ -29,6 +29,7 @@ from referee.narration import printable, why_ended, why_points
 from referee.options.sheet import rule_sheet
 from referee.records.record import Question
 from referee.replay import schema
+from referee.replay.choices import contract_choices
 from referee.replay.script import seat_texts, table_script
 from referee.replay.steps import HandReplay, replays
 
@@ -93,6 +94,7 @@ def _case(report: Report) -> schema.Case:
         "proved": list(report.proved),
         "unchecked": [each for each in report.unchecked if not each.endswith(open_messages)],
         "notes": list(report.notes),
+        "advice": list(report.advice),
         "solvable": any(map(_all_known, hands)),
         "rules": None
         if rules is None
@@ -102,7 +104,9 @@ def _case(report: Report) -> schema.Case:
             "kittyBook": kitty_book(rules),
             "deck": list(deck(rules.jokers)),
             "tricks": rules.hand_size,
+            "contracts": contract_choices(rules),
         },
+        "wanted": [],
         "questions": [],
         "hands": [],
         "texts": [],
@@ -110,6 +114,7 @@ def _case(report: Report) -> schema.Case:
     case = _escaped(case)
     # These escape their own text.
     case["questions"] = list(map(_question, report.questions))
+    case["wanted"] = [_wanted(hand, each) for hand in report.hands for each in hand.wanted]
     case["hands"], case["texts"] = table_script(hands)
     return case
 
@@ -129,6 +134,20 @@ def _question(question: Question) -> schema.Question:
         {"label": printable(label), "line": line} for label, line in question.answers
     ]
     return {"line": question.line, "message": printable(question.message), "answers": answers}
+
+
+def _wanted(hand: HandReport, wanted: WantedCards) -> schema.WantedCards:
+    return {
+        "hand": hand.number,
+        "seat": wanted.seat,
+        "name": printable(hand.who(wanted.seat)),
+        "count": wanted.held.count,
+        "known": list(wanted.held),
+        "possible": list(wanted.possible),
+        "listed": wanted.is_listed,
+        "before": wanted.before,
+        "after": wanted.after,
+    }
 
 
 def _headline(report: Report) -> str:
@@ -215,7 +234,8 @@ def _open_play(play: OpenPlay, replayed: HandReplay | None) -> schema.OpenPlay:
 
 def _row(hand: HandReport, before: HandReport) -> schema.Row:
     """A hand on the score sheet."""
-    bid, ruling, claim = hand.bid, _penalty(hand), hand.claim
+    bid, ruling = hand.bid, _penalty(hand)
+    reneges = hand.ruling.reneges if hand.ruling else Tally()
     return {
         "number": hand.number,
         "contract": f"{hand.who(bid.bidder) if bid.bidder else hand.sides[bid.team]}, {bid}" if bid else "",
@@ -231,7 +251,7 @@ def _row(hand: HandReport, before: HandReport) -> schema.Row:
         "ruled": {"books": _counts(ruling.books), "points": _counts(ruling.points)} if ruling else None,
         "rulings": list(ruling_lines(hand)),
         "why": _why_points(hand),
-        "claimOpen": claim is not None and claim.good is None,
+        "reneges": {"NS": reneges.ns, "EW": reneges.ew},
         "bestPlay": list(best_play_lines(hand)),
     }
 

@@ -111,10 +111,46 @@ class Row(TypedDict):
     rulings: list[str]
     why: str
     """How the books that stand come to the points. Empty if none were scored."""
-    claimOpen: bool
-    """Whether somebody claimed the rest, and the known cards do not settle it."""
+    reneges: TeamCounts
     bestPlay: list[str]
     """What best play gives, in sentences."""
+
+
+class WantedCards(TypedDict):
+    """A seat whose unplayed cards would settle a play or a claim."""
+
+    hand: int
+    seat: Seat
+    name: str
+    count: int
+    known: list[str]
+    possible: list[str]
+    listed: bool
+    """The record has a line for them already, and may have only one."""
+    before: str
+    """With the cards and `after`, the line to add at the end of the file. Like an answer's, it is not escaped."""
+    after: str
+
+
+class AcesChoice(TypedDict):
+    rank: str
+    usual: bool
+    """Whether the rules have aces so, unless somebody says otherwise."""
+    declared: str
+    """What it adds to the contract."""
+    options: dict[str, str]
+    """What it changes in the rules."""
+
+
+class ContractChoices(TypedDict):
+    """The contracts that break no rule."""
+
+    levels: dict[str, list[int]]
+    """For each trump."""
+    aces: dict[str, list[AcesChoice]]
+    """For each direction in which they may rank either way."""
+    firstLeader: dict[Seat, Seat]
+    """For each bidder, unless it depends on who dealt."""
 
 
 class RulesShown(TypedDict):
@@ -123,6 +159,7 @@ class RulesShown(TypedDict):
     kittyBook: str
     deck: list[str]
     tricks: int
+    contracts: ContractChoices
 
 
 # `from` is a keyword, so this one cannot be a class. Each of `plays` is a seat and a card, such as "NAS", in order
@@ -171,6 +208,8 @@ class SharedScene(TypedDict):
     """A number for each team, with a space between."""
     score: str
     """A number for each team, with a space between."""
+    scoreIs: Literal["before", "after"]
+    """Whether `score` counts this hand yet."""
     stopped: str
     byBot: str
 
@@ -250,6 +289,9 @@ class Case(TypedDict):
     proved: list[str]
     unchecked: list[str]
     notes: list[str]
+    advice: list[str]
+    """The sentences within those above that say what to type."""
+    wanted: list[WantedCards]
     solvable: bool
     """Whether any hand has all its cards known."""
     rules: RulesShown | None

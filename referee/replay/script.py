@@ -108,6 +108,7 @@ def _shared_scene(replayed: HandReplay, step: int, state: State) -> schema.Share
         "needs": str(contract.books_needed if contract else ""),
         "books": _counts(books_so_far(state)),
         "score": _counts(replayed.score_at(step)),
+        "scoreIs": "after" if replayed.is_over(step) and replayed.hand.complete else "before",
         "stopped": stop_text(state, replayed.hand.names),
         "byBot": replayed.bots_text(step),
     }

@@ -110,10 +110,13 @@ class HandReplay(NamedTuple):
                 parts.append(f"{called(seat, hand.names)}: {which}")
         return "; ".join(parts)
 
+    def is_over(self, step: int) -> bool:
+        scored = any(isinstance(event, HandScored) for event in self.hand.events[max(step - 1, 0) : step + 1])
+        return scored or step == len(self.seqs) - 1
+
     def score_at(self, step: int) -> Tally:
         """After rulings, which the states know nothing of."""
-        scored = any(isinstance(event, HandScored) for event in self.hand.events[max(step - 1, 0) : step + 1])
-        return self.hand.score if scored or step == len(self.seqs) - 1 else self.score_before
+        return self.hand.score if self.is_over(step) else self.score_before
 
     def step_of(self, finding: Finding) -> int:
         """The event that shows the finding best."""

@@ -105,7 +105,9 @@ def test_lost_messages_bring_no_gap_no_repeat_and_no_doubled_move(then, server, 
     with Proxy(server.address) as proxy:
         proxy.lose_reply(then)  # the answer to JoinGame
         faults = cycle([(proxy.lose_reply, 1), (proxy.lose_request, 2), (proxy.lose_reply, 3)])
-        with started(*typescript("test/short-deadlines"), table.created.invites["N"], proxy.address) as player:
+        with started(
+            *typescript("test/short-deadlines"), table.created.invites["N"], proxy.address
+        ) as player:
             armed = 1
             while not select.select([player.stdout], [], [], 0.002)[0]:  # It prints only at the end.
                 if proxy.faults == armed:

@@ -24,6 +24,9 @@ from referee.records.record import Unreadable
 Lines = Sequence[tuple[int, str]]
 
 
+_GIVE_THE_KEY = "Give the server's with --public-key."
+
+
 def audit_log(text: str, keys: Sequence[str], receipts: Sequence[Receipted]) -> Report:
     """Raises `Unreadable`."""
     lines = log_lines(text)
@@ -159,9 +162,7 @@ class _LogAudit:
             self.proved.append(f"Origin: the log is authentic, sealed with the given key {seal.key}.")
         else:
             self.proved.append(f"Seal: the log is as the holder of the key {seal.key} exported it.")
-            self.unchecked.append(
-                "Origin is unchecked: anyone can make a key. Give the server's with --public-key."
-            )
+            self.unchecked.append(f"Origin is unchecked: anyone can make a key. {_GIVE_THE_KEY}")
         if seal.head_seq > seal.seq:
             self.unchecked.append(
                 f"Entries {seal.seq + 1:,} to {seal.head_seq:,}: their hand was still being played at export."
@@ -203,6 +204,7 @@ class _LogAudit:
             given_deals=table.opening.given_deals,
             proved=tuple(self.proved),
             unchecked=tuple(self.unchecked),
+            advice=(_GIVE_THE_KEY,),
             notes=tuple(self._notes()),
         )
 

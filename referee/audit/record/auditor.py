@@ -8,13 +8,14 @@ import attrs
 from referee.audit.analysis import JudgedClaim
 from referee.audit.budgeted_solver import BudgetedSolver
 from referee.audit.finding import Fault, Finding, OpenPlay, verdict_on
-from referee.audit.hand_report import HandReport
+from referee.audit.hand_report import HandReport, WantedCards
 from referee.audit.record.auction import Auction, settle_auction
 from referee.audit.record.counts import Counts
 from referee.audit.record.findings import Findings
 from referee.audit.record.judged import JudgedHand
 from referee.audit.record.steps import early_end, steps
 from referee.audit.record.totals import RunningScore
+from referee.audit.record.wanted import wanted_cards
 from referee.audit.record.winners import check_winners
 from referee.audit.record.written import WrittenResult
 from referee.audit.report import Report
@@ -47,6 +48,7 @@ class _Play(NamedTuple):
     events: tuple[Event, ...] = ()
     winners: tuple[Seat, ...] = ()
     claim: JudgedClaim | None = None
+    wanted: tuple[WantedCards, ...] = ()
 
 
 def judge(record: Record, kind: Kind, solver: BudgetedSolver) -> Judgement:
@@ -128,6 +130,7 @@ class _RecordAudit:
             proved=tuple(self._proved()),
             unchecked=(*findings.doubts, *self._not_judged(), *findings.unchecked),
             notes=tuple(dict.fromkeys((*record.notes, *findings.notes))),
+            advice=tuple(dict.fromkeys(findings.advice)),
         )
 
     def _proved(self) -> list[str]:
@@ -206,6 +209,7 @@ class _RecordAudit:
             ruling=result.ruling,
             adjustment=hand.adjustment,
             claim=play.claim,
+            wanted=play.wanted,
             score=game.score,
             before=play.before,
             events=() if auction.written else play.events,
@@ -232,7 +236,10 @@ class _RecordAudit:
         if result.books and (stop := _stop(hand, counts.claim)) and len(winners) < rules.hand_size:
             events += tuple(early_end(reduce(evolve, events, before), stop))
             winners += [taker_of_the_rest(stop)] * (rules.hand_size - len(winners))
-        return _Play(result, before, events, tuple(winners), counts.claim)
+        is_last = hand is self.record.hands[-1]
+        # An export has no line for the cards that are left.
+        wanted = tuple(wanted_cards(judged, counts.claim, is_last=is_last)) if self.kind == "typed" else ()
+        return _Play(result, before, events, tuple(winners), counts.claim, wanted)
 
     def _take_plays(self, judged: JudgedHand) -> None:
         layout, judge, findings = judged.layout, judged.play, self.findings
@@ -241,6 +248,7 @@ class _RecordAudit:
         hand, who = f"Hand {layout.hand.number}: ", layout.hand.who
         findings.faults += judge.findings
         findings.doubts += [hand + doubt for doubt in judge.doubts]
+        findings.advice += judge.advice
         self.open_plays += judge.open_plays
         self._cards += sum(len(trick.cards) for trick in layout.hand.tricks)
         self._cleared += judge.cleared
@@ -248,7 +256,8 @@ class _RecordAudit:
         if not layout.tricks:
             self._unplayed.append(layout.hand)
         elif len(layout.tricks[0].due) > 1:
-            findings.unchecked.append(f'{hand}the first lead, since the dealer is unknown. Add "Dealer:".')
+            advice = findings.advise('Add "Dealer:".')
+            findings.unchecked.append(f"{hand}the first lead, since the dealer is unknown. {advice}")
         for trick, play in layout.deduced:
             findings.notes.append(f"{hand}{who(play.seat)}'s ? in trick {trick} can only be the {play.card}.")
         for number, (laid, winner) in enumerate(zip(layout.tricks, judge.takers, strict=False), 1):
@@ -261,7 +270,7 @@ class _RecordAudit:
         if judge.findings:
             findings.notes += self.record.caveats
         if sum(each.reason == Reason.NOT_YOUR_TURN for each in judge.findings) > 2:
-            findings.notes.append(
-                f"{hand}so many leads out of turn suggest a slip in the record. Check the contract and the "
-                "rules, and that each trick names its leader, not its winner."
+            advice = findings.advise(
+                "Check the contract and the rules, and that each trick names its leader, not its winner."
             )
+            findings.notes.append(f"{hand}so many leads out of turn suggest a slip in the record. {advice}")

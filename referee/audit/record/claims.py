@@ -24,6 +24,8 @@ class ClaimVerdict(NamedTuple):
     words: str
     winners: Sequence[Seat] | None = None
     """Who takes each trick that was left, if that is settled. A seat stands for its team."""
+    advice: str = ""
+    """What to type to settle it."""
 
 
 def judge_claim(
@@ -62,7 +64,9 @@ def judge_claim(
             [f'"Left {judged.layout.hand.names.get(each, each)}:"' for each in endgame.unlisted], "and"
         )
         return ClaimVerdict(
-            None, f"{claimed}, which the known cards do not settle. Enter {lines} with the cards held."
+            None,
+            f"{claimed}, which the known cards do not settle.",
+            advice=f"Enter {lines} with the cards held.",
         )
     cause = "nothing tells whose turn it was" if endgame.leader is None else "the audit's limit was reached"
     return ClaimVerdict(None, f"{claimed}, which is not settled, since {cause}.")

@@ -51,10 +51,10 @@ class Counts:
         hand, seat, findings = self.hand, claim.value, self.findings
         if not endgame.tricks_left:
             return self._ended(self.judged.result, "the play gives")
-        good, words, rest = judge_claim(seat, self.judged, endgame, table, self.solver)
+        good, words, rest, advice = judge_claim(seat, self.judged, endgame, table, self.solver)
         self.claim, result = JudgedClaim(seat, good), self.judged.completed(rest or ())
         if good is None:
-            self.written.doubt(words)
+            self.written.doubt(f"{words} {findings.advise(advice)}" if advice else words)
         elif good:
             findings.proved.append(f"Hand {hand.number}: {words}")
         else:

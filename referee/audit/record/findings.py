@@ -17,7 +17,13 @@ class Findings:
     """What the record asserts and does not settle. Any of these keeps it from being clean."""
     unchecked: list[str] = Factory(list)
     notes: list[str] = Factory(list)
+    advice: list[str] = Factory(list)
     counts_right: int = 0
+
+    def advise(self, sentence: str) -> str:
+        """Notes that this part of a message says what to type, and returns it."""
+        self.advice.append(sentence)
+        return sentence
 
     def wrong(self, hand: HandRecord, count: Count, what: str, truth: str, *, is_set: bool = False) -> None:
         reason, rule = (

@@ -6,6 +6,7 @@ import attrs
 
 from referee.audit.budgeted_solver import BudgetedSolver
 from referee.audit.finding import Verdict, verdict_on
+from referee.audit.hand_report import HandReport
 from referee.audit.record.questions import asking, audit_text
 from referee.audit.report import Report
 from referee.records.reader import Text
@@ -29,7 +30,9 @@ def audit_texts(texts: Sequence[Text], solver: BudgetedSolver) -> Report:
                 return asking([Question(error.line, f"{_name(text, number)}: {error.cause}", ())])
         if len(texts) == 1:
             return report
-        games.append(attrs.evolve(report, tab=text.page))
+        games.append(
+            attrs.evolve(report, tab=text.page, hands=tuple(_of_game(hand, number) for hand in report.hands))
+        )
         questions += [_addressed(each, text, number) for each in report.questions]
     if questions or not games:
         return asking(questions or [Question(None, "The file holds no hand.", ())])
@@ -48,6 +51,11 @@ def _name(text: Text, number: int) -> str:
 def _addressed(question: Question, text: Text, number: int) -> Question:
     answers = tuple(each._replace(line=f"{each.line} (game {number})") for each in question.answers)
     return Question(question.line, f"{_name(text, number)}: {question.message}", answers)
+
+
+def _of_game(hand: HandReport, number: int) -> HandReport:
+    wanted = tuple(each._replace(after=f"{each.after} (game {number})") for each in hand.wanted)
+    return attrs.evolve(hand, wanted=wanted) if wanted else hand
 
 
 def _together(games: Sequence[Report], notes: Sequence[str]) -> Report:

@@ -28,6 +28,8 @@ class PlayJudge:
         self.doubts: list[str] = []
         """Plays that cannot be checked, and what would settle them."""
         self.open_plays: list[OpenPlay] = []
+        self.advice: list[str] = []
+        """The ends of their messages, which say what to type."""
         self.cleared = 0
         self.accused = 0
         self.takers: list[Seat | None] = []
@@ -208,7 +210,8 @@ class PlayJudge:
         if not all(trick.plays for trick in layout.tricks):
             fixes.append("each trick's leader")
         held = f"the {damning}" if len(damning) == 1 else f"any of {damning}"
-        return f"{deed}: a renege if {self.who(seat)} held {held}. Enter {', and '.join(fixes)}."
+        self.advice.append(advice := f"Enter {', and '.join(fixes)}.")
+        return f"{deed}: a renege if {self.who(seat)} held {held}. {advice}"
 
     def _accuse(self, bad: BadCard, line: int) -> None:
         left = self.layout.hand.left.get(bad.play.seat)

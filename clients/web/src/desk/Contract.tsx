@@ -1,21 +1,23 @@
-import type { ComponentChildren } from "preact";
-import { SEAT_WORDS, SEATS, SUIT_WORDS, type Suit } from "../cards/names";
+import { useLayoutEffect } from "preact/hooks";
+import { SEAT_WORDS, SEATS, type Seat, SUIT_WORDS, type Suit } from "../cards/names";
 import { SuitSign } from "../cards/Suit";
 import { HouseRules } from "../start/HouseRules";
 import { Button } from "../ui/Button";
-import { Segments } from "../ui/choices";
+import { type Choice, Segments } from "../ui/choices";
+import { classes } from "../ui/classes";
 import { Page } from "../ui/Page";
-import { hasContract, type Notebook, nameOf, type Terms, withTerms } from "./notebook";
+import { judge, useAudit } from "./audits";
+import { bookAsked, type Notebook } from "./notebook";
+import type { OnChange } from "./Picker";
+import { MOST_NAME_CHARS, nameOf } from "./players";
+import { longNames, SeatButtons } from "./SeatButtons";
+import { withLeader, withTerms } from "./taps";
+import { acesChosen, acesOffered, lackOf, offerRecord, type Terms } from "./terms";
 
-const LEVELS = [1, 2, 3, 4, 5, 6, 7].map((level) => [level, level] as const);
+const LEVELS = [1, 2, 3, 4, 5, 6, 7];
 const DIRECTIONS = [
   ["uptown", "Uptown"],
   ["downtown", "Downtown"],
-] as const;
-const ACES = [
-  ["", "By the rules"],
-  ["high", "High"],
-  ["low", "Low"],
 ] as const;
 const TRUMPS = [
   ...Object.entries(SUIT_WORDS).map(([suit, words]) => {
@@ -32,32 +34,51 @@ const TRUMPS = [
 
 interface Props {
   notebook: Notebook;
-  onChange(notebook: Notebook): void;
+  onChange: OnChange;
   onDone(): void;
 }
 
+/** The contract, the players and the rules. It lets nothing through that the rules forbid. */
 export function Contract({ notebook, onChange, onDone }: Props) {
-  const { rules, names } = notebook;
-  const set = (terms: Partial<Terms>) => onChange(withTerms(notebook, terms));
+  const { rules, names, offer, justTwo } = notebook;
+  const asked = offerRecord(rules);
+  const { answer, fresh, trouble } = useAudit(async () => (offer ? undefined : judge(asked, {})), offer ? "" : asked);
+  const offered = fresh && answer?.shown.rules;
+  useLayoutEffect(() => {
+    if (!offered) return;
+    const { deck, tricks, contracts } = offered;
+    onChange((old) => ({ ...old, offer: { deck, tricks, contracts } }));
+  }, [offered]);
+
+  const set = (terms: Partial<Terms>) => onChange((old) => withTerms(old, terms));
   const ask = <Term extends Exclude<keyof Terms, "rules">>(
     term: Term,
     label: string,
-    choices: readonly (readonly [Terms[Term], ComponentChildren])[],
+    choices: readonly Choice<Terms[Term]>[],
+    value: Terms[Term] = notebook[term],
   ) => (
     <div class={`desk-question ask-${term}`}>
       <h2>{label}</h2>
-      <Segments label={label} choices={choices} value={notebook[term]} onChange={(value) => set({ [term]: value })} />
+      <Segments label={label} choices={choices} value={value} onChange={(value) => set({ [term]: value })} />
     </div>
   );
   const seats = SEATS.map((seat) => [seat, <bdi key={seat}>{nameOf(notebook, seat)}</bdi>] as const);
+  const bids = offer && Object.values(offer.contracts.levels).flat();
+  const levels = LEVELS.map((level) => [level, level, bids && !bids.includes(level)] as const);
+  const aces = acesOffered(notebook).map(({ rank }) => [rank, rank.charAt(0).toUpperCase() + rank.slice(1)] as const);
+  const lack = fresh && answer && !offered ? "Check the rules above." : lackOf(notebook);
+  const lead = (seat: Seat) => {
+    onChange((old) => withLeader(old, seat));
+    onDone();
+  };
   return (
     <Page title="The contract">
-      <section class="panel stack">
+      <section class={classes("panel stack", longNames(names))}>
         {ask("bidder", "Who won the bid?", seats)}
-        {ask("level", "How many?", LEVELS)}
+        {ask("level", "How many?", levels)}
         {ask("direction", "Which way?", DIRECTIONS)}
-        {notebook.direction === "downtown" && ask("aces", "Aces", ACES)}
         {ask("trump", "What is trump?", TRUMPS)}
+        {aces.length > 0 && ask("aces", "Aces", aces, acesChosen(notebook)?.rank ?? "")}
       </section>
       <section class="panel">
         <details>
@@ -68,9 +89,11 @@ export function Contract({ notebook, onChange, onDone }: Props) {
                 {SEAT_WORDS[seat]}
                 <input
                   value={names[seat] ?? ""}
-                  maxLength={30}
+                  maxLength={MOST_NAME_CHARS}
                   autocomplete="off"
-                  onInput={(event) => onChange({ ...notebook, names: { ...names, [seat]: event.currentTarget.value } })}
+                  onInput={({ currentTarget: { value } }) =>
+                    onChange((old) => ({ ...old, names: { ...old.names, [seat]: value } }))
+                  }
                 />
               </label>
             ))}
@@ -86,10 +109,23 @@ export function Contract({ notebook, onChange, onDone }: Props) {
         </details>
       </section>
       <div class="desk-bar">
-        <p class="muted">{!hasContract(notebook) && "Answer the questions above."}</p>
-        <Button kind="primary" disabled={!hasContract(notebook)} onClick={onDone}>
-          Tap in the books
-        </Button>
+        {trouble && <div class="desk-trouble">{trouble}</div>}
+        {justTwo && !lack && bookAsked(notebook) === 0 ? (
+          // The answer also moves on, which saves a tap.
+          <div class="desk-question desk-leader">
+            <h2>Who led the earlier book?</h2>
+            <SeatButtons label="Who led" names={names} onSeat={lead} />
+          </div>
+        ) : (
+          <>
+            <p role="status" class="muted">
+              {lack}
+            </p>
+            <Button kind="primary" disabled={Boolean(lack)} onClick={onDone}>
+              Tap in the books
+            </Button>
+          </>
+        )}
       </div>
     </Page>
   );

@@ -16,29 +16,37 @@ const ARROWS: Record<string, number> = {
 interface Props {
   /** The server's list of the cards in play. */
   deck?: readonly string[];
-  used: ReadonlySet<string>;
+  /** Those that are crossed out. */
+  used: readonly string[];
+  /** Those that cannot be picked, if not the same. */
+  barred?: readonly string[];
+  disabled?: boolean;
   /** Where cards are toggled: those that are. */
   chosen?: readonly string[];
   onPick(card: string): void;
 }
 
 /** Every card as a key. It is one stop for Tab, and the arrow keys move within it. */
-export function Deck({ deck = ["BJ", "LJ"], used, chosen, onPick }: Props) {
+export function Deck({ deck = [], used, barred = used, disabled, chosen, onPick }: Props) {
   const [current, setCurrent] = useState("AS");
   const others = [...deck.filter(isJoker), ...(chosen ? [] : [UNKNOWN])];
   const key = (card: string) => (
     <button
       key={card}
       type="button"
-      class={classes("deck-key", ("HD".includes(card.slice(-1)) || card === "BJ") && "red")}
+      class={classes(
+        "deck-key",
+        ("HD".includes(card.slice(-1)) || card === "BJ") && "red",
+        used.includes(card) && "used",
+      )}
       data-card={card}
       tabIndex={card === current ? 0 : -1}
       aria-label={card === UNKNOWN ? "Nobody recalls" : cardWords(card)}
-      aria-disabled={used.has(card)}
+      aria-disabled={disabled || barred.includes(card)}
       aria-pressed={chosen?.includes(card)}
       onFocus={() => setCurrent(card)}
       onKeyDown={moveFocus}
-      onClick={() => used.has(card) || onPick(card)}
+      onClick={() => disabled || barred.includes(card) || onPick(card)}
     >
       <KeyFace card={card} />
     </button>

@@ -1,45 +1,48 @@
 import "./desk.css";
-import { useCallback, useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { useFragment } from "../links";
-import { memory } from "../memory";
 import type { Issue } from "../replay/case";
 import { Button } from "../ui/Button";
 import { Page } from "../ui/Page";
-import { Contract } from "./Contract";
-import { Editor } from "./Editor";
-import { BLANK, hasContract, leftLine, type Notebook, recordOf, withLines } from "./notebook";
-import { Picker } from "./Picker";
-import { Ruling } from "./Ruling";
+import type { Asking } from "./audits";
+import { type Drop, DroppedFiles, dropOf } from "./DroppedFiles";
+import { Editor, FileChooser } from "./Editor";
+import { useKept } from "./kept";
+import { BLANK, type Notebook } from "./notebook";
+import { lineOf, Ruling } from "./Ruling";
+import { recordOf, withLines } from "./record";
+import { type Step, TappedHand, WaysIn } from "./TappedHand";
 
-type Screen = "" | "/contract" | "/books" | "/books/ruling" | "/text/ruling" | "/files/ruling";
+const STEPS = { contract: "/contract", books: "/books", ruling: "/books/ruling" } as const;
+const TEXT_LOST = "The text in the box on the desk's first screen will be lost.";
+
+type Screen = "" | (typeof STEPS)[Step] | "/text/ruling" | "/files/ruling" | "/files/edit";
 
 /** Each screen has an address, so that Back works. */
 function go(screen: Screen) {
   location.hash = `desk${screen}`;
 }
 
-/** State that outlives a reload, even one that comes before the next paint. */
-function useKept<T>(name: string, blank: T) {
-  const [value, setValue] = useState(() => memory.desk(name, blank).get());
-  useLayoutEffect(() => memory.desk(name, value).set(value), [name, value]);
-  return [value, setValue] as const;
-}
+const anotherHand = () => (
+  <a class="button" href="#desk">
+    Another hand
+  </a>
+);
 
 /** Where a director settles a dispute: from books tapped in, from text, or from files. */
 export function Desk() {
   const screen = useFragment().slice("desk".length) as Screen;
-  const [notebook, setNotebook] = useKept<Notebook>("notebook", BLANK);
+  const [notebook, setNotebook] = useKept<Notebook>("hand", BLANK);
   const [text, setText] = useKept("text", "");
-  const [files, setFiles] = useState<File[]>([]);
-  const [drops, setDrops] = useState(0);
+  const [asking, setAsking] = useKept<Asking>("asking", {});
+  const [drop, setDrop] = useKept<Drop | undefined>("drop", undefined);
   const [fault, setFault] = useState<Issue>();
 
-  const open = useCallback((files: File[]) => {
+  function open(files: File[]) {
     if (files.length === 0) return;
-    setFiles(files);
-    setDrops((count) => count + 1);
+    setDrop(dropOf(files, drop));
     go("/files/ruling");
-  }, []);
+  }
   useDrop(open);
 
   function edit(source: string, fault?: Issue) {
@@ -47,61 +50,85 @@ export function Desk() {
     setFault(fault);
     go("");
   }
-  function judgeText(source: string) {
-    setText(source);
+  function judgeText() {
     setFault(undefined);
+    setAsking({});
     go("/text/ruling");
   }
 
-  const given = screen === "/text/ruling" ? text : screen === "/files/ruling" ? files : "";
-  if (given.length > 0) {
+  if (screen === "/text/ruling" && text) {
+    const add = (line: string) => setText(withLines(text, [line]));
     return (
       <Ruling
-        key={given === text ? "text" : drops}
-        given={given}
-        onFix={edit}
-        onHeld={(source, seat, cards) => judgeText(withLines(source, [leftLine(seat, cards)]))}
-        onAnswer={given === text ? (line) => judgeText(withLines(text, [line])) : undefined}
+        key="text"
+        given={[{ content: text }]}
+        asking={asking}
+        onAsk={setAsking}
+        onFix={(_, __, fault) => edit(text, fault)}
+        onAnswer={(_, line) => add(line)}
+        onHeld={(_, wanted, cards) => add(lineOf(wanted, cards))}
+        leave={anotherHand}
       />
     );
   }
-  if (screen === "/books/ruling" && hasContract(notebook)) {
+  if (screen.startsWith("/files/") && drop) {
     return (
-      <Ruling
-        tapped
-        given={recordOf(notebook)}
-        onFix={() => go("/books")}
-        onHeld={(_, seat, cards) => setNotebook({ ...notebook, left: { ...notebook.left, [seat]: cards } })}
+      <DroppedFiles
+        key={drop.id}
+        drop={drop}
+        editing={screen === "/files/edit"}
+        onChange={setDrop}
+        onEditing={(editing) => go(editing ? "/files/edit" : "/files/ruling")}
+        leave={anotherHand}
       />
     );
   }
-  if (screen === "/books" && hasContract(notebook)) {
-    return <Picker notebook={notebook} onChange={setNotebook} onRuling={() => go("/books/ruling")} onText={edit} />;
+  const step = (Object.keys(STEPS) as Step[]).find((each) => STEPS[each] === screen);
+  if (step) {
+    const record = recordOf(notebook);
+    return (
+      <TappedHand
+        notebook={notebook}
+        step={step}
+        onChange={setNotebook}
+        onStep={(step) => go(STEPS[step])}
+        underRecord={
+          <Button warning={text.trim() !== "" && text !== record && TEXT_LOST} onClick={() => edit(record)}>
+            Edit as text
+          </Button>
+        }
+        underRuling={anotherHand}
+      />
+    );
   }
-  if (screen === "/contract")
-    return <Contract notebook={notebook} onChange={setNotebook} onDone={() => go("/books")} />;
 
-  const begun = hasContract(notebook) && Boolean(notebook.books[0]?.cards.length);
-  const begin = () => {
-    setNotebook({ ...BLANK, rules: notebook.rules });
+  const begun = Boolean(notebook.books[0]?.cards.length);
+  const begin = (justTwo: boolean) => {
+    setNotebook({ ...BLANK, rules: notebook.rules, justTwo });
     go("/contract");
   };
   return (
     <Page title="Settle a hand">
       <section class="panel stack">
         <h2>From the cards on the table</h2>
-        <p class="muted">
-          Keep the books in the order that they were played. Tap in their cards, and the referee says whether anyone
-          reneged, and what the hand scores.
-        </p>
-        <div class="row">
-          <Button kind="primary" warning={begun && "The hand that you last tapped in will be lost."} onClick={begin}>
-            Tap in a hand
-          </Button>
-          {begun && <Button onClick={() => go("/books")}>Back to the last one</Button>}
-        </div>
+        <WaysIn warning={begun && "The hand that you last tapped in will be lost."} onBegin={begin} />
+        {begun && <Button onClick={() => go("/books")}>Back to the last one</Button>}
       </section>
-      <Editor text={text} fault={fault} onText={setText} onFiles={open} onRuling={() => judgeText(text)} />
+      <Editor
+        title="Or paste a record"
+        about="A typed hand, a score sheet, a Trickster Cards export or a game's log. You can drop files here too."
+        text={text}
+        fault={fault}
+        onText={setText}
+        onRuling={judgeText}
+      >
+        <FileChooser onFiles={open} />
+        {text && (
+          <Button kind="quiet" warning="The text in the box will be lost." onClick={() => setText("")}>
+            Clear
+          </Button>
+        )}
+      </Editor>
     </Page>
   );
 }

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Issue } from "../replay/case";
 import { Button } from "../ui/Button";
@@ -11,28 +12,28 @@ Contract: N 4 uptown spades
 4. N: 4D KD 5D 6D`;
 
 interface Props {
+  title: string;
+  about: string;
   text: string;
   /** What is to be fixed. Its line is selected. */
   fault?: Issue;
   onText(text: string): void;
-  onFiles(files: File[]): void;
   onRuling(): void;
+  /** More buttons. */
+  children?: ComponentChildren;
 }
 
-export function Editor({ text, fault, onText, onFiles, onRuling }: Props) {
+export function Editor({ title, about, text, fault, onText, onRuling, children }: Props) {
   const box = useRef<HTMLTextAreaElement>(null);
-  const chooser = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
     if (box.current && fault?.line) selectLine(box.current, fault.line);
   }, [fault]);
   return (
     <section class="panel stack">
       <h2>
-        <label for="desk-text">Or paste a record</label>
+        <label for="desk-text">{title}</label>
       </h2>
-      <p class="muted">
-        A typed hand, a score sheet, a Trickster Cards export or a game's log. You can drop files here too.
-      </p>
+      <p class="muted">{about}</p>
       <Problem error={fault?.message} />
       <textarea
         id="desk-text"
@@ -51,21 +52,25 @@ export function Editor({ text, fault, onText, onFiles, onRuling }: Props) {
         <Button kind={text.trim() ? "primary" : undefined} disabled={!text.trim()} onClick={onRuling}>
           Get the ruling
         </Button>
-        <Button onClick={() => chooser.current?.click()}>Choose a file</Button>
-        {text && (
-          <Button kind="quiet" warning="The text in the box will be lost." onClick={() => onText("")}>
-            Clear
-          </Button>
-        )}
-        <input
-          ref={chooser}
-          type="file"
-          multiple
-          hidden
-          onChange={({ currentTarget }) => onFiles([...(currentTarget.files ?? [])])}
-        />
+        {children}
       </div>
     </section>
+  );
+}
+
+export function FileChooser({ onFiles }: { onFiles(files: File[]): void }) {
+  const chooser = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <Button onClick={() => chooser.current?.click()}>Choose a file</Button>
+      <input
+        ref={chooser}
+        type="file"
+        multiple
+        hidden
+        onChange={({ currentTarget }) => onFiles([...(currentTarget.files ?? [])])}
+      />
+    </>
   );
 }
 

@@ -1,23 +1,22 @@
 import { useState } from "preact/hooks";
-import type { Seat } from "../cards/names";
+import type { WantedCards } from "../replay/schema";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Deck } from "./Deck";
 
-/** A seat whose unplayed cards are wanted. */
-export interface Holder {
-  seat: Seat;
-  name: string;
-  /** How many it still holds, if that is known. */
-  count?: number;
-  known: readonly string[];
-  /** The cards that were somewhere else. */
-  used: ReadonlySet<string>;
+/** A seat whose unplayed cards are asked for. */
+export type Holder = Pick<WantedCards, "name" | "count" | "known" | "possible">;
+
+interface Props {
+  holder: Holder;
   deck?: readonly string[];
+  onDone(cards: string[]): void;
+  onClose(): void;
 }
 
-export function HeldCards(props: { holder: Holder; onDone(cards: string[]): void; onClose(): void }) {
-  const { name, count = Infinity, known, used, deck } = props.holder;
+export function HeldCards(props: Props) {
+  const { name, count, known, possible } = props.holder;
+  const elsewhere = props.deck?.filter((card) => !possible.includes(card)) ?? [];
   const [chosen, setChosen] = useState([...known]);
   const toggle = (card: string) =>
     setChosen((cards) =>
@@ -28,10 +27,10 @@ export function HeldCards(props: { holder: Holder; onDone(cards: string[]): void
       <p>
         Tap the cards that <bdi>{name}</bdi> has not played.
       </p>
-      <Deck deck={deck} used={used} chosen={chosen} onPick={toggle} />
+      <Deck deck={props.deck} used={elsewhere} chosen={chosen} onPick={toggle} />
       <div class="desk-bar">
         <p role="status">
-          <b>{chosen.length}</b> {count < Infinity ? `of ${count} cards` : "cards"}
+          <b>{chosen.length}</b> of {count} cards
         </p>
         <Button kind="primary" onClick={() => props.onDone(chosen)}>
           Done

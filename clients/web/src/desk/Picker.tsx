@@ -1,129 +1,146 @@
 import "./picker.css";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Card } from "../cards/Card";
-import { SEATS, type Seat, UNKNOWN } from "../cards/names";
+import { SEATS } from "../cards/names";
 import { Button } from "../ui/Button";
 import { classes } from "../ui/classes";
 import { useTitle } from "../ui/hooks";
 import { Masthead } from "../ui/Page";
 import { Problem } from "../ui/Problem";
 import { judge, useAudit } from "./audits";
-import { BookList, PlayStopped } from "./BookList";
+import { BookList, bookTitle } from "./BookList";
 import { Deck } from "./Deck";
 import * as notes from "./notebook";
+import { PlayStopped, WhichBooks } from "./OtherEntries";
+import { nameOf } from "./players";
+import { recordOf, settledBooks, settledRecord } from "./record";
+import { longNames, SeatButtons } from "./SeatButtons";
+import * as taps from "./taps";
+
+export type OnChange = (change: (notebook: notes.Notebook) => notes.Notebook) => void;
 
 interface Props {
   notebook: notes.Notebook;
-  onChange(change: (notebook: notes.Notebook) => notes.Notebook): void;
+  onChange: OnChange;
+  onContract(): void;
   onRuling(): void;
-  onText(record: string): void;
+  /** Stands under the record. */
+  children?: ComponentChildren;
 }
 
 /** The books, card by card. After each one the server says who took it, and whether anything is proved yet. */
-export function Picker({ notebook, onChange, onRuling, onText }: Props) {
-  const { books } = notebook;
-  const [fixing, setFixing] = useState<notes.Slot>();
-  const [relead, setRelead] = useState(false);
+export function Picker({ notebook, onChange, onContract, onRuling, children }: Props) {
+  const { fixing, releading, justTwo } = notebook;
   const top = useRef<HTMLElement>(null);
-  const settled = notes.recordOf(notes.settledPart(notebook));
-  const { answer, fresh, trouble } = useAudit(() => judge(settled, {}), settled);
+  const leaders = useRef<HTMLFieldSetElement>(null);
+  const settled = settledRecord(notebook);
+  const { answer, fresh, trouble } = useAudit(async () => (settled ? judge(settled, {}) : undefined), settled);
   const audited = answer?.shown;
   const unreadable = fresh && audited?.verdict === "unreadable";
-  const unanswered =
-    notebook.firstLeader === undefined || books.some((book) => notes.isFull(book) && book.taken === undefined);
+  const unanswered = settledBooks(notebook).some(({ taken }) => taken === undefined);
   useTitle("The books");
   useLayoutEffect(() => top.current?.scrollIntoView(), []);
   useLayoutEffect(() => {
-    if (fresh && audited && !unreadable && unanswered) onChange((old) => notes.withAnswers(old, audited));
+    if (fresh && audited && !unreadable && unanswered) onChange((old) => taps.withAnswers(old, audited));
   }, [fresh, audited, unreadable, unanswered, onChange]);
 
-  const leaders = notes.leadersOf(notebook);
-  const unled = notes.firstUnled(notebook);
-  const full = books.length > (audited?.rules?.tricks ?? Infinity);
-  const pending = unled >= 0 && Boolean(books[unled]?.cards.length);
-  const mustAsk = !fixing && leaders[unled] === null && (pending || !full);
-  const slot = fixing ?? (mustAsk ? { book: unled, place: -1 } : notes.nextSlot(notebook));
-  const leader = leaders[slot.book];
-  const played = books.flatMap(({ cards }) => cards).filter((card) => card !== UNKNOWN);
-  const found = audited?.verdict === "irregular" && books.length > 1 && audited.headline;
-
-  function change(how: Parameters<Props["onChange"]>[0]) {
-    onChange(how);
-    setFixing(undefined);
-    setRelead(false);
-  }
-  function fix(slot: notes.Slot) {
-    setFixing(slot);
-    top.current?.scrollIntoView();
+  const asked = notes.bookAsked(notebook);
+  const asking = asked !== undefined;
+  const slot = asking ? { book: asked, place: -1 } : notes.slotOf(notebook);
+  const placed = notes.isPlaced(notebook);
+  const focusDeck = () =>
     top.current?.querySelector<HTMLElement>(".deck [tabindex='0']")?.focus({ preventScroll: true });
+  // The keyboard follows the question, unless it is busy elsewhere on the page.
+  useLayoutEffect(() => {
+    if (document.activeElement !== document.body && !top.current?.contains(document.activeElement)) return;
+    if (asking) leaders.current?.focus({ preventScroll: true });
+    else focusDeck();
+  }, [asking]);
+  useLayoutEffect(() => {
+    if (!fixing) return;
+    top.current?.scrollIntoView();
+    if (asking) leaders.current?.focus({ preventScroll: true });
+    else focusDeck();
+  }, [fixing?.book, fixing?.place]);
+
+  function pick(card: string) {
+    onChange((old) => taps.withCard(old, card));
+    if (justTwo && !fixing && notes.areAllIn(taps.withCard(notebook, card))) onRuling();
   }
 
   return (
     <>
       <Masthead />
-      <main class="page wide picker">
+      <main class={classes("page wide picker", longNames(notebook.names))}>
         <section class="stack picker-keys" ref={top}>
-          {full && !fixing && !mustAsk ? (
-            <div class="panel stack">
-              <h1>All {books.length - 1} books are in</h1>
-              <p>Check them against the cards, then get the ruling. Tap a card to change it.</p>
-            </div>
-          ) : (
+          {slot ? (
             <>
               <div class="picker-head">
                 <h1 aria-live="polite">
-                  <small>Book {slot.book + 1} </small>
-                  {mustAsk || relead ? "Who led?" : <Prompt notebook={notebook} leader={leader} place={slot.place} />}
+                  <small>{bookTitle(notebook, slot.book)} </small>
+                  {asking ? "Who led?" : <Prompt notebook={notebook} slot={slot} />}
                 </h1>
-                {fixing && <Button onClick={() => change((old) => old)}>Keep it</Button>}
-                {!fixing && books[slot.book]?.cards.length === 0 && (
-                  <Button onClick={() => change(notes.withBookSkipped)}>Skip this book</Button>
+                {taps.maySkip(notebook) && (
+                  <Button onClick={() => onChange(taps.withBookSkipped)}>Skip this book</Button>
+                )}
+                {(fixing || releading) && (
+                  <Button onClick={() => onChange(taps.withNoFix)}>{fixing?.filling ? "Done" : "Keep it"}</Button>
                 )}
               </div>
-              {mustAsk || relead ? (
-                <fieldset class="picker-leaders" aria-label="Who led">
-                  {SEATS.map((seat) => (
-                    <Button key={seat} onClick={() => change((old) => notes.withLeader(old, slot.book, seat))}>
-                      <bdi>{notes.nameOf(notebook, seat)}</bdi>
-                    </Button>
-                  ))}
-                </fieldset>
-              ) : (
-                <BookInHand notebook={notebook} slot={slot} leader={leader} onRelead={() => setRelead(true)} />
-              )}
+              <div class={classes("picker-felt", asking && "asking")}>
+                <SeatButtons
+                  label="Who led"
+                  names={notebook.names}
+                  group={leaders}
+                  onSeat={(seat) => onChange((old) => taps.withLeader(old, seat))}
+                />
+                <BookInHand notebook={notebook} slot={slot} onRelead={() => onChange(taps.withLeaderAsked)} />
+              </div>
               <Deck
-                deck={audited?.rules?.deck}
-                used={new Set(played)}
-                onPick={(card) => change((old) => notes.withCard(old, fixing ?? notes.nextSlot(old), card))}
+                deck={notebook.offer?.deck}
+                disabled={asking}
+                barred={taps.cardsBarred(notebook)}
+                used={notes.cardsPlayed(notebook)}
+                onPick={pick}
               />
             </>
+          ) : (
+            <div class="panel stack">
+              <h1>{justTwo ? "Both" : `All ${notes.mostBooks(notebook)}`} books are in</h1>
+              <p>Check them against the cards, then get the ruling. Tap a card to change it.</p>
+            </div>
           )}
         </section>
         <div class="stack picker-record">
-          <BookList notebook={notebook} fixing={fixing} onFix={fix} />
-          <PlayStopped notebook={notebook} rules={audited?.rules} onChange={change} />
+          <BookList
+            notebook={notebook}
+            onContract={onContract}
+            onFix={(at) => onChange((old) => taps.withFix(old, at))}
+          />
+          {justTwo ? (
+            <WhichBooks notebook={notebook} onChange={onChange} />
+          ) : (
+            !notes.areAllIn(notebook) && <PlayStopped notebook={notebook} onChange={onChange} />
+          )}
           <section class="panel stack">
             <h2>The record</h2>
-            <pre class="desk-record">{notes.recordOf(notebook)}</pre>
-            <div class="row">
-              <Button onClick={() => onText(notes.recordOf(notebook))}>Edit as text</Button>
-            </div>
+            <pre class="desk-record">{recordOf(notebook)}</pre>
+            <div class="row">{children}</div>
           </section>
         </div>
         <div class="desk-bar">
           {(trouble || unreadable) && (
             <div class="desk-trouble">{trouble || <Problem error={audited?.findings[0]?.message} />}</div>
           )}
-          <Button
-            disabled={books.length === 1 && !books[0]?.cards.length && !books[0]?.leader}
-            onClick={() => change(notes.undone)}
-          >
+          <Button disabled={notebook.past.length === 0} onClick={() => onChange(taps.undone)}>
             Undo
           </Button>
-          <p role="status" class="picker-found">
-            {found}
+          <p role="status">
+            {hint(notebook) ||
+              (settled && audited?.verdict === "irregular" && <b class="picker-found">{audited.headline}</b>)}
           </p>
-          <Button kind="primary" disabled={pending} onClick={onRuling}>
+          <Button kind="primary" disabled={!placed} onClick={onRuling}>
             Get the ruling
           </Button>
         </div>
@@ -132,30 +149,38 @@ export function Picker({ notebook, onChange, onRuling, onText }: Props) {
   );
 }
 
-function Prompt({ notebook, leader, place }: { notebook: notes.Notebook; leader: notes.Leader; place: number }) {
+/** What the director might not guess, such as why the ruling must wait. */
+function hint(notebook: notes.Notebook): string {
+  const { fixing, releading, justTwo } = notebook;
+  if (!notes.isPlaced(notebook)) return notes.bookAsked(notebook) === undefined ? "One moment…" : "First say who led.";
+  if (releading && !justTwo) return "Left a book out? Skip it instead.";
+  return fixing && !fixing.filling ? "A used card swaps with it." : "";
+}
+
+function Prompt({ notebook, slot: { book, place } }: { notebook: notes.Notebook; slot: notes.Slot }) {
+  const leader = notes.leadersOf(notebook)[book];
   if (!leader) return <>{place === 0 ? "The lead" : "The next card"}</>;
   return (
     <>
-      <bdi>{notes.nameOf(notebook, notes.seatAfter(leader, place))}</bdi>'s {place === 0 ? "lead" : "card"}
+      <bdi>{nameOf(notebook, notes.seatAfter(leader, place))}</bdi>'s {place === 0 ? "lead" : "card"}
     </>
   );
 }
 
-function BookInHand(props: { notebook: notes.Notebook; slot: notes.Slot; leader: notes.Leader; onRelead(): void }) {
-  const { notebook, slot, leader } = props;
+function BookInHand({ notebook, slot, onRelead }: { notebook: notes.Notebook; slot: notes.Slot; onRelead(): void }) {
   const cards = notebook.books[slot.book]?.cards ?? [];
-  const name = (seat?: Seat | null) => (seat ? notes.nameOf(notebook, seat) : "…");
+  const leader = notes.leadersOf(notebook)[slot.book];
   return (
-    <div class="picker-book">
+    <div class={classes("picker-book", !leader && "unled")}>
       <ol aria-label="This book">
         {SEATS.map((_, place) => (
           <li key={place} class={classes(place === slot.place && "next")} aria-current={place === slot.place}>
             {cards[place] ? <Card card={cards[place]} bold /> : <span class="picker-space" />}
-            <bdi>{name(leader && notes.seatAfter(leader, place))}</bdi>
+            <bdi>{nameOf(notebook, notes.seatAfter(leader ?? "N", place))}</bdi>
           </li>
         ))}
       </ol>
-      <Button kind="quiet" onClick={props.onRelead}>
+      <Button kind="quiet" onClick={onRelead}>
         Someone else led
       </Button>
     </div>

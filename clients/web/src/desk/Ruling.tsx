@@ -1,54 +1,63 @@
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { SEATS, type Seat, UNKNOWN } from "../cards/names";
-import { during, type Issue } from "../replay/case";
+import { type Issue, withoutTyping } from "../replay/case";
 import { opening } from "../replay/place";
 import { Reports } from "../replay/Reports";
-import { cardsIn, playsOf, sceneAt } from "../replay/scene";
-import type { Case } from "../replay/schema";
+import type { Case, WantedCards } from "../replay/schema";
+import { needsKey } from "../server";
 import { HouseRules, type RulesChoice } from "../start/HouseRules";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { useTitle } from "../ui/hooks";
 import { Masthead } from "../ui/Page";
+import { Problem } from "../ui/Problem";
 import { printable } from "../ui/printable";
 import { type Asking, type Judged, judge, useAudit } from "./audits";
-import { HeldCards, type Holder } from "./HeldCards";
+import { HeldCards } from "./HeldCards";
 import { Keeping, Waiting } from "./Keeping";
-import { withLines } from "./notebook";
+import { withLines } from "./record";
 
+/** A record's text, or a file. */
+interface Given {
+  content: string | (() => Promise<Blob>);
+  name?: string;
+  /** The lines to send beside it. */
+  answers?: string[];
+}
+
+/** Each `from` is a place among those `given`. */
 interface Props {
-  /** A record's text, or files. */
-  given: string | readonly File[];
-  /** Goes back to where `source` can be changed. */
-  onFix(source: string, fault?: Issue): void;
-  /** Adds a seat's unplayed cards to `source`. */
-  onHeld(source: string, seat: Seat, cards: string[]): void;
-  /** Adds an answer's line to the text. Without it, answers are sent beside what was given. */
-  onAnswer?(line: string): void;
-  /** Whether the record was tapped in, and so has its rules changed where its contract is. */
+  given: readonly Given[];
+  /** The one to open at, in place of the worst. */
+  first?: number;
+  asking: Asking;
+  /** Whether the record was tapped in, so that the director has no lines to type, and sets its rules elsewhere. */
   tapped?: boolean;
+  onAsk(asking: Asking): void;
+  /** Goes back to where `source` can be changed. */
+  onFix(from: number, source: string, fault?: Issue): void;
+  onAnswer?(from: number, line: string): void;
+  onHeld?(from: number, wanted: WantedCards, cards: string[]): void;
+  /** Stands above the buttons. */
+  note?(from: number): ComponentChildren;
+  /** The last of the buttons. */
+  leave(shown: Case, from: number): ComponentChildren;
 }
 
-/** A game, with what is known of its file. */
+/** A game, with the place of its file. */
 interface Game extends Judged {
-  /** The file's place among those given. */
   from: number;
-  /** The lines that were sent beside the file. */
-  answers: string[];
 }
 
-/** The answers for each file, by its place, and the file that was answered last. */
-interface Answered {
-  lines: Record<number, string[]>;
-  last?: number;
+/** The line that gives a seat's cards in the record's own terms. */
+export function lineOf({ before, after }: WantedCards, cards: readonly string[]): string {
+  return before + cards.join(" ") + after;
 }
 
 /** The verdict on what was given, and what the director can do next. */
-export function Ruling({ given, onFix, onHeld, onAnswer, tapped }: Props) {
-  const [asking, setAsking] = useState<Asking>({ page: true });
-  const [answered, setAnswered] = useState<Answered>({ lines: {} });
-  const question = useMemo(() => ({ given, asking, answered }), [given, asking, answered]);
-  const { answer, fresh, busy, trouble } = useAudit(() => judgeAll(given, asking, answered), question);
+export function Ruling(props: Props) {
+  const { given, asking } = props;
+  const { answer, fresh, busy, trouble } = useAudit(() => judgeAll(props), JSON.stringify([given, asking]));
   useTitle("The ruling");
   return (
     <>
@@ -57,13 +66,15 @@ export function Ruling({ given, onFix, onHeld, onAnswer, tapped }: Props) {
         {!answer && <h1 class="spoken">The ruling</h1>}
         {trouble}
         <Waiting busy={busy} solving={asking.solve} />
+        {answer?.failures.map((failure) => (
+          <Problem key={failure} error={failure} />
+        ))}
         {answer ? (
-          <Ruled
-            {...{ games: answer, asking, fresh, onFix, onHeld, onAnswer, tapped }}
-            first={answered.last}
-            onAsk={(more) => setAsking({ ...asking, ...more })}
-            onAnswers={(from, lines) => setAnswered({ lines: { ...answered.lines, [from]: lines }, last: from })}
-          />
+          <Ruled {...props} games={answer.games} fresh={fresh} />
+        ) : props.tapped ? (
+          <div class="row">
+            <Button onClick={() => props.onFix(0, "")}>Back to the books</Button>
+          </div>
         ) : (
           <a href="#desk">Back to the desk</a>
         )}
@@ -72,33 +83,33 @@ export function Ruling({ given, onFix, onHeld, onAnswer, tapped }: Props) {
   );
 }
 
-/** One at a time. The worst comes first. */
-async function judgeAll(given: Props["given"], asking: Asking, answered: Answered): Promise<Game[]> {
-  const all: Game[] = [];
-  for (const [from, each] of (typeof given === "string" ? [given] : given).entries()) {
-    const answers = answered.lines[from] ?? [];
-    const { shown, page } = await judge(each, asking, answers);
-    // The answers go with the text into the editor, or they would be asked for again.
-    const source = shown.source && withLines(shown.source, answers);
-    for (const game of [shown, ...(shown.others ?? [])]) all.push({ shown: { ...game, source }, page, from, answers });
+/** One at a time, and the worst first. A file that fails does not keep the others from being judged. */
+async function judgeAll({ given, asking, tapped }: Props): Promise<{ games: Game[]; failures: string[] }> {
+  const games: Game[] = [];
+  const failures: string[] = [];
+  for (const [from, { content, name, answers = [] }] of given.entries()) {
+    try {
+      const file = typeof content === "string" ? content : await content();
+      const { shown, page } = await judge(file, { ...asking, page: true }, name, answers);
+      // The answers go with the text into the editor, or they would be asked for again.
+      const source = shown.source && withLines(shown.source, answers);
+      for (const game of [shown, ...(shown.others ?? [])])
+        games.push({ shown: { ...(tapped || game.kind === "log" ? withoutTyping(game) : game), source }, page, from });
+    } catch (error) {
+      if (needsKey(error) || !name) throw error;
+      failures.push(`${printable(name)} was not judged. ${(error as Error).message}`);
+    }
   }
-  return all.sort((one, other) => other.shown.urgency - one.shown.urgency);
+  if (games.length === 0) throw new Error(failures.join(" "));
+  return { games: games.sort((one, other) => other.shown.urgency - one.shown.urgency), failures };
 }
 
-interface RuledProps extends Omit<Props, "given"> {
-  games: Game[];
-  asking: Asking;
-  fresh: boolean;
-  /** The file to open at, in place of the worst. */
-  first?: number;
-  onAsk(more: Asking): void;
-  onAnswers(from: number, lines: string[]): void;
-}
-
-function Ruled({ games, asking, fresh, first, onAsk, onAnswers, onFix, onHeld, onAnswer, tapped }: RuledProps) {
+function Ruled(props: Props & { games: Game[]; fresh: boolean }) {
+  const { games, asking, fresh, first, tapped, onFix, onHeld, onAnswer } = props;
+  const onAsk = (more: Asking) => props.onAsk({ ...asking, ...more });
   const cases = useMemo(() => games.map(({ shown }) => shown), [games]);
   const [place, setPlace] = useState(() => opening(cases));
-  const [holder, setHolder] = useState<Holder>();
+  const [holder, setHolder] = useState<WantedCards>();
   const [rules, setRules] = useState<RulesChoice>();
   const frame = useRef<HTMLDivElement>(null);
   // Solving changes none of this, and so leaves the reader where they were.
@@ -118,36 +129,31 @@ function Ruled({ games, asking, fresh, first, onAsk, onAnswers, onFix, onHeld, o
 
   const current = games[place.file];
   if (!current) return null;
-  const { shown, from, answers } = current;
+  const { shown, from } = current;
   const { source } = shown;
   const fault = shown.verdict === "unreadable" ? shown.findings[0] : undefined;
   const asked = shown.questions.length > 0;
-  const answering = { waiting: !fresh, onAnswer: onAnswer ?? ((line: string) => onAnswers(from, [...answers, line])) };
-  const wanted = holdersIn(shown, tapped);
+  const answering = onAnswer && { waiting: !fresh, onAnswer: (line: string) => onAnswer(from, line) };
+  const wanted = onHeld ? wantedIn(shown, place.hand, tapped) : [];
   const logs = cases.filter(({ kind }) => kind === "log").length;
+  const note = props.note?.(from);
   const actions = (
     <>
       {source && fault?.line && <Excerpt source={source} line={fault.line} />}
-      {answers.length > 0 && (
-        <p class="muted desk-answers">
-          The file is not changed. To keep what you answered, add{" "}
-          {answers.map((line) => `"${printable(line)}"`).join(" and ")} to it.
-        </p>
-      )}
+      {note && <p class="muted desk-note">{note}</p>}
       <div class="row desk-actions">
         {wanted.map((each) => (
-          <Button key={each.seat} kind="primary" onClick={() => setHolder(each)}>
+          <Button key={each.seat} kind="primary" disabled={!fresh} onClick={() => setHolder(each)}>
             <span>
-              Enter <bdi>{each.name}</bdi>'s cards
+              Enter <bdi>{each.name}</bdi>'s cards{shown.rows.length > 1 && ` in hand ${each.hand}`}
             </span>
           </Button>
         ))}
         {source !== undefined && (
-          <Button kind={fault && !asked ? "primary" : undefined} onClick={() => onFix(source, fault)}>
+          <Button kind={fault && !asked ? "primary" : undefined} onClick={() => onFix(from, source, fault)}>
             {tapped ? "Change the cards" : fault?.line && !asked ? `Fix line ${fault.line}` : "Change the record"}
           </Button>
         )}
-        {answers.length > 0 && <Button onClick={() => onAnswers(from, [])}>Answer again</Button>}
         {!tapped && logs === 0 && source && (
           <Button onClick={() => setRules(asking.rules ?? rulesOf(shown))}>Other rules</Button>
         )}
@@ -160,9 +166,7 @@ function Ruled({ games, asking, fresh, first, onAsk, onAnswers, onFix, onHeld, o
           </Button>
         )}
         {!fault && <Keeping judged={current} onSolve={asking.solve ? undefined : () => onAsk({ solve: true })} />}
-        <a class="button" href="#desk">
-          Another hand
-        </a>
+        {fresh && props.leave(shown, from)}
       </div>
     </>
   );
@@ -172,9 +176,10 @@ function Ruled({ games, asking, fresh, first, onAsk, onAnswers, onFix, onHeld, o
       {holder && (
         <HeldCards
           holder={holder}
+          deck={shown.rules?.deck}
           onClose={() => setHolder(undefined)}
           onDone={(cards) => {
-            onHeld(source ?? "", holder.seat, cards);
+            if (cards.length > 0 || tapped) onHeld?.(from, holder, cards);
             setHolder(undefined);
           }}
         />
@@ -204,26 +209,11 @@ function rulesOf({ rules }: Case): RulesChoice {
   return { preset, options: Object.fromEntries(options.map((option) => option.split("="))) };
 }
 
-/**
- * The seats whose unplayed cards would settle the last hand of a typed record.
- * Text can only have a line added at its end, so there an earlier game, or a seat that has some listed, is left to the editor.
- */
-function holdersIn(shown: Case, tapped?: boolean): Holder[] {
-  const hand = shown.hands.at(-1);
-  const row = shown.rows.at(-1);
-  if (shown.kind !== "typed" || !hand || hand.number !== row?.number) return [];
-  if (shown.game && shown.game.number < shown.game.of) return [];
-  const scene = sceneAt(shown, hand, Infinity, "open");
-  const played = hand.tricks.flatMap(playsOf).map(({ card }) => card);
-  return SEATS.flatMap((seat) => {
-    const held = cardsIn(scene[seat]);
-    const known = held.filter((card) => card !== UNKNOWN);
-    const doubted = row.claimOpen || shown.openPlays.some((play) => play.hand === hand.number && play.seat === seat);
-    if (!doubted || known.length === held.length || (known.length > 0 && !tapped)) return [];
-    const elsewhere = SEATS.flatMap((other) => (other === seat ? [] : cardsIn(scene[other])));
-    const used = new Set([...played, ...elsewhere, ...cardsIn(scene.discards)]);
-    return { seat, name: during(shown, hand).names[seat], count: held.length, known, used, deck: shown.rules?.deck };
-  });
+/** Those of the hand in view, or else of the first that wants any. In a text, a second line for one seat is an error. */
+function wantedIn(shown: Case, inView: number, tapped?: boolean): WantedCards[] {
+  const wanted = shown.wanted.filter(({ listed }) => tapped || !listed);
+  const first = wanted.find(({ hand }) => hand === inView) ?? wanted[0];
+  return wanted.filter(({ hand }) => hand === first?.hand);
 }
 
 /** A line among its neighbours. */

@@ -7,7 +7,6 @@ import type { RulesChoice } from "../start/HouseRules";
 import { Button } from "../ui/Button";
 import { KeyPrompt } from "../ui/KeyPrompt";
 import { Problem } from "../ui/Problem";
-import { printable } from "../ui/printable";
 
 /** Above the server's own limit, so that its sentence is the one shown. */
 const AUDIT_MILLIS = 200_000;
@@ -34,20 +33,22 @@ export function judged(report?: { replay: string; page: string }): Judged {
 }
 
 /** A file goes as bytes, since the server knows better how it was saved. */
-export async function judge(given: File | string, asking: Asking, answers: string[] = []): Promise<Judged> {
+export async function judge(given: Blob | string, asking: Asking, name = "", answers: string[] = []): Promise<Judged> {
   const { rules, solve, sealedHere, page } = asking;
-  const [name, blob] = typeof given === "string" ? ["", new Blob([given])] : [given.name, given];
-  if (blob.size > MOST_MIB * 2 ** 20)
-    throw new Error(`${printable(name) || "The text"} is larger than ${MOST_MIB} MiB.`);
-  const file = new Uint8Array(await blob.arrayBuffer().catch(unopened));
+  const file = await bytesOf(typeof given === "string" ? new Blob([given]) : given);
   const publicKey = sealedHere ? (await referee.serverInfo()).publicKeys.join(" ") : "";
   const request = { ...rules, file, name, answers, publicKey, solve, page, replay: true };
   const { report } = await asCreator((rpc, call) => rpc.auditFile(request, { ...call, timeoutMs: AUDIT_MILLIS }));
   return judged(report);
 }
 
+export async function bytesOf(file: Blob): Promise<Uint8Array<ArrayBuffer>> {
+  if (file.size > MOST_MIB * 2 ** 20) throw new Error(`It is larger than ${MOST_MIB} MiB.`);
+  return new Uint8Array(await file.arrayBuffer().catch(unopened));
+}
+
 function unopened(): never {
-  throw new Error("That cannot be opened. If it is a folder, choose the files inside it.");
+  throw new Error("It cannot be opened. If it is a folder, choose the files inside it.");
 }
 
 /**

@@ -1,9 +1,8 @@
-/** A hand as the director taps it in, and the record that it writes. Who takes a book is the server's word. */
+/** A hand as the director taps it in. Who takes a book is the server's word. */
 
-import { SEAT_WORDS, SEATS, type Seat, UNKNOWN } from "../cards/names";
-import { playsOf, sceneAt } from "../replay/scene";
-import type { Case } from "../replay/schema";
-import type { RulesChoice } from "../start/HouseRules";
+import { SEATS, type Seat, UNKNOWN } from "../cards/names";
+import type { Names } from "./players";
+import type { Offer, Terms } from "./terms";
 
 /** A seat; or null, where only the director can tell; or undefined, while the server has yet to. */
 export type Leader = Seat | null | undefined;
@@ -17,29 +16,34 @@ export interface Book {
   taken?: number | null;
 }
 
-export interface Terms {
-  rules: RulesChoice;
-  bidder: Seat | "";
-  level: number;
-  direction: string;
-  trump: string;
-  aces: string;
-}
-
-export interface Notebook extends Terms {
-  names: Partial<Record<Seat, string>>;
-  /** The last is the book being tapped in, so it is never full. */
-  books: Book[];
-  firstLeader?: Leader;
-  /** The cards still held. */
-  left: Partial<Record<Seat, string[]>>;
-  claimer: Seat | "";
-}
-
 /** A card's place in the books. */
 export interface Slot {
   book: number;
   place: number;
+}
+
+/** All that Undo takes back. */
+export interface Entries {
+  /** The last is the book being tapped in, so it is never full. */
+  books: Book[];
+  /** Whether they are just two books that may prove a renege, and not the hand from its start. */
+  justTwo: boolean;
+  /** Which books of the hand those two were, if the director has said. */
+  numbers?: [number, number];
+  /** The cards still held. */
+  left: Partial<Record<Seat, string[]>>;
+  claimer: Seat | "";
+  /** The card to be changed. While a skipped book is `filling`, it moves on with each card. */
+  fixing?: Slot & { filling: boolean };
+}
+
+export interface Notebook extends Terms, Entries {
+  names: Names;
+  offer?: Offer;
+  /** Whether the director has asked to say who led. */
+  releading: boolean;
+  /** The entries before each tap, the latest last. */
+  past: Entries[];
 }
 
 export const BLANK: Notebook = {
@@ -51,22 +55,15 @@ export const BLANK: Notebook = {
   aces: "",
   names: {},
   books: [{ cards: [] }],
+  justTwo: false,
   left: {},
   claimer: "",
+  releading: false,
+  past: [],
 };
 
-export function hasContract({ bidder, level, direction, trump }: Terms): boolean {
-  return Boolean(bidder && level && direction && trump);
-}
-
-export function contractText({ level, direction, trump, aces }: Terms): string {
-  return `${level} ${direction} ${trump}${aces && direction === "downtown" ? ` aces ${aces}` : ""}`;
-}
-
-/** Without the signs that part or end the words of a record's line. */
-export function nameOf({ names }: Notebook, seat: Seat): string {
-  return names[seat]?.replace(/[\s,;:#=]+/g, " ").trim() || SEAT_WORDS[seat];
-}
+/** An unknown book stands before each, so that neither leader can be out of turn. */
+const ASSUMED_NUMBERS = [2, 4] as const;
 
 export function seatAfter(seat: Seat, places: number): Seat {
   return SEATS[(SEATS.indexOf(seat) + places) % SEATS.length] as Seat;
@@ -80,8 +77,22 @@ export function isSkipped(book: Book): boolean {
   return isFull(book) && book.cards.every((card) => card === UNKNOWN);
 }
 
-export function leadersOf({ books, firstLeader }: Notebook): Leader[] {
-  let next = firstLeader;
+export function mostBooks({ justTwo, offer }: Notebook): number {
+  return justTwo ? 2 : (offer?.tricks ?? Infinity);
+}
+
+export function areAllIn(notebook: Notebook): boolean {
+  return notebook.books.length > mostBooks(notebook);
+}
+
+/** A book's number in the hand. */
+export function numberOf({ justTwo, numbers }: Notebook, book: number): number {
+  return (justTwo && (numbers ?? ASSUMED_NUMBERS)[book]) || book + 1;
+}
+
+export function leadersOf({ books, justTwo, offer, bidder }: Notebook): Leader[] {
+  if (justTwo) return books.map(({ leader }) => leader ?? null);
+  let next: Leader = offer && ((bidder && offer.contracts.firstLeader[bidder]) || null);
   return books.map((book) => {
     const leader = book.leader ?? next;
     if (isSkipped(book) || book.taken === null) next = null;
@@ -96,89 +107,35 @@ export function firstUnled(notebook: Notebook): number {
   return notebook.books.findIndex((book, at) => !leaders[at] && !isSkipped(book));
 }
 
-export function recordOf(notebook: Notebook): string {
-  const { rules, bidder, books, left, claimer } = notebook;
-  const leaders = leadersOf(notebook);
-  const options = Object.entries(rules.options).map(([option, value]) => `${option}=${value}`);
-  const named = SEATS.filter((seat) => nameOf(notebook, seat) !== SEAT_WORDS[seat]);
-  const lines = [
-    `Rules: ${[rules.preset, ...options].join(", ")}`,
-    // Each by its seat's letter, or else "N" further down could be Nat, and "W Brown" could be West.
-    named.length > 0 && `Players: ${named.map((seat) => `${seat}=${nameOf(notebook, seat)}`).join(", ")}`,
-    // The desk knows how it writes a book. Unsaid, it would be asked wherever another reading has fewer reneges.
-    "Rows: in order of play",
-    "Named first: leader",
-    `Contract: ${bidder} ${contractText(notebook)}`,
-    ...books.map(
-      ({ cards }, at) => cards[0] && `${at + 1}. ${leaders[at] ? `${leaders[at]}: ` : ""}${cards.join(" ")}`,
-    ),
-    ...SEATS.map((seat) => leftLine(seat, left[seat] ?? [])),
-    claimer && `Claim: ${claimer}`,
-  ];
-  return lines.flatMap((line) => (line ? `${line}\n` : [])).join("");
+/** Whether every card has its player, so that the record can be judged. */
+export function isPlaced(notebook: Notebook): boolean {
+  return !notebook.books[firstUnled(notebook)]?.cards.length;
 }
 
-export function withLines(record: string, lines: readonly string[]): string {
-  return lines.length > 0 ? `${[record.trimEnd(), ...lines].join("\n")}\n` : record;
-}
-
-export function leftLine(seat: Seat, cards: readonly string[]): string {
-  return cards.length > 0 ? `Left ${seat}: ${cards.join(" ")}` : "";
-}
-
-/** What the server is asked about while cards are tapped. It changes once a book, not once a card. */
-export function settledPart(notebook: Notebook): Notebook {
-  const books = notebook.books.slice(0, firstUnled(notebook)); // -1 leaves out the last, which is not full
-  return { ...notebook, books, left: {}, claimer: "" };
-}
-
-/** Takes the first leader, and the card that took each book, from the audit of `settledPart(notebook)`. */
-export function withAnswers(notebook: Notebook, audited: Case): Notebook {
-  const [hand] = audited.hands;
-  const asked = settledPart(notebook).books.length;
-  const books = notebook.books.map((book, at) => {
-    if (at >= asked || book.taken !== undefined) return book;
-    const trick = hand?.tricks[at];
-    const taken = trick ? playsOf(trick).findIndex(({ seat }) => seat === trick.winner) : -1;
-    return { ...book, taken: taken < 0 ? null : taken };
-  });
-  const leader = hand && asked === 0 ? sceneAt(audited, hand, Infinity, "open").turn || null : undefined;
-  return { ...notebook, books, firstLeader: notebook.firstLeader ?? leader };
-}
-
-/** Other terms may give the books to other cards. */
-export function withTerms(notebook: Notebook, terms: Partial<Terms>): Notebook {
-  const books = notebook.books.map((book) => ({ ...book, taken: undefined }));
-  return { ...notebook, ...terms, books, firstLeader: undefined };
-}
-
-export function nextSlot({ books }: Notebook): Slot {
-  return { book: books.length - 1, place: books.at(-1)?.cards.length ?? 0 };
-}
-
-export function withCard(notebook: Notebook, { book, place }: Slot, card: string): Notebook {
-  const books = notebook.books.map((each, at) =>
-    at === book ? { leader: each.leader, cards: each.cards.toSpliced(place, 1, card) } : each,
+/** Where the next card goes. There is none once the books are all in. */
+export function slotOf(notebook: Notebook): Slot | undefined {
+  const { books, fixing } = notebook;
+  return (
+    fixing ?? (areAllIn(notebook) ? undefined : { book: books.length - 1, place: books.at(-1)?.cards.length ?? 0 })
   );
-  if (books.every(isFull)) books.push({ cards: [] });
-  const left = Object.entries(notebook.left).map(([seat, held]) => [seat, held.filter((each) => each !== card)]);
-  return { ...notebook, books, left: Object.fromEntries(left) };
 }
 
-export function withLeader(notebook: Notebook, book: number, leader: Seat): Notebook {
-  return { ...notebook, books: notebook.books.map((each, at) => (at === book ? { ...each, leader } : each)) };
+/** The book of which the director must now say who led. No card is taken until then. */
+export function bookAsked(notebook: Notebook): number | undefined {
+  const { fixing, releading } = notebook;
+  if (releading) return slotOf(notebook)?.book;
+  const book = fixing ? fixing.book : firstUnled(notebook);
+  return leadersOf(notebook)[book] === null && book < mostBooks(notebook) ? book : undefined;
 }
 
-export function withBookSkipped(notebook: Notebook): Notebook {
-  const skipped = { cards: SEATS.map(() => UNKNOWN) };
-  return { ...notebook, books: [...notebook.books.slice(0, -1), skipped, { cards: [] }] };
+export function cardsPlayed({ books }: Notebook): string[] {
+  return books.flatMap(({ cards }) => cards).filter((card) => card !== UNKNOWN);
 }
 
-/** Takes back the last tap: a card, a leader or a skipped book. */
-export function undone(notebook: Notebook): Notebook {
-  const books = [...notebook.books];
-  let last = books.pop();
-  if (last?.cards.length === 0) last = last.leader ? undefined : books.pop();
-  const kept = last && !isSkipped(last) ? { leader: last.leader, cards: last.cards.slice(0, -1) } : { cards: [] };
-  return { ...notebook, books: [...books, kept] };
+/** How many cards a seat holds where the books stop. */
+export function countHeld(notebook: Notebook, seat: Seat): number {
+  const { books } = notebook;
+  const leader = leadersOf(notebook).at(-1);
+  const hasPlayed = books.at(-1)?.cards.some((_, place) => leader && seatAfter(leader, place) === seat);
+  return mostBooks(notebook) - (books.length - 1) - (hasPlayed ? 1 : 0);
 }

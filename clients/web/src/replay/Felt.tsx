@@ -2,7 +2,7 @@ import "./felt.css";
 import { CardTable, type Place } from "../cards/CardTable";
 import { SEAT_WORDS, type Seat, UNKNOWN } from "../cards/names";
 import { classes } from "../ui/classes";
-import { hasTeamNames, TEAMS, type Viewer } from "./case";
+import { hasTeamNames, shortName, TEAMS, type Viewer } from "./case";
 import { booksText, cardsIn, FACE_DOWN, marksIn, playsOf, type Scene } from "./scene";
 import type { Case, HandScript } from "./schema";
 
@@ -40,7 +40,7 @@ export function Felt({ shown, hand, step, viewer, scene }: Props) {
       };
     });
     return {
-      name: shown.names[seat] === SEAT_WORDS[seat] ? undefined : shown.names[seat],
+      name: shown.names[seat] === SEAT_WORDS[seat] ? undefined : shortName(shown, seat),
       tags: [seat === hand.dealer && "dealer", seat === scene.bidder && "bidder"].flatMap((tag) => tag || []),
       cards,
       hidden: held.length - seen.length,
@@ -79,7 +79,9 @@ export function Felt({ shown, hand, step, viewer, scene }: Props) {
           <Counts shown={shown} counts={scene.books} />
         </div>
         <div class="fact-score">
-          <dt>Score {wrong("WRONG_POINTS")}</dt>
+          <dt>
+            {scene.scoreIs === "after" ? "Score" : "Score before"} {wrong("WRONG_POINTS")}
+          </dt>
           <Counts shown={shown} counts={scene.score} />
         </div>
       </dl>

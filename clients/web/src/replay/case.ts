@@ -1,5 +1,6 @@
 /** What the pages derive from a report's data, whose types are generated into schema.ts. */
 
+import { SEATS, type Seat } from "../cards/names";
 import type { Case, Choice, Finding, HandScript, Team, Views } from "./schema";
 
 export const TEAMS = ["NS", "EW"] as const satisfies Team[];
@@ -16,4 +17,34 @@ export function during(shown: Case, hand: HandScript): Case {
 
 export function hasTeamNames({ sides }: Case): boolean {
   return TEAMS.some((team) => sides[team] !== team);
+}
+
+/** For a reader who typed nothing: without the numbers of lines, and without the advice on what to type. */
+export function withoutTyping(shown: Case): Case {
+  const plain = (text: string) => shown.advice.reduce((rest, advice) => rest.replace(` ${advice}`, ""), text);
+  const unplaced = <T extends Issue>(issue: T) => ({
+    ...issue,
+    message: plain(issue.message),
+    // A log's lines are there to be looked up.
+    line: shown.kind === "typed" ? 0 : issue.line,
+  });
+  return {
+    ...shown,
+    findings: shown.findings.map(unplaced),
+    openPlays: shown.openPlays.map(unplaced),
+    unchecked: shown.unchecked.map(plain),
+    notes: shown.notes.map(plain),
+  };
+}
+
+/** In characters: what a phone's narrowest name plate holds. */
+const PLATE_CHARS = 9;
+
+/** For a name plate. A long name loses the words that it starts with in common with another, such as "Mrs.". */
+export function shortName({ names }: Case, seat: Seat): string {
+  const words = names[seat].split(" ");
+  const shared = SEATS.map((other) =>
+    other === seat ? 0 : words.findIndex((word, at) => word !== names[other].split(" ")[at]),
+  );
+  return names[seat].length > PLATE_CHARS ? words.slice(Math.max(...shared)).join(" ") : names[seat];
 }

@@ -17,10 +17,11 @@ function positionsIn({ findings, openPlays }: Case): Position[] {
   return [...findings, ...openPlays].flatMap(({ at }) => at ?? []);
 }
 
-/** A file opens where the trouble is. */
+/** A file opens where the trouble is, or else at its end, where the table shows the result. */
 export function opening(cases: readonly Case[], file = 0): Place {
   const shown = cases[file];
-  const position = (shown && positionsIn(shown)[0]) ?? { hand: shown?.hands[0]?.number ?? 0, step: 0 };
+  const last = shown?.hands.at(-1);
+  const position = (shown && positionsIn(shown)[0]) ?? { hand: last?.number ?? 0, step: last ? lastStep(last) : 0 };
   return { ...position, file, viewer: "open" };
 }
 

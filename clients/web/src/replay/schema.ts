@@ -47,6 +47,11 @@ export interface Case {
   unchecked: string[];
   notes: string[];
   /**
+   * The sentences within those above that say what to type.
+   */
+  advice: string[];
+  wanted: WantedCards[];
+  /**
    * Whether any hand has all its cards known.
    */
   solvable: boolean;
@@ -138,10 +143,7 @@ export interface Row {
    * How the books that stand come to the points. Empty if none were scored.
    */
   why: string;
-  /**
-   * Whether somebody claimed the rest, and the known cards do not settle it.
-   */
-  claimOpen: boolean;
+  reneges: TeamCounts;
   /**
    * What best play gives, in sentences.
    */
@@ -155,12 +157,73 @@ export interface AfterPenalty {
   books: TeamCounts | null;
   points: TeamCounts | null;
 }
+/**
+ * A seat whose unplayed cards would settle a play or a claim.
+ */
+export interface WantedCards {
+  hand: number;
+  seat: Seat;
+  name: string;
+  count: number;
+  known: string[];
+  possible: string[];
+  /**
+   * The record has a line for them already, and may have only one.
+   */
+  listed: boolean;
+  /**
+   * With the cards and `after`, the line to add at the end of the file. Like an answer's, it is not escaped.
+   */
+  before: string;
+  after: string;
+}
 export interface RulesShown {
   name: string;
   sheet: string[];
   kittyBook: string;
   deck: string[];
   tricks: number;
+  contracts: ContractChoices;
+}
+/**
+ * The contracts that break no rule.
+ */
+export interface ContractChoices {
+  /**
+   * For each trump.
+   */
+  levels: {
+    [k: string]: number[];
+  };
+  /**
+   * For each direction in which they may rank either way.
+   */
+  aces: {
+    [k: string]: AcesChoice[];
+  };
+  /**
+   * For each bidder, unless it depends on who dealt.
+   */
+  firstLeader: {
+    [k: string]: Seat;
+  };
+}
+export interface AcesChoice {
+  rank: string;
+  /**
+   * Whether the rules have aces so, unless somebody says otherwise.
+   */
+  usual: boolean;
+  /**
+   * What it adds to the contract.
+   */
+  declared: string;
+  /**
+   * What it changes in the rules.
+   */
+  options: {
+    [k: string]: string;
+  };
 }
 /**
  * What a record with several readings is asked.
@@ -291,6 +354,10 @@ export interface SharedScene {
    * A number for each team, with a space between.
    */
   score: string;
+  /**
+   * Whether `score` counts this hand yet.
+   */
+  scoreIs: "before" | "after";
   stopped: string;
   byBot: string;
 }

@@ -2,9 +2,12 @@ import "./page.css";
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
 
+/** A value, its words, and whether it is ruled out. */
+export type Choice<T> = readonly [value: T, words: ComponentChildren, disabled?: boolean];
+
 interface Props<T> {
   label: string;
-  choices: readonly (readonly [T, ComponentChildren])[];
+  choices: readonly Choice<T>[];
   value: T;
   onChange(value: NoInfer<T>): void;
 }
@@ -14,9 +17,15 @@ export function Segments<T extends string | number>({ label, choices, value, onC
   const name = useId();
   return (
     <fieldset class="segments" aria-label={label}>
-      {choices.map(([choice, words]) => (
+      {choices.map(([choice, words, disabled]) => (
         <label key={choice} class="button">
-          <input type="radio" name={name} checked={choice === value} onChange={() => onChange(choice)} />
+          <input
+            type="radio"
+            name={name}
+            checked={choice === value}
+            disabled={disabled}
+            onChange={() => onChange(choice)}
+          />
           {words}
         </label>
       ))}

@@ -1,0 +1,94 @@
+/** What the picker asks beside the cards of the books. */
+
+import { useState } from "preact/hooks";
+import { SEATS, type Seat } from "../cards/names";
+import { Button } from "../ui/Button";
+import { Select } from "../ui/choices";
+import { HeldCards, type Holder } from "./HeldCards";
+import { cardsPlayed, countHeld, type Notebook, numberOf } from "./notebook";
+import type { OnChange } from "./Picker";
+import { nameOf } from "./players";
+import { withClaimer, withEveryBook, withHeld, withNumbers } from "./taps";
+
+interface Props {
+  notebook: Notebook;
+  onChange: OnChange;
+}
+
+/** Where a hand was not played out: the cards still held, and a claim. */
+export function PlayStopped({ notebook, onChange }: Props) {
+  const [seat, setSeat] = useState<Seat>();
+  const { left } = notebook;
+  const claimers = SEATS.map((each) => [each, nameOf(notebook, each)] as const);
+
+  function holder(seat: Seat): Holder {
+    const gone = [...cardsPlayed(notebook), ...SEATS.flatMap((each) => (each === seat ? [] : (left[each] ?? [])))];
+    return {
+      name: nameOf(notebook, seat),
+      count: countHeld(notebook, seat),
+      known: left[seat] ?? [],
+      possible: notebook.offer?.deck.filter((card) => !gone.includes(card)) ?? [],
+    };
+  }
+
+  return (
+    <section class="panel stack">
+      <h2>If play stopped here</h2>
+      <fieldset class="picker-holders">
+        <legend>Cards still held by</legend>
+        {SEATS.map((each) => (
+          <Button key={each} onClick={() => setSeat(each)}>
+            <span>
+              <bdi>{nameOf(notebook, each)}</bdi>
+              {left[each] && ` (${left[each].length})`}
+            </span>
+          </Button>
+        ))}
+      </fieldset>
+      <Select<Seat | "">
+        label="Who claims the rest?"
+        choices={[["", "Nobody"], ...claimers]}
+        value={notebook.claimer}
+        onChange={(claimer) => onChange((old) => withClaimer(old, claimer))}
+      />
+      {seat && (
+        <HeldCards
+          holder={holder(seat)}
+          deck={notebook.offer?.deck}
+          onClose={() => setSeat(undefined)}
+          onDone={(cards) => {
+            onChange((old) => withHeld(old, seat, cards));
+            setSeat(undefined);
+          }}
+        />
+      )}
+    </section>
+  );
+}
+
+/** Where there are just two books: their places in the hand. */
+export function WhichBooks({ notebook, onChange }: Props) {
+  const [earlier, later] = [numberOf(notebook, 0), numberOf(notebook, 1)];
+  const numbers = Array.from({ length: notebook.offer?.tricks ?? 0 }, (_, at) => [at + 1, `Book ${at + 1}`] as const);
+  return (
+    <section class="panel stack">
+      <h2>Which books were they?</h2>
+      <p class="muted">You need not know. Only their order matters for a renege.</p>
+      <Select<number>
+        label="The earlier"
+        choices={numbers.slice(0, -1)}
+        value={earlier}
+        onChange={(number) => onChange((old) => withNumbers(old, number, later))}
+      />
+      <Select<number>
+        label="The later"
+        choices={numbers.slice(earlier)}
+        value={later}
+        onChange={(number) => onChange((old) => withNumbers(old, earlier, number))}
+      />
+      <div class="row">
+        <Button onClick={() => onChange(withEveryBook)}>Add the other books</Button>
+      </div>
+    </section>
+  );
+}

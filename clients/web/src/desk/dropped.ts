@@ -1,0 +1,54 @@
+/** The files that were last dropped in this tab. They are kept in the browser's database, to outlive a reload. */
+
+import { bytesOf } from "./audits";
+
+const STORE = "drops";
+const KEPT_MILLIS = 24 * 3600 * 1000;
+
+/** A file's bytes, or why it has none. */
+type Content = Uint8Array<ArrayBuffer> | string;
+
+let latest: { id: number; contents: Promise<Content[] | undefined> } | undefined;
+
+/** Returns the drop's id. It replaces the drop `before`, and any that a closed tab left more than a day ago. */
+export function keepFiles(files: readonly File[], before?: number): number {
+  const id = Date.now() + Math.random();
+  const keep = async () => {
+    const contents = await Promise.all(files.map((file) => bytesOf(file).catch((error: Error) => error.message)));
+    await inStore((store) => {
+      store.delete(IDBKeyRange.upperBound(id - KEPT_MILLIS));
+      if (before) store.delete(before);
+      return store.put(contents, id);
+    });
+    return contents;
+  };
+  latest = { id, contents: keep() };
+  return id;
+}
+
+export async function keptFile(id: number, place: number): Promise<Blob> {
+  if (latest?.id !== id) latest = { id, contents: inStore<Content[]>((store) => store.get(id)) };
+  const content = (await latest.contents)?.[place] ?? "The browser did not keep it. Choose it again.";
+  if (typeof content === "string") throw new Error(content);
+  return new Blob([content]);
+}
+
+/** Gives nothing where the browser forbids storage or is full. The files then last until the page is reloaded. */
+function inStore<T>(ask: (store: IDBObjectStore) => IDBRequest<T>): Promise<T | undefined> {
+  return new Promise<T>((resolve, reject) => {
+    const opening = indexedDB.open("bid-whist desk");
+    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
+    opening.onerror = reject;
+    opening.onsuccess = () => {
+      try {
+        const transaction = opening.result.transaction(STORE, "readwrite");
+        transaction.onabort = reject;
+        const request = ask(transaction.objectStore(STORE));
+        transaction.oncomplete = () => resolve(request.result);
+      } catch (error) {
+        reject(error);
+      }
+      opening.result.close();
+    };
+  }).catch(() => undefined);
+}
