@@ -73,6 +73,8 @@ class HandReport:
     wanted: tuple[WantedCards, ...] = field(default=(), repr=False)
     score: Tally
     """The totals after this hand and its ruling."""
+    late: bool = False
+    """A record lists it after the game's end, so that it adds nothing to `score`."""
     before: State = field(repr=False)
     events: tuple[Event, ...] = field(repr=False)
     seqs: tuple[int, ...] = field(default=(), repr=False)

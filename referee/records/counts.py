@@ -6,7 +6,7 @@ from itertools import pairwise
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.reneges import Penalty, Sanction
 from referee.engine.seats import Team
-from referee.records.seating import Seating
+from referee.records.seating import Seating, read_side, team_of
 from referee.records.tokens import Phrases, Words
 from referee.records.words import CARDINALS, MARKS
 
@@ -22,6 +22,8 @@ _PENALTIES = Phrases.of(
     }
 )
 _IS_AGAINST = Phrases.of({True: "against, from, lose, loses, give, gives", False: "to, for, get, gets"})
+_MOST_RENEGES = 10
+"""RENEGE-2: each of two players in each of four suits, and with jokers."""
 
 
 def read_count(words: Words, seating: Seating, *, signed: bool) -> dict[Team, int]:
@@ -79,6 +81,22 @@ def _number(text: str) -> int | None:
     return -number if minus else number
 
 
+def read_renege(words: Words, seating: Seating) -> tuple[Team, int]:
+    """Whose team reneged, and how often: `Bo`, `Bo twice` or `Bo, 3 times`."""
+    who, times = words.left, 1
+    if words.texts[-1:] == ["twice"]:
+        who, times = who[:-1], 2
+    elif words.texts[-1:] in (["time"], ["times"]) and (count := _count(Words(who[-2:-1]))) is not None:
+        who, times = who[:-2], count
+    if not 1 <= times <= _MOST_RENEGES:
+        raise Malformed(f"A team can be charged with 1 to {_MOST_RENEGES} reneges in a hand.")
+    return team_of(read_side(Words(who), seating)), times
+
+
+def _count(words: Words) -> int | None:
+    return words.take(CARDINALS) or words.number()
+
+
 def read_ruling(words: Words, seating: Seating) -> Sanction:
     """`none`, `2 books`, `thrown in` or `game`, perhaps with the team: `2 books against Bo`."""
     unreadable = Malformed('A ruling is "none", a number of books, "thrown in" or "game".')
@@ -86,7 +104,7 @@ def read_ruling(words: Words, seating: Seating) -> Sanction:
     while words:
         if penalty := words.take(_PENALTIES):
             found.append((penalty, 0))
-        elif (books := words.take(CARDINALS) or words.number()) is not None:
+        elif (books := _count(words)) is not None:
             if words.skip("-") and not words.accept(("book", "books", "trick", "tricks")):
                 raise unreadable
             found.append((Penalty.BOOKS if books else Penalty.NONE, books))

@@ -10,11 +10,11 @@ from referee.engine.refusals import Malformed
 from referee.engine.rules import Rules
 from referee.engine.seats import SEATS, Seat, Tally, Team
 from referee.records.contracts import read_bids, read_contract, read_trump
-from referee.records.counts import read_count, read_ruling
+from referee.records.counts import read_count, read_renege, read_ruling
 from referee.records.grammar import Field
 from referee.records.holdings import read_cards, read_holdings, read_swaps
 from referee.records.record import Call, HandRecord, Noted, PossibleAnswer, Swap, Unreadable, Void
-from referee.records.seating import Seating, read_player, read_side, seats_of, team_of
+from referee.records.seating import Seating, read_player, read_side, seats_of
 from referee.records.tokens import Words
 from referee.records.tricks import TypedTrick
 from referee.records.words import MADE_OR_SET, MARKS, YES_OR_NO
@@ -94,7 +94,8 @@ class OpenHand:
             case "ruling":
                 hand.ruling = Noted(read_ruling(words, seating), self._once(key, line))
             case "renege":
-                hand.reneged.add(team_of(read_side(words, seating)))
+                team, times = read_renege(words, seating)
+                hand.reneged[team] = max(times, hand.reneged.get(team, 0))
             case "penalty" | "bonus":
                 self._adjust(words, -1 if key == "penalty" else 1)
             case _:

@@ -219,8 +219,8 @@ class HandRecord:
     winners: list[Noted[frozenset[Seat]]] = Factory(list)
     """Who is said to have won: the game, on a score sheet; elsewhere also the hand or its last trick."""
     voids: list[Void] = Factory(list)
-    reneged: set[Team] = Factory(set)
-    """On the table's word. The books are then those before the penalty."""
+    reneged: dict[Team, int] = Factory(dict)
+    """How many times, on the table's word. The books are then those before the penalty."""
     ruling: Noted[Sanction] | None = None
     """The director's, in place of the rule book's."""
     adjustment: Tally = Factory(Tally)

@@ -109,6 +109,8 @@ class Row(TypedDict):
     score: TeamCounts
     ruled: AfterPenalty | None
     rulings: list[str]
+    late: bool
+    """Whether the game was over before it."""
     why: str
     """How the books that stand come to the points. Empty if none were scored."""
     reneges: TeamCounts
@@ -159,6 +161,8 @@ class RulesShown(TypedDict):
     kittyBook: str
     deck: list[str]
     tricks: int
+    books: int
+    target: int
     contracts: ContractChoices
 
 

@@ -195,3 +195,22 @@ def test_a_column_for_reneges_counts_as_a_note():
     rows = "Bidder,Bid,Books,Us,Them,Renege\nUs,4,10,-4,0,"
     assert answered(f"{rows}yes", "Renege: Us (hand 1)").verdict == "clean"
     assert found(rows) == found(f"{rows}no") == [("WRONG_POINTS", "SCORE-1")]
+
+
+@pytest.mark.parametrize(
+    ("lines", "books"),
+    [("E", 7), ("E\nRenege: E", 7), ("East twice", 10), ("EW, 3 times", 13), ("E two times (hand 1)", 10)],
+)
+def test_a_renege_may_say_how_many_times(lines, books):
+    [hand] = sheet(f"Count: all books\nHand,Bidder,Bid,Books\n1,N,4,4\nRenege: {lines}").hands
+    assert hand.ruling.books.ns == books
+
+
+@pytest.mark.parametrize("times", [0, 11])
+def test_an_impossible_number_of_reneges_is_asked_about(times):
+    assert sheet(f"Hand,Bidder,Bid,Books\n1,N,4,10\nRenege: E, {times} times").questions
+
+
+def test_hands_after_the_end_are_marked_even_if_only_a_ruling_ended_the_game():
+    report = sheet("Hand,Bidder,Bid,Books\n1,N,4,10\nRenege: E\n2,N,4,10\n3,E,4,10")
+    assert [hand.late for hand in report.hands] == [False, True, True]

@@ -191,7 +191,7 @@ class _RecordAudit:
                 f"Hand {hand.number}: the ruling favours {hand.sides[ruling.offenders.other]}, who reneged. "
                 'To penalise a team, write it like "Ruling: 2 books against" and its name.'
             )
-        is_last = hand is self.record.hands[-1]
+        is_last, late = hand is self.record.hands[-1], game.ending is not None
         self.totals.after(
             hand, auction.contract, result, written.unchallenged, thrown_in=auction.thrown_in, is_last=is_last
         )
@@ -211,6 +211,7 @@ class _RecordAudit:
             claim=play.claim,
             wanted=play.wanted,
             score=game.score,
+            late=late,
             before=play.before,
             events=() if auction.written else play.events,
             names=hand.names,

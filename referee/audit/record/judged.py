@@ -6,10 +6,11 @@ from referee.audit.record.auction import Auction
 from referee.audit.record.layout import HandLayout
 from referee.audit.record.tricks import PlayJudge
 from referee.audit.sheet import Result, final_books, result_of
+from referee.engine.cards import Suit
 from referee.engine.contract import Contract
 from referee.engine.reneges import Renege
 from referee.engine.rules import Rules
-from referee.engine.seats import Seat, Tally
+from referee.engine.seats import SEATS, Seat, Tally, Team
 from referee.records.record import HandRecord
 
 
@@ -17,8 +18,16 @@ def ruled(
     rules: Rules, hand: HandRecord, contract: Contract, books: Tally | None, shown: Sequence[Renege] = ()
 ) -> Result:
     """With the reneges that the cards show, those that the table owns to, and the director's word on them."""
-    owned = [Renege(Seat(team[0]), None) for team in hand.reneged - {each.seat.team for each in shown}]
+    proved = {each.seat.team for each in shown}
+    owned = [
+        each for team, times in hand.reneged.items() if team not in proved for each in _some(team, times)
+    ]
     return result_of(rules, contract, books, [*shown, *owned], hand.ruling.value if hand.ruling else None)
+
+
+def _some(team: Team, count: int) -> list[Renege]:
+    """Stand-ins for reneges of which only the number is known. They differ, since equal ones count once."""
+    return [Renege(seat, suit) for suit in (None, *Suit) for seat in SEATS if seat.team is team][:count]
 
 
 class JudgedHand:

@@ -140,6 +140,10 @@ export interface Row {
   ruled: AfterPenalty | null;
   rulings: string[];
   /**
+   * Whether the game was over before it.
+   */
+  late: boolean;
+  /**
    * How the books that stand come to the points. Empty if none were scored.
    */
   why: string;
@@ -183,6 +187,8 @@ export interface RulesShown {
   kittyBook: string;
   deck: string[];
   tricks: number;
+  books: number;
+  target: number;
   contracts: ContractChoices;
 }
 /**
