@@ -168,7 +168,7 @@ def test_hands_are_reached_by_list_key_and_score_sheet(show):
 def test_the_arrows_step_after_a_click_on_a_viewer_or_the_list_of_hands(show):
     page = show(two_hands().export())
     button(page, "East").click()
-    before = said(page)
+    before = said(page, "[")
     assert said(page, "ArrowRight") != before
     page.focus("select")
     said(page, "ArrowRight")
@@ -176,6 +176,21 @@ def test_the_arrows_step_after_a_click_on_a_viewer_or_the_list_of_hands(show):
         "E",
         "1",
         "2",
+    )
+
+
+@slow
+def test_a_clean_report_opens_on_its_result_and_an_earlier_score_says_that_it_is(show):
+    report = audit(two_hands().export())
+    page = show(report)
+    assert page.inner_text(".fact-score").split("\n") == [
+        "Score",
+        f"NS {report.score.ns}, EW {report.score.ew}",
+    ]
+    said(page, "[")
+    assert page.inner_text(".fact-score").split("\n") == ["Score before", "NS 0, EW 0"]
+    assert (
+        show(STOPPED + "Left N: BJ LJ AS QS JS TS 9S 8S AH QH").inner_text(".fact-score dt") == "Score before"
     )
 
 

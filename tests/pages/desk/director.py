@@ -2,13 +2,21 @@
 
 from playwright.sync_api import expect
 
+from referee.engine.seats import SEATS
 from tests.pages.visitors import button
 
 _DROP = """files => {
     const dataTransfer = new DataTransfer();
-    for (const [name, bytes] of files) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
+    for (const [name, bytes] of files) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
     document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
 }"""
+_SPILLS = """() => [
+    ...[...document.querySelectorAll("main :is(.button, button, label, h1, h2, p, th, bdi)")]
+        .filter(each => !each.closest(".spoken, .felt, .facts, .long-names") && each.checkVisibility())
+        .filter(each => each.scrollWidth > each.clientWidth + 1)
+        .map(each => each.innerText),
+    ...(document.documentElement.scrollWidth > innerWidth ? ["the page"] : []),
+]"""
 
 
 def choose(page, *names):
@@ -40,8 +48,22 @@ def paste(page, text):
 
 
 def drop(page, **files):
-    page.evaluate(_DROP, [[name, list(data)] for name, data in files.items()])
+    """Each is its bytes, or else its size."""
+    page.evaluate(
+        _DROP, [[name, data if isinstance(data, int) else list(data)] for name, data in files.items()]
+    )
 
 
 def verdict(page, word):
     expect(page.locator(".verdict-word")).to_have_text(word)
+
+
+def name_players(page, names):
+    page.get_by_text("Players' names").click()
+    for seat, name in zip(SEATS, names, strict=True):
+        page.get_by_role("textbox", name=seat.word).fill(name)
+
+
+def spills(page):
+    """The texts that overrun their box or are cut short, and whether the page scrolls sideways."""
+    return page.evaluate(_SPILLS)

@@ -43,6 +43,7 @@ def test_each_kind_of_file_is_pasted_or_dropped_as_it_was_saved(desk):
 
     drop(page, log=log.encode())
     verdict(page, "Clean")
+    assert "--public-key" not in page.inner_text("main")
     for scope in (page, page.locator("dialog")):
         button(scope, "Check this server's seal").click()
     verdict(page, "Tampered")
@@ -52,14 +53,18 @@ def test_each_kind_of_file_is_pasted_or_dropped_as_it_was_saved(desk):
 
 def test_an_error_points_at_its_line_and_the_rules_can_be_changed(desk):
     page = desk()
+    page.fill("textarea", "half a record")
     slip = RENEGE.replace("4. S: AS", "4. S: AZ").replace("\n", "\r\n")
+    files = {"slip.txt": slip.encode("utf-16"), "export.pbn": TRICKSTER.encode()}
     page.set_input_files(
-        "[type=file]", {"name": "slip.txt", "mimeType": "text/plain", "buffer": slip.encode("utf-16")}
+        "[type=file]",
+        [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()],
     )
     expect(page.locator("mark")).to_have_text("4. S: AZ 3D 3S 4S")
     assert faults(page) == []
     button(page, "Fix line 16").click()
     expect(page.get_by_role("alert")).to_contain_text("AZ")
+    assert faults(page) == []
     page.keyboard.type("4. S: AS 3D 3S 4S")  # over the line, which is selected
     assert page.input_value("textarea") == RENEGE
     button(page, "Get the ruling").click()
@@ -68,6 +73,20 @@ def test_an_error_points_at_its_line_and_the_rules_can_be_changed(desk):
     page.click("dialog [value=standard]")
     button(page, "Judge again").click()
     expect(page.locator(".verdict-about")).to_contain_text("Rules: standard")
+    page.reload()
+    expect(page.locator(".verdict-about")).to_contain_text("Rules: standard")
+    expect(page.locator(".report-files button")).to_contain_text(["slip.txt", "export.pbn"])
+    page.get_by_role("link", name="Another hand").click()
+    expect(page.locator("textarea")).to_have_value("half a record")
+
+
+def test_a_file_that_is_too_large_leaves_the_others_judged_even_after_a_reload(desk):
+    page = desk()
+    drop(page, film=32 * 2**20 + 1, record=RENEGE.encode())
+    for _ in ("dropped", "reloaded"):
+        prompts(page, "West reneged")
+        expect(page.get_by_role("alert")).to_have_text("film was not judged. It is larger than 32 MiB.")
+        page.reload()
 
 
 def test_a_files_games_are_listed_with_the_worst_first(desk):

@@ -5,13 +5,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from referee.engine.seats import SEATS
-from tests.pages.desk.director import begin, choose, drop, prompts, record, tap, verdict
+from tests.pages.desk.director import begin, choose, drop, name_players, prompts, record, spills, tap, verdict
 from tests.pages.visitors import LAPTOP, PHONE, SIDEWAYS, button, faults
 from tests.replay.replayed import STOPPED
 
 pytestmark = pytest.mark.slow
 
+TYPING = re.compile(r'Line \d|"Left|"Dealer|--\w')
+"""What a director who only tapped has no use for."""
 LAYOUT = ["Rows: in order of play", "Named first: leader"]
 
 
@@ -59,6 +60,132 @@ def test_a_renege_is_tapped_in_on_a_phone_and_ruled_on(desk):
     assert faults(page) == []
     page.go_back()
     prompts(page, "Book 4 East's lead")
+
+
+def test_two_books_are_ruled_on_in_sixteen_taps_from_the_first_page(visit, server):
+    page = visit(server.url, PHONE, has_touch=True)
+    page.evaluate("window.taps = 0, addEventListener('pointerdown', () => taps++, true)")
+    page.get_by_role("link", name="Settle a hand").first.click()
+    button(page, "Just the two books").click()
+    choose(page, "North", "4", "Uptown", "spades")
+    page.wait_for_selector(".desk-leader")
+    assert faults(page) == []
+    button(page, "North").click()
+    prompts(page, "The earlier book North's lead")
+    tap(page, "AH 5S 2H 3H")
+    prompts(page, "The later book Who led?")
+    assert faults(page) == []
+    button(page, "West").click()  # though East took the earlier book
+    tap(page, "5H 6H KH 4H")
+    prompts(page, "East reneged")
+    assert page.evaluate("taps") == 16
+    expect(page.locator(".findings li")).to_have_count(1)
+    assert "3 of their books" in page.inner_text(".rulings")
+    assert not TYPING.search(page.inner_text("main"))
+
+    button(page, "Change the cards").click()
+    page.get_by_role("combobox", name="The later").select_option("Book 9")
+    button(page, "Add the other books").click()
+    prompts(page, "Book 10 East's lead")
+    assert {"2. N: AH 5S 2H 3H", "8. ? ? ? ?", "9. W: 5H 6H KH 4H"} < set(record(page))
+
+
+def test_a_skipped_book_is_filled_cards_are_swapped_and_each_tap_is_undone(desk):
+    page = desk()
+    begin(page)
+    page.get_by_text("Rules: standard").click()
+    page.click("[value=classic]")
+    expect(page.get_by_role("radio", name="2", exact=True)).to_be_disabled()
+    page.click("[value=blind-kitty]")
+    button(page, "Tap in the books").click()
+    prompts(page, "Book 1 Who led?")
+    button(page, "Skip this book").click()
+    page.dispatch_event(".deck [data-card='AS']", "click")  # it waits for the answer
+    page.get_by_role("group", name="Who led").get_by_text("East").click()
+    tap(page, "AD 2D")
+
+    page.locator(".book-list button").nth(2).click()
+    prompts(page, "Book 1 Who led?")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    tap(page, "5H 6H KH 7H")
+    prompts(page, "Book 2 West's card")
+    button(page, "Book 1, 6 of hearts East").click()
+    tap(page, "KH")
+    assert record(page)[4:] == ["1. N: 5H KH 6H 7H", "2. E: AD 2D"]
+    button(page, "Undo").click()
+    assert record(page)[4:] == ["1. N: 5H 6H KH 7H", "2. E: AD 2D"]
+
+    tap(page, "3D KS")
+    page.get_by_label("Who claims the rest?").select_option("North")
+    page.locator(".picker-holders button").first.click()
+    page.click("dialog [data-card='BJ']")
+    button(page, "Done").click()
+    button(page, "Get the ruling").click()
+    expect(button(page, "Enter North's cards")).to_be_visible()
+    assert not TYPING.search(page.inner_text("main"))
+    page.go_back()
+    for _ in range(10):
+        button(page, "Skip this book").click()
+    prompts(page, "All 12 books are in")
+    assert record(page)[-1] == "12. ? ? ? ?"
+    button(page, "Undo").click()
+    assert record(page)[-2:] == ["Left N: BJ", "Claim: N"]
+
+
+def test_no_name_is_cut_short_and_nothing_spills_on_the_smallest_phone(desk):
+    names = ("Mrs. Johnson", "Mrs. Jackson", "Ann (Sr) Lee", "Wolfeschlegelsteinhausenberger")
+    shown = [name.replace("(Sr)", "Sr") for name in names]
+    page = desk({"width": 320, "height": 568})
+    begin(page, "North", "4", "Downtown", "No trump")
+    name_players(page, names)
+    page.wait_for_selector(".presets", state="attached")
+    page.eval_on_selector_all("details", "all => all.forEach(each => each.open = true)")
+    assert page.locator(".ask-bidder label").all_inner_texts() == shown
+    assert spills(page) == []
+    button(page, "Tap in the books").click()
+    tap(page, "AH 5S 2H 3H KH 4H 5H 6H")
+    expect(page.locator(".picker-found")).to_have_text("Mrs. Jackson reneged")
+    assert spills(page) == []
+    button(page, "Someone else led").click()
+    assert page.locator(".seat-buttons button").all_inner_texts() == shown
+    assert spills(page) == []
+    button(page, "Get the ruling").click()
+    prompts(page, "Mrs. Jackson reneged")
+    assert page.locator(".nameplate .name").all_inner_texts()[:2] == ["Johnson", "Jackson"]
+    assert spills(page) == []
+
+
+def test_nothing_lies_under_the_notch_of_a_phone_held_sideways(desk):
+    notch = {"left": 47, "right": 47, "bottom": 21}
+    page = desk(SIDEWAYS)
+    page.context.new_cdp_session(page).send("Emulation.setSafeAreaInsetsOverride", {"insets": notch})
+
+    def hidden(ready):
+        page.wait_for_selector(ready)
+        return page.eval_on_selector_all(
+            ":is(a, button, input, select, textarea, h1, .card)",
+            """all => all.filter(each => {
+                const {left, right, width} = each.getBoundingClientRect();
+                return width > 1 && (left < 47 || right > innerWidth - 47);
+            }).map(each => each.outerHTML.slice(0, 80))""",
+        )
+
+    begin(page)
+    assert hidden(".desk-bar") == []
+    button(page, "Tap in the books").click()
+    assert hidden(".deck") == []
+    undo = button(page, "Undo").bounding_box()
+    assert undo["y"] + undo["height"] <= SIDEWAYS["height"] - notch["bottom"]
+    page.locator(".picker-holders button").first.click()
+    assert hidden("dialog") == []
+    button(page, "Done").click()
+    button(page, "Get the ruling").click()
+    assert hidden(".verdict") == []
+    page.get_by_role("link", name="Bid Whist").click()
+    assert hidden("text=Play against bots") == []
+    button(page, "Play against bots").click()
+    assert hidden(".place.bottom .card") == []
 
 
 def test_a_changed_card_or_contract_moves_the_lead_and_accuses_nobody(desk):
@@ -147,9 +274,7 @@ def test_a_hand_is_settled_by_keyboard_alone(desk):
 def test_a_name_keeps_the_seat_that_it_was_typed_at(desk, names):
     page = desk()
     begin(page)
-    page.get_by_text("Players' names").click()
-    for seat, name in zip(SEATS, names, strict=True):
-        page.get_by_role("textbox", name=seat.word).fill(name)
+    name_players(page, names)
     button(page, "Tap in the books").click()
     tap(page, "AH 5S 2H 3H KH 4H 5H 6H")
     expect(page.locator(".picker-found")).to_have_text(f"{names[1]} reneged")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.pages.desk.director import begin, drop, paste, prompts, tap, verdict
 from tests.pages.visitors import button, faults
-from tests.replay.replayed import CLAIMED, RENEGE, STOPPED, TWO_QUESTIONS
+from tests.replay.replayed import CLAIMED, RENEGE, STOPPED, TRICKSTER, TWO_QUESTIONS
 
 pytestmark = pytest.mark.slow
 
@@ -45,6 +45,18 @@ def test_a_claim_is_judged_once_the_cards_are_given_and_then_solved(desk):
     button(page, "Work out best play").click()
     expect(page.locator(".best-play")).to_contain_text("all hands open")
     assert faults(page) == []
+
+
+def test_a_files_cards_are_given_in_its_own_words_and_the_file_stays_one(desk):
+    page = desk()
+    named = "Contract: Eve 4 uptown spades\n   Eve  Will  Nat  Sam\n1.  5H  KH  6H  7H\n2.  KS  AD  2D  3D\n"
+    drop(page, named=named.encode(), export=TRICKSTER.encode())
+    button(page, "Enter Eve's cards").click()
+    tap(page, "4D")
+    button(page, "Done").click()
+    prompts(page, "Eve reneged")
+    assert '"Left Eve: 4D"' in page.inner_text(".desk-note")
+    expect(page.locator(".report-files button")).to_have_text(["named irregular", "export clean"])
 
 
 def test_a_tap_adds_each_answer_to_a_pasted_record(desk):

@@ -77,8 +77,8 @@ export function Contract({ notebook, onChange, onDone }: Props) {
         {ask("bidder", "Who won the bid?", seats)}
         {ask("level", "How many?", levels)}
         {ask("direction", "Which way?", DIRECTIONS)}
-        {ask("trump", "What is trump?", TRUMPS)}
         {aces.length > 0 && ask("aces", "Aces", aces, acesChosen(notebook)?.rank ?? "")}
+        {ask("trump", "What is trump?", TRUMPS)}
       </section>
       <section class="panel">
         <details>

@@ -6,15 +6,20 @@ export type Names = Partial<Record<Seat, string>>;
 
 export const MOST_NAME_CHARS = 30;
 
+const CONTRACT_WORDS = /^[nesw]?(\d|uptown|downtown|spades|hearts|diamonds|clubs|no|trump|aces|high|low)+$/;
+
 /** Without the signs that mean something in a record. It is empty for a seat with no name. */
 export function writtenName(names: Names, seat: Seat): string {
   const words = names[seat]?.normalize("NFKC").match(/[\p{L}\p{N}\p{So}][\p{L}\p{M}\p{N}\p{So}.'’-]*|&/gu) ?? [];
-  const name = [...words.join(" ")].slice(0, MOST_NAME_CHARS).join("").trim();
+  const name = [...words.join(" ")]
+    .slice(0, MOST_NAME_CHARS)
+    .join("")
+    .replace(/[. ]+$/, "");
   const bare = name.replace(/[&.'’ -]/g, "").toLowerCase();
   const named = SEATS.find((each) => [each, SEAT_WORDS[each]].some((word) => word.toLowerCase() === bare));
   if (!bare || named === seat) return "";
-  // Alone, it would be read as another seat, or as a bid's level.
-  return named || /^\d+$/.test(bare) ? `Player ${name}` : name;
+  // Alone, it would be read as another seat, or as a part of the contract.
+  return named || CONTRACT_WORDS.test(bare) ? `Player ${name}` : name;
 }
 
 /** As the report has it, where two players with one name are told apart by their seats. */

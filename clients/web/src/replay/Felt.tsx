@@ -80,7 +80,9 @@ export function Felt({ shown, hand, step, viewer, scene }: Props) {
         </div>
         <div class="fact-score">
           <dt>
-            {scene.scoreIs === "after" ? "Score" : "Score before"} {wrong("WRONG_POINTS")}
+            <span>
+              {scene.scoreIs === "after" ? "Score" : "Score before"} {wrong("WRONG_POINTS")}
+            </span>
           </dt>
           <Counts shown={shown} counts={scene.score} />
         </div>
