@@ -61,6 +61,8 @@ def ending_text(end: events.GameEnded, names: Names = None) -> str:
 
 
 def _why(end: events.GameEnded, names: Names) -> str:
+    if end.by_host and end.winner:
+        return f"The host gave the game against {end.winner.other}. "
     return _WHY.get(end.reason, "").format(called(end.seat, names) if end.seat else "A player")
 
 
@@ -226,6 +228,10 @@ def narrate(
             return f"{who} is ready."
         case table.TimedOut():
             return f"{who}'s time is up."
+        case table.PlayerAway(by_seat=Seat() as asker):
+            return f"{called(asker, names)} asks a bot to cover for {who}."
+        case table.PlayerAway(by_clock=True):
+            return f"{who} has kept the table waiting. A bot covers."
         case table.PlayerAway():
             return f"{f'The host marks {who}' if event.by_host else f'{who} is'} away. A bot covers."
         case table.PlayerBack():

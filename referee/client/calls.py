@@ -29,7 +29,7 @@ from referee.client.values import (
     request_id_or_fresh,
 )
 from referee.client.watch import AsyncWatch
-from referee.engine.notation import parse_seat
+from referee.engine.notation import parse_seat, parse_team
 from referee.engine.refusals import Malformed, Refused
 from referee.engine.rules import Rules
 from referee.engine.seats import Seat
@@ -43,9 +43,11 @@ from referee.protocol import (
     GamePage,
     GameView,
     Hint,
+    Invitation,
     NamedFile,
     Player,
     Receipt,
+    Rematch,
     Setup,
     Tallied,
     Update,
@@ -66,7 +68,13 @@ from referee.protocol.tokens import parse_token
 from referee.v1 import referee_pb2 as pb
 from referee.wire.decoder import update_from_wire, view_from_wire
 from referee.wire.errors import refusal_in
-from referee.wire.games import created_from_wire, setup_to_wire, state_to_wire, summary_from_wire
+from referee.wire.games import (
+    created_from_wire,
+    invitation_from_wire,
+    setup_to_wire,
+    state_to_wire,
+    summary_from_wire,
+)
 from referee.wire.values import from_wire, member, move_from_wire, move_to_wire, option_texts, to_wire
 
 ENTROPY_BYTES = 32
@@ -162,10 +170,21 @@ class AsyncClient:
         request = setup_to_wire(setup or Setup(), request_id_or_fresh(request_id))
         return created_from_wire(await self._transport.call("CreateGame", request, self._operator_key))
 
+    async def get_invitation(self, invite: str) -> Invitation:
+        """The game's terms, who sits where, and the seats that this invite can still take."""
+        request = pb.GetInvitationRequest()
+        return invitation_from_wire(await self._transport.call("GetInvitation", request, credential(invite)))
+
     async def join_game(
-        self, invite: str, player: Player | None = None, *, entropy: bytes | None = None, request_id: str = ""
+        self,
+        invite: str,
+        player: Player | None = None,
+        *,
+        seat: str | None = None,
+        entropy: bytes | None = None,
+        request_id: str = "",
     ) -> Ticket:
-        """Takes the invite's seat, and adds fresh entropy to its shuffles."""
+        """Takes the invite's seat, and adds fresh entropy to its shuffles. A table invite takes `seat`, or any."""
         expect_player(player)
         expect("entropy", entropy, bytes | None, "bytes, such as os.urandom(32)")
         invite, player = credential(invite), player or Player()
@@ -174,11 +193,25 @@ class AsyncClient:
             name=player.name,
             player_id=player.player_id,
             entropy=os.urandom(ENTROPY_BYTES) if entropy is None else entropy,
+            seat=to_wire(None if seat is None else parse_seat(seat)),
         )
         joined = await self._transport.call("JoinGame", request, invite)
         parsed = parse_token(invite)
         first_hash = (parsed.first_hash if parsed else None) or ""
         return Ticket(joined.game_id, member(Seat, joined.seat), joined.token, first_hash, request.entropy)
+
+    async def rematch(self, who: Who) -> Ticket:
+        """Takes the same seat in the next game, with fresh entropy. A repeat gives the same ticket."""
+        # The server must commit to its deals before it learns the entropy.
+        opened = await self._as(who, "Rematch", open_only=True)
+        entropy = os.urandom(ENTROPY_BYTES)
+        taken = await self._as(who, "Rematch", entropy=entropy)
+        counted = entropy if taken.entropy_counted else b""
+        return Ticket(taken.game_id, member(Seat, taken.seat), taken.token, opened.first_hash, counted)
+
+    async def get_rematch(self, who: Who) -> Rematch:
+        """Who has accepted so far. The host and spectators also get their token for the next game."""
+        return from_wire(Rematch, await self._as(who, "GetRematch"))
 
     async def make_move(
         self, who: Who, move: GivenMove, *, request_id: str = "", expected_seq: int | None = None
@@ -335,7 +368,7 @@ class AsyncClient:
     async def set_away(
         self, who: Who, away: bool = True, seat: str | None = None, *, request_id: str = ""
     ) -> None:
-        """A bot moves for the seat until it is back. A player speaks for its own seat, and the host names one."""
+        """A bot moves for the seat until it is back. Name the `seat` as the host, or to cover for another player."""
         expect("away", away, bool, "True or False")
         named = identify(who, self._operator_key).seat if seat is None else parse_seat(seat)
         await self._as(
@@ -352,6 +385,12 @@ class AsyncClient:
 
     async def abandon_game(self, who: Who, *, request_id: str = "") -> None:
         await self._as(who, "AbandonGame", request_id=request_id_or_fresh(request_id))
+
+    async def forfeit_game(self, who: Who, team: str, *, request_id: str = "") -> None:
+        """The host gives the game against `team`, "NS" or "EW"."""
+        await self._as(
+            who, "ForfeitGame", team=to_wire(parse_team(team)), request_id=request_id_or_fresh(request_id)
+        )
 
     async def list_games(
         self,

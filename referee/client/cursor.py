@@ -33,6 +33,7 @@ class Cursor:
         self.end: GameEnded | None = None
         self.over = False
         self._latest: Prompt | None = None
+        self._notices: object = (), ()
         self._ready: deque[tuple[Update, int]] = deque()
 
     def take(self, message: pb.WatchGameResponse | pb.PlayResponse) -> None:
@@ -65,9 +66,10 @@ class Cursor:
         entries = [entry for entry in update.entries if entry.seq > self._after]
         receipts = [receipt for receipt in update.receipts if receipt.seq > self._after]
         # A heartbeat repeats the prompt. It is an update only if an outage has moved the deadline.
-        if entries or update.prompt not in (None, self._latest):
+        notices = (update.view.offline, update.view.overdue) if update.view else self._notices
+        if entries or update.prompt not in (None, self._latest) or notices != self._notices:
             self._ready.append((attrs.evolve(update, entries=entries, receipts=receipts), self.received))
-        self._latest = update.prompt or self._latest
+        self._latest, self._notices = update.prompt or self._latest, notices
 
     def give(self) -> Update | None:
         if not self._ready:

@@ -77,7 +77,7 @@ class DealCheck:
         ticket, table = self._ticket, self._table
         if table is None:
             raise CheckFailed("The server did not send entry 1.")
-        if ticket is None or self.entropy_counted:
+        if ticket is None or not ticket.entropy or self.entropy_counted:
             return
         counted = table.entropy.get(ticket.seat) == ticket.entropy
         if not counted and self._joins < 2:  # a player who replaces another adds none

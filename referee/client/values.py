@@ -23,7 +23,8 @@ class Ticket(Joined):
 
     first_hash: str = ""
     """The hash of entry 1, from the invite."""
-    entropy: bytes = field(default=b"", repr=False)
+    entropy: bytes = field(default=b"", repr=False, eq=False)
+    """Empty if it is not known, as after a repeated `rematch`."""
 
 
 @frozen

@@ -10,6 +10,7 @@ from attrs import field, frozen
 
 from referee.engine.bids import Bid, Declaration
 from referee.engine.cards import Card, Cards
+from referee.engine.fields import later
 from referee.engine.rules import Rules
 from referee.engine.seats import Seat, Tally, Team
 
@@ -152,7 +153,9 @@ class GameEnded:
     winner: Team | None
     score: Tally
     seat: Seat | None = None
-    """Who resigned or forfeited."""
+    """Who resigned or ran out of time."""
+    by_host: bool = later(False)
+    """Whether the host gave this forfeit."""
 
 
 Event = (

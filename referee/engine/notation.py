@@ -9,7 +9,7 @@ from referee.engine.bids import PASS, Aces, Bid, Declaration, Direction, Trump
 from referee.engine.cards import CARD_NAMED, Card
 from referee.engine.moves import CLAIM, CONCEDE, Discard, Move
 from referee.engine.refusals import Malformed, quoted
-from referee.engine.seats import Seat
+from referee.engine.seats import Seat, Team
 from referee.engine.state import Phase
 
 _SYMBOLS = str.maketrans(
@@ -36,6 +36,13 @@ def parse_seat(text: str) -> Seat:
     if seat is None:
         raise Malformed(f"{quoted(text)} is not a seat. The seats are N, E, S and W.")
     return seat
+
+
+def parse_team(text: str) -> Team:
+    name = plain(text).upper()
+    if name not in Team.__members__:
+        raise Malformed(f"{quoted(text)} is not a team. The teams are NS and EW.")
+    return Team(name)
 
 
 _NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]

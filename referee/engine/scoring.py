@@ -118,3 +118,8 @@ def is_settled(rules: Rules, score: Tally) -> bool:
 def early_end(score: Tally, reason: Ending, seat: Seat | None = None) -> GameEnded:
     """END-5. The team of a seat that resigns or forfeits loses; otherwise nobody wins. The score stands."""
     return GameEnded(reason, seat.team.other if seat else None, score, seat)
+
+
+def forfeit_by_host(score: Tally, loser: Team) -> GameEnded:
+    """END-5."""
+    return GameEnded(Ending.FORFEIT, loser.other, score, by_host=True)

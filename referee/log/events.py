@@ -49,6 +49,12 @@ class Opening(TableEvent):
     pause: bool = False
     time_limit_millis: int = later(0)
     """So long after the first deal, the last hand is called. 0 is no limit."""
+    no_stalling: bool = later(False)
+    """LOG-11. Set in each game with a clock. Those from before 1.2.0 lack it, and keep the terms that they had."""
+    no_hints: bool = later(False)
+    host_seat: Seat | None = later(None)
+    """Its first player is the host."""
+    rematch_of: str = later("")
 
     @property
     def created(self) -> GameCreated:
@@ -86,6 +92,10 @@ class PlayerAway(TableEvent):
 
     seat: Seat
     by_host: bool
+    by_seat: Seat | None = later(None)
+    """The other player who asked for it."""
+    by_clock: bool = later(False)
+    """After two timeouts in a row, or for an empty seat that nobody came to take."""
 
 
 @frozen

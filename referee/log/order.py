@@ -4,6 +4,7 @@ The service follows this and the audit checks it.
 """
 
 from enum import Enum, auto
+from typing import Literal
 
 from referee.engine.check import wrong_phase
 from referee.engine.events import Ending, Event, GameEnded
@@ -14,6 +15,10 @@ from referee.engine.seats import SEATS, Seat
 from referee.engine.state import BETWEEN_HANDS, OVER, WAITING
 from referee.log.events import LogEvent, PlayerBack, PlayerJoined, SeatReplaced, TableEvent
 from referee.log.table import Table
+
+OVERDUE_MILLIS = 120_000
+"""LOG-8. How long a seat may keep the table waiting where no clock runs, before a bot may cover for it."""
+_TIMEOUTS_IN_A_ROW = 2
 
 
 class Due(Enum):
@@ -52,8 +57,26 @@ def awaited(table: Table) -> tuple[Seat, ...]:
         return (game.turn,)
     if game.phase is BETWEEN_HANDS and table.opening.pause:
         spoken_for = table.is_bot if table.deserted else table.is_played_by_a_bot
-        return tuple(seat for seat in SEATS if seat not in table.ready and not spoken_for(seat))
+        seats = [seat for seat in SEATS if seat in table.players] if table.opening.no_stalling else SEATS
+        return tuple(seat for seat in seats if seat not in table.ready and not spoken_for(seat))
     return ()
+
+
+def timeout_result(table: Table, seat: Seat) -> Literal["forfeit", "player_away", "player_ready", "move"]:
+    """LOG-7, LOG-11. What follows a seat's timeout. `table` is the one after it."""
+    clock, in_a_pause = table.opening.clock, table.game.turn is None
+    if clock and clock.on_timeout == "forfeit" and not in_a_pause:
+        return "forfeit"
+    if table.opening.no_stalling and table.timeouts[seat] >= _TIMEOUTS_IN_A_ROW:
+        return "player_away"
+    return "player_ready" if in_a_pause else "move"
+
+
+def is_overdue(table: Table, seat: Seat, waited: int) -> bool:
+    """LOG-8. Whether the table has waited too long for a seat on which no clock runs."""
+    if waited < OVERDUE_MILLIS or table.is_played_by_a_bot(seat):
+        return False
+    return seat in awaited(table) and not table.clock_runs_for(table.game.turn)
 
 
 def ready_refusal(table: Table, seat: Seat) -> Refused | None:

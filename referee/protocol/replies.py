@@ -9,7 +9,8 @@ from attrs import field, frozen
 from referee.engine.events import GameEnded
 from referee.engine.fields import later
 from referee.engine.refusals import Refused
-from referee.engine.seats import Seat
+from referee.engine.rules import Rules
+from referee.engine.seats import Seat, Tally
 from referee.engine.state import Phase
 from referee.engine.view import View
 from referee.log.entries import Entry
@@ -28,6 +29,23 @@ class Created:
     host_token: str = field(default="", repr=False)
     spectator_token: str = field(default="", repr=False)
     invites: Mapping[str, str] = field(factory=dict, repr=False)
+    table_invite: str = field(default="", repr=False)
+
+
+@frozen(kw_only=True)
+class Invitation:
+    """What one needs to know before sitting down."""
+
+    game_id: str
+    state: GameState
+    free_seats: tuple[Seat, ...]
+    """Those that this invite can take now."""
+    players: Mapping[str, Player]
+    host_seat: Seat | None
+    rules: Rules
+    clock: TurnClock | None
+    time_limit_millis: int
+    no_hints: bool
 
 
 @frozen
@@ -35,6 +53,24 @@ class Joined:
     game_id: str
     seat: Seat
     token: str = field(repr=False)
+
+
+@frozen
+class Rejoined(Joined):
+    """The same seat in a rematch."""
+
+    first_hash: str
+    entropy_counted: bool = field(eq=False)
+
+
+@frozen
+class Rematch:
+    """How far a game's rematch has come. All is empty until a player has opened it."""
+
+    game_id: str = ""
+    accepted: tuple[Seat, ...] = ()
+    token: str = field(default="", repr=False)
+    """For the host or a spectator: the same role's token in the rematch."""
 
 
 @frozen(repr=False, weakref_slot=False)
@@ -82,6 +118,14 @@ class GameView(View):
     time_limit_millis: int = later(0)
     round_ends: datetime | None = later(None)
     last_hand: bool = later(False)
+    offline: tuple[Seat, ...] = later(())
+    """The seats that have had a stream, and have had none for about 10 seconds."""
+    overdue: tuple[Seat, ...] = later(())
+    """The seats that have kept the table waiting for two minutes with no clock running."""
+    no_hints: bool = later(False)
+    host_seat: Seat | None = later(None)
+    games_won: Tally | None = later(None)
+    """So far, with this game once it is over. None unless the game allows rematches."""
 
 
 @frozen(weakref_slot=False)

@@ -59,7 +59,7 @@ def expect_player(player: Player | None) -> None:
     expect("player", player, Player | None, "a Player, such as Player('user-17', name='Ada')")
 
 
-def _dealer(seat: str | None) -> Seat | None:
+def _optional_seat(seat: str | None) -> Seat | None:
     return None if seat is None else parse_seat(seat)
 
 
@@ -95,7 +95,7 @@ class Setup:
     """The terms of a new game."""
 
     rules: Rules = PRESETS["standard"]
-    dealer: Seat | None = field(default=None, converter=_dealer, kw_only=True)
+    dealer: Seat | None = field(default=None, converter=_optional_seat, kw_only=True)
     score: Tally = field(default=None, converter=starting_score, kw_only=True)
     deals: tuple[Deal, ...] = field(default=(), converter=_deals, kw_only=True)
     clock: TurnClock | None = field(default=None, kw_only=True)
@@ -110,10 +110,17 @@ class Setup:
     """So long after the first deal, the last hand is called. 0 is no limit."""
     bot_millis: int = field(default=0, kw_only=True)
     """The pause before each move of a server bot."""
+    one_link: bool = field(default=False, kw_only=True)
+    """Whether to give a `table_invite`, with which each joiner takes a free seat."""
+    rematches: bool = field(default=False, kw_only=True)
+    hints: bool = field(default=True, kw_only=True)
+    host_seat: Seat | None = field(default=None, converter=_optional_seat, kw_only=True)
+    """Where the host will sit, if the host plays."""
 
     def __attrs_post_init__(self) -> None:
         expect("rules", self.rules, Rules, "Rules, such as Rules.preset('classic')")
-        expect("pause", self.pause, bool, "True or False")
+        for flag in ("pause", "one_link", "rematches", "hints"):
+            expect(flag, getattr(self, flag), bool, "True or False")
         expect("clock", self.clock, TurnClock | None, "a TurnClock, such as TurnClock(millis=30_000)")
         if self.clock is not None:
             expect_numbers(**{"A clock's millis": self.clock.millis}, bank_millis=self.clock.bank_millis)

@@ -23,6 +23,7 @@ class Token(NamedTuple):
     role: Role
     game_id: str
     seat: Seat | None
+    """None also in a table invite."""
     first_hash: str | None
     """In an invite, the hash of entry 1, which binds the operator to the deals before the player joins."""
     secret: str
@@ -46,6 +47,6 @@ def parse_token(text: str) -> Token | None:
     if match is None:
         return None
     kind, game_id, seat, first_hash, secret = match.groups()
-    if bool(seat) != (kind in ("invite", "seat")) or bool(first_hash) != (kind == "invite"):
+    if (kind != "invite" and bool(seat) != (kind == "seat")) or bool(first_hash) != (kind == "invite"):
         return None
     return Token(Role(kind), game_id, Seat(seat) if seat else None, first_hash, secret)

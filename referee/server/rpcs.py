@@ -14,7 +14,7 @@ from google.protobuf.message import DecodeError
 
 from referee.engine.refusals import Malformed, Refused
 from referee.engine.rules import PRESETS
-from referee.engine.seats import Seat
+from referee.engine.seats import Seat, Team
 from referee.faults import refusal_for
 from referee.log.files import MAX_FILE_BYTES
 from referee.protocol import CallReason, NamedFile, Player
@@ -25,7 +25,14 @@ from referee.service import Caller, Referee, Role
 from referee.v1 import referee_pb2 as pb
 from referee.wire.encoder import game_bytes, move_bytes, stream_bytes
 from referee.wire.errors import oversized
-from referee.wire.games import asked_rules, created_to_wire, setup_from_wire, state_from_wire, summary_to_wire
+from referee.wire.games import (
+    asked_rules,
+    created_to_wire,
+    invitation_to_wire,
+    setup_from_wire,
+    state_from_wire,
+    summary_to_wire,
+)
 from referee.wire.questions import description_to_wire
 from referee.wire.reports import report_to_wire
 from referee.wire.values import from_wire, member, move_from_wire, move_to_wire, optional_member, to_wire
@@ -147,10 +154,16 @@ class Rpcs:
         setup = setup_from_wire(request, self._referee.limits.labels)
         return created_to_wire(await self._referee.create_game(caller, setup, request_id=request.request_id))
 
+    async def GetInvitation(
+        self, credential: Credential, request: pb.GetInvitationRequest
+    ) -> pb.GetInvitationResponse:
+        return invitation_to_wire(await self._referee.get_invitation(await self._gate.caller(credential)))
+
     async def JoinGame(self, credential: Credential, request: pb.JoinGameRequest) -> pb.JoinGameResponse:
         joined = await self._referee.join_game(
             await self._gate.caller(credential),
             Player(request.player_id, request.name),
+            seat=optional_member(Seat, request.seat),
             entropy=request.entropy,
             request_id=request.request_id,
         )
@@ -308,6 +321,24 @@ class Rpcs:
             await self._caller(credential, request.game_id), request_id=request.request_id
         )
         return pb.AbandonGameResponse()
+
+    async def ForfeitGame(
+        self, credential: Credential, request: pb.ForfeitGameRequest
+    ) -> pb.ForfeitGameResponse:
+        caller = (await self._caller(credential, request.game_id)).require(Role.HOST)
+        await self._referee.forfeit_game(caller, member(Team, request.team), request_id=request.request_id)
+        return pb.ForfeitGameResponse()
+
+    async def Rematch(self, credential: Credential, request: pb.RematchRequest) -> pb.RematchResponse:
+        caller = await self._caller(credential, request.game_id, request.seat)
+        rejoined = await self._referee.rematch(caller, entropy=request.entropy, open_only=request.open_only)
+        return pb.RematchResponse(**to_wire(rejoined))
+
+    async def GetRematch(
+        self, credential: Credential, request: pb.GetRematchRequest
+    ) -> pb.GetRematchResponse:
+        rematch = await self._referee.get_rematch(await self._caller(credential, request.game_id))
+        return pb.GetRematchResponse(**to_wire(rematch))
 
     async def ListGames(self, credential: Credential, request: pb.ListGamesRequest) -> pb.ListGamesResponse:
         page = await self._referee.list_games(

@@ -67,7 +67,10 @@ class BlockingReferee:
 
     authenticate = _blocking(Referee.authenticate)
     create_game = _blocking(Referee.create_game)
+    get_invitation = _blocking(Referee.get_invitation)
     join_game = _blocking(Referee.join_game)
+    rematch = _blocking(Referee.rematch)
+    get_rematch = _blocking(Referee.get_rematch)
     make_move = _blocking(Referee.make_move)
     get_game = _blocking(Referee.get_game)
     get_hint = _blocking(Referee.get_hint)
@@ -80,6 +83,7 @@ class BlockingReferee:
     set_away = _blocking(Referee.set_away)
     call_last_hand = _blocking(Referee.call_last_hand)
     abandon_game = _blocking(Referee.abandon_game)
+    forfeit_game = _blocking(Referee.forfeit_game)
     list_games = _blocking(Referee.list_games)
     acknowledge_game = _blocking(Referee.acknowledge_game)
     delete_game = _blocking(Referee.delete_game)

@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Iterable, Mapping, Sequence
 
-from referee.dealing import MAX_ENTROPY_BYTES
-from referee.engine.events import Ending
-from referee.engine.notation import parse_seat
-from referee.engine.refusals import Malformed, Refused
-from referee.engine.seats import SEATS
+from referee.engine.notation import parse_seat, parse_team
+from referee.engine.refusals import Malformed
+from referee.engine.seats import Seat
 from referee.log.seal import Signer
 from referee.protocol import (
     Audited,
-    CallReason,
     Created,
     GamePage,
     GameSummary,
     GameView,
     Hint,
+    Invitation,
     Joined,
     NamedFile,
     Player,
     Receipt,
+    Rejoined,
+    Rematch,
     Setup,
     Tallied,
     Update,
@@ -39,24 +38,35 @@ from referee.protocol.arguments import (
 from referee.protocol.replies import GameState
 from referee.protocol.setup import GivenMove, expect_setup
 from referee.protocol.tallies import checked_files, tally_terms
-from referee.protocol.tokens import Role, Token
+from referee.protocol.tokens import Role
 from referee.service.access.callers import CREATORS, VIEWERS, Bearer, Caller, an_id, require
-from referee.service.access.keys import Keys, claim, derive
-from referee.service.access.limits import Limits, check_player, check_request_id, check_setup, check_streams
-from referee.service.access.tokens import new_token
+from referee.service.access.keys import Keys, claim
+from referee.service.access.limits import (
+    Limits,
+    check_entropy,
+    check_player,
+    check_request_id,
+    check_setup,
+    check_streams,
+)
 from referee.service.admin.catalogue import Catalogue
 from referee.service.admin.results import Results
 from referee.service.games import commands
 from referee.service.games.authentication import authenticate, issue
 from referee.service.games.bot_seats import BotSeats
+from referee.service.games.capacity import Capacity
+from referee.service.games.creation import Creation
 from referee.service.games.hints import hint_for
 from referee.service.games.history import History
+from referee.service.games.rematches import Rematches
 from referee.service.games.repository import GameRepository
+from referee.service.games.seating import Seating, invitation
 from referee.service.games.timeouts import Timeouts
 from referee.service.runtime.audit_workers import AuditWorkers, received
 from referee.service.runtime.runtime import Runtime
 from referee.service.runtime.store_guard import shutting_down, store_unavailable
 from referee.service.runtime.worker_pool import WorkerPool
+from referee.service.streams.presence import Presence
 from referee.service.streams.relay import Relay
 from referee.service.streams.streams import Streams
 from referee.service.streams.updates import Updates
@@ -87,8 +97,12 @@ class Referee:
         self._games = GameRepository(runtime, clock, outages, self.limits, self._on_change)
         self._bots = BotSeats(runtime, self._games)
         self._timeouts = Timeouts(runtime, self._games, self._bots)
-        self._updates = Updates(Signer(bytes.fromhex(keys.signing_key)), clock, outages)
-        self._streams = Streams(runtime, self._games, self._updates)
+        presence = Presence(runtime, clock, outages)
+        self._updates = Updates(Signer(bytes.fromhex(keys.signing_key)), clock, outages, presence)
+        self._streams = Streams(runtime, self._games, self._updates, presence)
+        self._creation = Creation(keys, self._games, Capacity(runtime, self.limits.open_games))
+        self._seating = Seating(keys, self._games)
+        self._rematches = Rematches(keys, self._games, self._creation)
         self._catalogue = Catalogue(runtime, self._games)
         self._results = Results(runtime, self._catalogue, clock)
         self._ticker = Ticker(
@@ -108,6 +122,7 @@ class Referee:
     async def _on_tick(self, pulse: Pulse) -> None:
         await self._timeouts.fire_due(pulse)
         await self._streams.poll()
+        await self._streams.announce_absences()
 
     def _on_cut_off(self) -> None:
         """Clocks may be running on other nodes. Heartbeats from here would hide that from a player."""
@@ -169,41 +184,40 @@ class Referee:
             require(caller, Role.OPERATOR)
         check_request_id(request_id, secret=not setup.players)
         check_setup(self.limits, setup)
-        nonce = request_id or os.urandom(32).hex()
-        # A repeat names the same game, so its record needs no index across games.
-        game_id = derive(self.keys, "hosted" if setup.players else "game", nonce)[:24]
-        holders = [(Role.HOST, None), (Role.SPECTATOR, None)]
-        invited = [(Role.INVITE, seat) for seat in SEATS if seat not in setup.bots]
-        tokens = (
-            []
-            if setup.players
-            else [new_token(self.keys, r, game_id, s, nonce) for r, s in (*holders, *invited)]
-        )
-        async with self._catalogue.room() as full:
-            history, _ = await self._games.command(
-                game_id, commands.create(game_id, setup, request_id, tokens, full)
-            )
-        if setup.players:
-            return Created(game_id)
-        host, spectator, *invites = tokens
-        codes: dict[str, str] = {invite.seat: _invite(invite, history) for invite in invites if invite.seat}
-        return Created(game_id, str(host), str(spectator), codes)
+        return await self._creation.create(setup, request_id)
+
+    async def get_invitation(self, caller: Caller) -> Invitation:
+        """The game's terms, who sits where, and the seats that this invite can still take."""
+        return invitation(await self._read(caller, Role.INVITE), caller)
 
     async def join_game(
-        self, caller: Caller, player: Player | None = None, *, entropy: bytes = b"", request_id: str = ""
+        self,
+        caller: Caller,
+        player: Player | None = None,
+        *,
+        seat: str | None = None,
+        entropy: bytes = b"",
+        request_id: str = "",
     ) -> Joined:
+        """Takes the invite's seat. A table invite takes `seat`, or the first that is free."""
         require(caller, Role.INVITE)
-        assert isinstance(caller, Bearer) and caller.seat is not None  # only an invite gives this role
         player = player or Player()
         check_request_id(request_id, secret=True)
         check_player(self.limits, player)
-        expect("entropy", entropy, bytes | bytearray, "bytes, such as os.urandom(32)")
-        if len(entropy) > MAX_ENTROPY_BYTES:
-            raise Refused(CallReason.TOO_LARGE, f"Entropy may have at most {MAX_ENTROPY_BYTES} bytes.")
-        nonce = request_id or os.urandom(32).hex()
-        token = new_token(self.keys, Role.SEAT, caller.game_id, caller.seat, nonce, str(caller.tenure))
-        await self._games.command(caller.game_id, commands.join(caller, player, entropy, request_id, token))
-        return Joined(caller.game_id, caller.seat, str(token))
+        check_entropy(entropy)
+        wanted = None if seat is None else parse_seat(seat)
+        return await self._seating.join(caller, wanted, player, entropy, request_id)
+
+    async def rematch(self, caller: Caller, *, entropy: bytes = b"", open_only: bool = False) -> Rejoined:
+        """Takes the same seat in the next game. With `open_only`, it creates that game and takes no seat."""
+        history = await self._read(caller, Role.SEAT)
+        check_entropy(entropy)
+        assert caller.seat is not None
+        return await self._rematches.accept(history, caller.seat, entropy, open_only)
+
+    async def get_rematch(self, caller: Caller) -> Rematch:
+        """Who has accepted so far. The host and spectators also get their token for the next game."""
+        return await self._rematches.progress(await self._read(caller, *VIEWERS), caller)
 
     async def make_move(
         self, caller: Caller, move: GivenMove, *, request_id: str = "", expected_seq: int | None = None
@@ -214,7 +228,7 @@ class Referee:
         return self._updates.update(history, caller.seat, span.first - 1, span.last, view=True)
 
     async def get_game(self, caller: Caller, *, at_seq: int | None = None) -> GameView:
-        history = await self._read(caller)
+        history = await self._read(caller, *VIEWERS)
         if at_seq is None:
             return self._updates.view(history, caller.seat, len(history.entries))
         expect_numbers(at_seq=at_seq)
@@ -230,8 +244,8 @@ class Referee:
         await self._runtime.scheduler.wait_for_slice(caller)
         return hint_for(view)
 
-    async def _read(self, caller: Caller) -> History:
-        require(caller, *VIEWERS)
+    async def _read(self, caller: Caller, *roles: Role) -> History:
+        require(caller, *roles)
         history = await self._games.read(caller.game_id)
         history.admit(caller)
         return history
@@ -254,7 +268,7 @@ class Referee:
         return "".join([piece async for piece in self._export(caller)])
 
     async def _export(self, caller: Caller) -> AsyncIterator[str]:
-        for piece in self._updates.export(await self._read(caller)):
+        for piece in self._updates.export(await self._read(caller, *VIEWERS), caller.role):
             await self._runtime.scheduler.wait_for_slice(caller)
             yield piece
 
@@ -345,52 +359,48 @@ class Referee:
             check_player(self.limits, player)
             if bot:
                 raise Malformed("A seat goes to a bot or to a player, not both.")
-        emptied, player = parse_seat(seat), commands.BOT if bot else player
-        invite = new_token(
-            self.keys, Role.INVITE, caller.game_id, emptied, "replace", request_id or os.urandom(32).hex()
+        return await self._seating.replace(
+            caller, parse_seat(seat), commands.BOT if bot else player, request_id
         )
-        decide = commands.replace(caller, emptied, player, request_id, invite, self.limits)
-        history, _ = await self._games.command(caller.game_id, decide)
-        return "" if bot or history.table.opening.hosted else _invite(invite, history)
 
     async def issue_token(self, caller: Caller) -> str:
         """A token for a user's own device: a player's in a hosted game, or for any other viewer a spectator's."""
         if isinstance(caller, Bearer):
             require(caller, Role.OPERATOR)
-        return str(issue(self.keys, await self._read(caller), caller))
+        return str(issue(self.keys, await self._read(caller, *VIEWERS), caller))
 
     async def set_away(
         self, caller: Caller, away: bool = True, seat: str | None = None, *, request_id: str = ""
     ) -> None:
-        """A bot moves for the seat until it is back. A player speaks for its own seat, and the host names one."""
+        """A bot moves for the seat until it is back. Name the `seat` as the host, or to cover for another player."""
         require(caller, Role.SEAT, Role.HOST)
-        check_request_id(request_id)
         expect("away", away, bool, "True or False")
         named = caller.seat if seat is None else parse_seat(seat)
         if named is None:
             raise Malformed("The host must name the seat that is away or back.")
-        if caller.seat not in (None, named):
-            raise Refused(CallReason.NOT_ALLOWED, "Only the host can speak for another seat.")
-        await self._games.command(
-            caller.game_id, commands.set_away(caller, named, away, request_id, self.limits)
-        )
+        if away:
+            decide = commands.go_away(caller, named, request_id, self.limits.absences, self._absent)
+        else:
+            decide = commands.come_back(caller, named, request_id)
+        await self._games.command(caller.game_id, decide)
+
+    def _absent(self, history: History) -> tuple[Seat, ...]:
+        offline, overdue = self._updates.absences(history)
+        return offline + overdue
 
     async def call_last_hand(self, caller: Caller, *, request_id: str = "") -> None:
         """The hand in play is finished, and then the higher total wins."""
         require(caller, Role.HOST)
-        check_request_id(request_id)
-        decide = commands.once(
-            caller, request_id, "last hand", lambda transaction: transaction.call_last_hand(by_host=True)
-        )
-        await self._games.command(caller.game_id, decide)
+        await self._games.command(caller.game_id, commands.call_last_hand(caller, request_id))
 
     async def abandon_game(self, caller: Caller, *, request_id: str = "") -> None:
         require(caller, Role.HOST)
-        check_request_id(request_id)
-        decide = commands.once(
-            caller, request_id, "abandon", lambda transaction: transaction.end(Ending.ABANDONED, "abandon it")
-        )
-        await self._games.command(caller.game_id, decide)
+        await self._games.command(caller.game_id, commands.abandon(caller, request_id))
+
+    async def forfeit_game(self, caller: Caller, team: str, *, request_id: str = "") -> None:
+        """Gives the game against `team`, "NS" or "EW", also before the deal."""
+        require(caller, Role.HOST)
+        await self._games.command(caller.game_id, commands.forfeit(caller, parse_team(team), request_id))
 
     async def list_games(
         self,
@@ -425,7 +435,3 @@ class Referee:
         """Only a game that has ended, or is damaged."""
         require(caller, Role.OPERATOR)
         await self._catalogue.delete(an_id(game_id))
-
-
-def _invite(token: Token, history: History) -> str:
-    return str(token._replace(first_hash=history.entries[0].hash))

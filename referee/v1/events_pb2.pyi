@@ -40,7 +40,7 @@ class _EndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ending.ValueTy
     ENDING_RESIGNED: _Ending.ValueType  # 5
     """A seat resigned."""
     ENDING_FORFEIT: _Ending.ValueType  # 6
-    """A seat ran out of time."""
+    """A seat ran out of time, or the host gave the game against a team."""
     ENDING_ABANDONED: _Ending.ValueType  # 7
     """The host called it off."""
     ENDING_EXPIRED: _Ending.ValueType  # 8
@@ -66,7 +66,7 @@ ENDING_MAX_DEALS: Ending.ValueType  # 4
 ENDING_RESIGNED: Ending.ValueType  # 5
 """A seat resigned."""
 ENDING_FORFEIT: Ending.ValueType  # 6
-"""A seat ran out of time."""
+"""A seat ran out of time, or the host gave the game against a team."""
 ENDING_ABANDONED: Ending.ValueType  # 7
 """The host called it off."""
 ENDING_EXPIRED: Ending.ValueType  # 8
@@ -292,6 +292,10 @@ class GameCreated(_message.Message):
     PAUSE_FIELD_NUMBER: _builtins.int
     ENTRY_FIELD_NUMBER: _builtins.int
     TIME_LIMIT_MILLIS_FIELD_NUMBER: _builtins.int
+    NO_STALLING_FIELD_NUMBER: _builtins.int
+    NO_HINTS_FIELD_NUMBER: _builtins.int
+    HOST_SEAT_FIELD_NUMBER: _builtins.int
+    REMATCH_OF_FIELD_NUMBER: _builtins.int
     format: _builtins.int
     """The version of the log format."""
     rules_version: _builtins.int
@@ -312,6 +316,14 @@ class GameCreated(_message.Message):
     """Entry 1 as it stands in the log, so that a player can check the commitment against the hash in its invite."""
     time_limit_millis: _builtins.int
     """So long after the first deal, the last hand is called. 0 if there is no limit."""
+    no_stalling: _builtins.bool
+    """Whether the rules against stalling hold (LOG-11). They do in every game with a clock that 1.2.0 or later created."""
+    no_hints: _builtins.bool
+    """Whether GetHint is refused."""
+    host_seat: _game_pb2.Seat.ValueType
+    """The seat whose first player is the host, if the host plays."""
+    rematch_of: _builtins.str
+    """In a rematch, the id of the game before."""
     @_builtins.property
     def rules(self) -> _game_pb2.Rules:
         """The rules."""
@@ -340,10 +352,14 @@ class GameCreated(_message.Message):
         pause: _builtins.bool = ...,
         entry: _builtins.str = ...,
         time_limit_millis: _builtins.int = ...,
+        no_stalling: _builtins.bool = ...,
+        no_hints: _builtins.bool = ...,
+        host_seat: _game_pb2.Seat.ValueType = ...,
+        rematch_of: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "rules", b"rules", "score", b"score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "commitment", b"commitment", "dealer", b"dealer", "entry", b"entry", "format", b"format", "game_id", b"game_id", "given_deals", b"given_deals", "hosted", b"hosted", "pause", b"pause", "rules", b"rules", "rules_version", b"rules_version", "score", b"score", "time_limit_millis", b"time_limit_millis"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "commitment", b"commitment", "dealer", b"dealer", "entry", b"entry", "format", b"format", "game_id", b"game_id", "given_deals", b"given_deals", "host_seat", b"host_seat", "hosted", b"hosted", "no_hints", b"no_hints", "no_stalling", b"no_stalling", "pause", b"pause", "rematch_of", b"rematch_of", "rules", b"rules", "rules_version", b"rules_version", "score", b"score", "time_limit_millis", b"time_limit_millis"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -457,19 +473,27 @@ class PlayerAway(_message.Message):
 
     SEAT_FIELD_NUMBER: _builtins.int
     BY_HOST_FIELD_NUMBER: _builtins.int
+    BY_SEAT_FIELD_NUMBER: _builtins.int
+    BY_CLOCK_FIELD_NUMBER: _builtins.int
     seat: _game_pb2.Seat.ValueType
     """Which."""
     by_host: _builtins.bool
-    """Whether the host said so, and not the player."""
+    """Whether the host said so. If none of these three is set, the player did."""
+    by_seat: _game_pb2.Seat.ValueType
+    """The other player who asked for a bot to cover."""
+    by_clock: _builtins.bool
+    """Whether the referee did it: after two timeouts in a row, or for an empty seat that nobody came to take."""
     def __init__(
         self,
         *,
         seat: _game_pb2.Seat.ValueType = ...,
         by_host: _builtins.bool = ...,
+        by_seat: _game_pb2.Seat.ValueType = ...,
+        by_clock: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_host", b"by_host", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_clock", b"by_clock", "by_host", b"by_host", "by_seat", b"by_seat", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1043,12 +1067,15 @@ class GameEnded(_message.Message):
     WINNER_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
+    BY_HOST_FIELD_NUMBER: _builtins.int
     reason: Global___Ending.ValueType
     """Why."""
     winner: _game_pb2.Team.ValueType
     """The winner, if there is one."""
     seat: _game_pb2.Seat.ValueType
-    """Who resigned or forfeited, if anyone did."""
+    """Who resigned or ran out of time, if anyone did."""
+    by_host: _builtins.bool
+    """Whether the host gave this forfeit, with ForfeitGame. Then `seat` is not set."""
     @_builtins.property
     def score(self) -> _game_pb2.Tally:
         """The final score."""
@@ -1060,10 +1087,11 @@ class GameEnded(_message.Message):
         winner: _game_pb2.Team.ValueType = ...,
         score: _game_pb2.Tally | None = ...,
         seat: _game_pb2.Seat.ValueType = ...,
+        by_host: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["score", b"score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "score", b"score", "seat", b"seat", "winner", b"winner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_host", b"by_host", "reason", b"reason", "score", b"score", "seat", b"seat", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

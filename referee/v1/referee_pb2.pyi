@@ -487,6 +487,10 @@ class CreateGameRequest(_message.Message):
     TIME_LIMIT_MILLIS_FIELD_NUMBER: _builtins.int
     BOT_MILLIS_FIELD_NUMBER: _builtins.int
     RESERVED_FIELD_NUMBER: _builtins.int
+    ONE_LINK_FIELD_NUMBER: _builtins.int
+    REMATCHES_FIELD_NUMBER: _builtins.int
+    NO_HINTS_FIELD_NUMBER: _builtins.int
+    HOST_SEAT_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """A fresh random UUID makes the call safe to repeat. Keep it secret: a repeat returns the tokens. In a hosted
     game, which has no tokens, any id will do, such as the platform's own for the match.
@@ -501,6 +505,14 @@ class CreateGameRequest(_message.Message):
     """A timed round: so long after the first deal, the last hand is called. 0 means no limit."""
     bot_millis: _builtins.int
     """The pause before each move of a server bot, so that people can follow the play."""
+    one_link: _builtins.bool
+    """Whether to give a `table_invite`. Not with `players`."""
+    rematches: _builtins.bool
+    """Whether the players may go on to another game with Rematch."""
+    no_hints: _builtins.bool
+    """Whether to refuse GetHint."""
+    host_seat: _game_pb2.Seat.ValueType
+    """Where the host will sit, if the host plays. Views, the log and audits show it. The `table_invite` leaves it free."""
     @_builtins.property
     def options(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Options to change, with values as text."""
@@ -515,7 +527,7 @@ class CreateGameRequest(_message.Message):
 
     @_builtins.property
     def clock(self) -> _game_pb2.TurnClock:
-        """A time limit on each turn. None if not set."""
+        """A time limit on each turn. If not set there is none, except that a timed round gets 30 seconds and then a bot's move."""
 
     @_builtins.property
     def bots(self) -> _containers.RepeatedScalarFieldContainer[_game_pb2.Seat.ValueType]:
@@ -554,10 +566,14 @@ class CreateGameRequest(_message.Message):
         time_limit_millis: _builtins.int = ...,
         bot_millis: _builtins.int = ...,
         reserved: _abc.Iterable[_view_pb2.Player] | None = ...,
+        one_link: _builtins.bool = ...,
+        rematches: _builtins.bool = ...,
+        no_hints: _builtins.bool = ...,
+        host_seat: _game_pb2.Seat.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "score", b"score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_millis", b"bot_millis", "bots", b"bots", "clock", b"clock", "dealer", b"dealer", "deals", b"deals", "labels", b"labels", "options", b"options", "pause", b"pause", "players", b"players", "preset", b"preset", "request_id", b"request_id", "reserved", b"reserved", "score", b"score", "time_limit_millis", b"time_limit_millis"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_millis", b"bot_millis", "bots", b"bots", "clock", b"clock", "dealer", b"dealer", "deals", b"deals", "host_seat", b"host_seat", "labels", b"labels", "no_hints", b"no_hints", "one_link", b"one_link", "options", b"options", "pause", b"pause", "players", b"players", "preset", b"preset", "rematches", b"rematches", "request_id", b"request_id", "reserved", b"reserved", "score", b"score", "time_limit_millis", b"time_limit_millis"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -599,12 +615,15 @@ class CreateGameResponse(_message.Message):
     HOST_TOKEN_FIELD_NUMBER: _builtins.int
     SPECTATOR_TOKEN_FIELD_NUMBER: _builtins.int
     INVITES_FIELD_NUMBER: _builtins.int
+    TABLE_INVITE_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game's id. It is no secret."""
     host_token: _builtins.str
     """For watching, replacing seats and abandoning the game."""
     spectator_token: _builtins.str
     """For watching. It may be shared."""
+    table_invite: _builtins.str
+    """With `one_link`: an invite that any number of people may use, until the first deal, each for a free seat."""
     @_builtins.property
     def invites(self) -> _containers.RepeatedCompositeFieldContainer[Global___Invite]:
         """One for each seat that is not a bot's."""
@@ -616,14 +635,94 @@ class CreateGameResponse(_message.Message):
         host_token: _builtins.str = ...,
         spectator_token: _builtins.str = ...,
         invites: _abc.Iterable[Global___Invite] | None = ...,
+        table_invite: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "host_token", b"host_token", "invites", b"invites", "spectator_token", b"spectator_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "host_token", b"host_token", "invites", b"invites", "spectator_token", b"spectator_token", "table_invite", b"table_invite"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CreateGameResponse: _TypeAlias = CreateGameResponse  # noqa: Y015
+
+@_typing.final
+class GetInvitationRequest(_message.Message):
+    """Asks about an invite, which goes in the `authorization` metadata."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetInvitationRequest: _TypeAlias = GetInvitationRequest  # noqa: Y015
+
+@_typing.final
+class GetInvitationResponse(_message.Message):
+    """What one needs to know before sitting down."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    FREE_SEATS_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    HOST_SEAT_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
+    CLOCK_FIELD_NUMBER: _builtins.int
+    TIME_LIMIT_MILLIS_FIELD_NUMBER: _builtins.int
+    NO_HINTS_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    state: Global___GameState.ValueType
+    """How far it has come."""
+    host_seat: _game_pb2.Seat.ValueType
+    """The host's seat, if the host plays."""
+    time_limit_millis: _builtins.int
+    """So long after the first deal, the last hand is called. 0 if there is no limit."""
+    no_hints: _builtins.bool
+    """Whether GetHint is refused."""
+    @_builtins.property
+    def free_seats(self) -> _containers.RepeatedScalarFieldContainer[_game_pb2.Seat.ValueType]:
+        """The seats that this invite can take now. Empty if it has been used, the table is full, or the game is over."""
+
+    @_builtins.property
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[_view_pb2.Player]:
+        """The seats that are taken."""
+
+    @_builtins.property
+    def rules(self) -> _game_pb2.Rules:
+        """The rules."""
+
+    @_builtins.property
+    def clock(self) -> _game_pb2.TurnClock:
+        """The turn clock, if there is one."""
+
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        state: Global___GameState.ValueType = ...,
+        free_seats: _abc.Iterable[_game_pb2.Seat.ValueType] | None = ...,
+        players: _abc.Iterable[_view_pb2.Player] | None = ...,
+        host_seat: _game_pb2.Seat.ValueType = ...,
+        rules: _game_pb2.Rules | None = ...,
+        clock: _game_pb2.TurnClock | None = ...,
+        time_limit_millis: _builtins.int = ...,
+        no_hints: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "rules", b"rules"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "free_seats", b"free_seats", "game_id", b"game_id", "host_seat", b"host_seat", "no_hints", b"no_hints", "players", b"players", "rules", b"rules", "state", b"state", "time_limit_millis", b"time_limit_millis"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetInvitationResponse: _TypeAlias = GetInvitationResponse  # noqa: Y015
 
 @_typing.final
 class JoinGameRequest(_message.Message):
@@ -635,6 +734,7 @@ class JoinGameRequest(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     ENTROPY_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """A fresh random UUID makes the call safe to repeat. Keep it secret: a repeat returns the token."""
     name: _builtins.str
@@ -645,6 +745,8 @@ class JoinGameRequest(_message.Message):
     """Up to 64 fresh random bytes that go into every shuffle, so that the operator cannot pick the deals. Ignored
     if the seat has had a player before.
     """
+    seat: _game_pb2.Seat.ValueType
+    """With a table invite: the seat to take. If not set, the first that is free, clockwise from North."""
     def __init__(
         self,
         *,
@@ -652,10 +754,11 @@ class JoinGameRequest(_message.Message):
         name: _builtins.str = ...,
         player_id: _builtins.str = ...,
         entropy: _builtins.bytes = ...,
+        seat: _game_pb2.Seat.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entropy", b"entropy", "name", b"name", "player_id", b"player_id", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entropy", b"entropy", "name", b"name", "player_id", b"player_id", "request_id", b"request_id", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1972,7 +2075,7 @@ class SetAwayRequest(_message.Message):
     away: _builtins.bool
     """True to go away, false to come back. Saying what is so already changes nothing."""
     seat: _game_pb2.Seat.ValueType
-    """For the host: the seat. A seat's token names its own."""
+    """The seat. With a seat's token, its own if not set."""
     request_id: _builtins.str
     """Any id that the caller has not used makes the call safe to repeat."""
     game_id: _builtins.str
@@ -2095,6 +2198,181 @@ class AbandonGameResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AbandonGameResponse: _TypeAlias = AbandonGameResponse  # noqa: Y015
+
+@_typing.final
+class ForfeitGameRequest(_message.Message):
+    """Giving a game against a team, as for a no-show or a cheat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEAM_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    team: _game_pb2.Team.ValueType
+    """The team that loses."""
+    request_id: _builtins.str
+    """Any id that the host has not used makes the call safe to repeat."""
+    game_id: _builtins.str
+    """With the operator key: the game. A token names its own."""
+    def __init__(
+        self,
+        *,
+        team: _game_pb2.Team.ValueType = ...,
+        request_id: _builtins.str = ...,
+        game_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "request_id", b"request_id", "team", b"team"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ForfeitGameRequest: _TypeAlias = ForfeitGameRequest  # noqa: Y015
+
+@_typing.final
+class ForfeitGameResponse(_message.Message):
+    """The game has ended."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ForfeitGameResponse: _TypeAlias = ForfeitGameResponse  # noqa: Y015
+
+@_typing.final
+class RematchRequest(_message.Message):
+    """Accepting a rematch. Safe to repeat: it gives the same game and the same token."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTROPY_FIELD_NUMBER: _builtins.int
+    OPEN_ONLY_FIELD_NUMBER: _builtins.int
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    entropy: _builtins.bytes
+    """As in JoinGameRequest."""
+    open_only: _builtins.bool
+    """Only opens the next game, and takes no seat. A player who checks the deals does this first, to learn `first_hash`
+    before the server learns the entropy.
+    """
+    game_id: _builtins.str
+    """With the operator key: the game that is over. A token names its own."""
+    seat: _game_pb2.Seat.ValueType
+    """With the operator key: the seat to act for, in a hosted game. A token names its own."""
+    def __init__(
+        self,
+        *,
+        entropy: _builtins.bytes = ...,
+        open_only: _builtins.bool = ...,
+        game_id: _builtins.str = ...,
+        seat: _game_pb2.Seat.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entropy", b"entropy", "game_id", b"game_id", "open_only", b"open_only", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RematchRequest: _TypeAlias = RematchRequest  # noqa: Y015
+
+@_typing.final
+class RematchResponse(_message.Message):
+    """The next game."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: _builtins.int
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    FIRST_HASH_FIELD_NUMBER: _builtins.int
+    ENTROPY_COUNTED_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    """The seat's bearer token in it. Empty after `open_only`."""
+    game_id: _builtins.str
+    """Its id."""
+    seat: _game_pb2.Seat.ValueType
+    """The seat, which is the same as before."""
+    first_hash: _builtins.str
+    """The hash of its entry 1, which an invite would carry."""
+    entropy_counted: _builtins.bool
+    """Whether the log holds this request's entropy. It does not if the seat had accepted before, with other entropy."""
+    def __init__(
+        self,
+        *,
+        token: _builtins.str = ...,
+        game_id: _builtins.str = ...,
+        seat: _game_pb2.Seat.ValueType = ...,
+        first_hash: _builtins.str = ...,
+        entropy_counted: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entropy_counted", b"entropy_counted", "first_hash", b"first_hash", "game_id", b"game_id", "seat", b"seat", "token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RematchResponse: _TypeAlias = RematchResponse  # noqa: Y015
+
+@_typing.final
+class GetRematchRequest(_message.Message):
+    """Asks about the rematch of a game that is over. It changes nothing."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """With the operator key: the game that is over. A token names its own."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetRematchRequest: _TypeAlias = GetRematchRequest  # noqa: Y015
+
+@_typing.final
+class GetRematchResponse(_message.Message):
+    """How far the rematch has come. All is empty until a player has opened it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    ACCEPTED_FIELD_NUMBER: _builtins.int
+    TOKEN_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The next game."""
+    token: _builtins.str
+    """For the host or a spectator: the same role's token in the next game."""
+    @_builtins.property
+    def accepted(self) -> _containers.RepeatedScalarFieldContainer[_game_pb2.Seat.ValueType]:
+        """The players who have accepted."""
+
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        accepted: _abc.Iterable[_game_pb2.Seat.ValueType] | None = ...,
+        token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accepted", b"accepted", "game_id", b"game_id", "token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetRematchResponse: _TypeAlias = GetRematchResponse  # noqa: Y015
 
 @_typing.final
 class ListGamesRequest(_message.Message):

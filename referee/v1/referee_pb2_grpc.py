@@ -58,6 +58,11 @@ class RefereeServiceStub(object):
                 request_serializer=referee_dot_v1_dot_referee__pb2.CreateGameRequest.SerializeToString,
                 response_deserializer=referee_dot_v1_dot_referee__pb2.CreateGameResponse.FromString,
                 _registered_method=True)
+        self.GetInvitation = channel.unary_unary(
+                '/referee.v1.RefereeService/GetInvitation',
+                request_serializer=referee_dot_v1_dot_referee__pb2.GetInvitationRequest.SerializeToString,
+                response_deserializer=referee_dot_v1_dot_referee__pb2.GetInvitationResponse.FromString,
+                _registered_method=True)
         self.JoinGame = channel.unary_unary(
                 '/referee.v1.RefereeService/JoinGame',
                 request_serializer=referee_dot_v1_dot_referee__pb2.JoinGameRequest.SerializeToString,
@@ -143,6 +148,21 @@ class RefereeServiceStub(object):
                 request_serializer=referee_dot_v1_dot_referee__pb2.AbandonGameRequest.SerializeToString,
                 response_deserializer=referee_dot_v1_dot_referee__pb2.AbandonGameResponse.FromString,
                 _registered_method=True)
+        self.ForfeitGame = channel.unary_unary(
+                '/referee.v1.RefereeService/ForfeitGame',
+                request_serializer=referee_dot_v1_dot_referee__pb2.ForfeitGameRequest.SerializeToString,
+                response_deserializer=referee_dot_v1_dot_referee__pb2.ForfeitGameResponse.FromString,
+                _registered_method=True)
+        self.Rematch = channel.unary_unary(
+                '/referee.v1.RefereeService/Rematch',
+                request_serializer=referee_dot_v1_dot_referee__pb2.RematchRequest.SerializeToString,
+                response_deserializer=referee_dot_v1_dot_referee__pb2.RematchResponse.FromString,
+                _registered_method=True)
+        self.GetRematch = channel.unary_unary(
+                '/referee.v1.RefereeService/GetRematch',
+                request_serializer=referee_dot_v1_dot_referee__pb2.GetRematchRequest.SerializeToString,
+                response_deserializer=referee_dot_v1_dot_referee__pb2.GetRematchResponse.FromString,
+                _registered_method=True)
         self.ListGames = channel.unary_unary(
                 '/referee.v1.RefereeService/ListGames',
                 request_serializer=referee_dot_v1_dot_referee__pb2.ListGamesRequest.SerializeToString,
@@ -190,6 +210,13 @@ class RefereeServiceServicer(object):
 
     def CreateGame(self, request, context):
         """Opens a table. For the operator, or for anyone on an open server.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetInvitation(self, request, context):
+        """What an invite is to: the terms, who sits where, and the seats that it can still take. For an invite's holder.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -287,7 +314,8 @@ class RefereeServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def SetAway(self, request, context):
-        """Has a bot move for a seat, or gives the seat back. For that seat or the host.
+        """Has a bot move for a seat, or gives the seat back. For that seat or the host, and for another player if the seat
+        is `offline` or `overdue`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -309,6 +337,27 @@ class RefereeServiceServicer(object):
 
     def AbandonGame(self, request, context):
         """Ends a game with no winner. For the host.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ForfeitGame(self, request, context):
+        """Gives the game against a team, also before the deal. For the host.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Rematch(self, request, context):
+        """Takes the same seat in the next game, once this one is over. For a seat.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetRematch(self, request, context):
+        """Who has accepted the rematch so far. For a seat, the host or a spectator.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -357,6 +406,11 @@ def add_RefereeServiceServicer_to_server(servicer, server):
                     servicer.CreateGame,
                     request_deserializer=referee_dot_v1_dot_referee__pb2.CreateGameRequest.FromString,
                     response_serializer=referee_dot_v1_dot_referee__pb2.CreateGameResponse.SerializeToString,
+            ),
+            'GetInvitation': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetInvitation,
+                    request_deserializer=referee_dot_v1_dot_referee__pb2.GetInvitationRequest.FromString,
+                    response_serializer=referee_dot_v1_dot_referee__pb2.GetInvitationResponse.SerializeToString,
             ),
             'JoinGame': grpc.unary_unary_rpc_method_handler(
                     servicer.JoinGame,
@@ -442,6 +496,21 @@ def add_RefereeServiceServicer_to_server(servicer, server):
                     servicer.AbandonGame,
                     request_deserializer=referee_dot_v1_dot_referee__pb2.AbandonGameRequest.FromString,
                     response_serializer=referee_dot_v1_dot_referee__pb2.AbandonGameResponse.SerializeToString,
+            ),
+            'ForfeitGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.ForfeitGame,
+                    request_deserializer=referee_dot_v1_dot_referee__pb2.ForfeitGameRequest.FromString,
+                    response_serializer=referee_dot_v1_dot_referee__pb2.ForfeitGameResponse.SerializeToString,
+            ),
+            'Rematch': grpc.unary_unary_rpc_method_handler(
+                    servicer.Rematch,
+                    request_deserializer=referee_dot_v1_dot_referee__pb2.RematchRequest.FromString,
+                    response_serializer=referee_dot_v1_dot_referee__pb2.RematchResponse.SerializeToString,
+            ),
+            'GetRematch': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetRematch,
+                    request_deserializer=referee_dot_v1_dot_referee__pb2.GetRematchRequest.FromString,
+                    response_serializer=referee_dot_v1_dot_referee__pb2.GetRematchResponse.SerializeToString,
             ),
             'ListGames': grpc.unary_unary_rpc_method_handler(
                     servicer.ListGames,
@@ -571,6 +640,33 @@ class RefereeService(object):
             '/referee.v1.RefereeService/CreateGame',
             referee_dot_v1_dot_referee__pb2.CreateGameRequest.SerializeToString,
             referee_dot_v1_dot_referee__pb2.CreateGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetInvitation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/referee.v1.RefereeService/GetInvitation',
+            referee_dot_v1_dot_referee__pb2.GetInvitationRequest.SerializeToString,
+            referee_dot_v1_dot_referee__pb2.GetInvitationResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -1030,6 +1126,87 @@ class RefereeService(object):
             '/referee.v1.RefereeService/AbandonGame',
             referee_dot_v1_dot_referee__pb2.AbandonGameRequest.SerializeToString,
             referee_dot_v1_dot_referee__pb2.AbandonGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ForfeitGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/referee.v1.RefereeService/ForfeitGame',
+            referee_dot_v1_dot_referee__pb2.ForfeitGameRequest.SerializeToString,
+            referee_dot_v1_dot_referee__pb2.ForfeitGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Rematch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/referee.v1.RefereeService/Rematch',
+            referee_dot_v1_dot_referee__pb2.RematchRequest.SerializeToString,
+            referee_dot_v1_dot_referee__pb2.RematchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetRematch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/referee.v1.RefereeService/GetRematch',
+            referee_dot_v1_dot_referee__pb2.GetRematchRequest.SerializeToString,
+            referee_dot_v1_dot_referee__pb2.GetRematchResponse.FromString,
             options,
             channel_credentials,
             insecure,

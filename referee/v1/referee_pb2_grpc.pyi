@@ -45,6 +45,8 @@ class RefereeServiceStub:
     """Version, public keys and limits. For anyone."""
     CreateGame: _grpc.UnaryUnaryMultiCallable[_referee_pb2.CreateGameRequest, _referee_pb2.CreateGameResponse]
     """Opens a table. For the operator, or for anyone on an open server."""
+    GetInvitation: _grpc.UnaryUnaryMultiCallable[_referee_pb2.GetInvitationRequest, _referee_pb2.GetInvitationResponse]
+    """What an invite is to: the terms, who sits where, and the seats that it can still take. For an invite's holder."""
     JoinGame: _grpc.UnaryUnaryMultiCallable[_referee_pb2.JoinGameRequest, _referee_pb2.JoinGameResponse]
     """Takes the seat of an invite. The fourth seat taken deals the first hand."""
     MakeMove: _grpc.UnaryUnaryMultiCallable[_referee_pb2.MakeMoveRequest, _referee_pb2.MakeMoveResponse]
@@ -72,13 +74,21 @@ class RefereeServiceStub:
     ReplaceSeat: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ReplaceSeatRequest, _referee_pb2.ReplaceSeatResponse]
     """Gives a seat to somebody else, which ends its old token, invite and streams. For the host."""
     SetAway: _grpc.UnaryUnaryMultiCallable[_referee_pb2.SetAwayRequest, _referee_pb2.SetAwayResponse]
-    """Has a bot move for a seat, or gives the seat back. For that seat or the host."""
+    """Has a bot move for a seat, or gives the seat back. For that seat or the host, and for another player if the seat
+    is `offline` or `overdue`.
+    """
     CallLastHand: _grpc.UnaryUnaryMultiCallable[_referee_pb2.CallLastHandRequest, _referee_pb2.CallLastHandResponse]
     """Makes the hand in play the last. For the host."""
     IssueToken: _grpc.UnaryUnaryMultiCallable[_referee_pb2.IssueTokenRequest, _referee_pb2.IssueTokenResponse]
     """A token for one seat of a hosted game, or for a spectator of any game. For the operator."""
     AbandonGame: _grpc.UnaryUnaryMultiCallable[_referee_pb2.AbandonGameRequest, _referee_pb2.AbandonGameResponse]
     """Ends a game with no winner. For the host."""
+    ForfeitGame: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ForfeitGameRequest, _referee_pb2.ForfeitGameResponse]
+    """Gives the game against a team, also before the deal. For the host."""
+    Rematch: _grpc.UnaryUnaryMultiCallable[_referee_pb2.RematchRequest, _referee_pb2.RematchResponse]
+    """Takes the same seat in the next game, once this one is over. For a seat."""
+    GetRematch: _grpc.UnaryUnaryMultiCallable[_referee_pb2.GetRematchRequest, _referee_pb2.GetRematchResponse]
+    """Who has accepted the rematch so far. For a seat, the host or a spectator."""
     ListGames: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ListGamesRequest, _referee_pb2.ListGamesResponse]
     """The stored games, oldest first. For the operator."""
     AcknowledgeGame: _grpc.UnaryUnaryMultiCallable[_referee_pb2.AcknowledgeGameRequest, _referee_pb2.AcknowledgeGameResponse]
@@ -103,6 +113,8 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     """Version, public keys and limits. For anyone."""
     CreateGame: _aio.UnaryUnaryMultiCallable[_referee_pb2.CreateGameRequest, _referee_pb2.CreateGameResponse]  # type: ignore[assignment]
     """Opens a table. For the operator, or for anyone on an open server."""
+    GetInvitation: _aio.UnaryUnaryMultiCallable[_referee_pb2.GetInvitationRequest, _referee_pb2.GetInvitationResponse]  # type: ignore[assignment]
+    """What an invite is to: the terms, who sits where, and the seats that it can still take. For an invite's holder."""
     JoinGame: _aio.UnaryUnaryMultiCallable[_referee_pb2.JoinGameRequest, _referee_pb2.JoinGameResponse]  # type: ignore[assignment]
     """Takes the seat of an invite. The fourth seat taken deals the first hand."""
     MakeMove: _aio.UnaryUnaryMultiCallable[_referee_pb2.MakeMoveRequest, _referee_pb2.MakeMoveResponse]  # type: ignore[assignment]
@@ -130,13 +142,21 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     ReplaceSeat: _aio.UnaryUnaryMultiCallable[_referee_pb2.ReplaceSeatRequest, _referee_pb2.ReplaceSeatResponse]  # type: ignore[assignment]
     """Gives a seat to somebody else, which ends its old token, invite and streams. For the host."""
     SetAway: _aio.UnaryUnaryMultiCallable[_referee_pb2.SetAwayRequest, _referee_pb2.SetAwayResponse]  # type: ignore[assignment]
-    """Has a bot move for a seat, or gives the seat back. For that seat or the host."""
+    """Has a bot move for a seat, or gives the seat back. For that seat or the host, and for another player if the seat
+    is `offline` or `overdue`.
+    """
     CallLastHand: _aio.UnaryUnaryMultiCallable[_referee_pb2.CallLastHandRequest, _referee_pb2.CallLastHandResponse]  # type: ignore[assignment]
     """Makes the hand in play the last. For the host."""
     IssueToken: _aio.UnaryUnaryMultiCallable[_referee_pb2.IssueTokenRequest, _referee_pb2.IssueTokenResponse]  # type: ignore[assignment]
     """A token for one seat of a hosted game, or for a spectator of any game. For the operator."""
     AbandonGame: _aio.UnaryUnaryMultiCallable[_referee_pb2.AbandonGameRequest, _referee_pb2.AbandonGameResponse]  # type: ignore[assignment]
     """Ends a game with no winner. For the host."""
+    ForfeitGame: _aio.UnaryUnaryMultiCallable[_referee_pb2.ForfeitGameRequest, _referee_pb2.ForfeitGameResponse]  # type: ignore[assignment]
+    """Gives the game against a team, also before the deal. For the host."""
+    Rematch: _aio.UnaryUnaryMultiCallable[_referee_pb2.RematchRequest, _referee_pb2.RematchResponse]  # type: ignore[assignment]
+    """Takes the same seat in the next game, once this one is over. For a seat."""
+    GetRematch: _aio.UnaryUnaryMultiCallable[_referee_pb2.GetRematchRequest, _referee_pb2.GetRematchResponse]  # type: ignore[assignment]
+    """Who has accepted the rematch so far. For a seat, the host or a spectator."""
     ListGames: _aio.UnaryUnaryMultiCallable[_referee_pb2.ListGamesRequest, _referee_pb2.ListGamesResponse]  # type: ignore[assignment]
     """The stored games, oldest first. For the operator."""
     AcknowledgeGame: _aio.UnaryUnaryMultiCallable[_referee_pb2.AcknowledgeGameRequest, _referee_pb2.AcknowledgeGameResponse]  # type: ignore[assignment]
@@ -182,6 +202,14 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.CreateGameResponse, _abc.Awaitable[_referee_pb2.CreateGameResponse]]:
         """Opens a table. For the operator, or for anyone on an open server."""
+
+    @_abc_1.abstractmethod
+    def GetInvitation(
+        self,
+        request: _referee_pb2.GetInvitationRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.GetInvitationResponse, _abc.Awaitable[_referee_pb2.GetInvitationResponse]]:
+        """What an invite is to: the terms, who sits where, and the seats that it can still take. For an invite's holder."""
 
     @_abc_1.abstractmethod
     def JoinGame(
@@ -293,7 +321,9 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _referee_pb2.SetAwayRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.SetAwayResponse, _abc.Awaitable[_referee_pb2.SetAwayResponse]]:
-        """Has a bot move for a seat, or gives the seat back. For that seat or the host."""
+        """Has a bot move for a seat, or gives the seat back. For that seat or the host, and for another player if the seat
+        is `offline` or `overdue`.
+        """
 
     @_abc_1.abstractmethod
     def CallLastHand(
@@ -318,6 +348,30 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.AbandonGameResponse, _abc.Awaitable[_referee_pb2.AbandonGameResponse]]:
         """Ends a game with no winner. For the host."""
+
+    @_abc_1.abstractmethod
+    def ForfeitGame(
+        self,
+        request: _referee_pb2.ForfeitGameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.ForfeitGameResponse, _abc.Awaitable[_referee_pb2.ForfeitGameResponse]]:
+        """Gives the game against a team, also before the deal. For the host."""
+
+    @_abc_1.abstractmethod
+    def Rematch(
+        self,
+        request: _referee_pb2.RematchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.RematchResponse, _abc.Awaitable[_referee_pb2.RematchResponse]]:
+        """Takes the same seat in the next game, once this one is over. For a seat."""
+
+    @_abc_1.abstractmethod
+    def GetRematch(
+        self,
+        request: _referee_pb2.GetRematchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.GetRematchResponse, _abc.Awaitable[_referee_pb2.GetRematchResponse]]:
+        """Who has accepted the rematch so far. For a seat, the host or a spectator."""
 
     @_abc_1.abstractmethod
     def ListGames(

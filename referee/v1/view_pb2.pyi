@@ -380,6 +380,11 @@ class View(_message.Message):
     TIME_LIMIT_MILLIS_FIELD_NUMBER: _builtins.int
     ROUND_ENDS_FIELD_NUMBER: _builtins.int
     LAST_HAND_FIELD_NUMBER: _builtins.int
+    OFFLINE_FIELD_NUMBER: _builtins.int
+    OVERDUE_FIELD_NUMBER: _builtins.int
+    NO_HINTS_FIELD_NUMBER: _builtins.int
+    HOST_SEAT_FIELD_NUMBER: _builtins.int
+    GAMES_WON_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game."""
     seat: _game_pb2.Seat.ValueType
@@ -398,6 +403,10 @@ class View(_message.Message):
     """So long after the first deal, the last hand is called. 0 if there is no limit."""
     last_hand: _builtins.bool
     """Whether the last hand has been called."""
+    no_hints: _builtins.bool
+    """Whether GetHint is refused."""
+    host_seat: _game_pb2.Seat.ValueType
+    """The host's seat, if the host plays."""
     @_builtins.property
     def prompt(self) -> Global___Prompt:
         """Sequence number, phase, turn, deadline and legal moves."""
@@ -484,7 +493,7 @@ class View(_message.Message):
 
     @_builtins.property
     def away(self) -> _containers.RepeatedScalarFieldContainer[_game_pb2.Seat.ValueType]:
-        """The seats for which a bot is covering. If these are all the players, the bots wait."""
+        """The seats for which a bot is covering. If these are all the players and there is no clock, the bots wait."""
 
     @_builtins.property
     def banks(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bank]:
@@ -493,6 +502,18 @@ class View(_message.Message):
     @_builtins.property
     def round_ends(self) -> _timestamp_pb2.Timestamp:
         """When that is, once the first hand is dealt. Read it against `server_time`."""
+
+    @_builtins.property
+    def offline(self) -> _containers.RepeatedScalarFieldContainer[_game_pb2.Seat.ValueType]:
+        """The seats that have had a stream, and have had none for about 10 seconds. Any player may have a bot cover for one."""
+
+    @_builtins.property
+    def overdue(self) -> _containers.RepeatedScalarFieldContainer[_game_pb2.Seat.ValueType]:
+        """The seats that have kept the table waiting for two minutes with no clock running. A bot may cover for these too."""
+
+    @_builtins.property
+    def games_won(self) -> _game_pb2.Tally:
+        """In a game that allows rematches: the games that each team has won so far, with this one once it is over."""
 
     def __init__(
         self,
@@ -530,10 +551,15 @@ class View(_message.Message):
         time_limit_millis: _builtins.int = ...,
         round_ends: _timestamp_pb2.Timestamp | None = ...,
         last_hand: _builtins.bool = ...,
+        offline: _abc.Iterable[_game_pb2.Seat.ValueType] | None = ...,
+        overdue: _abc.Iterable[_game_pb2.Seat.ValueType] | None = ...,
+        no_hints: _builtins.bool = ...,
+        host_seat: _game_pb2.Seat.ValueType = ...,
+        games_won: _game_pb2.Tally | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["books", b"books", "clock", b"clock", "contract", b"contract", "end", b"end", "prompt", b"prompt", "round_ends", b"round_ends", "rules", b"rules", "score", b"score", "server_time", b"server_time", "sets", b"sets", "winning_bid", b"winning_bid"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["books", b"books", "clock", b"clock", "contract", b"contract", "end", b"end", "games_won", b"games_won", "prompt", b"prompt", "round_ends", b"round_ends", "rules", b"rules", "score", b"score", "server_time", b"server_time", "sets", b"sets", "winning_bid", b"winning_bid"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["auction", b"auction", "away", b"away", "banks", b"banks", "books", b"books", "card_counts", b"card_counts", "clock", b"clock", "contract", b"contract", "dealer", b"dealer", "discards", b"discards", "end", b"end", "game_id", b"game_id", "given_deals", b"given_deals", "hand", b"hand", "hand_number", b"hand_number", "hosted", b"hosted", "kitty", b"kitty", "last_hand", b"last_hand", "pause", b"pause", "players", b"players", "prompt", b"prompt", "replaced", b"replaced", "results", b"results", "round_ends", b"round_ends", "rules", b"rules", "score", b"score", "seat", b"seat", "server_time", b"server_time", "set_aside", b"set_aside", "sets", b"sets", "time_limit_millis", b"time_limit_millis", "trick", b"trick", "tricks", b"tricks", "winning_bid", b"winning_bid"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["auction", b"auction", "away", b"away", "banks", b"banks", "books", b"books", "card_counts", b"card_counts", "clock", b"clock", "contract", b"contract", "dealer", b"dealer", "discards", b"discards", "end", b"end", "game_id", b"game_id", "games_won", b"games_won", "given_deals", b"given_deals", "hand", b"hand", "hand_number", b"hand_number", "host_seat", b"host_seat", "hosted", b"hosted", "kitty", b"kitty", "last_hand", b"last_hand", "no_hints", b"no_hints", "offline", b"offline", "overdue", b"overdue", "pause", b"pause", "players", b"players", "prompt", b"prompt", "replaced", b"replaced", "results", b"results", "round_ends", b"round_ends", "rules", b"rules", "score", b"score", "seat", b"seat", "server_time", b"server_time", "set_aside", b"set_aside", "sets", b"sets", "time_limit_millis", b"time_limit_millis", "trick", b"trick", "tricks", b"tricks", "winning_bid", b"winning_bid"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

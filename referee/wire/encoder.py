@@ -218,6 +218,7 @@ def _view(view: GameView) -> bytes:
 _COMMON = (
     *("rules", "seat", "hand_number", "dealer", "winning_bid", "contract", "set_aside", "score", "sets"),
     *("end", "clock", "pause", "hosted", "given_deals", "replaced", "away", "time_limit_millis", "last_hand"),
+    *("offline", "overdue", "no_hints", "host_seat", "games_won"),
 )
 _stable_values = attrgetter(
     *_COMMON, "game_id", "auction", "kitty", "discards", "players", "banks", "round_ends"

@@ -8,11 +8,12 @@ from referee.engine.cards import ALL_CARDS, Card
 from referee.engine.refusals import Malformed
 from referee.engine.rules import MAX_DEALS, OPTIONS, Rules
 from referee.engine.seats import Seat, Tally
-from referee.protocol import Created, GameSummary, Setup, TurnClock
+from referee.protocol import Created, GameSummary, Invitation, Setup, TurnClock
 from referee.protocol.replies import GameState
 from referee.v1 import referee_pb2 as pb
 from referee.wire.values import (
     fields_from_wire,
+    fields_to_wire,
     from_wire,
     member,
     option_texts,
@@ -49,6 +50,10 @@ def setup_to_wire(setup: Setup, request_id: str = "") -> pb.CreateGameRequest:
         reserved=players_to_wire(setup.reserved),
         time_limit_millis=setup.time_limit_millis,
         bot_millis=setup.bot_millis,
+        one_link=setup.one_link,
+        rematches=setup.rematches,
+        no_hints=not setup.hints,
+        host_seat=to_wire(setup.host_seat),
     )
 
 
@@ -79,6 +84,10 @@ def setup_from_wire(request: pb.CreateGameRequest, most_labels: int) -> Setup:
         reserved=players_from_wire(request.reserved),
         time_limit_millis=request.time_limit_millis,
         bot_millis=request.bot_millis,
+        one_link=request.one_link,
+        rematches=request.rematches,
+        hints=not request.no_hints,
+        host_seat=optional_member(Seat, request.host_seat),
     )
 
 
@@ -99,12 +108,28 @@ def created_to_wire(created: Created) -> pb.CreateGameResponse:
         host_token=created.host_token,
         spectator_token=created.spectator_token,
         invites=[pb.Invite(seat=to_wire(seat), code=code) for seat, code in created.invites.items()],
+        table_invite=created.table_invite,
     )
 
 
 def created_from_wire(response: pb.CreateGameResponse) -> Created:
     invites: dict[str, str] = {member(Seat, invite.seat): invite.code for invite in response.invites}
-    return Created(response.game_id, response.host_token, response.spectator_token, invites)
+    return Created(
+        response.game_id, response.host_token, response.spectator_token, invites, response.table_invite
+    )
+
+
+def invitation_to_wire(invitation: Invitation) -> pb.GetInvitationResponse:
+    apart = {"state": state_to_wire(invitation.state), "players": players_to_wire(invitation.players)}
+    return pb.GetInvitationResponse(**fields_to_wire(invitation, skip=tuple(apart)), **apart)
+
+
+def invitation_from_wire(response: pb.GetInvitationResponse) -> Invitation:
+    return Invitation(
+        **fields_from_wire(Invitation, response, skip=("state", "players")),
+        state=_STATES.get(response.state, "unknown"),
+        players=players_from_wire(response.players),
+    )
 
 
 def state_to_wire(state: GameState | None) -> str:

@@ -103,9 +103,9 @@ def to_wire(value: object) -> Any:
     return write(value)
 
 
-def fields_to_wire(value: object) -> dict[str, Any]:
+def fields_to_wire(value: object, skip: tuple[str, ...] = ()) -> dict[str, Any]:
     kind: type = type(value)
-    return {name: to_wire(getattr(value, name)) for name in _fields(kind)}
+    return {name: to_wire(getattr(value, name)) for name in _fields(kind) if name not in skip}
 
 
 def players_to_wire(players: Mapping[Any, Player]) -> Any:

@@ -38,7 +38,7 @@ async def test_a_store_that_never_answers_is_not_healthy(monkeypatch):
 
 
 async def test_a_full_server_does_not_count_its_games_for_each_refusal(monkeypatch):
-    monkeypatch.setattr("referee.service.admin.catalogue._RECOUNT_SECONDS", 10**6)
+    monkeypatch.setattr("referee.service.games.capacity._RECOUNT_SECONDS", 10**6)
     store, calls = Faulty(), []
     async with referee_on(store, limits=Limits(open_games=1)) as referee:
         await hosted(referee)

@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 
 from referee.engine.events import Dealt
 from referee.log.entries import Entry
-from referee.log.events import BankSpent, LastHandCalled, TimedOut
-from referee.log.order import awaited, starts_the_turn
+from referee.log.events import BankSpent, LastHandCalled, PlayerAway, TableEvent, TimedOut
+from referee.log.order import awaited, is_overdue, starts_the_turn
 from referee.log.table import Table
 
 
@@ -26,18 +26,25 @@ class ClockJudge:
         self._first_deal: datetime | None = None
 
     def take(self, table: Table, entry: Entry) -> None:
-        if table.opening.clock and starts_the_turn(table, entry.event, _millis(self._turn_start, entry)):
+        if not isinstance(entry.event, TableEvent) or starts_the_turn(
+            table, entry.event, self._waited(entry)
+        ):
             self._turn_start = entry.time
         if self._first_deal is None and isinstance(entry.event, Dealt):
             self._first_deal = entry.time
+
+    def _waited(self, entry: Entry) -> int:
+        return _millis(self._turn_start, entry)
 
     def fault(self, table: Table, entry: Entry) -> tuple[str, str] | None:
         """The rule that the entry breaks at this time, and how. `table` is the one before it."""
         match entry.event:
             case TimedOut() as timeout:
-                rule, fault = "LOG-7", _false_timeout(table, timeout, _millis(self._turn_start, entry))
+                rule, fault = "LOG-7", _false_timeout(table, timeout, self._waited(entry))
             case BankSpent() as spent:
-                rule, fault = "LOG-9", _false_charge(table, spent, _millis(self._turn_start, entry))
+                rule, fault = "LOG-9", _false_charge(table, spent, self._waited(entry))
+            case PlayerAway() as away if table.is_vacant(away.seat):
+                rule, fault = "LOG-8", _false_vacancy(table, away, self._waited(entry))
             case LastHandCalled() as call:
                 rule, fault = "LOG-10", self._false_call(table, call, entry)
             case Dealt() if self._first_deal and _time_is_up(table, _millis(self._first_deal, entry)):
@@ -63,10 +70,20 @@ def _false_timeout(table: Table, timeout: TimedOut, waited: int) -> str | None:
         return f"{seat.word} is timed out in a game with no clock."
     if seat not in awaited(table):
         return f"{seat.word} is timed out, but the table was not waiting for that seat."
+    if not table.clock_runs_for(table.game.turn):
+        return f"{seat.word} is timed out, but no clock runs on an empty seat."
     if seat in table.away or table.deserted:
         return f"{seat.word} is timed out while {'away' if seat in table.away else 'the table is deserted'}."
     if waited < (allowed := table.time_for(table.game.turn)):
         return f"{seat.word} is timed out after {waited:,} ms of an allowance of {allowed:,} ms."
+    return None
+
+
+def _false_vacancy(table: Table, away: PlayerAway, waited: int) -> str | None:
+    if away.by_clock and not table.opening.no_stalling:
+        return f"The clock has a bot cover for {away.seat.word} in a game whose terms do not allow it."
+    if not is_overdue(table, away.seat, waited):
+        return f"A bot covers for {away.seat.word}, but that empty seat had not kept the table waiting for two minutes."
     return None
 
 

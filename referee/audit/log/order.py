@@ -3,9 +3,8 @@
 from referee.dealing import MAX_ENTROPY_BYTES
 from referee.engine.events import Conceded, Ending, GameEnded
 from referee.engine.outcome import move_in
-from referee.engine.scoring import early_end
+from referee.engine.scoring import early_end, forfeit_by_host
 from referee.engine.seats import SEATS, Seat
-from referee.engine.state import BETWEEN_HANDS
 from referee.log.codec import TYPE_NAMES
 from referee.log.events import (
     BankSpent,
@@ -19,7 +18,7 @@ from referee.log.events import (
     SecretRevealed,
     TimedOut,
 )
-from referee.log.order import may_add_entropy, may_go_away, may_join, ready_refusal
+from referee.log.order import may_add_entropy, may_go_away, may_join, ready_refusal, timeout_result
 from referee.log.table import Table
 
 _BY_A_SEAT = (Ending.RESIGNED, Ending.FORFEIT)
@@ -42,7 +41,7 @@ def out_of_place(table: Table, event: LogEvent, timed_out: bool) -> str | None:
             else None
         )
     if isinstance(event, PlayerAway | PlayerBack):
-        return _false_absence(table, event)
+        return _false_absence(table, event, timed_out)
     if isinstance(event, SeatReplaced | TimedOut | BankSpent | LastHandCalled):
         return None
     if isinstance(event, SecretRevealed) and table.secret_due:
@@ -53,12 +52,17 @@ def out_of_place(table: Table, event: LogEvent, timed_out: bool) -> str | None:
 def _false_end(table: Table, end: GameEnded, timed_out: bool) -> str | None:
     if end.reason not in EARLY:
         return f"The game cannot end by '{end.reason}' here."
-    if end.reason is Ending.FORFEIT and not timed_out:
+    score = table.game.sheet.score
+    if end.by_host:
+        is_served = table.opening.commitment is not None
+        fits = is_served and end.winner is not None and end == forfeit_by_host(score, end.winner.other)
+    elif end.reason is Ending.FORFEIT and not timed_out:
         return "A forfeit needs a timeout before it."
-    right = early_end(table.game.sheet.score, end.reason, end.seat)
-    if (end.seat is not None) != (end.reason in _BY_A_SEAT) or end != right:
-        return f"The seat, winner or score does not fit a game that ended as '{end.reason}'."
-    return None
+    else:
+        fits = (end.seat is not None) == (end.reason in _BY_A_SEAT) and end == early_end(
+            score, end.reason, end.seat
+        )
+    return None if fits else f"The seat, winner or score does not fit a game that ended as '{end.reason}'."
 
 
 def _false_join(table: Table, joined: PlayerJoined) -> str | None:
@@ -73,10 +77,20 @@ def _false_join(table: Table, joined: PlayerJoined) -> str | None:
     return None
 
 
-def _false_absence(table: Table, event: PlayerAway | PlayerBack) -> str | None:
+def _false_absence(table: Table, event: PlayerAway | PlayerBack, timed_out: bool) -> str | None:
     seat = event.seat
     if isinstance(event, PlayerBack):
         return None if seat in table.away else f"{seat.word} is back, but was not away."
+    if event.by_host + event.by_clock + (event.by_seat is not None) > 1:
+        return f"{seat.word} is sent away for more than one cause."
+    if event.by_seat and (
+        event.by_seat is seat or event.by_seat not in table.players or table.is_bot(event.by_seat)
+    ):
+        return f"Only another player can ask for a bot to cover for {seat.word}."
+    if table.is_vacant(seat) and (event.by_host or event.by_seat or event.by_clock):
+        return None  # the `ClockJudge` checks how long it had kept the table waiting
+    if event.by_clock and not timed_out:
+        return f"The clock sends {seat.word} away, but not after two timeouts in a row."
     if not may_go_away(table, seat):
         return f"{seat.word} goes away, but no player is at that seat."
     return None
@@ -99,19 +113,22 @@ def by_an_empty_seat(table: Table, event: LogEvent) -> Seat | None:
         seat = event.seat
     else:
         seat = move[0] if (move := move_in(event)) else None
-    return None if seat in table.players else seat
+    return seat if seat and table.is_vacant(seat) else None
 
 
 def not_the_sequel(table: Table, event: LogEvent, late: TimedOut | BankSpent) -> str | None:
     """A timeout and its result are one append. So are a charge to a bank and its move."""
-    seat, clock = late.seat, table.opening.clock
-    if table.game.phase is BETWEEN_HANDS:
-        fits, due = event == PlayerReady(seat), "player_ready"
-    elif isinstance(late, TimedOut) and clock and clock.on_timeout == "forfeit":
-        forfeits = isinstance(event, GameEnded) and (event.reason, event.seat) == (Ending.FORFEIT, seat)
-        fits, due = forfeits or isinstance(event, SecretRevealed), "forfeit"
-    else:
-        move = move_in(event)
-        fits, due = move is not None and move[0] is seat, "move"
+    seat = late.seat
+    due = timeout_result(table, seat) if isinstance(late, TimedOut) else "move"
+    match due:
+        case "player_ready":
+            fits = event == PlayerReady(seat)
+        case "player_away":
+            fits = event == PlayerAway(seat, False, by_clock=True)
+        case "forfeit":
+            forfeits = isinstance(event, GameEnded) and (event.reason, event.seat) == (Ending.FORFEIT, seat)
+            fits = forfeits or isinstance(event, SecretRevealed)
+        case "move":
+            fits = (move := move_in(event)) is not None and move[0] is seat
     noun = "timeout" if isinstance(late, TimedOut) else "bank_spent"
     return None if fits else f"{seat.word}'s {noun} must be followed by that seat's {due}."

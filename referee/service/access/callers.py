@@ -104,3 +104,7 @@ def bad_operator_key() -> Refused:
 def bad_token() -> Refused:
     message = "This token or invite is not known here. Its seat may have been replaced, or its game deleted."
     return Refused(CallReason.BAD_TOKEN, message)
+
+
+def seat_replaced() -> Refused:
+    return Refused(CallReason.SEAT_REPLACED, "The host has given this seat to somebody else.")

@@ -7,10 +7,11 @@ from collections.abc import Mapping
 import attrs
 from attrs import frozen
 
-from referee.dealing import check_deals
+from referee.dealing import MAX_ENTROPY_BYTES, check_deals
 from referee.engine.refusals import Malformed, Refused
 from referee.engine.seats import SEATS, Seat
 from referee.protocol import CallReason, Player, Setup
+from referee.protocol.arguments import expect
 from referee.protocol.setup import expect_player
 from referee.protocol.tokens import Role
 
@@ -81,6 +82,12 @@ def check_player(limits: Limits, player: Player) -> None:
         raise Malformed("A player cannot be marked as a bot. Ask for a bot in that seat instead.")
 
 
+def check_entropy(entropy: bytes) -> None:
+    expect("entropy", entropy, bytes | bytearray, "bytes, such as os.urandom(32)")
+    if len(entropy) > MAX_ENTROPY_BYTES:
+        raise Refused(CallReason.TOO_LARGE, f"Entropy may have at most {MAX_ENTROPY_BYTES} bytes.")
+
+
 def check_reserved(reserved: Mapping[Seat, Player]) -> None:
     if len({player.player_id for player in reserved.values()} - {""}) < len(reserved):
         raise Malformed("Each reserved seat needs a player id of its own.")
@@ -104,6 +111,10 @@ def check_setup(limits: Limits, setup: Setup) -> None:
         raise Malformed("A hosted game needs either a player or a bot for each of the four seats.")
     if setup.reserved.keys() & {*setup.bots, *setup.players}:
         raise Malformed("Only a seat with an invite can be reserved: not a bot's, or one in a hosted game.")
+    if setup.one_link and setup.players:
+        raise Malformed("A hosted game has no invites, so it has no link either.")
+    if setup.host_seat in setup.bots:
+        raise Malformed("The host's seat cannot be a bot's.")
     check_reserved(setup.reserved)
     for player in (*setup.players.values(), *setup.reserved.values()):
         check_player(limits, player)

@@ -11,7 +11,7 @@ from referee.service.runtime.runtime import Runtime
 from referee.service.time.deadlines import bot_is_on_turn, bot_time, time_is_up
 
 _UNATTENDED_SECONDS = 0.01
-"""Between the moves of all games of four bots together. Nobody waits for them, and they would take the whole CPU."""
+"""Between the moves of all the games that only bots are playing. They would take the whole CPU."""
 _LOOK_SECONDS = 0.5
 """In a longer pause, a bot looks this often whether the round's time has run out."""
 
@@ -36,7 +36,7 @@ class BotSeats:
             history, _ = await self._games.command(game_id, self._move)
             if self._runtime.stopping or not bot_is_on_turn(history.table):
                 return
-            if all(map(history.table.is_bot, SEATS)):
+            if all(map(history.table.is_played_by_a_bot, SEATS)):
                 async with self._unattended:
                     await asyncio.sleep(_UNATTENDED_SECONDS)
             # Even 0 lets others run, which a store in memory would not.

@@ -32,6 +32,7 @@ class Subscriber(Protocol):
 
 class LiveGame:
     __slots__ = (
+        "absences",
         "confirmed_at",
         "confirming",
         "cursors",
@@ -54,6 +55,8 @@ class LiveGame:
         self.confirmed_at = -math.inf
         self.cursors: dict[Subscriber, None] = {}
         self.streams: dict[Caller, int] = {}
+        self.absences: object = (), ()
+        """Who was offline and overdue when its streams were last told."""
         self.holds = 0
         self.doubtful = False
         """A write's outcome is unknown. It may yet commit, so the head is confirmed until another does."""

@@ -7,10 +7,12 @@ from referee.bots import advise
 from referee.engine.moves import Move
 from referee.engine.refusals import Reason, Refused
 from referee.engine.state import OVER
-from referee.protocol import GameView, Hint
+from referee.protocol import CallReason, GameView, Hint
 
 
 def hint_for(view: GameView) -> Hint:
+    if view.no_hints:
+        raise Refused(CallReason.NOT_ALLOWED, "This game is played without hints.")
     if view.turn is None:
         rule = "END-6" if view.phase is OVER else "TURN-2"
         raise Refused(Reason.WRONG_PHASE, "There is no hint now: nobody is on turn.", rule)

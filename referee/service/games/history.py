@@ -5,17 +5,17 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from referee.engine.events import Dealt
+from referee.engine.events import Dealt, HandScored, HandThrownIn
 from referee.engine.refusals import Malformed, Refused
 from referee.engine.seats import Seat
-from referee.engine.state import BETWEEN_HANDS, OVER
+from referee.engine.state import OVER
 from referee.log.entries import Entry, read_entries
-from referee.log.events import LogEvent, PlayerAway, shown
+from referee.log.events import LogEvent, PlayerAway, TableEvent, shown
 from referee.log.seal import Receipt
 from referee.log.table import Table, advance
 from referee.protocol import CallReason
-from referee.protocol.tokens import Role
-from referee.service.access.callers import Bearer, Caller
+from referee.protocol.tokens import Role, Token
+from referee.service.access.callers import Bearer, Caller, seat_replaced
 from referee.service.access.tokens import digest
 from referee.service.games.requests import Request, Span
 from referee.service.games.secrets import GameSecrets
@@ -37,6 +37,7 @@ class History:
         "created",
         "entries",
         "latest",
+        "played_at",
         "receipts",
         "secrets",
         "table",
@@ -50,6 +51,8 @@ class History:
         self.created = 0
         self.latest = 0
         """The time of the last entry."""
+        self.played_at = 0
+        """No later than the last event of play."""
         self._parsed: tuple[str, GameSecrets] | None = None
         self.receipts: dict[int, Receipt] = {}
         # Content and span. A plain tuple of plain values costs the collector nothing once it has seen it.
@@ -63,6 +66,8 @@ class History:
     ) -> None:
         self.entries += entries
         self.latest = millis(self.entries[-1].time)
+        if not isinstance(entries[-1].event, TableEvent):
+            self.played_at = self.latest
         self._deals += deals
         self.table, self.secrets = table, secrets
 
@@ -142,7 +147,7 @@ class History:
             if caller.first_hash != self.entries[0].hash:
                 raise Refused(CallReason.BAD_TOKEN, "This token's game was deleted.")
             if caller.seat and caller.tenure != self.table.replaced.count(caller.seat):
-                raise Refused(CallReason.SEAT_REPLACED, "The host has given this seat to somebody else.")
+                raise seat_replaced()
         elif caller.seat and not self.table.opening.hosted:
             message = "This game is not hosted, so only its players' tokens can act for a seat."
             raise Refused(CallReason.NOT_ALLOWED, message)
@@ -188,11 +193,19 @@ class History:
         events = (entry.event for entry in self.entries[self._deals[-1][0] if self._deals else 0 :])
         return sum(type(event) is PlayerAway and event.seat is seat for event in events)
 
-    def exportable(self) -> int:
-        """How many entries, from the first, an export holds: all but an open hand."""
-        if self._deals and self.table.game.phase not in (BETWEEN_HANDS, OVER):
-            return self._deals[-1][0]
-        return len(self.entries)
+    def invite_code(self, invite: Token) -> str:
+        return str(invite._replace(first_hash=self.entries[0].hash))
+
+    def exportable(self, role: Role) -> int:
+        """LOG-3. How many entries, from the first, an export holds: all but a hand whose cards must stay closed."""
+        if not self._deals:
+            return len(self.entries)
+        start, game = self._deals[-1][0], self.table.game
+        if any(isinstance(entry.event, HandScored | HandThrownIn) for entry in self.entries[start:]):
+            return len(self.entries)
+        # Other tables may have yet to play a given deal that was cut short here.
+        is_closed = game.hand.number <= self.table.opening.given_deals and role is not Role.HOST
+        return start if is_closed or game.phase is not OVER else len(self.entries)
 
 
 def _without_line(entry: Entry, event: LogEvent) -> Entry:

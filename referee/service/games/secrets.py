@@ -9,7 +9,7 @@ from typing import Any
 from attrs import field, frozen
 
 from referee.dealing import Deal, SecretChain
-from referee.engine.seats import Seat
+from referee.engine.seats import Seat, Tally
 from referee.protocol import Player
 
 
@@ -35,12 +35,21 @@ class GameSecrets:
     reserved: Mapping[Seat, Player] = field(factory=dict)
     seated: Mapping[str, Player] = field(factory=dict)
     """A copy of who sits where, so that a listing need not read the log."""
+    games_won: Tally | None = None
+    """Before this game, at the same table. None unless it allows rematches."""
 
     def to_json(self) -> str:
         deals = [{"hands": d.hands, "kitty": d.kitty, "draw_order": d.draw_order} for d in self.deals]
-        fields = {"root": self.chain.root.hex(), "deals": deals, "tokens": self.tokens, "names": self.names}
+        fields: dict[str, object] = {
+            "root": self.chain.root.hex(),
+            "deals": deals,
+            "tokens": self.tokens,
+            "names": self.names,
+        }
         later = {"bot_millis": self.bot_millis, "reserved": players_to_json(self.reserved)}
         fields["seated"] = players_to_json(self.seated)
+        if self.games_won is not None:
+            fields["games_won"] = [self.games_won.ns, self.games_won.ew]
         return json.dumps(fields | {name: value for name, value in later.items() if value})
 
     @classmethod
@@ -56,4 +65,5 @@ class GameSecrets:
             int(fields.get("bot_millis", 0)),
             players_from_json(fields.get("reserved", {})),
             players_from_json(fields.get("seated", {})),
+            Tally(*map(int, fields["games_won"])) if "games_won" in fields else None,
         )

@@ -3,7 +3,7 @@
 import json
 from functools import lru_cache
 
-from referee.engine.seats import SEATS
+from referee.engine.seats import SEATS, Tally
 from referee.engine.state import OVER, WAITING
 from referee.log.codec import event_to_json
 from referee.log.table import Table
@@ -22,6 +22,14 @@ def players(table: Table, secrets: GameSecrets) -> dict[str, Player]:
         for seat in SEATS
         if (joined := table.players.get(seat))
     }
+
+
+def games_won(table: Table, secrets: GameSecrets) -> Tally | None:
+    """So far, with this game once it is over."""
+    before, end = secrets.games_won, table.game.sheet.end
+    if before is None or end is None or end.winner is None:
+        return before
+    return Tally.of(end.winner, before[end.winner] + 1, before[end.winner.other])
 
 
 def state_of(table: Table) -> GameState:

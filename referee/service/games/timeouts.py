@@ -1,4 +1,4 @@
-"""Firing deadlines: a turn clock or a time limit has run out, a bot is late, or a table has stood idle."""
+"""Firing deadlines: a turn clock or a time limit has run out, a bot is late, or nobody has come."""
 
 from functools import partial
 
@@ -51,6 +51,9 @@ class Timeouts:
             self._bots.start(history)
         elif outages.unrecorded:  # it may have cost this very player a move
             return
+        elif deadlines.waits_for_an_empty_seat(table):
+            for seat in deadlines.overdue(table, history.entries, outages.recovered, now):
+                transaction.send_away(seat)
         elif not deadlines.is_on_the_clock(table):
             transaction.end(Ending.EXPIRED, "expire")
         elif deadlines.turn_end(table, history.entries, len(history.entries), outages.recovered) <= min(

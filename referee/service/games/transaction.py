@@ -9,12 +9,12 @@ import attrs
 from referee.bots import choose
 from referee.dealing import mix_entropy, next_deal
 from referee.engine.check import check, legal_moves, optional_moves, wrong_phase
-from referee.engine.events import Dealt, Ending
+from referee.engine.events import Dealt, Ending, GameEnded
 from referee.engine.moves import CLAIM, Move
 from referee.engine.outcome import carry_on, move_event, move_in
 from referee.engine.refusals import Refused
-from referee.engine.scoring import early_end
-from referee.engine.seats import Seat
+from referee.engine.scoring import early_end, forfeit_by_host
+from referee.engine.seats import Seat, Team
 from referee.engine.state import OVER, WAITING
 from referee.engine.view import view_of
 from referee.log.events import (
@@ -29,7 +29,16 @@ from referee.log.events import (
     SecretRevealed,
     TimedOut,
 )
-from referee.log.order import Due, awaited, may_add_entropy, may_go_away, may_join, next_step, ready_refusal
+from referee.log.order import (
+    Due,
+    awaited,
+    may_add_entropy,
+    may_go_away,
+    may_join,
+    next_step,
+    ready_refusal,
+    timeout_result,
+)
 from referee.log.table import Table, advance
 from referee.protocol import CallReason, Player, Ready, Resign, TableMove
 from referee.protocol.tokens import Role, Token
@@ -64,7 +73,10 @@ class Transaction:
         """LOG-9. If the transaction ends with a move that ran over, puts the charge to the seat's bank before it."""
         *before, last = self.events
         move = move_in(last)
-        if move is None or self.table.is_bot(seat := move[0]) or TimedOut(seat) in before:
+        if move is None:
+            return
+        seat = move[0]
+        if seat not in self.table.players or self.table.is_bot(seat) or TimedOut(seat) in before:
             return
         history = self.history
         if spent := overrun(
@@ -115,10 +127,16 @@ class Transaction:
             self.add(move_event(seat, move))
 
     def end(self, reason: Ending, verb: str, seat: Seat | None = None) -> None:
+        self._end(early_end(self.table.game.sheet.score, reason, seat), verb)
+
+    def forfeit(self, team: Team) -> None:
+        self._end(forfeit_by_host(self.table.game.sheet.score, team), "forfeit it")
+
+    def _end(self, end: GameEnded, verb: str) -> None:
         self._still_open(verb)
         if self.table.secret_due:
             self.add(self._secret(self.table))
-        self.add(early_end(self.table.game.sheet.score, reason, seat))
+        self.add(end)
 
     def _still_open(self, verb: str) -> None:
         if self.table.game.phase is OVER:
@@ -133,33 +151,45 @@ class Transaction:
         self.move(seat, move)
 
     def time_out(self) -> None:
-        clock, turn = self.table.opening.clock, self.table.game.turn
-        assert clock is not None
         for seat in awaited(self.table):
             self.add(TimedOut(seat))
-            if turn is None:
-                self.add(PlayerReady(seat))
-            elif clock.on_timeout == "forfeit":
-                self.end(Ending.FORFEIT, "forfeit", seat)
-            else:
-                self.bot_move(seat)
+            match timeout_result(self.table, seat):
+                case "forfeit":
+                    self.end(Ending.FORFEIT, "forfeit", seat)
+                case "player_ready":
+                    self.add(PlayerReady(seat))
+                case "player_away":
+                    self.send_away(seat)
+                case "move":
+                    self.bot_move(seat)
+
+    def send_away(self, seat: Seat) -> None:
+        """LOG-11. The bot moves at once, or the player could come back first and have the turn afresh."""
+        self.add(PlayerAway(seat, by_host=False, by_clock=True))
+        if self.table.game.turn is seat:
+            self.bot_move(seat)
 
     def come_back(self, seat: Seat) -> None:
         if seat in self.table.away and self.table.game.phase is not OVER:
             self.add(PlayerBack(seat))
 
-    def go_away(self, seat: Seat, by_host: bool, most: int) -> None:
+    def go_away(self, away: PlayerAway, most: int) -> None:
         self._still_open("go away")
+        seat = away.seat
         if seat in self.table.away:
             return
-        if not may_go_away(self.table, seat):
+        if not (
+            may_go_away(self.table, seat) or (self.table.is_vacant(seat) and (away.by_host or away.by_seat))
+        ):
             raise Refused(CallReason.NOT_ALLOWED, f"No player sits {seat.word}, so nobody there can be away.")
-        if self.table.absences.get(seat, 0) >= most:
-            raise Refused(CallReason.TOO_LARGE, f"A seat may go away at most {most} times in a game.")
-        if self.history.absences_in_hand(seat) >= MAX_ABSENCES_IN_A_HAND:
-            message = f"A seat may go away at most {MAX_ABSENCES_IN_A_HAND} times in a hand."
+        # Other players get twice the limits, or one who had used them up could not be covered for.
+        times = 2 if away.by_seat else 1
+        if self.table.absences.get(seat, 0) >= times * most:
+            raise Refused(CallReason.TOO_LARGE, f"A seat may go away at most {times * most} times in a game.")
+        if self.history.absences_in_hand(seat) >= times * MAX_ABSENCES_IN_A_HAND:
+            message = f"A seat may go away at most {times * MAX_ABSENCES_IN_A_HAND} times in a hand."
             raise Refused(CallReason.TOO_LARGE, message)
-        self.add(PlayerAway(seat, by_host))
+        self.add(away)
 
     def call_last_hand(self, *, by_host: bool) -> None:
         if self.table.game.phase in (WAITING, OVER):

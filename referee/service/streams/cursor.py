@@ -9,9 +9,12 @@ from referee.engine.state import OVER
 from referee.protocol import Update
 from referee.service.access.callers import Caller
 from referee.service.access.limits import check_streams
+from referee.service.games import commands
 from referee.service.games.cache import LiveGame
+from referee.service.games.history import History
 from referee.service.runtime.scheduler import LIVE_ENTRIES
 from referee.service.runtime.store_guard import shutting_down
+from referee.service.streams.presence import seat_key
 from referee.service.streams.streams import Streams
 
 _MOST_ENTRIES = 256
@@ -21,7 +24,18 @@ _MOST_ENTRIES = 256
 class Cursor:
     """`on_news` is called when it becomes `due`."""
 
-    __slots__ = ("_after", "_ended", "_game", "_on_news", "_streams", "_views", "caller", "done", "due")
+    __slots__ = (
+        "_after",
+        "_ended",
+        "_game",
+        "_on_news",
+        "_seat_key",
+        "_streams",
+        "_views",
+        "caller",
+        "done",
+        "due",
+    )
 
     _game: LiveGame
 
@@ -35,7 +49,7 @@ class Cursor:
     ) -> None:
         self._streams, self.caller, self._on_news = streams, caller, on_news
         self._after, self._views = after, views
-        self.due, self.done = True, False
+        self.due, self.done, self._seat_key = True, False, ""
         self._ended: Refused | None = None
 
     async def open(self) -> None:
@@ -45,6 +59,8 @@ class Cursor:
             history = await games.confirm(game)
             history.admit(self.caller)
             history.check_cursor(self._after)
+            if self._returns(history):
+                history, _ = await games.command(game.id, commands.reconnect(self.caller))
             if runtime.stopping:
                 raise shutting_down()
             # So that a platform's stream also ends with its player's tenure.
@@ -56,8 +72,24 @@ class Cursor:
         game.cursors[self] = None
         game.streams[self.caller] = game.streams.get(self.caller, 0) + 1
         runtime.counts["streams"] += 1
+        if self.caller.seat:
+            self._seat_key = seat_key(history, self.caller.seat)
+            self._streams.presence.connect(self._seat_key)
+            self._streams.announce(game)
+
+    def _returns(self, history: History) -> bool:
+        seat = self.caller.seat
+        return (
+            seat is not None
+            and seat in history.table.sent_away
+            and self._streams.presence.is_gone(seat_key(history, seat))
+        )
 
     def close(self) -> None:
+        if self._seat_key:
+            history = self._game.history
+            is_over = bool(history.entries) and history.table.game.phase is OVER
+            self._streams.presence.disconnect(self._seat_key, for_good=is_over)
         self.done = True
         del self._game.cursors[self]
         self._game.streams[self.caller] -= 1

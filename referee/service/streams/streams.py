@@ -5,17 +5,22 @@ from contextlib import suppress
 from functools import partial
 
 from referee.engine.refusals import Refused
+from referee.service.games.cache import LiveGame
 from referee.service.games.repository import GameRepository
 from referee.service.runtime.runtime import Runtime
+from referee.service.streams.presence import Presence
 from referee.service.streams.updates import Updates
 from referee.service.streams.wakeup import Heartbeats
 
 _MOST_POLLED = 1000
+_SYNC_MILLIS = 900
+"""Every second tick."""
 
 
 class Streams:
-    def __init__(self, runtime: Runtime, games: GameRepository, updates: Updates) -> None:
-        self.runtime, self.games, self.updates = runtime, games, updates
+    def __init__(self, runtime: Runtime, games: GameRepository, updates: Updates, presence: Presence) -> None:
+        self.runtime, self.games, self.updates, self.presence = runtime, games, updates, presence
+        self._synced_at = 0
         self.heartbeats = Heartbeats()
         self.relays: set[Callable[[Refused], None]] = set()
         """What ends each of them."""
@@ -27,6 +32,24 @@ class Streams:
         for game in self.games.cache.held():
             for cursor in game.cursors:
                 cursor.end(why)
+
+    async def announce_absences(self) -> None:
+        now = self.games.clock.now()
+        if abs(now - self._synced_at) < _SYNC_MILLIS:
+            return
+        await self.presence.sync()
+        self._synced_at = now
+        for game in self.games.cache.held():
+            if game.cursors and game.history.entries:
+                self.announce(game)
+
+    def announce(self, game: LiveGame) -> None:
+        """Tells a game's streams if who is offline or overdue has changed."""
+        absences = self.updates.absences(game.history)
+        if absences != game.absences:
+            game.absences = absences
+            for cursor in game.cursors:
+                cursor.wake()
 
     def follow(self, game_id: str) -> None:
         """The store may be ahead of the cache in this game."""

@@ -11,14 +11,16 @@ from referee.engine.state import OVER
 from referee.engine.view import view_as
 from referee.log.entries import Entry
 from referee.log.files import log_text
-from referee.log.order import awaited
+from referee.log.order import OVERDUE_MILLIS, awaited
 from referee.log.seal import Receipt, Signer
 from referee.log.table import Table
 from referee.protocol import READY, GameView, Prompt, TableMove, Update
+from referee.protocol.tokens import Role
 from referee.service.games.history import History
-from referee.service.games.summary import players
+from referee.service.games.summary import games_won, players
+from referee.service.streams.presence import Presence
 from referee.service.time.clock import Clock
-from referee.service.time.deadlines import has_a_deadline, round_end, turn_end
+from referee.service.time.deadlines import has_a_deadline, overdue, round_end, turn_end
 from referee.service.time.outages import Outages
 
 _SIGNED = frozenset((HandScored, HandThrownIn, GameEnded))
@@ -26,8 +28,8 @@ _PIECE = 250
 
 
 class Updates:
-    def __init__(self, signer: Signer, clock: Clock, outages: Outages) -> None:
-        self._signer, self._clock, self._outages = signer, clock, outages
+    def __init__(self, signer: Signer, clock: Clock, outages: Outages, presence: Presence) -> None:
+        self._signer, self._clock, self._outages, self._presence = signer, clock, outages, presence
         self._public: tuple[object, Update, bool] = None, Update((), (), None, None), False
 
     def update(self, history: History, viewer: Seat | None, after: int, until: int, view: bool) -> Update:
@@ -83,6 +85,7 @@ class Updates:
     def view(self, history: History, viewer: Seat | None, seq: int) -> GameView:
         table = history.table_seen_by(viewer, seq)
         opening, ends = table.opening, round_end(table, history.entries)
+        offline, late = self.absences(history) if seq == len(history.entries) else ((), ())
         return view_as(
             GameView,
             table.game,
@@ -101,12 +104,24 @@ class Updates:
             time_limit_millis=opening.time_limit_millis,
             round_ends=None if ends is None else self._clock.in_store_time(ends),
             last_hand=table.last_hand,
+            offline=offline,
+            overdue=late,
+            no_hints=opening.no_hints,
+            host_seat=table.host_seat,
+            games_won=games_won(table, history.secrets),
         )
 
-    def export(self, history: History) -> Iterator[str]:
+    def absences(self, history: History) -> tuple[tuple[Seat, ...], tuple[Seat, ...]]:
+        """The seats that are offline now, and those that are overdue."""
+        offline, now = self._presence.offline(history), self._clock.now()
+        if now - history.played_at < OVERDUE_MILLIS:
+            return offline, ()
+        return offline, overdue(history.table, history.entries, self._outages.recovered, now)
+
+    def export(self, history: History, role: Role) -> Iterator[str]:
         """The log as of now, in pieces made on demand, so that a slow reader holds no copy of it."""
-        entries, table, count = history.entries, history.table, history.exportable()
-        over = table.game.phase is OVER
+        entries, table, count = history.entries, history.table, history.exportable(role)
+        over = table.game.phase is OVER and count == len(entries)
         seal = self._signer.seal(table.opening.game_id, entries[count - 1], entries[-1], over)
         pieces = (entries[start : min(start + _PIECE, count)] for start in range(0, count, _PIECE))
         return chain((log_text(entry.line for entry in piece) for piece in pieces), [log_text([seal.line])])

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from referee.engine.events import Dealt
+from referee.engine.seats import Seat
 from referee.engine.state import OVER, WAITING
 from referee.log.entries import Entry
-from referee.log.events import PlayerAway, PlayerBack, TableEvent
-from referee.log.order import starts_the_turn
+from referee.log.events import PlayerAway, PlayerBack, PlayerJoined, SeatReplaced, TableEvent
+from referee.log.order import OVERDUE_MILLIS, awaited, is_overdue, starts_the_turn
 from referee.log.table import Table
 from referee.service.access.limits import Limits
 from referee.service.time.clock import millis
@@ -16,6 +17,7 @@ from referee.store import Alarm
 _BOT_MILLIS = 1000
 """A bot is moved by the node that put it on turn. Once it is this late any node may."""
 _IDLE_GRACE_MILLIS = 3_600_000
+_ARRIVALS = (PlayerBack, PlayerJoined, SeatReplaced)
 
 
 def _since_play(entries: Sequence[Entry], seq: int) -> Sequence[Entry]:
@@ -37,9 +39,29 @@ def turn_start(table: Table, entries: Sequence[Entry], seq: int) -> int:
 
 
 def has_a_deadline(table: Table) -> bool:
+    game = table.game
     return (
-        table.opening.clock is not None and table.game.phase is not WAITING and table.game.phase is not OVER
+        table.opening.clock is not None
+        and game.phase is not WAITING
+        and game.phase is not OVER
+        and table.clock_runs_for(game.turn)
     )
+
+
+def waits_for_an_empty_seat(table: Table) -> bool:
+    """LOG-11. With its clock stopped."""
+    return table.opening.clock is not None and not table.clock_runs_for(table.game.turn)
+
+
+def overdue(table: Table, entries: Sequence[Entry], recovered: int, now: int) -> tuple[Seat, ...]:
+    """LOG-8. The seats for which any player may have a bot cover, because the table has waited so long."""
+    tail = _since_play(entries, len(entries))
+
+    def waited(seat: Seat) -> int:
+        arrivals = [each for each in tail if isinstance(each.event, _ARRIVALS) and each.event.seat is seat]
+        return now - max(recovered, millis([tail[0], *arrivals][-1].time))
+
+    return tuple(seat for seat in awaited(table) if is_overdue(table, seat, waited(seat)))
 
 
 def is_on_the_clock(table: Table) -> bool:
@@ -47,7 +69,7 @@ def is_on_the_clock(table: Table) -> bool:
 
 
 def bot_is_on_turn(table: Table) -> bool:
-    """And may move, which it may not while every player is away."""
+    """And may move, which it may not at a deserted table."""
     return table.game.turn is not None and table.is_played_by_a_bot(table.game.turn) and not table.deserted
 
 
@@ -115,5 +137,11 @@ def _play_alarm(table: Table, entries: Sequence[Entry], bot_millis: int, limits:
     if is_on_the_clock(table):
         allowance = table.time_for(table.game.turn)
         return Alarm(turn_start(table, entries, len(entries)) + allowance, allowance)
+    if waits_for_an_empty_seat(table):
+        # A round has to end in its time. Any other game waits as long as it would have for its first players.
+        wait = max(OVERDUE_MILLIS, table.time_for(table.game.turn))
+        if not (table.opening.time_limit_millis or table.last_hand):
+            wait = max(wait, int(1000 * limits.unstarted_seconds))
+        return Alarm(turn_start(table, entries, len(entries)) + wait, min(wait, _IDLE_GRACE_MILLIS))
     idle = int(1000 * (limits.unstarted_seconds if table.game.phase is WAITING else limits.idle_seconds))
     return Alarm(millis(entries[-1].time) + idle, min(idle, _IDLE_GRACE_MILLIS))

@@ -1,0 +1,94 @@
+"""The next game at the same table. Its id is derived from the last one's secrets, so any node finds it."""
+
+from referee.engine.refusals import Refused
+from referee.engine.seats import SEATS, Seat
+from referee.engine.state import OVER
+from referee.protocol import CallReason, Rejoined, Rematch, Setup
+from referee.protocol.tokens import Role, Token
+from referee.service.access.callers import Caller, seat_replaced
+from referee.service.access.keys import Keys, derive
+from referee.service.access.tokens import new_token
+from referee.service.games.creation import Creation
+from referee.service.games.history import History
+from referee.service.games.repository import GameRepository
+from referee.service.games.summary import players
+from referee.service.games.transaction import Transaction, begin
+
+
+class Rematches:
+    def __init__(self, keys: Keys, games: GameRepository, creation: Creation) -> None:
+        self._keys, self._games, self._creation = keys, games, creation
+
+    async def accept(self, before: History, seat: Seat, entropy: bytes, open_only: bool) -> Rejoined:
+        game_id = self._next_id(before)
+        player = players(before.table, before.secrets).get(seat)
+        if player is None or player.bot:
+            raise Refused(CallReason.NOT_ALLOWED, "Only a player can accept a rematch.")
+        history = await self._find(game_id) or await self._open(game_id, before)
+        if open_only:
+            return Rejoined(game_id, seat, "", history.entries[0].hash, entropy_counted=False)
+        token = self._token(Role.SEAT, game_id, seat)
+
+        def decide(history: History) -> tuple[Transaction, None] | None:
+            transaction = begin(history)
+            if history.tenure(seat):
+                raise seat_replaced()
+            if seat in history.table.players:
+                return None
+            transaction.seat(seat, player, b"" if history.table.opening.hosted else entropy)
+            transaction.grant(token)
+            return transaction, None
+
+        history, _ = await self._games.command(game_id, decide)
+        return Rejoined(
+            game_id, seat, str(token), history.entries[0].hash, history.table.entropy[seat] == entropy
+        )
+
+    async def progress(self, before: History, caller: Caller) -> Rematch:
+        game_id = self._next_id(before)
+        history = await self._find(game_id)
+        if history is None:
+            return Rematch()
+        table = history.table
+        accepted = tuple(seat for seat in SEATS if seat in table.players and not table.is_bot(seat))
+        return Rematch(game_id, accepted, "" if caller.seat else str(self._token(caller.role, game_id, None)))
+
+    def _next_id(self, before: History) -> str:
+        if before.secrets.games_won is None:
+            raise Refused(CallReason.NOT_ALLOWED, "This game was not set up for rematches.")
+        if before.table.game.phase is not OVER:
+            raise Refused(CallReason.GAME_NOT_OVER, "A rematch has to wait until this game is over.")
+        return derive(self._keys, "rematch", before.secrets.chain.root.hex())[:24]
+
+    def _token(self, role: Role, game_id: str, seat: Seat | None) -> Token:
+        return new_token(self._keys, role, game_id, seat, "rematch")
+
+    async def _find(self, game_id: str) -> History | None:
+        try:
+            return await self._games.read(game_id)
+        except Refused as refusal:
+            if refusal.reason != CallReason.GAME_NOT_FOUND:
+                raise
+            return None
+
+    async def _open(self, game_id: str, before: History) -> History:
+        """On the same terms, but for any given deals, which everybody has now seen."""
+        table, opening, secrets = before.table, before.table.opening, before.secrets
+        stored = await self._games.read_header(opening.game_id)
+        setup = Setup(
+            opening.rules,
+            dealer=opening.dealer,
+            score=opening.score,
+            clock=opening.clock,
+            pause=opening.pause,
+            bots=[seat for seat in SEATS if table.is_bot(seat)],
+            labels=stored.listing.labels if stored else {},
+            reserved={seat: player for seat, player in secrets.reserved.items() if not table.is_bot(seat)},
+            time_limit_millis=opening.time_limit_millis,
+            bot_millis=secrets.bot_millis,
+            rematches=True,
+            hints=not opening.no_hints,
+            host_seat=table.host_seat,
+        )
+        tokens = [self._token(role, game_id, None) for role in (Role.HOST, Role.SPECTATOR)]
+        return await self._creation.store(game_id, setup, "rematch", tokens, before)
