@@ -74,7 +74,7 @@ export function DroppedFiles({ drop, editing, onChange, onEditing, leave }: Prop
       onAnswer={add}
       onHeld={(from, wanted, cards) => add(from, lineOf(wanted, cards))}
       note={(from) => files[from] && noteOn(files[from])}
-      leave={(_, from) => (
+      leave={({ from }) => (
         <>
           {Boolean(files[from]?.answers.length) && (
             <Button onClick={() => change(from, { answers: [] })}>Answer again</Button>

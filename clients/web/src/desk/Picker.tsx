@@ -152,7 +152,10 @@ export function Picker({ notebook, onChange, onContract, onRuling, children }: P
 /** What the director might not guess, such as why the ruling must wait. */
 function hint(notebook: notes.Notebook): string {
   const { fixing, releading, justTwo } = notebook;
-  if (!notes.isPlaced(notebook)) return notes.bookAsked(notebook) === undefined ? "One moment…" : "First say who led.";
+  if (!notes.isPlaced(notebook)) {
+    if (notes.leadersOf(notebook)[notes.firstUnled(notebook)] === undefined) return "One moment…";
+    return notes.bookAsked(notebook) === undefined ? "First finish this change." : "First say who led.";
+  }
   if (releading && !justTwo) return "Left a book out? Skip it instead.";
   return fixing && !fixing.filling ? "A used card swaps with it." : "";
 }

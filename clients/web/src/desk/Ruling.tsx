@@ -41,7 +41,14 @@ interface Props {
   /** Stands above the buttons. */
   note?(from: number): ComponentChildren;
   /** The last of the buttons. */
-  leave(shown: Case, from: number): ComponentChildren;
+  leave(inView: InView): ComponentChildren;
+}
+
+export interface InView {
+  shown: Case;
+  from: number;
+  /** False while a change is being judged. */
+  fresh: boolean;
 }
 
 /** A game, with the place of its file. */
@@ -166,7 +173,7 @@ function Ruled(props: Props & { games: Game[]; fresh: boolean }) {
           </Button>
         )}
         {!fault && <Keeping judged={current} onSolve={asking.solve ? undefined : () => onAsk({ solve: true })} />}
-        {fresh && props.leave(shown, from)}
+        {props.leave({ shown, from, fresh })}
       </div>
     </>
   );

@@ -84,10 +84,10 @@ function Settling({ hand, start, onRuled, onCancel }: SettleProps & { hand: stri
       onChange={(change) => setKept((old) => ({ ...old, notebook: change(old.notebook) }))}
       onStep={go}
       underRecord={back}
-      underRuling={(shown) => (
+      underRuling={({ shown, fresh }) => (
         <>
           {shown.verdict !== "unreadable" && (
-            <Button kind="primary" onClick={() => bringBack(shown)}>
+            <Button kind="primary" disabled={!fresh} onClick={() => bringBack(shown)}>
               Use this ruling
             </Button>
           )}

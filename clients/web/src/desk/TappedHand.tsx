@@ -1,12 +1,11 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { Case } from "../replay/schema";
 import { Button } from "../ui/Button";
 import type { Asking } from "./audits";
 import { Contract } from "./Contract";
 import { isPlaced, type Notebook, numberOf } from "./notebook";
 import { type OnChange, Picker } from "./Picker";
-import { Ruling } from "./Ruling";
+import { type InView, Ruling } from "./Ruling";
 import { recordOf } from "./record";
 import { fitted, withHeld } from "./taps";
 import { lackOf } from "./terms";
@@ -21,7 +20,7 @@ interface Props {
   /** Buttons for the picker, under the record. */
   underRecord?: ComponentChildren;
   /** Buttons for the ruling: where the director goes from it. */
-  underRuling(shown: Case): ComponentChildren;
+  underRuling(inView: InView): ComponentChildren;
 }
 
 /** A hand from the cards on the table: its contract, its books, and the ruling. */
