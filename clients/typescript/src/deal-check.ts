@@ -10,19 +10,30 @@ import { BadLog, NO_HASH } from "./log/read.js";
 
 /** What a player knew before the server could answer. */
 export interface Joining {
-  invite: string;
-  entropy: Uint8Array;
+  seat: string;
+  /** The hash of entry 1. */
+  firstHash: string;
+  entropy?: Uint8Array;
 }
 
 /** A seat's token with what its player needs to check the deals. It is plain JSON, to store over a reload. */
 export interface Ticket {
   token: string;
+  /** Empty in a rematch, which has a `firstHash` instead. */
   invite: string;
-  /** In hex. */
+  firstHash?: string;
+  /** In hex. Empty if the seat had accepted the rematch before, with other entropy. */
   entropy: string;
 }
 
-export const joiningOf = ({ invite, entropy }: Ticket): Joining => ({ invite, entropy: fromHex(entropy) });
+/** An invite ends with the hash and its secret. A table invite names no seat, so that comes from the token. */
+export function joiningOf({ token, invite, firstHash, entropy }: Ticket): Joining {
+  return {
+    seat: token.split("_")[2] ?? "",
+    firstHash: firstHash ?? invite.split("_").at(-2) ?? "",
+    entropy: firstHash && !entropy ? undefined : fromHex(entropy),
+  };
+}
 
 const letter = (seat: Seat) => SEATS[seat - 1]!;
 
@@ -36,17 +47,13 @@ export class DealCheck {
   private terms?: LogEvent<"game_created">;
   private secret = "";
   private readonly entropy = new Map<SeatLetter, Uint8Array>();
-  private readonly seat?: string;
-  private readonly firstHash?: string;
   private seated = false;
   private hands = 0;
   /** The open hand's events, from its deal on. */
   private seen?: Event["kind"][];
 
   /** A host or spectator, or a player with only a token, has no `joining`. */
-  constructor(private readonly joining?: Joining) {
-    if (joining) [this.seat, this.firstHash = ""] = joining.invite.split("_").slice(2);
-  }
+  constructor(private readonly joining?: Joining) {}
 
   see({ seq, hash, kind }: Event): void {
     const require = (holds: boolean, rule: string, fault: string) => {
@@ -56,7 +63,7 @@ export class DealCheck {
     if (kind.case === "gameCreated") {
       // Its form is not checked, so that an option of a later release does not stop the player.
       const { hash: _, ...covered } = parse(kind.value.entry) as unknown as Entry;
-      const promised = sha256(NO_HASH + canonical(covered)) === (this.firstHash ?? hash);
+      const promised = sha256(NO_HASH + canonical(covered)) === (this.joining?.firstHash ?? hash);
       require(promised, "LOG-5", this.joining ? "it is not the one in the invite" : "its hash does not match");
       this.terms = covered.event as LogEvent<"game_created">;
       this.secret = this.terms.commitment ?? "";
@@ -64,8 +71,8 @@ export class DealCheck {
       const seat = letter(kind.value.seat);
       const replaces = this.entropy.has(seat);
       if (!replaces) this.entropy.set(seat, kind.value.entropy);
-      if (seat === this.seat) {
-        this.entropyCounted = toHex(this.entropy.get(seat)!) === toHex(this.joining!.entropy);
+      if (seat === this.joining?.seat && this.joining.entropy) {
+        this.entropyCounted = toHex(this.entropy.get(seat)!) === toHex(this.joining.entropy);
         this.seated = replaces || this.entropyCounted;
       }
     } else if (kind.case === "dealt") {
@@ -93,8 +100,8 @@ export class DealCheck {
 
   /** Only with the whole log so far can a player tell that its entropy was dropped, and not that it replaced another. */
   caughtUp(): void {
-    if (this.joining && !this.seated) {
-      throw new BadLog("LOG-6", `seat ${this.seat}`, "the log does not hold this player's entropy");
+    if (this.joining?.entropy && !this.seated) {
+      throw new BadLog("LOG-6", `seat ${this.joining.seat}`, "the log does not hold this player's entropy");
     }
   }
 }

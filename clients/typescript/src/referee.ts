@@ -18,6 +18,8 @@ export interface RefereeOptions extends ConnectionOptions {
 export interface JoinOptions {
   name?: string;
   playerId?: string;
+  /** With a table invite: the seat to take, in place of the first that is free. */
+  seat?: Seat;
   /** Both are fresh and random unless given. To survive a crash while joining, store your own before the call. */
   requestId?: string;
   entropy?: Uint8Array;
@@ -47,10 +49,15 @@ export class Referee {
     return this.call((rpc, options) => rpc.createGame(request, options));
   }
 
+  /** The terms, who sits where, and the seats that the invite can still take. It does not use the invite up. */
+  invitation(invite: string): Promise<pb.GetInvitationResponse> {
+    return this.call((rpc, options) => rpc.getInvitation({}, options), invite);
+  }
+
   /** Takes the seat. The table's streams then check each deal against the invite and the entropy. */
   async join(invite: string, player: JoinOptions = {}): Promise<Table> {
-    const { name, playerId, requestId = freshId(), entropy = randomBytes(32) } = player;
-    const request = { name, playerId, requestId, entropy };
+    const { name, playerId, seat, requestId = freshId(), entropy = randomBytes(32) } = player;
+    const request = { name, playerId, seat, requestId, entropy };
     const { token } = await this.call((rpc, options) => rpc.joinGame(request, options), invite);
     return this.table({ token, invite: invite.trim(), entropy: toHex(entropy) });
   }

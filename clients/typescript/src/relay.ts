@@ -7,7 +7,7 @@ import { isTransient, Refused } from "./errors.js";
 import { MoveSchema, Phase, Seat } from "./gen/referee/v1/game_pb.js";
 import type * as pb from "./gen/referee/v1/referee_pb.js";
 import { Outbox } from "./outbox.js";
-import type { MoveInit } from "./table.js";
+import { absencesIn, type MoveInit } from "./table.js";
 
 /** What is new since the last batch. Each update is for one viewer, and is safe to forward as it is. */
 export type Relayed = Pick<pb.RelayResponse, "updates" | "finished">;
@@ -26,6 +26,7 @@ interface Subscription extends Pending {
   views: boolean;
   /** Of the last prompt that the caller was given. */
   given?: string;
+  absences?: string;
 }
 
 interface PendingMove extends Pending {
@@ -198,13 +199,14 @@ export class Relay implements AsyncIterable<Relayed> {
     for (const each of this.unanswered.has(name) ? [prompt, view?.prompt] : []) {
       if (each) Object.assign(each, { legalMoves: [], optionalMoves: [], discard: undefined });
     }
-    const before = subscription.given;
+    const { given, absences } = subscription;
+    if (view) subscription.absences = absencesIn(view);
     if (prompt) {
       const { seq, deadline } = prompt;
       subscription.given = [seq, deadline?.seconds, deadline?.nanos, !view, this.unanswered.has(name)].join();
     }
     Object.assign(subscription, { afterSeq: last, failingSince: undefined });
-    return update.events.length > 0 || subscription.given !== before;
+    return update.events.length > 0 || subscription.given !== given || subscription.absences !== absences;
   }
 
   private isNewlyFinished({ gameId, created }: pb.GameSummary): boolean {

@@ -4,16 +4,16 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { type Bytes, joinBytes } from "#platform";
 import { AUDIT_MILLIS, type Connection, type Rpc, type StreamOptions } from "./connection.js";
-import { freshId } from "./crypto.js";
+import { freshId, randomBytes, toHex } from "./crypto.js";
 import { Refused } from "./errors.js";
 import type { GameEnded, Receipt } from "./gen/referee/v1/events_pb.js";
-import { type MoveSchema, Phase, type Seat } from "./gen/referee/v1/game_pb.js";
+import { type MoveSchema, Phase, type Seat, type Team } from "./gen/referee/v1/game_pb.js";
 import type * as pb from "./gen/referee/v1/referee_pb.js";
 import type { View } from "./gen/referee/v1/view_pb.js";
 import { BadLog } from "./log/read.js";
 import { isSigned } from "./log/seal.js";
 import { Outbox } from "./outbox.js";
-import type { Ticket, DealCheck } from "./deal-check.js";
+import { DealCheck, joiningOf, type Ticket } from "./deal-check.js";
 
 export type MoveInit = MessageInitShape<typeof MoveSchema>;
 export type Chooser = (view: View) => MoveInit | Promise<MoveInit>;
@@ -21,6 +21,12 @@ export type Chooser = (view: View) => MoveInit | Promise<MoveInit>;
 export type Update = Pick<pb.WatchGameResponse, "events" | "receipts" | "prompt" | "view">;
 
 type Start = MessageInitShape<typeof pb.WatchGameRequestSchema>;
+
+/** The one part of a view that changes with no event. */
+export const absencesIn = (view?: View) => `${view?.offline ?? ""}/${view?.overdue ?? ""}`;
+
+const isNews = ({ events, view }: Update, before?: View) =>
+  events.length > 0 || absencesIn(view ?? before) !== absencesIn(before);
 
 export class Table {
   /** The last event handed out. A stream starts after it; read one stream of a Table at a time. */
@@ -65,7 +71,7 @@ export class Table {
     return this.connection.call(this.token, (rpc, options) => rpc.getHint(this.target, options));
   }
 
-  /** Has a bot cover for the seat, or takes it back. The host names the `seat`. */
+  /** Has a bot cover for the seat, or takes it back. Name the `seat` as the host, or to cover for another player. */
   async setAway(away = true, seat = this.target.seat): Promise<void> {
     const request = { gameId: this.target.gameId, seat, away, requestId: freshId() };
     await this.connection.call(this.token, (rpc, options) => rpc.setAway(request, options));
@@ -75,6 +81,35 @@ export class Table {
   async callLastHand(): Promise<void> {
     const request = { gameId: this.target.gameId, requestId: freshId() };
     await this.connection.call(this.token, (rpc, options) => rpc.callLastHand(request, options));
+  }
+
+  /** For the host: the game ends now, with no winner. */
+  async abandon(): Promise<void> {
+    const request = { gameId: this.target.gameId, requestId: freshId() };
+    await this.connection.call(this.token, (rpc, options) => rpc.abandonGame(request, options));
+  }
+
+  /** For the host: `team` loses the game, also before the deal. */
+  async forfeit(team: Team): Promise<void> {
+    const request = { gameId: this.target.gameId, team, requestId: freshId() };
+    await this.connection.call(this.token, (rpc, options) => rpc.forfeitGame(request, options));
+  }
+
+  /** Takes the same seat in the next game, with fresh entropy. A repeat gives the same game and token. */
+  async rematch(): Promise<Table> {
+    const ask = (step: { openOnly: true } | { entropy: Uint8Array }) =>
+      this.connection.call(this.token, (rpc, options) => rpc.rematch({ ...this.target, ...step }, options));
+    // The server must commit to its deals before it learns the entropy.
+    const { firstHash } = await ask({ openOnly: true });
+    const entropy = randomBytes(32);
+    const { token, entropyCounted } = await ask({ entropy });
+    const ticket = { token, invite: "", firstHash, entropy: entropyCounted ? toHex(entropy) : "" };
+    return new Table(this.connection, token, {}, new DealCheck(joiningOf(ticket)), ticket);
+  }
+
+  /** Who has accepted the rematch. The host and spectators also get their token for the next game. */
+  rematchProgress(): Promise<pb.GetRematchResponse> {
+    return this.connection.call(this.token, (rpc, options) => rpc.getRematch({ gameId: this.target.gameId }, options));
   }
 
   /** The server's audit of its own log. */
@@ -110,11 +145,13 @@ export class Table {
   /** Every event after the cursor, once and in order, across any disconnect, until the game ends or `stop` aborts. */
   async *watch(stop?: AbortSignal): AsyncGenerator<Update> {
     let last: string | undefined;
+    let absences = "";
     for await (const update of this.follow((rpc, start, options) => rpc.watchGame(start, options), stop)) {
-      // A heartbeat is an update only if an outage has moved the deadline.
-      const deadline = `${update.prompt?.deadline?.seconds}.${update.prompt?.deadline?.nanos}`;
-      if (update.events.length > 0 || deadline !== last) yield update;
-      last = deadline;
+      // A heartbeat is an update only if an outage has moved the deadline. It has no view.
+      if (update.view) absences = absencesIn(update.view);
+      const state = [update.prompt?.deadline?.seconds, update.prompt?.deadline?.nanos, absences].join();
+      if (update.events.length > 0 || state !== last) yield update;
+      last = state;
     }
   }
 
@@ -133,8 +170,8 @@ export class Table {
     let view: View | undefined;
     let answered = 0;
     for await (const update of this.watch()) {
+      if (isNews(update, view)) await onUpdate(update);
       view = update.view ?? view;
-      if (update.events.length > 0) await onUpdate(update);
       if (!this.isDue(view, answered)) continue;
       answered = this.cursor;
       const move = await choose(view);
@@ -163,8 +200,8 @@ export class Table {
       return rpc.play(outbox, options);
     });
     for await (const update of updates) {
+      if (isNews(update, view)) await onUpdate(update);
       view = update.view ?? view;
-      if (update.events.length > 0) await onUpdate(update);
       const answer = update.answers.find(({ requestId }) => requestId === pending?.requestId);
       if (answer?.refusal && answer.refusal.reason !== "STALE_SEQ" && !view?.end) {
         const { message, reason, rule, code } = answer.refusal;

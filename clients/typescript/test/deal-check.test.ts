@@ -4,7 +4,7 @@ import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { EventSchema } from "../src/index.js";
 import { SEATS } from "../src/log/deal.js";
 import { canonical } from "../src/log/json.js";
-import { DealCheck } from "../src/deal-check.js";
+import { DealCheck, joiningOf } from "../src/deal-check.js";
 import { forge, lines } from "./example.js";
 
 const bytes = (hex: string) => Buffer.from(hex, "hex");
@@ -44,7 +44,8 @@ function shown(viewer: DealCheck, entries: any[]): DealCheck {
 
 function checkedBySouth(change: (entries: any[]) => unknown, entropy = "c0ffee", log?: string) {
   const entries = lines(log).slice(0, -1);
-  const south = new DealCheck({ invite: `invite_game_S_${entries[0].hash}_secret`, entropy: bytes(entropy) });
+  const invite = `invite_game_S_${entries[0].hash}_secret`;
+  const south = new DealCheck(joiningOf({ token: "seat_game_S_secret", invite, entropy }));
   change(entries);
   return shown(south, entries);
 }
@@ -57,6 +58,19 @@ test("a player accepts the example, but not with its entropy dropped, unless it 
   assert.deepEqual([handsChecked, entropyCounted], [2, true]);
   assert.throws(() => checkedBySouth(() => {}, "aa"), /does not hold this player's entropy/);
   assert.ok(!checkedBySouth((e) => e.splice(7, 0, { event: { ...e[2].event, entropy: "" } }), "aa").entropyCounted);
+});
+
+test("a table invite and a rematch bind the server as a seat's invite does", () => {
+  const entries = lines().slice(0, -1);
+  const check = (ticket: { invite?: string; firstHash?: string; entropy?: string }) =>
+    shown(new DealCheck(joiningOf({ token: "seat_game_S_secret", invite: "", entropy: "c0ffee", ...ticket })), entries);
+  for (const promise of [(hash: string) => ({ invite: `invite_game_${hash}_secret` }), (firstHash: string) => ({ firstHash })]) {
+    assert.ok(check(promise(entries[0].hash)).entropyCounted);
+    assert.throws(() => check(promise(entries[1].hash)), /LOG-5/);
+    assert.throws(() => check({ ...promise(entries[0].hash), entropy: "aa" }), /this player's entropy/);
+  }
+  const repeated = check({ firstHash: entries[0].hash, entropy: "" });
+  assert.deepEqual([repeated.handsChecked, repeated.entropyCounted], [2, false]);
 });
 
 test("a viewer with no invite checks the rest", () => {

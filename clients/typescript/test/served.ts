@@ -108,6 +108,47 @@ test("cover, a time bank, the last hand and a concession, in a log that the veri
   }
 });
 
+test("one link, a host's forfeit and a rematch, in logs that the verifier reads", async () => {
+  const terms = { oneLink: true, rematches: true, noHints: true, hostSeat: Seat.SOUTH, timeLimitMillis: 3_600_000 };
+  const game = await referee.createGame({ ...terms, bots: [Seat.NORTH], options: { max_hands: "1" } });
+  const west = await referee.join(game.tableInvite, { playerId: "Wes", seat: Seat.WEST });
+  const { freeSeats, hostSeat } = await referee.invitation(game.tableInvite);
+  assert.deepEqual([freeSeats, hostSeat], [[Seat.EAST], Seat.SOUTH]);
+  const east = await referee.join(game.tableInvite);
+  const south = await referee.join(game.invites.find(({ seat }) => seat === Seat.SOUTH)!.code);
+  const host = referee.table(game.hostToken);
+  await host.forfeit(Team.EW);
+  const { reason, winner, byHost } = await west.play(choose);
+  assert.deepEqual([reason, winner, byHost, west.entropyCounted], [Ending.FORFEIT, Team.NS, true, true]);
+
+  const next = [await west.rematch()];
+  const { accepted, token } = await host.rematchProgress();
+  assert.deepEqual(accepted, [Seat.WEST]);
+  next.push(await east.rematch(), await south.rematch());
+  const repeated = await west.rematch();
+  await referee.table(token).abandon();
+  for (const table of [...next, repeated]) await table.play(choose);
+  assert.deepEqual([next[0]!.handsChecked, next[0]!.entropyCounted], [1, true]);
+  assert.deepEqual([repeated.token, repeated.handsChecked, repeated.entropyCounted], [next[0]!.token, 1, false]);
+  for (const table of [west, repeated]) assert.ok(verifyLog(await table.exportLog()).over);
+});
+
+test("a watcher is told that a seat is offline, and may have a bot cover", { skip: !overHttp }, async () => {
+  const game = await referee.createGame({ bots: [Seat.EAST, Seat.WEST], dealer: Seat.WEST });
+  const [north, south] = await Promise.all(game.invites.map(({ code }) => referee.join(code)));
+  for await (const _ of north!.watch()) break;
+  for await (const { events, view } of south!.watch()) {
+    if (!view?.offline.length) continue;
+    assert.deepEqual([events, view.offline], [[], [Seat.NORTH]]);
+    break;
+  }
+  await south!.setAway(true, Seat.NORTH);
+  await referee.table(game.hostToken).abandon();
+  const log = await south!.exportLog();
+  assert.match(String(log), /"by_seat":"S"/);
+  assert.ok(verifyLog(log).over);
+});
+
 test("a watcher resumes from its cursor, and stops at the end", async () => {
   const { game, table } = await sit();
   const watcher = referee.table(game.spectatorToken);
