@@ -13,7 +13,11 @@ Marks = Mapping[str, str]
 _REMEMBERED = 4096
 """A game's marks are asked for twice: to find its copies, and to find who played twice in a round."""
 _ORDINALS = {"first": "1", "second": "2", "third": "3", "1st": "1", "2nd": "2", "3rd": "3"}
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_MONTH = (
+    r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"(?:r?uary|ch|il|(?<=jun)e|(?<=jul)y|ust|t|t?ember|ober)?(?![a-z])\.?"
+)
+"""Only a month's own spellings, so that "table 3 Janet" holds no date."""
 # Each way to write a date is a mark of its own, so that two ways to write one date never clash.
 _DATES = {
     "week": r"\b(?:week|wk|night|day)[ #-]*(\d+)",

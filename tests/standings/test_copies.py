@@ -184,3 +184,17 @@ def test_a_log_and_its_sheet_count_once():
     (hand,) = log.hands
     row = f"{hand.bid.bidder}, {hand.bid}, {hand.books[hand.bid.team]}"
     assert reasons(tally(log, audit(sheet(ADAS, row), rules=ONE_HAND))) == REPEAT
+
+
+@pytest.mark.parametrize(
+    ("names", "games"),
+    [
+        (("table 3 Janet.txt", "table 3 Marcus.txt"), 1),
+        (("Mary 2.txt", "Julie 2.txt"), 1),
+        (("3 January.txt", "3 March.txt"), 2),
+        (("June 2.txt", "July 2.txt"), 2),
+        (("Sept. 2.txt", "february2.txt"), 2),
+    ],
+)
+def test_a_name_that_starts_like_a_month_is_no_date(names, games):
+    assert tally(*(audit(sheet(ADAS, *ROWS), name=name) for name in names))["games"] == games
