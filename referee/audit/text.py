@@ -29,6 +29,7 @@ _ENDINGS = {
     "stopped": " (play stopped with them ahead)",
     "bye": " (they had a bye)",
 }
+_RULES = {Penalty.THROWN_IN: "RENEGE-5", Penalty.GAME: "RENEGE-4"}
 _ENDINGS_ON_PAPER = {"forfeit": " (the other team forfeited)", "abandoned": " (it was abandoned)"}
 
 
@@ -186,29 +187,35 @@ def ruling_lines(hand: HandReport) -> Iterator[str]:
 
 
 def ruling_text(hand: HandReport, ruling: Ruling) -> str:
+    said = [penalty_text(hand, ruling)]
+    if ruling.penalty is Penalty.BOOKS and ruling.offenders and ruling.books and ruling.points and hand.books:
+        said += [
+            f"The contract is {'made' if hand.made else 'set'}.",
+            f"Books {hand.sides.count(ruling.books)}. Points {hand.sides.count(ruling.points)}.",
+        ]
+    rule = "RENEGE-7" if ruling.director else _RULES.get(ruling.penalty, "RENEGE-3")
+    return f"{' '.join(said)} [{rule}]"
+
+
+def penalty_text(hand: HandReport, ruling: Ruling) -> str:
     sides, team, director = hand.sides, ruling.offenders, ruling.director
     count = ruling.reneges[team] if team else 0
-    lead, rule = ("by the director's word, ", "RENEGE-7") if director else ("", "RENEGE-3")
+    lead = "by the director's word, " if director else ""
     if ruling.penalty is Penalty.THROWN_IN:
-        why = lead or "both teams reneged, so "
-        return f"{why}the hand is thrown in and nobody scores. [{rule if director else 'RENEGE-5'}]"
+        return f"{lead or 'both teams reneged, so '}the hand is thrown in and nobody scores."
     if ruling.penalty is Penalty.NONE or team is None:
-        return f"{lead}there is no penalty, and the hand stands as played. [{rule}]"
+        return f"{lead}there is no penalty, and the hand stands as played."
     charge = (
         f"{count} renege{'s' * (count > 1)} by {sides[team]}" if count else f"a penalty against {sides[team]}"
     )
     if ruling.penalty is Penalty.GAME:
-        return f"{lead}{charge}, who lose the game. [{rule if director else 'RENEGE-4'}]"
+        return f"{lead}{charge}, who lose the game."
     if ruling.books is None or ruling.points is None or hand.books is None:
         owed = director.books if director else count * hand.before.rules.renege_books
         when = "Once every trick's winner is known" if _has_gap(hand) else "When the hand is played out"
-        return f"{lead}{charge}. {when}, up to {owed} of their books go to {sides[team.other]}. [{rule}]"
+        return f"{lead}{charge}. {when}, up to {owed} of their books go to {sides[team.other]}."
     moved = hand.books[team] - ruling.books[team]
-    return (
-        f"{lead}{charge}, who give {moved} book{'s' * (moved != 1)} to {sides[team.other]}. "
-        f"The contract is {'made' if hand.made else 'set'}. "
-        f"Books {sides.count(ruling.books)}. Points {sides.count(ruling.points)}. [{rule}]"
-    )
+    return f"{lead}{charge}, who give {moved} book{'s' * (moved != 1)} to {sides[team.other]}."
 
 
 def best_play_lines(hand: HandReport) -> Iterator[str]:

@@ -344,7 +344,7 @@ class AsyncClient:
         request = pb.TallyFilesRequest(files=sent, **terms)
         seconds = max(self._transport.timeout, _AUDIT_SECONDS)
         response = await self._transport.call("TallyFiles", request, self._operator_key, seconds)
-        return Tallied(json.loads(response.json), response.csv)
+        return Tallied(json.loads(response.json), response.csv.decode())
 
     async def replace_seat(
         self, who: Who, seat: str, *, bot: bool = False, player: Player | None = None, request_id: str = ""

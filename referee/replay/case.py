@@ -15,6 +15,7 @@ from referee.audit.text import (
     ending_text,
     hand_text,
     outcome_lines,
+    penalty_text,
     ruling_lines,
     score_text,
 )
@@ -253,10 +254,15 @@ def _row(hand: HandReport, before: HandReport) -> schema.Row:
         "ruled": {"books": _counts(ruling.books), "points": _counts(ruling.points)} if ruling else None,
         "rulings": list(ruling_lines(hand)),
         "late": hand.late,
+        "penalty": _capitalized(penalty_text(hand, hand.ruling)) if hand.ruling else "",
         "why": _why_points(hand),
         "reneges": {"NS": reneges.ns, "EW": reneges.ew},
         "bestPlay": list(best_play_lines(hand)),
     }
+
+
+def _capitalized(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]
 
 
 def _why_points(hand: HandReport) -> str:

@@ -111,6 +111,8 @@ class Row(TypedDict):
     rulings: list[str]
     late: bool
     """Whether the game was over before it."""
+    penalty: str
+    """What a renege cost, without the figures that `why` gives. Empty if there was no ruling."""
     why: str
     """How the books that stand come to the points. Empty if none were scored."""
     reneges: TeamCounts

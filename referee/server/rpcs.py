@@ -279,7 +279,7 @@ class Rpcs:
             answers=request.answers,
             public_key=request.public_key,
         )
-        return pb.TallyFilesResponse(json=json.dumps(tallied.standings), csv=tallied.csv)
+        return pb.TallyFilesResponse(json=json.dumps(tallied.standings), csv=tallied.csv.encode())
 
     async def ReplaceSeat(
         self, credential: Credential, request: pb.ReplaceSeatRequest

@@ -1934,13 +1934,13 @@ class TallyFilesResponse(_message.Message):
     CSV_FIELD_NUMBER: _builtins.int
     json: _builtins.str
     """As `referee tally --json` prints them."""
-    csv: _builtins.str
-    """As `referee tally --csv` writes them, without the checksum."""
+    csv: _builtins.bytes
+    """The file that `referee tally --csv` writes, without its checksum. It is UTF-8, with a byte order mark."""
     def __init__(
         self,
         *,
         json: _builtins.str = ...,
-        csv: _builtins.str = ...,
+        csv: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...

@@ -9,6 +9,7 @@ CLUB = "club.test"
 """A name that is not localhost, which the browser takes to 127.0.0.1."""
 LAPTOP = {"width": 1280, "height": 720}
 PHONE = {"width": 390, "height": 664}
+NARROW = {"width": 320, "height": 568}
 SIDEWAYS = {"width": 844, "height": 340}
 
 LEGAL = ".bottom .slot:enabled:not([aria-disabled])"

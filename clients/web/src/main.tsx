@@ -9,11 +9,15 @@ import { Table } from "./table/Table";
 import { lazy } from "./ui/lazy";
 
 const Desk = lazy(async () => (await import("./desk/Desk")).Desk);
+const Pad = lazy(async () => (await import("./pad/Pad")).Pad);
+const Standings = lazy(async () => (await import("./standings/Standings")).Standings);
 
 function page(fragment: string) {
   if (fragment === "") return <Start />;
   if (fragment === "new") return <NewTable />;
   if (/^desk\b/.test(fragment)) return <Desk />;
+  if (/^pad\b/.test(fragment)) return <Pad />;
+  if (/^standings\b/.test(fragment)) return <Standings />;
   if (fragment.startsWith("invite_")) return <Join key={fragment} invite={fragment} />;
   return <Table key={fragment} token={fragment} />;
 }

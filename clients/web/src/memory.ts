@@ -58,6 +58,8 @@ export const memory = {
   ticket: (token: string) => slot<Ticket | undefined>(`ticket ${token}`, undefined),
   /** What a director has entered at the desk, in this tab. */
   desk: <T>(name: string, blank: T) => slot(`desk ${name}`, blank, "sessionStorage"),
+  /** The game on the score pad. */
+  pad: <T>(blank: T) => slot("pad", blank),
   hosting: (gameId: string) => slot<Hosting | undefined>(`hosting ${gameId}`, undefined),
 };
 

@@ -1,5 +1,7 @@
 """What a director does at the desk."""
 
+import re
+
 from playwright.sync_api import expect
 
 from referee.engine.seats import SEATS
@@ -67,3 +69,17 @@ def name_players(page, names):
 def spills(page):
     """The texts that overrun their box or are cut short, and whether the page scrolls sideways."""
     return page.evaluate(_SPILLS)
+
+
+def reach(page, name):
+    """Tabs to the control whose name starts with this pattern."""
+    for _ in range(80):
+        page.keyboard.press("Tab")
+        if re.match(
+            name,
+            page.evaluate(
+                "(it => it.ariaLabel ?? (it.labels?.[0] ?? it).textContent)(document.activeElement)"
+            ),
+        ):
+            return
+    raise AssertionError(f"Tab does not reach {name}")

@@ -5,8 +5,19 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.desk.director import begin, choose, drop, name_players, prompts, record, spills, tap, verdict
-from tests.pages.visitors import LAPTOP, PHONE, SIDEWAYS, button, faults
+from tests.pages.desk.director import (
+    begin,
+    choose,
+    drop,
+    name_players,
+    prompts,
+    reach,
+    record,
+    spills,
+    tap,
+    verdict,
+)
+from tests.pages.visitors import LAPTOP, NARROW, PHONE, SIDEWAYS, button, faults
 from tests.replay.replayed import STOPPED
 
 pytestmark = pytest.mark.slow
@@ -136,7 +147,7 @@ def test_a_skipped_book_is_filled_cards_are_swapped_and_each_tap_is_undone(desk)
 def test_no_name_is_cut_short_and_nothing_spills_on_the_smallest_phone(desk):
     names = ("Mrs. Johnson", "Mrs. Jackson", "Ann (Sr) Lee", "Wolfeschlegelsteinhausenberger")
     shown = [name.replace("(Sr)", "Sr") for name in names]
-    page = desk({"width": 320, "height": 568})
+    page = desk(NARROW)
     begin(page, "North", "4", "Downtown", "No trump")
     name_players(page, names)
     page.wait_for_selector(".presets", state="attached")
@@ -229,20 +240,8 @@ def test_two_books_settle_it_where_the_others_are_skipped(desk):
 def test_a_hand_is_settled_by_keyboard_alone(desk):
     page = desk(LAPTOP)
 
-    def reach(name):
-        for _ in range(80):
-            page.keyboard.press("Tab")
-            if re.match(
-                name,
-                page.evaluate(
-                    "(it => it.ariaLabel ?? (it.labels?.[0] ?? it).textContent)(document.activeElement)"
-                ),
-            ):
-                return
-        raise AssertionError(f"Tab does not reach {name}")
-
     def press(name, *keys):
-        reach(name)
+        reach(page, name)
         for key in keys or ["Enter"]:
             page.keyboard.press(key)
 

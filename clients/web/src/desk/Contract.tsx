@@ -1,5 +1,5 @@
 import { useLayoutEffect } from "preact/hooks";
-import { SEAT_WORDS, SEATS, type Seat, SUIT_WORDS, type Suit } from "../cards/names";
+import { SEATS, type Seat, SUIT_WORDS, type Suit } from "../cards/names";
 import { SuitSign } from "../cards/Suit";
 import { HouseRules } from "../start/HouseRules";
 import { Button } from "../ui/Button";
@@ -7,9 +7,10 @@ import { type Choice, Segments } from "../ui/choices";
 import { classes } from "../ui/classes";
 import { Page } from "../ui/Page";
 import { judge, useAudit } from "./audits";
+import { NameInput } from "./NameInput";
 import { bookAsked, type Notebook } from "./notebook";
 import type { OnChange } from "./Picker";
-import { MOST_NAME_CHARS, nameOf } from "./players";
+import { nameOf } from "./players";
 import { longNames, SeatButtons } from "./SeatButtons";
 import { withLeader, withTerms } from "./taps";
 import { acesChosen, acesOffered, lackOf, offerRecord, type Terms } from "./terms";
@@ -85,17 +86,7 @@ export function Contract({ notebook, onChange, onDone }: Props) {
           <summary>Players' names, if you like</summary>
           <div class="desk-names">
             {SEATS.map((seat) => (
-              <label key={seat}>
-                {SEAT_WORDS[seat]}
-                <input
-                  value={names[seat] ?? ""}
-                  maxLength={MOST_NAME_CHARS}
-                  autocomplete="off"
-                  onInput={({ currentTarget: { value } }) =>
-                    onChange((old) => ({ ...old, names: { ...old.names, [seat]: value } }))
-                  }
-                />
-              </label>
+              <NameInput key={seat} seat={seat} names={names} onChange={onChange} />
             ))}
           </div>
           <p class="muted">Play goes North, East, South, West. Any player can be North.</p>

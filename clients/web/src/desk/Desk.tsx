@@ -1,12 +1,13 @@
 import "./desk.css";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { useFragment } from "../links";
 import type { Issue } from "../replay/case";
 import { Button } from "../ui/Button";
+import { FileChooser, useDrop } from "../ui/files";
 import { Page } from "../ui/Page";
 import type { Asking } from "./audits";
 import { type Drop, DroppedFiles, dropOf } from "./DroppedFiles";
-import { Editor, FileChooser } from "./Editor";
+import { Editor } from "./Editor";
 import { useKept } from "./kept";
 import { BLANK, type Notebook } from "./notebook";
 import { lineOf, Ruling } from "./Ruling";
@@ -43,7 +44,7 @@ export function Desk() {
     setDrop(dropOf(files, drop));
     go("/files/ruling");
   }
-  useDrop(open);
+  useDrop(({ files }) => open([...files]));
 
   function edit(source: string, fault?: Issue) {
     setText(source);
@@ -122,28 +123,16 @@ export function Desk() {
         onText={setText}
         onRuling={judgeText}
       >
-        <FileChooser onFiles={open} />
+        <FileChooser onFiles={open}>Choose a file</FileChooser>
         {text && (
           <Button kind="quiet" warning="The text in the box will be lost." onClick={() => setText("")}>
             Clear
           </Button>
         )}
       </Editor>
+      <p>
+        You can also <a href="#pad">keep a table's score</a>, or <a href="#standings">rank an evening</a>.
+      </p>
     </Page>
   );
-}
-
-/** Files may be dropped anywhere. A miss would otherwise make the browser leave the page. */
-function useDrop(onFiles: (files: File[]) => void) {
-  useLayoutEffect(() => {
-    const done = new AbortController();
-    const take = (event: DragEvent) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      if (event.type === "drop") onFiles([...event.dataTransfer.files]);
-    };
-    addEventListener("dragover", take, done);
-    addEventListener("drop", take, done);
-    return () => done.abort();
-  }, [onFiles]);
 }

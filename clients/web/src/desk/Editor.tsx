@@ -58,22 +58,6 @@ export function Editor({ title, about, text, fault, onText, onRuling, children }
   );
 }
 
-export function FileChooser({ onFiles }: { onFiles(files: File[]): void }) {
-  const chooser = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <Button onClick={() => chooser.current?.click()}>Choose a file</Button>
-      <input
-        ref={chooser}
-        type="file"
-        multiple
-        hidden
-        onChange={({ currentTarget }) => onFiles([...(currentTarget.files ?? [])])}
-      />
-    </>
-  );
-}
-
 function selectLine(box: HTMLTextAreaElement, line: number) {
   const lines = box.value.split("\n");
   const start = lines.slice(0, line - 1).reduce((sum, each) => sum + each.length + 1, 0);

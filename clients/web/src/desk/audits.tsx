@@ -9,9 +9,9 @@ import { KeyPrompt } from "../ui/KeyPrompt";
 import { Problem } from "../ui/Problem";
 
 /** Above the server's own limit, so that its sentence is the one shown. */
-const AUDIT_MILLIS = 200_000;
+export const AUDIT_MILLIS = 200_000;
 /** The server's limit. A larger file, such as a film dropped by mistake, is not worth reading. */
-const MOST_MIB = 32;
+export const MOST_MIB = 32;
 
 export interface Asking {
   /** In place of a record's own. */

@@ -1,8 +1,8 @@
 /** The files that were last dropped in this tab. They are kept in the browser's database, to outlive a reload. */
 
+import { inStore } from "../database";
 import { bytesOf } from "./audits";
 
-const STORE = "drops";
 const KEPT_MILLIS = 24 * 3600 * 1000;
 
 /** A file's bytes, or why it has none. */
@@ -31,24 +31,4 @@ export async function keptFile(id: number, place: number): Promise<Blob> {
   const content = (await latest.contents)?.[place] ?? "The browser did not keep it. Choose it again.";
   if (typeof content === "string") throw new Error(content);
   return new Blob([content]);
-}
-
-/** Gives nothing where the browser forbids storage or is full. The files then last until the page is reloaded. */
-function inStore<T>(ask: (store: IDBObjectStore) => IDBRequest<T>): Promise<T | undefined> {
-  return new Promise<T>((resolve, reject) => {
-    const opening = indexedDB.open("bid-whist desk");
-    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
-    opening.onerror = reject;
-    opening.onsuccess = () => {
-      try {
-        const transaction = opening.result.transaction(STORE, "readwrite");
-        transaction.onabort = reject;
-        const request = ask(transaction.objectStore(STORE));
-        transaction.oncomplete = () => resolve(request.result);
-      } catch (error) {
-        reject(error);
-      }
-      opening.result.close();
-    };
-  }).catch(() => undefined);
 }

@@ -144,6 +144,10 @@ export interface Row {
    */
   late: boolean;
   /**
+   * What a renege cost, without the figures that `why` gives. Empty if there was no ruling.
+   */
+  penalty: string;
+  /**
    * How the books that stand come to the points. Empty if none were scored.
    */
   why: string;

@@ -57,6 +57,14 @@ export function Start() {
             <h2>Settle a hand</h2>
             <p>Did somebody renege? Tap in the books, or bring a record, and get a ruling.</p>
           </a>
+          <a class="panel" href="#pad">
+            <h2>Keep score</h2>
+            <p>Playing with real cards? Tap in each bid and its books, and the referee adds up.</p>
+          </a>
+          <a class="panel" href="#standings">
+            <h2>Standings</h2>
+            <p>Bring an evening's score sheets, and see who won.</p>
+          </a>
         </div>
         <details class="panel">
           <summary>How to play</summary>

@@ -48,3 +48,19 @@ export function Select<T extends string | number>({ label, choices, value, onCha
     </label>
   );
 }
+
+interface CheckProps {
+  value: boolean;
+  onChange(value: boolean): void;
+  children: ComponentChildren;
+}
+
+/** Yes or no. */
+export function Check({ value, onChange, children }: CheckProps) {
+  return (
+    <label class="check">
+      <input type="checkbox" checked={value} onChange={({ currentTarget }) => onChange(currentTarget.checked)} />
+      {children}
+    </label>
+  );
+}
