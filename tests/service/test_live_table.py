@@ -11,6 +11,7 @@ from referee.engine.events import BidMade, Claimed
 from referee.protocol import (
     BankSpent,
     LastHandCalled,
+    Opening,
     Player,
     PlayerAway,
     PlayerBack,
@@ -19,6 +20,7 @@ from referee.protocol import (
     to_json,
 )
 from referee.service import Caller, Limits
+from referee.service.games import creation
 from referee.service.time.clock import millis
 from tests.engine.table import KITTY, ONE_SUIT_EACH
 from tests.service.hosting import (
@@ -126,6 +128,13 @@ async def test_a_bot_covers_until_the_player_is_back_and_the_player_keeps_the_se
     await table.is_clean()
 
 
+@pytest.fixture
+def terms_of_1_1_0(monkeypatch):
+    """As in a game with a clock that was stored before the upgrade."""
+    monkeypatch.setattr(creation, "Opening", lambda **terms: Opening(**terms | {"no_stalling": False}))
+
+
+@pytest.mark.usefixtures("terms_of_1_1_0")
 async def test_the_bots_and_the_clock_wait_while_every_player_is_away(store, referee):
     table = await Table.of(referee, bots="ESW", clock=BANK)
     await referee.set_away(table["N"])
@@ -139,6 +148,7 @@ async def test_the_bots_and_the_clock_wait_while_every_player_is_away(store, ref
     await table.is_clean()
 
 
+@pytest.mark.usefixtures("terms_of_1_1_0")
 async def test_a_move_brings_its_seat_back_and_a_refused_one_does_not(store, referee):
     table = await Table.of(referee, bots="ESW", clock=BANK)
     await referee.set_away(table["N"])
@@ -160,9 +170,11 @@ async def test_going_away_cannot_make_a_hand_long(referee):
     await referee.set_away(table["S"])
 
 
-async def test_a_deserted_table_expires_like_an_idle_one(store):
+@pytest.mark.usefixtures("terms_of_1_1_0")
+@pytest.mark.parametrize("clock", [None, BANK])
+async def test_a_deserted_table_expires_like_an_idle_one(store, clock):
     async with referee_on(store, limits=Limits(idle_seconds=3600)) as referee:
-        table = await Table.of(referee, bots="ESW", clock=BANK)
+        table = await Table.of(referee, bots="ESW", clock=clock)
         await referee.set_away(table["N"])
         await store.after(HOUR + MINUTE)
         assert (await table.view()).end.reason == "expired"

@@ -11,7 +11,9 @@ from referee.service import Caller, Keys, Limits, Referee
 from tests.service.hosting import hosted
 from tests.simulation.world import Link
 
-TABLES, STORMY_SECONDS = 3, 90
+TABLES, STORMY_SECONDS, UNSTARTED_SECONDS = 3, 90, 200
+MOST_HANDS = 8
+"""Once every player is away, the bots would play hundreds."""
 REPEAT = ("STORE_UNAVAILABLE", "SHUTTING_DOWN")
 
 
@@ -24,6 +26,8 @@ class Trouble(NamedTuple):
 class Scenario:
     steps = (0.4, 1.5, 4, 3600, 86_400 * 30)
     """The seconds by which the wall clock may jump."""
+    comes_back = True
+    """Whether a player who finds the seat away takes it back."""
 
     def __init__(self, world, nodes):
         self.world, self.rng, self.keys = world, world.rng, Keys()
@@ -40,12 +44,13 @@ class Scenario:
             await self._start(at)
         for _ in range(TABLES):
             terms = self._terms()
-            self.terms[await hosted(self.rng.choice(self.nodes), **terms)] = terms
+            self.terms[await self._create(terms)] = terms
         people = [asyncio.create_task(job(game)) for game in self.terms for job in (self._play, self._watch)]
         until = self.world.now + STORMY_SECONDS
         while self.world.now < until:
             await asyncio.sleep(self.rng.expovariate(1 / 7))
             await self._trouble()
+        await self._after_the_storm()
         for task in people:
             task.cancel()
         for ended in await asyncio.gather(*people, return_exceptions=True):
@@ -57,11 +62,17 @@ class Scenario:
         for node in self.nodes:
             await node.__aexit__()
 
+    async def _create(self, terms):
+        return await hosted(self.rng.choice(self.nodes), **terms)
+
+    async def _after_the_storm(self):
+        pass
+
     def _terms(self):
         rng = self.rng
         clock = TurnClock(rng.choice([2000, 3000, 5000]), "forfeit" if rng.random() < 0.1 else "bot")
         return {
-            "rules": Rules(target=1000),
+            "rules": Rules(target=1000, max_hands=MOST_HANDS),
             "clock": clock,
             "pause": rng.random() < 0.3,
             "bots": rng.choice(["", "E", "NES"]),
@@ -74,7 +85,7 @@ class Scenario:
 
     async def _start(self, at):
         self.links[at] = Link(self.world, shared=len(self.nodes) > 1)
-        limits = Limits(cached_entries=self.rng.choice([1, 50_000]))
+        limits = Limits(unstarted_seconds=UNSTARTED_SECONDS, cached_entries=self.rng.choice([1, 50_000]))
         self.nodes[at] = await Referee(self.links[at], self.keys, limits=limits).__aenter__()
 
     async def _trouble(self):
@@ -123,6 +134,8 @@ class Scenario:
         while not (view := await self._call("get_game", Caller.host(game))).end:
             people = [seat for seat in "NESW" if seat not in terms["bots"]]
             caller = Caller.player(game, view.turn if view.turn in people else rng.choice(people))
+            if caller.seat in view.away and self.comes_back:
+                await self._call("set_away", caller, False)
             prompt = (await self._call("get_game", caller)).prompt
             # Mostly prompt, at times right at the deadline, and at times not at all.
             await asyncio.sleep(

@@ -12,7 +12,7 @@ from referee.engine.outcome import move_in
 from referee.log.events import BankSpent, LastHandCalled, PlayerAway, PlayerBack, TableEvent, TimedOut
 from referee.log.table import advance
 from referee.service import Caller
-from tests.simulation.scenario import Scenario
+from tests.simulation.scenario import MOST_HANDS, Scenario
 from tests.simulation.test_simulation import ROUNDING, TICK, checked_logs, simulated
 
 SEEDS = [([], range(2)), ([pytest.mark.slow], range(2, 15)), ([pytest.mark.long], range(15, 200))]
@@ -21,6 +21,8 @@ LATE = 1 + 3 * TICK
 
 
 class LiveScenario(Scenario):
+    comes_back = False  # `_step_out` does
+
     def __init__(self, world, nodes):
         super().__init__(world, nodes)
         if (
@@ -31,7 +33,9 @@ class LiveScenario(Scenario):
     def _terms(self):
         rng, terms = self.rng, super()._terms()
         return terms | {
-            "rules": Rules(target=1000, claims=True, ties=rng.choice(["play-on", "stand"])),
+            "rules": Rules(
+                target=1000, max_hands=MOST_HANDS, claims=True, ties=rng.choice(["play-on", "stand"])
+            ),
             "clock": attrs.evolve(terms["clock"], bank_millis=rng.choice([1500, 8000, 60_000])),
             "time_limit_millis": rng.choice([20_000, 60_000, 110_000]),
             "bot_millis": rng.choice([0, 300, 1200]),

@@ -20,7 +20,7 @@ class World:
     def __init__(self, seed):
         self.rng, self.now, self.error = random.Random(seed), 1000.0, 1_800_000_000.0
         self.store = MemoryStore(clock=lambda: int(1000 * (self.now + self.error)))
-        self.written = {}
+        self.seed, self.written = seed, {}
         """When each (game, entry) was decided, in true time."""
         self.links = []
 
