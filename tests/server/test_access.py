@@ -17,6 +17,10 @@ ALLOWED = {
     "AuditFile": {"operator"},
     "TallyFiles": {"operator"},
     "JoinGame": {"invite"},
+    "GetInvitation": {"invite"},
+    "Rematch": {"N"},
+    "GetRematch": VIEWERS,
+    "ForfeitGame": {"host", "operator"},
     "MakeMove": {"N"},
     "Play": {"N"},
     "GetHint": {"N"},
@@ -53,7 +57,7 @@ def server(server, transport):
 
 
 def seated(server):
-    table = Table(server, Setup(dealer="W"), join=False, key=server.keys.operator_key)
+    table = Table(server, Setup(dealer="W", rematches=True), join=False, key=server.keys.operator_key)
     table.join("N")
     table.tokens |= {"invite": table.created.invites["E"], "operator": server.keys.operator_key}
     return table
@@ -70,6 +74,8 @@ def call(server, rpc, metadata, game_id):
         request.seat = 4
     if rpc == "SetAway":
         request.seat = 1
+    if rpc == "ForfeitGame":
+        request.team = 1
     if rpc == "MakeMove":
         request.move.resign.SetInParent()
     answer = getattr(server.stub, rpc)(
@@ -103,7 +109,15 @@ def test_a_missing_made_up_or_wrong_role_token_is_refused(closed, rpc):
     for role in table.tokens.keys() - ALLOWED[rpc]:
         with refused("NOT_ALLOWED"):
             call(closed, rpc, bearer(table.tokens[role]), game_id)
-    if rpc not in ("CreateGame", "AuditRecord", "AuditFile", "TallyFiles", "JoinGame", "ListGames"):
+    if rpc not in (
+        "CreateGame",
+        "AuditRecord",
+        "AuditFile",
+        "TallyFiles",
+        "JoinGame",
+        "GetInvitation",
+        "ListGames",
+    ):
         for role in ("N", "host", "spectator"):
             with refused("NOT_ALLOWED"):
                 call(closed, rpc, bearer(elsewhere.tokens[role]), game_id)
@@ -117,7 +131,7 @@ def test_the_right_roles_are_let_in(closed, rpc):
         table = seated(closed)
         for seat in "ESW" if rpc == "CallLastHand" else ():
             table.join(seat)
-        if rpc in ("AcknowledgeGame", "DeleteGame"):
+        if rpc in ("AcknowledgeGame", "DeleteGame", "Rematch", "GetRematch"):
             table.call("AbandonGame", "host", pb.AbandonGameRequest())
         if rpc == "GetHint":
             for seat in "ESW":

@@ -15,10 +15,10 @@ from referee import CLAIM, CONCEDE, PASS, Card, Deal, Discard, Game, Refused, Ru
 from referee.engine.cards import ALL_CARDS, deck
 from referee.engine.events import Dealt, JokerSetAside
 from referee.engine.rules import PRESETS
-from referee.protocol import Setup, TurnClock
+from referee.protocol import RESIGN, Setup, TurnClock
 from referee.v1 import referee_pb2 as pb
 from referee.wire.errors import refusal_in
-from referee.wire.values import move_to_wire
+from referee.wire.values import move_to_wire, to_wire
 from tests.server.tables import Table
 
 HOUR = 3_600_000
@@ -105,14 +105,17 @@ def blurred(seen):
     """Times, ids, hashes and signatures aside."""
     text = json.dumps(seen, sort_keys=True)
     text = re.sub(r"\d{4}-\d\d-\d\dT[\d:.]+Z", "TIME", text)
-    return re.sub(r'[0-9a-f]{24,}|"commitment": "[^"]+"', "HEX", text)
+    return re.sub(r'[0-9a-f]{24,}|"(commitment|secret)": "[^"]+"', "HEX", text)
 
 
 def all_that_is_seen(server, game, deal, moves, who):
     # With claims comes all else that a live table may have.
     live = {"clock": TurnClock(HOUR, bank_millis=HOUR), "time_limit_millis": HOUR, "bot_millis": 60_000}
     table, seen = (
-        Table(server, Setup(game.rules, dealer="W", deals=[deal], **live if game.rules.claims else {})),
+        Table(
+            server,
+            Setup(game.rules, dealer="W", deals=[deal], rematches=True, **live if game.rules.claims else {}),
+        ),
         {},
     )
 
@@ -154,16 +157,28 @@ def all_that_is_seen(server, game, deal, moves, who):
     note("GetHint", pb.GetHintRequest())
     note("ExportLog", pb.ExportLogRequest())
     note("SetAway", pb.SetAwayRequest())
+    if who in tuple(Seat):
+        note("SetAway", pb.SetAwayRequest(away=True, seat=to_wire(Seat(who).left)))
     note("CallLastHand", pb.CallLastHandRequest())
     note("JoinGame", pb.JoinGameRequest())
     note("IssueToken", pb.IssueTokenRequest(game_id=table.created.game_id))
     note("ListGames", pb.ListGamesRequest())
     note("AcknowledgeGame", pb.AcknowledgeGameRequest(game_id=table.created.game_id))
     note("DeleteGame", pb.DeleteGameRequest(game_id=table.created.game_id))
+    note("GetInvitation", pb.GetInvitationRequest())
+    if who != "host":  # a given deal that is cut short stays closed to all but the host
+        note("ForfeitGame", pb.ForfeitGameRequest(team=1))
+        table.call("ForfeitGame", "host", pb.ForfeitGameRequest(team=1))
+        note("GetGame", pb.GetGameRequest())
+        note("WatchGame", pb.WatchGameRequest(views=True))
+        note("ExportLog", pb.ExportLogRequest())
+    note("Rematch", pb.RematchRequest())
+    note("GetRematch", pb.GetRematchRequest())
     if who == "host":  # the one viewer who may also call these; an audit is slow, and reads only the export
         note("AuditGame", pb.AuditGameRequest(replay=True))
         note("ReplaceSeat", pb.ReplaceSeatRequest(seat=1))
         note("AbandonGame", pb.AbandonGameRequest())
+        note("ForfeitGame", pb.ForfeitGameRequest(team=1))
         about_no_game = {
             "ListPresets",
             "DescribeRules",
@@ -198,3 +213,13 @@ def test_the_comparison_would_notice_a_card(server):
     first, second = twins(game, moves, "N", rng)
     one, other = (all_that_is_seen(server, game, *twin, "E") for twin in (first, second))
     assert {rpc for rpc in one if one[rpc] != other[rpc]} == {"GetGame", "WatchGame", "Play"}
+
+
+def test_a_players_audit_and_replay_show_nothing_of_a_given_deal_that_was_cut_short(server):
+    table = Table(server, Setup(deals=[Deal.shuffled(Rules(), seed=1)]))
+    table.move("N", RESIGN)
+    reports = {
+        who: table.call("AuditGame", who, pb.AuditGameRequest(replay=True)).report for who in ("N", "host")
+    }
+    assert [len(json.loads(report.json)["hands"]) for report in reports.values()] == [0, 1]
+    assert ["deals." in report.replay for report in reports.values()] == [False, True]

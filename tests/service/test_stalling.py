@@ -200,7 +200,6 @@ async def test_a_given_deal_that_is_cut_short_is_in_the_hosts_export_alone(refer
     for viewer, hands in viewers.items():
         report = audit(log := await referee.export_log(viewer), public_key=KEYS.public_keys[0])
         assert (report.verdict, len(report.hands), log.count('"dealt"')) == ("clean", hands, hands)
-    assert len((await referee.audit_game(Caller.spectator(game_id))).report["hands"]) == shown
 
 
 async def test_a_game_without_hints_refuses_them(referee):

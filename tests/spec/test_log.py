@@ -38,7 +38,7 @@ def without(fields, key):
 
 
 def test_the_page_has_each_id_that_the_code_cites():
-    assert re.findall(r"^\*\*(LOG-\d+)\*\* ", PAGE, re.MULTILINE) == [f"LOG-{n}" for n in range(1, 11)]
+    assert re.findall(r"^\*\*(LOG-\d+)\*\* ", PAGE, re.MULTILINE) == [f"LOG-{n}" for n in range(1, 12)]
 
 
 def test_canonical_form():
