@@ -216,10 +216,10 @@ def test_the_comparison_would_notice_a_card(server):
 
 
 def test_a_players_audit_and_replay_show_nothing_of_a_given_deal_that_was_cut_short(server):
-    table = Table(server, Setup(deals=[Deal.shuffled(Rules(), seed=1)]))
+    table = Table(server, Setup(dealer="E", deals=[Deal.shuffled(Rules(), seed=1)]))
     table.move("N", RESIGN)
     reports = {
         who: table.call("AuditGame", who, pb.AuditGameRequest(replay=True)).report for who in ("N", "host")
     }
     assert [len(json.loads(report.json)["hands"]) for report in reports.values()] == [0, 1]
-    assert ["deals." in report.replay for report in reports.values()] == [False, True]
+    assert ["East deals" in report.replay for report in reports.values()] == [False, True]
