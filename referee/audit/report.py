@@ -51,6 +51,11 @@ class Report(ReportData):
             "unchecked": list(self.unchecked),
             "notes": list(self.notes),
             "questions": list(map(question_json, self.questions)),
+            **given(
+                forfeit_by_host=self.forfeit_by_host or None,
+                ended_by_playing_host=self.ended_by_playing_host and self.ended_by_playing_host.to_json(),
+                rematch_of=self.rematch_of or None,
+            ),
         }
 
     def text(self) -> str:

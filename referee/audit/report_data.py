@@ -3,17 +3,41 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Any, Literal
 
 from attrs import field, frozen
 
-from referee.audit.finding import Finding, OpenPlay, Verdict, gravity
+from referee.audit.finding import Finding, OpenPlay, Verdict, given, gravity
 from referee.audit.hand_report import HandReport
+from referee.engine.events import Ending
 from referee.engine.rules import Rules
 from referee.engine.seats import Seat, Tally, Team
 from referee.records.record import Noted, Question, Sides
 
 Kind = Literal["log", "typed", "trickster"]
+
+
+@frozen
+class HostEnding:
+    """A host who played abandoned the game, or gave it against the other team. No rule forbids it."""
+
+    seat: Seat
+    player_id: str
+    ending: Ending
+    score: Tally
+    """At that time."""
+
+    def __str__(self) -> str:
+        host = f"The host, {self.player_id!r}," if self.player_id else "The host"
+        deed = (
+            "abandoned the game"
+            if self.ending is Ending.ABANDONED
+            else f"gave the game against {self.seat.team.other}"
+        )
+        return f"{host} played {self.seat.word} and {deed} with the score at {self.score}."
+
+    def to_json(self) -> dict[str, Any]:
+        return given(seat=self.seat, player_id=self.player_id, ending=self.ending, score=self.score)
 
 
 @frozen(kw_only=True)
@@ -33,6 +57,10 @@ class ReportData:
     winner: Team | None = None
     ending: str | None = None
     """Why the game ended: an `Ending`, or `renege`. None while it is open."""
+    forfeit_by_host: bool = False
+    ended_by_playing_host: HostEnding | None = None
+    rematch_of: str = ""
+    """The id of the game before."""
     players: Mapping[Seat, str] = field(factory=dict, hash=False)
     """A record's names, or the id of each seat's last player in a log. These are strangers' texts."""
     team_names: Mapping[Team, str] = field(factory=dict, hash=False)
@@ -41,6 +69,8 @@ class ReportData:
     """The teams in the table's own words."""
     given_deals: int = 0
     """So many deals, from the first, were laid out by the host."""
+    stops_before_given_deal: bool = False
+    """The export leaves out a given deal, so the game may have ended in it."""
     unread: tuple[Noted[str], ...] = ()
     """The text that changed nothing, as written: remarks, notes, and an export's unknown rules."""
     open_plays: tuple[OpenPlay, ...] = ()

@@ -95,6 +95,8 @@ def outcome_lines(report: ReportData) -> Iterator[str]:
         yield f"The score is {report.sides.count(report.score)}."
     if is_a_record and report.ending:
         yield ending_text(report)
+    if report.ended_by_playing_host:
+        yield str(report.ended_by_playing_host)
     for hand in hands:
         yield from _cost_of_reneges(hand)
     if report.renege_unsolved:
@@ -265,6 +267,8 @@ def ending_text(report: ReportData) -> str:
     if report.ending is None:
         return "The game is not over."
     why = (_ENDINGS if report.kind == "log" else _ENDINGS | _ENDINGS_ON_PAPER).get(report.ending, "")
+    if report.forfeit_by_host:
+        why = " (the host gave the game against the other team)"
     if report.winner is None:
         return f"The game ended with no winner{why}."
     winner = report.sides[report.winner]

@@ -50,6 +50,16 @@ def _round_end(table: Table) -> GameEnded | None:
     return None
 
 
+def may_call_last_hand(table: Table) -> bool:
+    """LOG-10. Once, between the first deal and the end."""
+    return not table.last_hand and table.game.phase not in (WAITING, OVER)
+
+
+def time_is_up(table: Table, played: int) -> bool:
+    """LOG-10. Whether the time limit calls for the last hand, `played` milliseconds after the first deal."""
+    return 0 < table.opening.time_limit_millis <= played and may_call_last_hand(table)
+
+
 def awaited(table: Table) -> tuple[Seat, ...]:
     """The seat on turn, or in a pause those not yet ready. Bots are always ready, also for a seat that is away."""
     game = table.game

@@ -109,6 +109,8 @@ def _match(known: _Game, new: _Game, own: Account) -> _Match:
     long = len(own.rows) >= SURE_ROWS
     if clash(known.stated, new.stated) or clash(known.filed, new.filed):
         return _Match.UNSURE if alike and long else _Match.NONE
+    if (fullest.game.forfeit_by_host or own.game.forfeit_by_host) and not long:  # all no-shows look alike
+        return _Match.UNSURE if alike else _Match.NONE
     named = all(map(own.game.is_named, own.game.sides))
     shared = known.stated.keys() & new.stated.keys()
     same_round = "round" in shared and (named or "table" in shared)

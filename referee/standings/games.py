@@ -6,6 +6,7 @@ from typing import NamedTuple
 from referee.audit.finding import Verdict
 from referee.audit.hand_report import HandReport
 from referee.audit.report import Report
+from referee.audit.report_data import HostEnding
 from referee.engine.cards import Cards
 from referee.engine.events import Dealt, Ending
 from referee.engine.reneges import Penalty
@@ -72,6 +73,9 @@ class Played(NamedTuple):
     ending: str | None
     irregular: bool
     as_written: bool
+    forfeit_by_host: bool
+    ended_by_playing_host: HostEnding | None
+    stops_before_given_deal: bool
 
     def starters(self, side: Team) -> list[str]:
         return [self.players[seat] for seat in SEATS if seat.team is side and seat in self.players]
@@ -90,7 +94,12 @@ class Played(NamedTuple):
 
     @property
     def sides(self) -> list[Team]:
-        """Those that somebody is known to have sat on: not the other side of a bye, or empty seats."""
+        """Those that somebody is known to have sat on: not the other side of a bye, or empty seats.
+
+        A host's forfeit has two all the same, since it is given against those who did not come.
+        """
+        if self.forfeit_by_host and self.players:
+            return list(Team)
         was_played = self.hands or (self.as_written and self.ending not in ("bye", Ending.FORFEIT))
         return [side for side in Team if was_played or self.is_named(side)]
 
@@ -129,6 +138,10 @@ def _why_empty(game: Played) -> str:
         return "No hand was dealt, and the winners' seats are empty or unnamed."
     if game.winner or (game.as_written and game.sides):
         return ""
+    if game.stops_before_given_deal:
+        return "It stops before a given first deal. If the game ended in it, only the host's export has the result."
+    if game.ended_by_playing_host:
+        return f"No hand was dealt. {game.ended_by_playing_host}"
     return f"No hand was dealt. The game ended as {game.ending}." if game.ending else "No hand was dealt."
 
 
@@ -160,6 +173,9 @@ def _played(report: Report, source: int) -> Played:
         ending=report.ending and str(report.ending),
         irregular=report.verdict is Verdict.IRREGULAR,
         as_written=report.as_written,
+        forfeit_by_host=report.forfeit_by_host,
+        ended_by_playing_host=report.ended_by_playing_host,
+        stops_before_given_deal=report.stops_before_given_deal,
     )
 
 

@@ -24,6 +24,7 @@ def on_games(games: Sequence[Played], directory: Directory) -> Iterator[str]:
             undecided[game.ending or "not finished"].append(game.file)
     for ending, files in sorted(undecided.items()):
         yield f"{ending.capitalize()}, so nobody has the win: {in_series(files, 'and')}."
+    yield from (f"{game.file}: {game.ended_by_playing_host}" for game in games if game.ended_by_playing_host)
     if unchecked := [game.file for game in games if game.as_written]:
         count = "1 game was" if len(unchecked) == 1 else f"{len(unchecked):,} games were"
         yield f"{count} counted as written and not checked: {first_few(unchecked)}."
@@ -33,6 +34,10 @@ def on_games(games: Sequence[Played], directory: Directory) -> Iterator[str]:
     concerns: dict[str, Callable[[Played], bool]] = {
         "A hand with no count of books adds no points": _has_unscored_hand,
         "Hands after the game's end are not counted": lambda game: bool(game.late),
+        "Forfeited by the host's decision": lambda game: game.forfeit_by_host,
+        "The log stops before a given deal, and if the game ended in it, only the host's export has the result": (
+            lambda game: game.stops_before_given_deal
+        ),
         "Irregular, and counted as the audit rules": lambda game: game.irregular,
         "A team with an unnamed seat is ranked on that game alone": _has_unnamed_side,
         "No player is credited where a team's two players are not known": (

@@ -56,6 +56,11 @@ class Standings:
         teams = self._totals.teams
         players = self._players()
         found = surprises([(name, *each) for _, name, player in players for each in player.luck.items()])
+        by_hosts = [
+            {"file": game.file, **ending.to_json()}
+            for game in self._games
+            if (ending := game.ended_by_playing_host)
+        ]
         return {
             "games": len(self._games),
             "complete": all(each.reason in _HARMLESS for each in self._left_out),
@@ -73,6 +78,7 @@ class Standings:
                 {"file": game.file, "ending": game.ending} for game in self._games if not game.is_decided
             ],
             "notes": list(self._notes()),
+            **({"ended_by_playing_host": by_hosts} if by_hosts else {}),
         }
 
     def _players(self) -> list[tuple[int | None, str, PlayerTotals]]:

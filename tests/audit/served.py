@@ -8,7 +8,7 @@ from referee.engine.check import legal_moves
 from referee.engine.events import Dealt
 from referee.engine.outcome import move_event
 from referee.engine.rules import Rules
-from referee.engine.scoring import early_end
+from referee.engine.scoring import early_end, forfeit_by_host
 from referee.engine.seats import SEATS, Tally
 from referee.engine.state import OVER
 from referee.log.entries import chain
@@ -83,6 +83,11 @@ class Server:
         if self.table.secret_due:
             self.reveal()
         return self.act(early_end(self.game.sheet.score, reason, seat))
+
+    def forfeit(self, loser):
+        if self.table.secret_due:
+            self.reveal()
+        return self.act(forfeit_by_host(self.game.sheet.score, loser))
 
     def lines(self, signer=SIGNER):
         entries = self.entries

@@ -54,6 +54,22 @@ def test_its_client_plays_past_claims_and_its_auditor_finds_them_clean(release, 
     assert audited.returncode == 0 and "game.jsonl: clean" in audited.stdout
 
 
+@since("1.1.0")
+@pytest.mark.parametrize(
+    "clock", [None, TurnClock(600_000, "forfeit", bank_millis=60_000)], ids=["untimed", "clock"]
+)
+def test_its_client_checks_the_deals_of_a_game_that_asks_for_nothing_new(release, server, clock):
+    """With a clock, entry 1 has `no_stalling`, which the release does not know."""
+    rules = Rules(target=0, max_hands=2, ties="stand")
+    with Client(server.address) as client:
+        created = client.create_game(Setup(rules, bots="NEW", clock=clock, pause=True))
+        said = run(*release.python, PLAYER.with_name("thin_player.py"), server.address, created.invites["S"])
+        log = client.export_log(created.host_token)
+    report = audit(log, public_key=server.keys.public_keys[0])
+    assert said.split() == ["max-hands", str(len(report.hands))] and report.verdict == "clean"
+    assert ("no_stalling" in log) == (clock is not None)
+
+
 def test_todays_client_plays_on_its_server_which_sends_the_same_rules(release, server, tmp_path):
     with release.server(tmp_path) as old:
         log = run(sys.executable, PLAYER, old.address)

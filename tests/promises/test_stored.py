@@ -4,12 +4,15 @@ import json
 import shutil
 from pathlib import Path
 
+import attrs
 import psycopg
 import pytest
 
 from referee import Game
 from referee.audit import audit, audit_file
 from referee.engine.rules import PRESETS
+from referee.log.entries import GENESIS, chain, read_entry
+from referee.log.files import log_text
 from referee.protocol import Setup
 from referee.service import Keys, Referee
 from referee.store import SqliteStore, store_for
@@ -38,6 +41,29 @@ def test_frozen_logs_audit_clean_and_load(frozen):
         report, game = audit_file(frozen / name, public_key=key), Game.load(frozen / name)
         assert (report.verdict, report.score, report.winner) == ("clean", result["score"], result["winner"])
         assert (game.score, game.winner) == (result["score"], result["winner"])
+
+
+@pytest.mark.parametrize(
+    ("name", "note", "under_todays_terms"),
+    [
+        ("deserted-pause", "North was away.", "The next deal is due here, not 'player back'."),
+        ("three-timeouts", "North ran out of time 3 times.", "must be followed by that seat's player_away."),
+        ("empty-seat", "North ran out of time.", "no clock runs on an empty seat."),
+    ],
+)
+def test_a_game_with_a_clock_is_judged_by_the_terms_that_it_had(name, note, under_todays_terms):
+    """1.1.0's service wrote these logs, before there were rules against stalling."""
+    path, key = FOLDERS[1] / "clocks" / f"{name}.jsonl", Keys.load(FOLDERS[1] / "keys.json").public_keys[0]
+    report = audit_file(path, public_key=key)
+    assert report.verdict == "clean" and note in report.text()
+
+    stored, entries = [], []
+    for seq, line in enumerate(path.read_text().splitlines()[:-1], 1):
+        stored.append(entry := read_entry(line, seq, stored[-1].hash if stored else GENESIS))
+        event = entry.event if entries else attrs.evolve(entry.event, no_stalling=True)
+        entries += chain(entries[-1] if entries else None, [event], entry.time)
+    (finding,) = audit(log_text(entry.line for entry in entries)).findings
+    assert finding.message.endswith(under_todays_terms)
 
 
 def test_a_frozen_typed_record_gets_the_same_ruling():

@@ -10,6 +10,8 @@ from referee.audit.finding import Fault, Finding, verdict_on
 from referee.audit.log.entries import LogJudge
 from referee.audit.log.origin import false_seal, weigh_receipt
 from referee.audit.report import Report
+from referee.audit.report_data import HostEnding
+from referee.engine.events import Ending
 from referee.engine.refusals import Malformed
 from referee.engine.seats import SEATS
 from referee.engine.state import OVER
@@ -164,9 +166,19 @@ class _LogAudit:
             self.proved.append(f"Seal: the log is as the holder of the key {seal.key} exported it.")
             self.unchecked.append(f"Origin is unchecked: anyone can make a key. {_GIVE_THE_KEY}")
         if seal.head_seq > seal.seq:
-            self.unchecked.append(
-                f"Entries {seal.seq + 1:,} to {seal.head_seq:,}: their hand was still being played at export."
-            )
+            why = "their hand was still being played at export"
+            if self._stops_before_given_deal:
+                why += ", or it was cut short. It is a given deal, which only the host's export then holds"
+            self.unchecked.append(f"Entries {seal.seq + 1:,} to {seal.head_seq:,}: {why}.")
+
+    @property
+    def _stops_before_given_deal(self) -> bool:
+        seal, table = self.seal, self.judge.table
+        return (
+            seal is not None
+            and seal.head_seq > seal.seq
+            and table.game.hand.number < table.opening.given_deals
+        )
 
     def check_receipt(self, receipt: Receipted) -> None:
         seq = receipt[0]
@@ -185,6 +197,7 @@ class _LogAudit:
 
     def report(self) -> Report:
         judge, table = self.judge, self.judge.table
+        end = table.game.sheet.end
         self._say_what_was_judged()
         return Report(
             kind="log",
@@ -196,17 +209,30 @@ class _LogAudit:
             score=judge.sheet.score,
             winner=judge.sheet.winner,
             ending=judge.sheet.ending,
+            forfeit_by_host=judge.sheet.ending == Ending.FORFEIT and end is not None and end.by_host,
+            ended_by_playing_host=self._host_ending(),
+            rematch_of=table.opening.rematch_of,
             players={
                 seat: player.player_id
                 for seat in SEATS
                 if (player := table.players.get(seat)) and player.player_id
             },
             given_deals=table.opening.given_deals,
+            stops_before_given_deal=self._stops_before_given_deal,
             proved=tuple(self.proved),
             unchecked=tuple(self.unchecked),
             advice=(_GIVE_THE_KEY,),
             notes=tuple(self._notes()),
         )
+
+    def _host_ending(self) -> HostEnding | None:
+        host, end = self.judge.host, self.judge.table.game.sheet.end
+        if host is None or end is None:
+            return None
+        for_own_team = end.reason is Ending.FORFEIT and end.by_host and end.winner is host.seat.team
+        if for_own_team or end.reason is Ending.ABANDONED:
+            return HostEnding(host.seat, host.player_id, end.reason, end.score)
+        return None
 
     def _say_what_was_judged(self) -> None:
         judge, table = self.judge, self.judge.table
@@ -237,12 +263,24 @@ class _LogAudit:
             yield f"The host gave the first {first}, unshuffled, and so knew the cards."
         if opening.hosted:
             yield "This is a hosted game: the platform could see and play every seat."
+        if self.judge.host:
+            yield f"The host played {self.judge.host.seat.word}."
+        if opening.rematch_of:
+            yield f"This is the rematch of game {opening.rematch_of}."
+        if opening.no_hints:
+            yield "The server gave no hints. No log can show whether a player had other help."
         for seat, times in Counter(table.replaced).items():
             yield f"The host replaced {seat.word}{_times(times)}, and so could have taken that seat and seen its cards."
         if bots := [seat.word for seat in SEATS if table.is_bot(seat)]:
             yield f"The server's bot played {', '.join(bots)}."
         for seat, times in Counter(self.judge.timeouts).items():
             yield f"{seat.word} ran out of time{_times(times)}."
+        for away, times in Counter(self.judge.sent_away).items():
+            cover = f"a bot cover for {away.seat.word}{_times(times)}"
+            if away.by_seat:
+                yield f"{away.by_seat.word} had {cover}. The log does not show who was offline."
+            else:
+                yield f"The clock had {cover}, as that seat kept the table waiting."
         for result in table.game.sheet.results:
             if stopper := result.claimed_by or result.conceded_by:
                 yield f"Hand {result.hand}: {stopper.word} {'claimed' if result.claimed_by else 'conceded'} the rest."

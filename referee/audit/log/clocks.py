@@ -8,16 +8,12 @@ from datetime import datetime, timedelta
 from referee.engine.events import Dealt
 from referee.log.entries import Entry
 from referee.log.events import BankSpent, LastHandCalled, PlayerAway, TableEvent, TimedOut
-from referee.log.order import awaited, is_overdue, starts_the_turn
+from referee.log.order import awaited, is_overdue, may_call_last_hand, starts_the_turn, time_is_up
 from referee.log.table import Table
 
 
 def _millis(since: datetime, entry: Entry) -> int:
     return (entry.time - since) // timedelta(milliseconds=1)
-
-
-def _time_is_up(table: Table, played: int) -> bool:
-    return 0 < table.opening.time_limit_millis <= played and not table.last_hand
 
 
 class ClockJudge:
@@ -47,17 +43,17 @@ class ClockJudge:
                 rule, fault = "LOG-8", _false_vacancy(table, away, self._waited(entry))
             case LastHandCalled() as call:
                 rule, fault = "LOG-10", self._false_call(table, call, entry)
-            case Dealt() if self._first_deal and _time_is_up(table, _millis(self._first_deal, entry)):
+            case Dealt() if self._first_deal and time_is_up(table, _millis(self._first_deal, entry)):
                 rule, fault = "LOG-10", "A hand is dealt after the time limit, but no last hand was called."
             case _:
                 return None
         return (rule, fault) if fault else None
 
     def _false_call(self, table: Table, call: LastHandCalled, entry: Entry) -> str | None:
-        if self._first_deal is None or table.last_hand:
+        if self._first_deal is None or not may_call_last_hand(table):
             return "The last hand is called once, after the first deal."
         played, limit = _millis(self._first_deal, entry), table.opening.time_limit_millis
-        if call.by_host or _time_is_up(table, played):
+        if call.by_host or time_is_up(table, played):
             return None
         return f"Time is called after {played:,} ms " + (
             f"of {limit:,} ms." if limit else "in a game with no limit."
@@ -72,6 +68,8 @@ def _false_timeout(table: Table, timeout: TimedOut, waited: int) -> str | None:
         return f"{seat.word} is timed out, but the table was not waiting for that seat."
     if not table.clock_runs_for(table.game.turn):
         return f"{seat.word} is timed out, but no clock runs on an empty seat."
+    if table.opening.no_stalling and table.is_bot(seat):
+        return f"{seat.word} is timed out, but the server's own bot plays that seat."
     if seat in table.away or table.deserted:
         return f"{seat.word} is timed out while {'away' if seat in table.away else 'the table is deserted'}."
     if waited < (allowed := table.time_for(table.game.turn)):

@@ -10,7 +10,15 @@ import attrs
 from referee.audit.finding import Fault, Finding
 from referee.audit.hand_report import HandReport
 from referee.audit.log.clocks import ClockJudge
-from referee.audit.log.order import EARLY, by_an_empty_seat, false_cover, not_the_sequel, out_of_place
+from referee.audit.log.order import (
+    EARLY,
+    Late,
+    by_an_empty_seat,
+    false_cover,
+    needing_a_sequel,
+    not_the_sequel,
+    out_of_place,
+)
 from referee.audit.plays import BadCard, bad_card, renege_finding
 from referee.audit.sheet import ScoreSheet, hand_result
 from referee.engine.check import check
@@ -35,7 +43,16 @@ from referee.engine.state import OVER, State
 from referee.log.codec import TYPE_NAMES, event_to_json
 from referee.log.deals import false_secret, false_shuffle, misdeal
 from referee.log.entries import Entry
-from referee.log.events import BankSpent, LastHandCalled, LogEvent, SecretRevealed, TableEvent, TimedOut
+from referee.log.events import (
+    LastHandCalled,
+    LogEvent,
+    PlayerAway,
+    PlayerJoined,
+    SeatReplaced,
+    SecretRevealed,
+    TableEvent,
+    TimedOut,
+)
 from referee.log.order import Due, next_step
 from referee.log.table import Table, advance
 
@@ -89,9 +106,14 @@ class LogJudge:
         self.timeouts: list[Seat] = []
         self.covered: Counter[Seat] = Counter()
         """The moves that a bot made for each seat while its player was away."""
+        self.sent_away: list[PlayerAway] = []
+        """By the clock, or at another player's request."""
+        self.host: PlayerJoined | None = None
+        """A host who has sat down stays one who played, even after giving the seat away."""
+        self._previous: LogEvent = first.event
         self._hand: _OpenHand | None = None
         self._clocks = ClockJudge(first)
-        self._late: TimedOut | BankSpent | None = None
+        self._late: Late | None = None
         self._ending = False
         """A secret came out in mid-hand, so only the game's end may follow."""
 
@@ -101,8 +123,7 @@ class LogJudge:
         event = entry.event
         try:
             step = next_step(self.table)
-            # The round's time may run out with the last card of a hand.
-            if step is None or (step is Due.DEAL and isinstance(event, LastHandCalled)):
+            if step is None or (step is Due.DEAL and self._may_precede_the_deal(event)):
                 self._while_waiting(entry)
             elif step is Due.DEAL:
                 self._deal(entry)
@@ -114,10 +135,16 @@ class LogJudge:
             self.lost_at = entry.seq
             return
         self._clocks.take(self.table, entry)
-        self.table = advance(self.table, event)
+        self.table, self._previous = advance(self.table, event), event
         if self._hand is not None and not isinstance(event, TableEvent):
             self._hand.events.append(event)
             self._hand.seqs.append(entry.seq)
+
+    def _may_precede_the_deal(self, event: LogEvent) -> bool:
+        # A pause waits for no empty seat, but emptying one and filling it again may be one append.
+        if isinstance(event, PlayerJoined):
+            return self._previous == SeatReplaced(event.seat)
+        return isinstance(event, LastHandCalled)  # the round's time may run out with a hand's last card
 
     def finish(self) -> None:
         self._close_hand()
@@ -176,9 +203,13 @@ class LogJudge:
             return
         if isinstance(event, GameEnded) and table.secret_due:
             self._find(entry.seq, Fault.BAD_SECRET, "LOG-5", "The game ends without its last deal's secret.")
-        self._ending, self._late = False, event if isinstance(event, TimedOut | BankSpent) else None
+        self._ending, self._late = False, needing_a_sequel(table, event)
         if isinstance(event, TimedOut):
             self.timeouts.append(event.seat)
+        elif isinstance(event, PlayerAway) and (event.by_clock or event.by_seat):
+            self.sent_away.append(event)
+        elif isinstance(event, PlayerJoined) and event.seat is table.host_seat:
+            self.host = event
 
     def _note_cover(self, entry: Entry, seat: Seat, timed_out: bool) -> None:
         """For a move that may be a bot's."""
@@ -225,10 +256,10 @@ class LogJudge:
         if type(event) is not type(right):
             raise self._lost(entry, f"The entry {_kind(right)} is due here, not {_kind(event)}.")
         logged, due = event_to_json(event), event_to_json(right)
-        wrong = [key for key in due if logged.get(key) != due[key]]
+        wrong = [key for key in due | logged if logged.get(key) != due.get(key)]
         message = " ".join(
             f"The log gives the {_in_words(key)} of {_kind(right)} as {_in_words(logged.get(key))}, "
-            f"but the rules give {_in_words(due[key])}."
+            f"but the rules give {_in_words(due.get(key))}."
             for key in wrong
         )
         reason = Fault.WRONG_OUTCOME

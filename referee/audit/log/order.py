@@ -21,6 +21,7 @@ from referee.log.events import (
 from referee.log.order import may_add_entropy, may_go_away, may_join, ready_refusal, timeout_result
 from referee.log.table import Table
 
+Late = TimedOut | BankSpent | PlayerAway
 _BY_A_SEAT = (Ending.RESIGNED, Ending.FORFEIT)
 EARLY = (*_BY_A_SEAT, Ending.ABANDONED, Ending.EXPIRED, Ending.RESTORED)
 
@@ -109,15 +110,23 @@ def by_an_empty_seat(table: Table, event: LogEvent) -> Seat | None:
     """The seat that acts here though nobody sits in it. Only a hosting platform may act for such a seat."""
     if len(table.players) == len(SEATS) or table.opening.commitment is None or table.opening.hosted:
         return None
-    if isinstance(event, PlayerReady) or (isinstance(event, GameEnded) and event.reason is Ending.RESIGNED):
-        seat = event.seat
+    if isinstance(event, GameEnded) and event.reason is Ending.RESIGNED:  # which no covering bot does
+        return None if event.seat in table.players else event.seat
+    if isinstance(event, PlayerReady):
+        seat: Seat | None = event.seat
     else:
         seat = move[0] if (move := move_in(event)) else None
     return seat if seat and table.is_vacant(seat) else None
 
 
-def not_the_sequel(table: Table, event: LogEvent, late: TimedOut | BankSpent) -> str | None:
-    """A timeout and its result are one append. So are a charge to a bank and its move."""
+def needing_a_sequel(table: Table, event: LogEvent) -> Late | None:
+    """A timeout and its result are one append. So are a charge to a bank, or the clock's cover, and the move."""
+    if isinstance(event, PlayerAway):
+        return event if event.by_clock and event.seat is table.game.turn else None
+    return event if isinstance(event, TimedOut | BankSpent) else None
+
+
+def not_the_sequel(table: Table, event: LogEvent, late: Late) -> str | None:
     seat = late.seat
     due = timeout_result(table, seat) if isinstance(late, TimedOut) else "move"
     match due:
@@ -130,5 +139,5 @@ def not_the_sequel(table: Table, event: LogEvent, late: TimedOut | BankSpent) ->
             fits = forfeits or isinstance(event, SecretRevealed)
         case "move":
             fits = (move := move_in(event)) is not None and move[0] is seat
-    noun = "timeout" if isinstance(late, TimedOut) else "bank_spent"
+    noun = "timeout" if isinstance(late, TimedOut) else TYPE_NAMES[type(late)]
     return None if fits else f"{seat.word}'s {noun} must be followed by that seat's {due}."

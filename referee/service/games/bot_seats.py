@@ -4,11 +4,12 @@ import asyncio
 from functools import partial
 
 from referee.engine.seats import SEATS
+from referee.log.order import time_is_up
 from referee.service.games.history import History
 from referee.service.games.repository import GameRepository
 from referee.service.games.transaction import Transaction, begin
 from referee.service.runtime.runtime import Runtime
-from referee.service.time.deadlines import bot_is_on_turn, bot_time, time_is_up
+from referee.service.time.deadlines import bot_is_on_turn, bot_time, time_played
 
 _UNATTENDED_SECONDS = 0.01
 """Between the moves of all the games that only bots are playing. They would take the whole CPU."""
@@ -62,6 +63,8 @@ class BotSeats:
             return None
         if not self._pause_left(history):
             transaction.bot_move(transaction.table.game.turn)
-        elif time_is_up(history.table, history.entries, history.time(self._games.clock)):
+        elif time_is_up(
+            history.table, time_played(history.table, history.entries, history.time(self._games.clock))
+        ):
             transaction.call_last_hand(by_host=False)
         return (transaction, None) if transaction.events else None

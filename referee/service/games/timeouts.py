@@ -4,6 +4,7 @@ from functools import partial
 
 from referee.engine.events import Ending
 from referee.log.events import TimedOut
+from referee.log.order import time_is_up
 from referee.service.games.bot_seats import BotSeats
 from referee.service.games.history import History
 from referee.service.games.repository import GameRepository
@@ -43,7 +44,7 @@ class Timeouts:
     def _rule(self, transaction: Transaction, pulse: Pulse) -> None:
         history, table, outages = transaction.history, transaction.table, self._games.outages
         now = history.time(self._games.clock)
-        if deadlines.time_is_up(table, history.entries, now):
+        if time_is_up(table, deadlines.time_played(table, history.entries, now)):
             transaction.call_last_hand(by_host=False)
         elif self._waits_for_the_time_limit(history):  # the store's clock is a little ahead of this node's
             return

@@ -33,10 +33,12 @@ from referee.log.order import (
     Due,
     awaited,
     may_add_entropy,
+    may_call_last_hand,
     may_go_away,
     may_join,
     next_step,
     ready_refusal,
+    time_is_up,
     timeout_result,
 )
 from referee.log.table import Table, advance
@@ -48,13 +50,13 @@ from referee.service.games.cache import not_found
 from referee.service.games.history import History
 from referee.service.games.secrets import GameSecrets
 from referee.service.games.summary import players
-from referee.service.time.deadlines import overrun, time_is_up
+from referee.service.time.deadlines import overrun, time_played
 
 
 class Transaction:
     """A method that raises `Refused` leaves nothing behind: the transaction is then thrown away."""
 
-    __slots__ = ("_time_is_up", "deals", "events", "history", "labels", "secrets", "table")
+    __slots__ = ("_played", "deals", "events", "history", "labels", "secrets", "table")
 
     def __init__(self, history: History, table: Table, secrets: GameSecrets) -> None:
         self.history = history
@@ -63,7 +65,7 @@ class Transaction:
         self.events: list[LogEvent] = []
         self.deals: list[tuple[int, Table]] = []
         self.labels: Mapping[str, str] | None = None
-        self._time_is_up = False
+        self._played = 0
 
     def add(self, event: LogEvent) -> None:
         self.table = advance(self.table, event)
@@ -87,18 +89,13 @@ class Transaction:
 
     def carry_on(self, now: int) -> None:
         """The referee's own events, until the table waits for a player again."""
-        self._time_is_up = time_is_up(self.table, self.history.entries, now)
+        self._played = time_played(self.table, self.history.entries, now)
         self.table = carry_on(self.table, self._due, advance, self.events)
 
     def _due(self, table: Table) -> LogEvent | None:
         step = next_step(table)
         # Its deadline fires only at the next tick, and no hand may be dealt before that.
-        if (
-            self._time_is_up
-            and step in (None, Due.DEAL)
-            and not table.last_hand
-            and table.game.phase is not OVER
-        ):
+        if self._played and step in (None, Due.DEAL) and time_is_up(table, self._played):
             return LastHandCalled(by_host=False)
         if step is Due.DEAL:
             return self._deal(table)
@@ -192,10 +189,10 @@ class Transaction:
         self.add(away)
 
     def call_last_hand(self, *, by_host: bool) -> None:
-        if self.table.game.phase in (WAITING, OVER):
-            raise wrong_phase(self.table.game, "call the last hand")
-        if not self.table.last_hand:
+        if may_call_last_hand(self.table):
             self.add(LastHandCalled(by_host))
+        elif self.table.game.phase in (WAITING, OVER):
+            raise wrong_phase(self.table.game, "call the last hand")
 
     def seat(self, seat: Seat, player: Player, entropy: bytes = b"") -> None:
         if not may_join(self.table, seat):

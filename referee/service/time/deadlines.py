@@ -8,7 +8,7 @@ from referee.engine.seats import Seat
 from referee.engine.state import OVER, WAITING
 from referee.log.entries import Entry
 from referee.log.events import PlayerAway, PlayerBack, PlayerJoined, SeatReplaced, TableEvent
-from referee.log.order import OVERDUE_MILLIS, awaited, is_overdue, starts_the_turn
+from referee.log.order import OVERDUE_MILLIS, awaited, is_overdue, may_call_last_hand, starts_the_turn
 from referee.log.table import Table
 from referee.service.access.limits import Limits
 from referee.service.time.clock import millis
@@ -99,22 +99,26 @@ def overrun(table: Table, entries: Sequence[Entry], recovered: int, now: int, *,
     return max(0, min(now - max(start, recovered) - clock.millis, table.banks[seat]))
 
 
-def round_end(table: Table, entries: Iterable[Entry]) -> int | None:
+def _round_start(table: Table, entries: Iterable[Entry]) -> int | None:
     """LOG-10. None with no time limit, and before the first deal."""
-    limit = table.opening.time_limit_millis
-    if not (limit and table.game.hand.number):
+    if not (table.opening.time_limit_millis and table.game.hand.number):
         return None
-    return next((millis(each.time) + limit for each in entries if type(each.event) is Dealt), None)
+    return next((millis(each.time) for each in entries if type(each.event) is Dealt), None)
+
+
+def round_end(table: Table, entries: Iterable[Entry]) -> int | None:
+    start = _round_start(table, entries)
+    return None if start is None else start + table.opening.time_limit_millis
 
 
 def pending_round_end(table: Table, entries: Iterable[Entry]) -> int | None:
-    return None if table.last_hand or table.game.phase is OVER else round_end(table, entries)
+    return round_end(table, entries) if may_call_last_hand(table) else None
 
 
-def time_is_up(table: Table, entries: Iterable[Entry], now: int) -> bool:
-    """Whether the time limit calls for the last hand."""
-    ends = pending_round_end(table, entries)
-    return ends is not None and ends <= now
+def time_played(table: Table, entries: Iterable[Entry], now: int) -> int:
+    """The milliseconds that a timed round has run. 0 in any other game."""
+    start = _round_start(table, entries)
+    return 0 if start is None else now - start
 
 
 def alarm(
