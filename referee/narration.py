@@ -161,6 +161,11 @@ def _clocks(opening: table.Opening) -> str:
     return said
 
 
+def _table_terms(opening: table.Opening) -> str:
+    said = " It is a rematch." * bool(opening.rematch_of) + " There are no hints." * opening.no_hints
+    return said + (f" The host plays {opening.host_seat.word}." if opening.host_seat else "")
+
+
 def narrate(
     event: table.LogEvent,
     state: State,
@@ -219,7 +224,7 @@ def narrate(
             return ending_text(event, names)
         case table.Opening():
             given = f" The host laid out {event.given_deals} of the deals." if event.given_deals else ""
-            return f"Game {printable(event.game_id)}. Rules: {event.rules}.{given}{_clocks(event)}"
+            return f"Game {printable(event.game_id)}. Rules: {event.rules}.{given}{_clocks(event)}{_table_terms(event)}"
         case table.PlayerJoined():
             return f"{'A bot' if event.bot else printable(event.player_id) or 'A player'} sits {event.seat.word}."
         case table.SeatReplaced():

@@ -37,6 +37,8 @@ async def play_table(referee: Referee, names: tuple[str, ...], seconds: float, l
         time_limit_millis=round(seconds * 1000),
         players={seat: Player(name) for seat, name in seats.items()},
     )
+    # Nobody gets a spectator's token. A spectator sees the cards as they are played, and so a whole board,
+    # before the other tables have played it.
     game_id = (await referee.create_game(Caller.operator(), setup)).game_id
     await asyncio.gather(*(stand_in(referee, Caller.player(game_id, at), seats[at]) for at in seats))
     log.write_text(await referee.export_log(Caller.host(game_id)), encoding="utf-8")

@@ -18,7 +18,7 @@ Patience = Annotated[
     typer.Option(envvar="REFEREE_PATIENCE", metavar="SECONDS", min=0, help="Ride out an outage this long."),
 ]
 PATIENCE = 600.0
-_NAMES = {Role.INVITE: "an invite", Role.HOST: "a host's token", Role.SPECTATOR: "a spectator's token"}
+_NAMES = {Role.HOST: "a host's token", Role.SPECTATOR: "a spectator's token"}
 
 
 def token_argument(metavar: str, help: str) -> Any:
@@ -58,7 +58,7 @@ def _token(text: str) -> Token:
 
 def player_token(text: str) -> Token:
     token = _token(text)
-    if token.seat is None:
+    if token.role not in (Role.INVITE, Role.SEAT):
         raise Malformed(f"That is {_NAMES[token.role]}, which has no seat. Playing takes an invite.")
     return token
 

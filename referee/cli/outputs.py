@@ -84,6 +84,17 @@ def _export(text: str) -> _Export:
     return _Export(entries, (int(seal["head_seq"]), seal["head_hash"]))
 
 
+def closed_deal_notice(log: str) -> str:
+    """For an export that was made after the game's end. Empty if it is whole."""
+    export = _export(log)
+    if export.head[0] == len(export.entries):
+        return ""
+    return (
+        "The log stops before the last hand. That was a given deal which was cut short, and other tables "
+        "may yet play it, so only the host's export has it and the game's end."
+    )
+
+
 def _place(line: str) -> tuple[int, str]:
     entry = json.loads(line)
     return int(entry["seq"]), entry["hash"]

@@ -7,13 +7,26 @@ from rich.text import Text
 
 from referee.cli.terminal import console
 from referee.engine.cards import Card, Suit
-from referee.engine.events import CardPlayed, CardsShown, Dealt, GameEnded, HandScored, PlayStarted, TrickWon
+from referee.engine.events import (
+    CardPlayed,
+    CardsShown,
+    Dealt,
+    GameEnded,
+    HandScored,
+    HandThrownIn,
+    PlayStarted,
+    TrickWon,
+)
+from referee.engine.outcome import consequence
+from referee.engine.refusals import in_series
+from referee.engine.scoring import is_settled
 from referee.engine.seats import Seat
-from referee.engine.state import Trick
+from referee.engine.state import BETWEEN_HANDS, Trick
 from referee.engine.view import View
 from referee.log.events import LastHandCalled, LogEvent
 from referee.log.table import Table, advance
 from referee.narration import narrate, signed
+from referee.protocol import GameView
 
 SYMBOLS = dict(zip(Suit, "♠♥♦♣", strict=True))
 _ASCII = str.maketrans("♠♥♦♣─│╭╮╰╯·▲▶←→…", "SHDC-|++++-^><>~")
@@ -78,6 +91,28 @@ def dead_cards(hand: HandScored | View) -> list[Text]:
     return [_inked(f"{name}: {_spelt(cards)}") for name, cards in piles.items() if len(cards)]
 
 
+def seats_text(seats: Iterable[Seat]) -> str:
+    return in_series([seat.word for seat in seats], "and")
+
+
+def absences(view: GameView) -> dict[Seat, str]:
+    """The other seats for which a bot may be asked to cover, each with the reason."""
+    why = dict.fromkeys(view.overdue, "is overdue") | dict.fromkeys(view.offline, "is offline")
+    return {seat: f"{seat.word} {why[seat]}." for seat in why if seat not in (view.seat, *view.away)}
+
+
+def games_won_text(view: GameView) -> list[str]:
+    return [] if view.games_won is None else [f"Games won: {view.games_won}."]
+
+
+def _is_played_off(table: Table) -> bool:
+    """Whether the game goes on only because its last hand left the score level."""
+    game = table.game
+    if game.phase is not BETWEEN_HANDS or is_settled(game.rules, game.sheet.score) or consequence(game):
+        return False
+    return table.last_hand or 0 < game.rules.max_hands <= len(game.sheet.results)
+
+
 class Story:
     """Give it every event of a game in order, as one viewer sees them."""
 
@@ -87,12 +122,20 @@ class Story:
 
     def tell(self, event: LogEvent) -> list[Text]:
         self.table = advance(self.table, event)
-        said = narrate(event, self.table.game, spell=_spelt)
+        lines = self._sentences(event, self.table)
+        if isinstance(event, HandScored | HandThrownIn | LastHandCalled) and _is_played_off(self.table):
+            lines.append(
+                Text("The score is tied after the last hand, so another is played to decide.", "bold")
+            )
+        return lines
+
+    def _sentences(self, event: LogEvent, table: Table) -> list[Text]:
+        said = narrate(event, table.game, spell=_spelt)
         match event:
             case CardPlayed() | PlayStarted() if self._by_trick:
                 return []
             case TrickWon() if self._by_trick:
-                return [trick_line(event.trick, self.table.game.tricks[-1])]
+                return [trick_line(event.trick, table.game.tricks[-1])]
             case Dealt():
                 return [Text(f"Hand {event.hand}. {said}", "bold")]
             case CardsShown():

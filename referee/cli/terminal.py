@@ -19,6 +19,11 @@ def console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
+def ring_bell() -> None:
+    if sys.stdout.isatty():
+        print(end="\a", flush=True)
+
+
 def complain(message: str) -> None:
     print(f"referee: {printable(message)}", file=sys.stderr)
 

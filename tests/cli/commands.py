@@ -59,13 +59,13 @@ def complaint(result, status=1):
 class AtTerminal:
     """`referee play` on a pseudo-terminal of 80 by 24, and the screen that a person would see."""
 
-    def __init__(self, *arguments, **variables):
+    def __init__(self, *arguments, command="play", **variables):
         self.screen = pyte.Screen(80, 24)
         self._stream = pyte.ByteStream(self.screen)
         self.raw = b""
-        command = [*REFEREE, "play", *map(str, arguments)]
+        program, *rest = [*REFEREE, command, *map(str, arguments)]
         env = environment(**{"REFEREE_PACE": 0, **variables})
-        self.child = pexpect.spawn(command[0], command[1:], env=env, dimensions=(24, 80))
+        self.child = pexpect.spawn(program, rest, env=env, dimensions=(24, 80))
         self.child.delaybeforesend = None
 
     def __enter__(self):

@@ -13,12 +13,6 @@ from tests.servers import Server
 ONE_HAND = Rules(max_hands=1)
 
 
-@pytest.fixture
-def client(server):
-    with Client(server.address) as connected:
-        yield connected
-
-
 def test_it_plays_a_game_with_pauses_from_an_invite_as_mail_breaks_it(server, client):
     created = client.create_game(Setup(Rules(max_hands=2, target=0), bots="NEW", pause=True))
     invite = created.invites["S"]

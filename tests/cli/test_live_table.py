@@ -5,16 +5,9 @@ import re
 import pytest
 
 from referee import Rules
-from referee.client import Client
 from referee.protocol import Setup, TurnClock
 from tests.cli.commands import AtTerminal, complaint, run, run_apart
 from tests.engine.table import KITTY, ONE_SUIT_EACH, won_by_north
-
-
-@pytest.fixture
-def client(server):
-    with Client(server.address) as connected:
-        yield connected
 
 
 def on_lead(client, trump, **terms):

@@ -11,7 +11,6 @@ import time
 import pytest
 
 from referee import Deal, Rules
-from referee.client import Client
 from referee.protocol import Player, Setup, TurnClock
 from tests.cli.commands import AtTerminal, complaint, run, run_apart
 from tests.proxy import Proxy
@@ -28,12 +27,6 @@ DEAL = Deal(
 RIGHT, LEFT = "\x1b[C", "\x1b[D"
 ASKS = ("Your bid", "Discard 6", "Name the contract", "Your turn", "for the next hand", "Enter to leave")
 BY_HINTS = "hint\n\n" * 200
-
-
-@pytest.fixture
-def client(server):
-    with Client(server.address) as connected:
-        yield connected
 
 
 def table(client, **terms):

@@ -42,7 +42,7 @@ def test_a_forfeit_is_no_copy_of_one_on_paper():
 
 
 def test_a_host_who_plays_and_abandons_is_named_in_every_form(tmp_path):
-    log = Server(forge=FOUR, host_seat=Seat.NORTH, score=Tally(0, 5)).end(Ending.ABANDONED).export()
+    log = Server(forge=FOUR, host_seat=Seat("N"), score=Tally(0, 5)).end(Ending.ABANDONED).export()
     (tmp_path / "game.jsonl").write_text(log)
     found, said = (
         tally(log),

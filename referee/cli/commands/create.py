@@ -3,7 +3,7 @@
 import json
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import Annotated, Final
 
@@ -24,7 +24,7 @@ from referee.engine.refusals import Malformed, quoted
 from referee.engine.seats import Seat
 from referee.narration import printable
 from referee.options.house_rules import load_rules
-from referee.protocol import Player, Setup, TurnClock
+from referee.protocol import Created, Player, Setup, TurnClock
 
 
 class OnTimeout(StrEnum):
@@ -48,12 +48,25 @@ def create(
         float | None, typer.Option(metavar="SECONDS", help="Each seat's reserve, for turns that run over.")
     ] = None,
     time_limit: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="Call the last hand so long after the first deal.")
+        float | None,
+        typer.Option(
+            metavar="SECONDS", help="Call the last hand so long after the first deal. Implies a clock."
+        ),
     ] = None,
     bot_delay: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="The server's bots wait so long before each move.")
     ] = None,
     pause: Annotated[bool, typer.Option("--pause", help="Wait between hands until all are ready.")] = False,
+    one_link: Annotated[
+        bool, typer.Option("--one-link", help="Give one invite for all, with which each takes a free seat.")
+    ] = False,
+    rematches: Annotated[
+        bool, typer.Option("--rematches", help="Let the players go on to another game.")
+    ] = False,
+    no_hints: Annotated[bool, typer.Option("--no-hints", help="Refuse hints.")] = False,
+    host_seat: Annotated[
+        str | None, typer.Option(metavar="SEAT", help="Where you will sit, if you play. The log says so.")
+    ] = None,
     labels: Annotated[
         list[str] | None, typer.Option("--label", metavar="NAME=VALUE", help="For the operator. Repeatable.")
     ] = None,
@@ -80,24 +93,51 @@ def create(
         bots=_seats(bots),
         labels=_labels(labels or ()),
         reserved=_reserved(reserve or ()),
+        one_link=one_link,
+        rematches=rematches,
+        hints=not no_hints,
+        host_seat=host_seat,
     )
     with connect(server, tls, ca, operator_key) as client:
         created = client.create_game(setup)
+        given_clock = client.get_game(created.host_token).clock if time_limit and not clock else None
     tokens = {"host_token": created.host_token, "spectator_token": created.spectator_token}
     if as_json:
-        print(json.dumps({"game_id": created.game_id, **tokens, "invites": dict(created.invites)}))
+        for_all = {"table_invite": created.table_invite} if one_link else {}
+        print(json.dumps({"game_id": created.game_id, **tokens, "invites": dict(created.invites), **for_all}))
         return
     flags = ["--server", server] * (server != DEFAULT_SERVER) + (["--ca", str(ca)] if ca else ["--tls"] * tls)
-    lines = [
-        f"Game {created.game_id}. Rules: {setup.rules}.",
-        "",
-        "Send each player one invite. It works once.",
-    ]
-    lines += [f"  {Seat(seat).word:<6} {invite}" for seat, invite in created.invites.items()]
+    lines = [f"Game {created.game_id}. Rules: {setup.rules}."]
+    if given_clock:
+        seconds = f"{given_clock.millis / 1000:g} seconds"
+        lines += [
+            f"A timed round always has a clock: a bot moves after {seconds}. Choose another with --clock."
+        ]
+    lines += _invites(setup, created)
     lines += ["", f"To play:   {shlex.join(['referee', 'play', *flags])} INVITE"]
     lines += [f"To watch:  {shlex.join(['referee', 'watch', *flags, created.spectator_token])}"]
     lines += ["", f"Keep the host token to yourself: {created.host_token}"]
     print("\n".join(map(printable, lines)))
+
+
+def _invites(setup: Setup, created: Created) -> Iterator[str]:
+    guests = {Seat(seat): invite for seat, invite in created.invites.items() if seat != setup.host_seat}
+    if setup.one_link:
+        yield from (
+            "",
+            "Send everybody this invite. Each takes a free seat with it.",
+            f"  {created.table_invite}",
+        )
+        guests = {seat: invite for seat, invite in guests.items() if seat in setup.reserved}
+    if guests:
+        yield from (
+            "",
+            f"Send each player {'with a reserved seat ' * setup.one_link}one invite. It works once.",
+        )
+        yield from (f"  {seat.word:<6} {invite}" for seat, invite in guests.items())
+    if seat := setup.host_seat:
+        yield from ("", "This invite is your own. Join with --player-id for the log to name you.")
+        yield f"  {seat.word:<6} {created.invites[seat]}"
 
 
 def _seats(text: str) -> list[str]:

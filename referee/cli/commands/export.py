@@ -8,7 +8,7 @@ import typer
 
 from referee.cli.connection import connect, token_argument, viewer
 from referee.cli.flags import DEFAULT_SERVER, Ca, OperatorKey, Server, Tls
-from referee.cli.outputs import LOG, writer
+from referee.cli.outputs import LOG, closed_deal_notice, writer
 
 
 def export(
@@ -24,7 +24,10 @@ def export(
     """Fetch the sealed log through the last finished hand, or all of it once the game is over."""
     who = viewer(token)
     with connect(server, tls, ca, operator_key) as client:
+        was_over = client.get_game(who).end is not None
         log = client.export_log(who)
+    if was_over and (notice := closed_deal_notice(log)):
+        print(notice, file=sys.stderr)
     if out is None or str(out) == "-":
         sys.stdout.buffer.write(log.encode())  # the same bytes whatever the terminal's encoding
         sys.stdout.buffer.flush()

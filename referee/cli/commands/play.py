@@ -4,7 +4,7 @@ import os
 import shlex
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -22,23 +22,25 @@ from referee.cli.flags import (
     Server,
     Tls,
 )
-from referee.cli.outputs import LOG, objection
-from referee.cli.seats import State, default_state, private_folder, take_seat
-from referee.cli.story import show
-from referee.cli.table.lines import play_by_lines
+from referee.cli.outputs import LOG, closed_deal_notice, objection
+from referee.cli.seats import SavedSeat, SeatWanted, State, default_state, private_folder
+from referee.cli.story import games_won_text, seats_text, show
+from referee.cli.table.lines import TypedLines, play_by_lines
 from referee.cli.table.pages import score_page
 from referee.cli.table.session import Session
 from referee.cli.terminal import Failed
 from referee.client import Client, Hosted, Ticket
+from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed, Refused
 from referee.engine.rules import Rules
+from referee.engine.seats import Seat
 from referee.engine.state import OVER
 from referee.log.files import read_text, write_text
 from referee.narration import ending_text, printable
 from referee.options.house_rules import load_rules
-from referee.protocol import Setup
+from referee.protocol import Invitation, Player, Setup
 
-RunSession = Callable[[Client, Ticket | str], bool]
+RunSession = Callable[[Client, Ticket | str], Session]
 
 
 def play(
@@ -53,6 +55,17 @@ def play(
     name: Annotated[
         str, typer.Option("--name", envvar="REFEREE_NAME", metavar="NAME", help="What the others see.")
     ] = "",
+    player_id: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="What the log calls you. With a table invite, it is your name."),
+    ] = None,
+    seat: SeatWanted = None,
+    bell: Annotated[
+        bool | None,
+        typer.Option(
+            "--bell/--no-bell", envvar="REFEREE_BELL", help="Ring on your turn. [default: with an invite]"
+        ),
+    ] = None,
     pace: Annotated[
         float,
         typer.Option(envvar="REFEREE_PACE", metavar="SECONDS", min=0, max=60, help="Time to see each move."),
@@ -69,8 +82,11 @@ def play(
 ) -> None:
     """Play at the terminal. Quit when you like: the same command brings you back to your seat."""
     folder = state or default_state()
-    run_session = partial(_run_session, state=folder, pace=pace, plain=plain)
+    typed, rings = TypedLines(), token is not None if bell is None else bell
+    run_session = partial(_run_session, state=folder, pace=pace, plain=plain, bell=rings, typed=typed)
     if token is None:
+        if seat or player_id:
+            raise Malformed("--seat and --player-id go with an invite. In a local game you sit South.")
         fresh = load_rules(rules, settings or (), defaults={"claims": True})
         # A game that was saved before claims existed has the rules without them.
         fitting = (fresh, load_rules(rules, settings or ())) if rules or settings else ()
@@ -81,27 +97,55 @@ def play(
     if rules or settings or new:
         raise Malformed("--rules, --set and --new are for a local game. An invite's table has its own rules.")
     given = player_token(token)
+    if player_id is None:
+        player_id = "" if given.seat else name
+    saved = SavedSeat(given, Player(player_id, name), seat, folder)
     with connect(server, tls, ca, operator_key, patience) as client:
-        if not run_session(client, take_seat(client, given, name, folder)):
+        who = saved.take(client, partial(_ask_for_a_seat, typed))
+        while (session := run_session(client, who)).wants_rematch:
+            who = saved.rematch(client, who)
+        if session.watch.end is None:
             show("Your seat is kept, and the game goes on. Run the same command to come back to it.")
 
 
-def _run_session(client: Client, who: Ticket | str, *, state: Path, pace: float, plain: bool) -> bool:
-    """Whether the game was played to its end."""
-    session = Session(client, who)
-    with session.watch as watch, suppress(KeyboardInterrupt):
+def _ask_for_a_seat(typed: TypedLines, table: Invitation) -> Seat | None:
+    if len(table.free_seats) < 2 or not sys.stdin.isatty():
+        return None
+    show(f"Rules: {table.rules}. North and South are partners, and so are East and West.")
+    for seat, player in table.players.items():
+        who = "a bot" if player.bot else printable(player.name or player.player_id) or "a player"
+        show(f"  {Seat(seat).word:<6} {who}{' (host)' * (seat == table.host_seat)}")
+    while True:
+        show(f"Free: {seats_text(table.free_seats)}. Type a seat, or press Enter for any.")
+        if not (line := typed.take()):
+            raise KeyboardInterrupt  # Ctrl-D leaves, as it does at the table
+        if not line.strip():
+            return None
+        with suppress(Malformed):
+            if (chosen := parse_seat(line.strip())) in table.free_seats:
+                return chosen
+
+
+def _run_session(
+    client: Client, who: Ticket | str, *, state: Path, pace: float, plain: bool, bell: bool, typed: TypedLines
+) -> Session:
+    """One game, until the player leaves the table."""
+    session = Session(client, who, bell=bell)
+    with closing(session), suppress(KeyboardInterrupt):
         if plain or not _has_screen():
-            play_by_lines(session)
+            play_by_lines(session, typed)
         else:
             from referee.cli.table.screen import Screen  # prompt_toolkit is slow to load
 
             Screen(session, pace).run()
+    watch = session.watch
     if watch.end is None:
-        return False
+        return session
     view = client.get_game(who)
     path = _save_log(client, who, view.game_id, state)
     checked = f"{watch.hands_checked} shuffle{' was' if watch.hands_checked == 1 else 's were'} checked"
-    show("", *score_page(view), "", ending_text(watch.end), f"{checked} against the server's commitment.")
+    show("", *score_page(view), "", ending_text(watch.end), *games_won_text(view))
+    show(f"{checked} against the server's commitment.", *filter(None, [closed_deal_notice(read_text(path))]))
     assert watch.receipt is not None
     audit = [
         "referee",
@@ -113,7 +157,7 @@ def _run_session(client: Client, who: Ticket | str, *, state: Path, pace: float,
         str(watch.receipt),
     ]
     show(printable(f"The log is in {path}"), printable(f"To audit it: {shlex.join(audit)}"))
-    return True
+    return session
 
 
 def _has_screen() -> bool:
@@ -156,7 +200,7 @@ def _play_locally(
             write_text(saved, "".join(created.invites.values()), private=True)
         try:
             invite = player_token(read_text(saved))
-            seat = take_seat(client, invite, name, folder)
+            seat = SavedSeat(invite, Player(name=name), None, folder).take(client)
             rules = client.get_game(seat).rules
         except (Refused, Malformed, Failed) as error:
             raise Failed(f"The saved game cannot be opened. Use --new to start another. ({error})") from None
@@ -164,7 +208,7 @@ def _play_locally(
             raise Failed(
                 f"A game is saved under other rules: {rules}. Give --new, or no rules to go on with it."
             )
-        over = run_session(client, seat)
+        over = run_session(client, seat).watch.end is not None
         if over:
             _clear_away(client, invite.game_id, saved)
         return over

@@ -14,6 +14,7 @@ from referee.engine.seats import Seat
 from referee.engine.state import BIDDING, PLAYING
 from referee.engine.view import View
 from referee.narration import printable
+from referee.protocol import GameView
 
 WIDTH, HEIGHT = 80, 24
 _FELT, _SIDE = 45, 31
@@ -34,6 +35,8 @@ def table_lines(session: Session, reply: Reply, chosen: Collection[Card], height
     clock = f" ({session.turn_clock})" if session.turn_clock else ""
     status = session.status() + (" Press Enter to leave." if session.over else clock)
     said = [Text(status, "bold" if session.legal or session.to_confirm or session.over else "dim")]
+    if absent := session.absence_notice():
+        said.insert(0, Text(absent, "yellow"))
     if reply.notice:
         said.insert(0, Text(reply.notice, "red" if reply.refused else "cyan"))
     asked = [*wrapped(said, WIDTH - 2)[-5:], _keys(session)]
@@ -46,7 +49,8 @@ def table_lines(session: Session, reply: Reply, chosen: Collection[Card], height
 
 
 def _keys(session: Session) -> Text:
-    words = ["←→ choose", "hint", *map(str, session.optional), "back" if session.away else "away", "score"]
+    hint = [] if session.server_view.no_hints else ["hint"]
+    words = ["←→ choose", *hint, *map(str, session.optional), "back" if session.away else "away", "score"]
     words += [] if session.optional else ["tricks", "rules"]  # there is no room for all
     return Text(" · ".join([*words, "help", "resign", "quit"]), "dim")
 
@@ -86,13 +90,18 @@ def _felt(session: Session) -> list[Text]:
     ]
 
 
+def _mark(view: GameView, seat: Seat) -> str:
+    marks = {" away": view.away, " offline": view.offline, " overdue": view.overdue}
+    return next((mark for mark, seats in marks.items() if seat in seats), "")
+
+
 def _name_of(session: Session) -> dict[Seat, Text]:
     names = {}
     for seat in session.seat.clockwise:
         player = session.server_view.players.get(seat)
         who = "empty" if player is None else printable(player.name) or ("bot" if player.bot else "")
         called = Text("you" if seat is session.seat else who)
-        away = " away" * (seat in session.server_view.away)
+        away = _mark(session.server_view, seat)
         called.truncate(12 - len(away), overflow="ellipsis")
         on_turn = session.view.turn is seat
         name = Text.assemble("▶ " * on_turn, seat.word, style="bold yellow" if on_turn else "bold")

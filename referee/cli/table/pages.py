@@ -20,19 +20,21 @@ Type a move and press Enter. Case does not matter.
   claim     Take the rest, when the table says that they are yours
   concede   As bidder, give up the rest of the hand. It asks first
   away      A bot plays for you until you type back
+  cover     Have a bot play for somebody who is offline or overdue
   hint, ?   The bot's move, and why
   score     The score sheet
   tricks    This hand's bids and tricks
   rules     The rules of this table
   resign    Give up the game. It asks first
+  rematch   When the game is over, play another if the table allows it
   quit      Leave, and keep your seat. So does Ctrl-C
 
 The arrow keys and Tab step through the legal moves. In a discard, press
 Space to keep a card and go on to the next. Enter skips the bots' pauses."""
 
 
-def help_page(view: View) -> list[Text]:
-    return [Text(line) for line in _HELP.splitlines()]
+def help_page(*, hints: bool) -> list[Text]:
+    return [Text(line) for line in _HELP.splitlines() if hints or not line.startswith("  hint")]
 
 
 def rules_page(view: View) -> list[Text]:

@@ -49,9 +49,10 @@ class Screen:
             while session.behind and time.monotonic() >= next_step:
                 next_step = time.monotonic() + session.step()[1] * self._pace
                 drawn = None
+            session.announce_turn()
             if self._reply.offer and not session.legal:  # a clock has made the move
                 self._line, self._reply = "", Reply()
-            if (now := (session.turn_clock, session.round_clock, session.watch.reconnecting)) != drawn:
+            if (now := (session.turn_clock, session.round_clock, session.status())) != drawn:
                 self._terminal.redraw()
                 drawn = now
             for key in await self._terminal.keys(_TICK):

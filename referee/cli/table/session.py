@@ -4,6 +4,7 @@ import difflib
 import threading
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from queue import Empty, SimpleQueue
 from typing import NamedTuple, cast
@@ -11,9 +12,10 @@ from typing import NamedTuple, cast
 from rich.text import Text
 
 from referee.bots import advise
-from referee.cli.story import Story
+from referee.cli.story import Story, absences, games_won_text, seats_text
 from referee.cli.table import pages
 from referee.cli.table.typed_moves import question, read
+from referee.cli.terminal import ring_bell
 from referee.client import Client, Ticket
 from referee.engine.events import (
     BidMade,
@@ -25,8 +27,9 @@ from referee.engine.events import (
     TrickWon,
 )
 from referee.engine.moves import CLAIM, CONCEDE, Discards, Move
-from referee.engine.notation import plain
+from referee.engine.notation import parse_seat, plain
 from referee.engine.refusals import Malformed, Reason, Refused
+from referee.engine.seats import Seat
 from referee.engine.state import BETWEEN_HANDS, OVER, WAITING
 from referee.engine.view import View, view_of
 from referee.log.events import LogEvent
@@ -34,7 +37,6 @@ from referee.narration import printable
 from referee.protocol import READY, RESIGN, CallReason, GameView, TableMove, Update
 
 _PAGES = {
-    "help": pages.help_page,
     "score": pages.score_page,
     "tricks": pages.tricks_page,
     "rules": pages.rules_page,
@@ -47,7 +49,8 @@ _ALIASES = {
     "last": "tricks",
     "bids": "tricks",
 }
-_COMMANDS = ("hint", "quit", "resign", "away", "back", *_PAGES)
+_COMMANDS = ("hint", "quit", "resign", "away", "back", "cover", "rematch", "help", *_PAGES)
+_POLL_SECONDS = 1
 _CONFIRMATIONS: dict[TableMove, str] = {
     RESIGN: "Resign? Your team loses the game.",
     CONCEDE: "Concede? The other team takes every trick that is left.",
@@ -66,7 +69,7 @@ class Reply(NamedTuple):
 
 def command_in(line: str) -> str | None:
     word = plain(line).lstrip("/:")
-    word = _ALIASES.get(word, word)
+    word = "cover" if word.startswith("cover ") else _ALIASES.get(word, word)
     return word if word in _COMMANDS else None
 
 
@@ -78,11 +81,14 @@ def _time(seconds: int) -> str:
 class Session:
     """The server's bots move at once, so events wait in a backlog and are shown one by one."""
 
-    def __init__(self, client: Client, who: Ticket | str) -> None:
-        self._client, self._who = client, who
+    def __init__(self, client: Client, who: Ticket | str, *, bell: bool) -> None:
+        self._client, self._who, self._bell = client, who, bell
         self.watch = client.watch_game(who, views=True)
         self.story: deque[Text] = deque(maxlen=200)
-        self.left = False
+        self.left = self.wants_rematch = False
+        self._accepted: Sequence[Seat] = ()
+        self._closed = threading.Event()
+        self._announced: object = None
         self.to_confirm: TableMove | None = None
         """A move that is made only if the player says yes."""
         self._narrator = Story()
@@ -107,6 +113,23 @@ class Session:
                 self._updates.put(update)
         except Exception as error:
             self._updates.put(error)
+            return
+        # No stream tells of a rematch. A failure here must not keep the finished game's log from being saved.
+        with suppress(Exception):
+            while self.server_view.games_won is not None and not self._closed.is_set():
+                self._accepted = self._client.get_rematch(self._who).accepted
+                self._closed.wait(_POLL_SECONDS)
+
+    def close(self) -> None:
+        self._closed.set()
+        self.watch.close()
+
+    def announce_turn(self) -> None:
+        """Rings the bell, once for each turn."""
+        turn = self.view.hand_number, self.view.phase, len(self.view.tricks)
+        if self._bell and self.legal and turn != self._announced:
+            self._announced = turn
+            ring_bell()
 
     def _take(self, update: Update) -> None:
         self._backlog.extend(entry.event for entry in update.entries)
@@ -167,6 +190,19 @@ class Session:
     def over(self) -> bool:
         return self.view.phase is OVER
 
+    @property
+    def offers_rematch(self) -> bool:
+        return self.over and self.server_view.games_won is not None
+
+    @property
+    def absences(self) -> dict[Seat, str]:
+        return {} if self.over else absences(self.server_view)
+
+    def absence_notice(self) -> str:
+        absent = self.absences
+        command = "cover" if len(absent) == 1 else "cover and a seat"
+        return f"{' '.join(absent.values())} Type {command} to have a bot step in." if absent else ""
+
     def _seconds_to(self, moment: datetime) -> int:
         return max(0, int((moment - self._skew - datetime.now(UTC)).total_seconds()))
 
@@ -196,21 +232,32 @@ class Session:
         if self.to_confirm:
             return f"{_CONFIRMATIONS[self.to_confirm]} Type yes or no."
         if self.over:
-            return "You win!" if view.winner is self.seat.team else "The game is over."
+            result = "You win!" if view.winner is self.seat.team else "The game is over."
+            return f"{result} {self._rematch_offer()}" if self.offers_rematch else result
         if self.watch.reconnecting:
             return "The connection is lost. Trying again; your seat is safe."
         if self.away:
-            return "You are away. Type back to play on."
+            table = self._narrator.table
+            was_sent = table is not None and self.seat in table.sent_away
+            why = "The table could not wait, so a bot plays for you." if was_sent else "You are away."
+            return f"{why} Type back to play on."
         if CLAIM in self.optional:
             return "Your turn. You may type claim: the rest are yours."
         if self.legal:
             return question(self.legal)
         if view.phase is WAITING:
             free = [seat.word for seat in self.seat.clockwise if seat not in self.server_view.players]
-            return f"Waiting for {', '.join(free) or 'the deal'}."
+            waiting = f"Waiting for {', '.join(free) or 'the deal'}"
+            if self._narrator.table and self._narrator.table.opening.rematch_of:
+                return " ".join([f"{waiting} to accept the rematch.", *games_won_text(self.server_view)])
+            return f"{waiting}."
         if view.phase is BETWEEN_HANDS:
             return "Waiting for the next deal."
         return f"Waiting for {view.turn.word}." if view.turn not in (None, self.seat) and view.turn else ""
+
+    def _rematch_offer(self) -> str:
+        accepted = [f"Accepted so far: {seats_text(self._accepted)}."] if self._accepted else []
+        return " ".join([*games_won_text(self.server_view), "Type rematch to play again.", *accepted])
 
     def submit(self, line: str) -> Reply:
         if move := self.to_confirm:
@@ -225,8 +272,20 @@ class Session:
                 self.to_confirm = None if self.over else RESIGN
             case "away" | "back":
                 return self._set_away(command == "away")
+            case "cover":
+                return self._cover(plain(line).partition(" ")[2])
+            case "rematch" if self.offers_rematch:
+                self.left = self.wants_rematch = True
+            case "rematch" if self.server_view.games_won is None:
+                return Reply("This table was not set up for rematches.", refused=True)
+            case "rematch":
+                return Reply("A rematch has to wait until this game is over.", refused=True)
+            case "help":
+                return Reply(page=pages.help_page(hints=not self.server_view.no_hints))
             case str():
                 return Reply(page=_PAGES[command](self.view))
+            case None if self.offers_rematch and plain(line):
+                return Reply("Type rematch, or press Enter to leave.", refused=True)
             case None if self.over:
                 self.left = True
             case None:
@@ -234,6 +293,8 @@ class Session:
         return Reply()
 
     def _hint(self) -> Reply:
+        if self.server_view.no_hints:
+            return Reply("This game is played without hints.", refused=True)
         if not self.legal or self.legal[0] == READY:
             return Reply("A hint needs it to be your turn.")
         if CLAIM in self.optional:
@@ -247,6 +308,21 @@ class Session:
         except Refused as refusal:
             return Reply(printable(refusal.message), refused=True)
         self._answered = self._client.get_game(self._who).prompt.seq
+        return Reply()
+
+    def _cover(self, named: str) -> Reply:
+        try:
+            seats = [parse_seat(named)] if named else list(self.absences)
+            if len(seats) != 1:
+                which = (
+                    f"Say which seat, as in cover {seats[0].word}."
+                    if seats
+                    else "Nobody is offline or overdue."
+                )
+                return Reply(which, refused=True)
+            self._client.set_away(self._who, seat=seats[0])
+        except (Refused, Malformed) as error:
+            return Reply(printable(str(error)), refused=True)
         return Reply()
 
     def _move(self, line: str) -> Reply:
