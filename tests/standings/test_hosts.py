@@ -6,7 +6,6 @@ from referee import Rules
 from referee.engine.events import Ending
 from referee.engine.seats import Seat, Tally, Team
 from referee.log.events import PlayerJoined
-from referee.standings.spreadsheet import spreadsheet
 from tests.audit.served import Server
 from tests.cli.commands import run
 from tests.engine.table import ONE_SUIT_EACH
@@ -44,12 +43,10 @@ def test_a_forfeit_is_no_copy_of_one_on_paper():
 def test_a_host_who_plays_and_abandons_is_named_in_every_form(tmp_path):
     log = Server(forge=FOUR, host_seat=Seat("N"), score=Tally(0, 5)).end(Ending.ABANDONED).export()
     (tmp_path / "game.jsonl").write_text(log)
-    found, said = (
-        tally(log),
-        "The host, 'Ada', played North and abandoned the game with the score at NS 0, EW 5.",
-    )
-    assert said in spreadsheet(found) and said in run("tally", tmp_path).stdout
-    assert found["ended_by_playing_host"] == [
+    said = "The host, 'Ada', played North and abandoned the game with the score at NS 0, EW 5."
+    assert said in run("tally", tmp_path, "--csv", tmp_path / "out.csv").stdout
+    assert said in (tmp_path / "out.csv").read_text()
+    assert tally(log)["ended_by_playing_host"] == [
         {"file": "file1", "seat": "N", "player_id": "Ada", "ending": "abandoned", "score": {"NS": 0, "EW": 5}}
     ]
 
