@@ -120,7 +120,7 @@ def test_a_seat_is_chosen_and_a_rematch_accepted_at_a_real_terminal(client, wher
         terminal.see("Games won: NS 1, EW 0. Type rematch")
         assert terminal.raw.count(b"\a") == 1
         north = client.rematch(north)
-        terminal.see("far: North")
+        terminal.until(lambda screen: "Accepted so far: North." in " ".join(screen.split()))
         terminal.enter("rematch")
         terminal.see("Your bid")
         assert client.get_game(north).players["S"].player_id == "Cy"
