@@ -3,7 +3,7 @@
 import pytest
 
 from referee import Rules
-from referee.protocol import Setup, TurnClock
+from referee.protocol import PlayerBack, Setup, TurnClock
 from tests.cli.commands import AtTerminal
 
 pytestmark = pytest.mark.slow
@@ -42,7 +42,9 @@ def test_a_player_whom_the_clock_sent_away_is_told_and_comes_back(client, where)
     with AtTerminal(created.invites["N"], **where) as terminal:
         terminal.see("The table could not wait")
         terminal.enter("back")
-        terminal.see("North is back.")
+        with client.watch_game(created.host_token) as watch:
+            events = (entry.event for update in watch for entry in update.entries)
+            assert any(isinstance(event, PlayerBack) for event in events)
     client.abandon_game(created.host_token)
 
 

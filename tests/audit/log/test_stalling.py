@@ -2,14 +2,18 @@
 
 import pytest
 
+from referee import Rules
 from referee.audit import audit
 from referee.engine.events import Ending
 from referee.engine.seats import Seat
-from referee.log.events import PlayerAway, PlayerBack, PlayerJoined, SeatReplaced
+from referee.engine.state import BETWEEN_HANDS
+from referee.log.events import PlayerAway, PlayerBack, PlayerJoined, SeatReplaced, TurnClock
 from referee.log.order import OVERDUE_MILLIS
+from referee.service import Caller
 from tests.audit.log.test_live_table import after, away, one_hand, stopped
 from tests.audit.log.test_order import BOT, FORFEIT, late, paused, table
 from tests.audit.served import KEY
+from tests.service.hosting import SteadyStore, hosted, play_until, referee_on, verdict
 
 N, E, S, W = Seat
 TERMS = {"clock": BOT, "no_stalling": True}
@@ -100,3 +104,14 @@ def test_a_forgery_is_caught_though_the_servers_key_seals_it(story, rule, words)
     report = audit(stopped(story()).export(), public_key=KEY)
     (finding,) = report.findings
     assert report.verdict == "irregular" and (finding.rule, words in finding.message) == (rule, True), finding
+
+
+async def test_a_real_server_that_gives_the_last_awaited_seat_to_a_bot_is_not_accused():
+    async with referee_on(SteadyStore()) as referee:
+        game_id = await hosted(referee, rules=Rules(target=99), clock=TurnClock(60_000), pause=True)
+        await play_until(referee, game_id, BETWEEN_HANDS)
+        for seat in "NES":
+            await referee.make_move(Caller.player(game_id, seat), "ready")
+        await referee.replace_seat(Caller.host(game_id), "W", bot=True)
+        await referee.abandon_game(Caller.host(game_id))
+        assert await verdict(referee, game_id) == "clean"
