@@ -81,7 +81,8 @@ def test_a_seat_is_offline_ten_seconds_after_its_last_stream_and_takes_the_seat_
         )
         await here.set_away(east, True, "S")
         await site.connect(there, south)
-        assert (await view(here, game_id)).away == ()
+        seen = await view(here, game_id)
+        assert (seen.away, seen.offline) == ((), ())
         await asyncio.sleep(2.5)
         assert told == [(), ("S",), ()]
 

@@ -150,7 +150,8 @@ class Scenario:
         try:
             update = await self._call("make_move", caller, move, request_id=request_id, expected_seq=seq)
         except Refused as refusal:
-            assert refusal.reason in ("STALE_SEQ", "WRONG_PHASE"), refusal.message
+            if refusal.reason not in ("STALE_SEQ", "WRONG_PHASE"):
+                raise
         else:
             self.told += [(caller.game_id, entry) for entry in update.entries]
             self.answers.setdefault(request_id, set()).add(update.entries[0].seq)

@@ -96,6 +96,7 @@ def check_table(scenario, game, entries):
 )
 def test_no_outage_costs_a_bank_and_bots_and_rounds_keep_their_time(seed, nodes):
     scenario, kinds = simulated(seed, nodes, LiveScenario), Counter()
+    assert scenario.answers
     for game, entries in checked_logs(scenario):
         check_table(scenario, game, entries)
         kinds.update(type(entry.event) for entry in entries)

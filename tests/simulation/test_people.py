@@ -142,7 +142,7 @@ def check_game(scenario, game, entries):
     table, began = advance(None, entries[0].event), 0
     for entry in entries[1:]:
         at, event = scenario.world.written[game, entry.seq], entry.event
-        if table.game.hand.number and at > began:
+        if table.game.hand.number and at > scenario.world.written[game, entry.seq - 1]:
             calm = max([began, *(each.ended for each in scenario.troubles if each.began < at)])
             assert at - calm <= longest_wait(table), "the table waited longer than the protocol allows"
         if isinstance(event, TimedOut):
@@ -153,8 +153,10 @@ def check_game(scenario, game, entries):
                 if each.kind in ("busy", "blackout") and began < each.began < began + allowance - ROUNDING:
                     assert at - each.ended >= allowance - ROUNDING, f"{each} cost a player time"
         is_new_at_the_seat = isinstance(event, PlayerJoined | SeatReplaced) and event.seat is table.game.turn
-        is_back_late = isinstance(event, PlayerBack) and at - began >= table.time_for(table.game.turn) / 1000
-        if not isinstance(event, TableEvent) or is_new_at_the_seat or is_back_late:
+        is_back = isinstance(event, PlayerBack) and table.game.turn in (event.seat, None)
+        is_back_late = is_back and at - began >= table.time_for(table.game.turn) / 1000
+        is_covered = isinstance(event, PlayerAway) and table.is_vacant(event.seat)
+        if not isinstance(event, TableEvent) or is_new_at_the_seat or is_back_late or is_covered:
             began = at
         table = advance(table, event)
     end = entries[-1].event

@@ -58,9 +58,7 @@ def check_clock(troubles, allowance, began, ended, timed_out):
 
 def checked_logs(scenario):
     """Each game and its entries, once they are found whole and clean."""
-    assert scenario.answers and all(len(seqs) == 1 for seqs in scenario.answers.values()), (
-        "a move was doubled"
-    )
+    assert all(len(seqs) == 1 for seqs in scenario.answers.values()), "a move was doubled"
     for game, text in scenario.logs.items():
         report = audit(text, public_key=scenario.keys.public_keys[0])
         assert report.verdict == "clean", [finding.message for finding in report.findings]
@@ -76,6 +74,7 @@ def checked_logs(scenario):
 )
 def test_no_move_is_lost_and_each_clock_fires_once_and_in_time(seed, nodes):
     scenario = simulated(seed, nodes)
+    assert scenario.answers
     for game, entries in checked_logs(scenario):
         for turn in turns(scenario, game, entries):
             check_clock(scenario.troubles, scenario.terms[game]["clock"].millis / 1000, *turn)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import takewhile
 
 from referee.engine.events import Dealt, HandScored, HandThrownIn
 from referee.engine.refusals import Malformed, Refused
 from referee.engine.seats import Seat
 from referee.engine.state import OVER
 from referee.log.entries import Entry, read_entries
-from referee.log.events import LogEvent, PlayerAway, TableEvent, shown
+from referee.log.events import LogEvent, PlayerAway, PlayerBack, TableEvent, shown
 from referee.log.seal import Receipt
 from referee.log.table import Table, advance
 from referee.protocol import CallReason
@@ -192,6 +193,10 @@ class History:
     def absences_in_hand(self, seat: Seat) -> int:
         events = (entry.event for entry in self.entries[self._deals[-1][0] if self._deals else 0 :])
         return sum(type(event) is PlayerAway and event.seat is seat for event in events)
+
+    def back_since(self, since: int) -> set[Seat]:
+        recent = takewhile(lambda entry: millis(entry.time) > since, reversed(self.entries))
+        return {entry.event.seat for entry in recent if type(entry.event) is PlayerBack}
 
     def invite_code(self, invite: Token) -> str:
         return str(invite._replace(first_hash=self.entries[0].hash))

@@ -58,7 +58,9 @@ class Presence:
             or history.table.game.phase is OVER
         ):
             return ()
-        return tuple(seat for seat in SEATS if seat_key(history, seat) in self._offline)
+        # The log tells of a return on another node sooner than that node does.
+        back = history.back_since(self._clock.now() - _OFFLINE_MILLIS)
+        return tuple(seat for seat in SEATS if seat_key(history, seat) in self._offline and seat not in back)
 
     async def sync(self) -> None:
         """Learns what the other nodes know, and tells them what this one does."""
