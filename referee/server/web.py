@@ -7,6 +7,7 @@ from urllib.parse import quote
 from referee.engine.refusals import quoted
 from referee.server.connect import Headers, Message, Receive, Send, routes
 from referee.server.files import Files, Response
+from referee.server.lost_links import explain_lost_link
 from referee.server.origins import Origins, is_loopback, is_own_page
 from referee.server.rpcs import Rpcs
 
@@ -71,6 +72,11 @@ class WebApp:
                 return Response(307, {"location": f"./{quote(scope['path'].rpartition('/')[2])}/"})
             if found := self._files.get(path, headers):
                 return found
+            if explanation := explain_lost_link(path):
+                # A host's access log reads the path from here when the response starts.
+                scope["path"] = f"{scope['path'].removesuffix(path)}/(link)"
+                scope["raw_path"] = quote(scope["path"]).encode()
+                return explanation
         return _error(404, "unimplemented", "There is no such page or RPC here.")
 
 

@@ -19,6 +19,8 @@ export interface ConnectionOptions extends Security {
   heartbeatMillis?: number;
   /** The retry time: how long to keep trying in an outage. 5 minutes. */
   patienceMillis?: number;
+  /** Keep trying also if the server has never answered, as a page may that the server itself has served. */
+  waitForServer?: boolean;
   /** Told `false` when the referee stops answering, and `true` when it answers again. */
   onConnection?: (connected: boolean) => void;
 }
@@ -40,7 +42,7 @@ export class Connection {
   /** What is under way. Closing ends it all; waking from sleep ends the streams and the waits. */
   private readonly running = new Map<AbortController, Work>();
   private wokeAt = 0;
-  private contacted = false;
+  private contacted: boolean;
   private connected = true;
 
   constructor(
@@ -51,6 +53,7 @@ export class Connection {
     this.deadlineMillis = options.deadlineMillis ?? 10_000;
     this.patienceMillis = options.patienceMillis ?? 300_000;
     this.onConnection = options.onConnection;
+    this.contacted = options.waitForServer ?? false;
     this.nodes = channelsTo(address, options).map((each) => ({
       ...each,
       rpc: createClient(RefereeService, each.transport),

@@ -1,10 +1,12 @@
 import "./ui/theme.css";
 import { render } from "preact";
+import { isAddress } from "./credentials";
 import { useFragment } from "./links";
 import { useOutage } from "./server";
 import { Join } from "./start/Join";
 import { NewTable } from "./start/NewTable";
 import { Start } from "./start/Start";
+import { Elsewhere } from "./table/Lost";
 import { Table } from "./table/Table";
 import { lazy } from "./ui/lazy";
 
@@ -19,7 +21,8 @@ function page(fragment: string) {
   if (/^pad\b/.test(fragment)) return <Pad />;
   if (/^standings\b/.test(fragment)) return <Standings />;
   if (fragment.startsWith("invite_")) return <Join key={fragment} invite={fragment} />;
-  return <Table key={fragment} token={fragment} />;
+  if (isAddress(fragment)) return <Elsewhere />;
+  return <Table key={fragment} credential={fragment} />;
 }
 
 function App() {

@@ -1,10 +1,14 @@
 /** What this browser keeps between visits. */
-import type { Ticket } from "bid-whist-client";
+import type { Ticket, Seat as WireSeat } from "bid-whist-client";
 import type { Seat } from "./cards/names";
+import { addressOf } from "./credentials";
+import type { Form } from "./start/form";
 
 /** Stored before the call, so that a join whose answer was lost can be repeated. */
 export interface Joining {
   name: string;
+  playerId?: string;
+  seat?: WireSeat;
   requestId: string;
   entropy: number[];
 }
@@ -13,12 +17,16 @@ export interface Joining {
 export interface Hosting {
   hostToken: string;
   spectatorToken?: string;
+  tableInvite?: string;
   invites: Partial<Record<Seat, { code: string; replaced: number }>>;
 }
 
 export interface Visit {
+  /** The credential that opens the table. */
   token: string;
   words: string;
+  /** Of a game that is over. */
+  result?: string;
   time: number;
 }
 
@@ -51,6 +59,10 @@ export const memory = {
   name: slot("name", ""),
   /** How long each move stays on show, as a multiple of the usual. */
   pace: slot("pace", 1),
+  /** Whether a sound and a vibration announce the turn. */
+  chime: slot("chime", true),
+  /** The answers with which the last table was opened. */
+  form: slot<Partial<Form>>("form", {}),
   visits: slot<Visit[]>("visits", []),
   /** It opens every game on the server, so it goes when the tab is closed. */
   operatorKey: slot("operator key", "", "sessionStorage"),
@@ -63,10 +75,19 @@ export const memory = {
   hosting: (gameId: string) => slot<Hosting | undefined>(`hosting ${gameId}`, undefined),
 };
 
-const MOST_VISITS = 6;
+/** Of games in play, and again of finished ones. */
+const MOST_VISITS = 8;
 
-/** Puts a table first among those to go back to or, without `words`, takes it off the list. */
-export function noteVisit(token: string, words?: string): void {
-  const others = memory.visits.get().filter((visit) => visit.token !== token);
-  memory.visits.set((words ? [{ token, words, time: Date.now() }, ...others] : others).slice(0, MOST_VISITS));
+/** Puts a table first on the start page. A finished game keeps its place when it is looked at again. */
+export function noteVisit(visit: Omit<Visit, "time">): void {
+  const visits = memory.visits.get();
+  const earlier = visits.find(({ token }) => addressOf(token) === addressOf(visit.token));
+  if (earlier?.result) return;
+  const all = [{ ...visit, time: Date.now() }, ...visits.filter((each) => each !== earlier)];
+  const latest = (finished: boolean) => all.filter(({ result }) => !!result === finished).slice(0, MOST_VISITS);
+  memory.visits.set([...latest(false), ...latest(true)]);
+}
+
+export function forgetVisit(credential: string): void {
+  memory.visits.set(memory.visits.get().filter(({ token }) => token !== credential));
 }

@@ -8,6 +8,7 @@ const outageListeners = new Set<(down: boolean) => void>();
 export const referee = new Referee(new URL(".", location.href).href, {
   // A page never gives up: it says that it is reconnecting, and the player may leave.
   patienceMillis: Number.POSITIVE_INFINITY,
+  waitForServer: true,
   onConnection: (connected) => {
     for (const listener of outageListeners) listener(!connected);
   },

@@ -1,10 +1,11 @@
 import "./start.css";
 import type { OptionQuestion } from "bid-whist-client";
-import { useId } from "preact/hooks";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { referee } from "../server";
-import { Select } from "../ui/choices";
+import { Select, type Validity } from "../ui/choices";
 import { useAnswer } from "../ui/hooks";
 import { Problem } from "../ui/Problem";
+import { faultIn } from "./faults";
 
 /** A preset, and the options that differ from it. */
 export interface RulesChoice {
@@ -40,6 +41,11 @@ export function HouseRules({ value, onChange }: { value: RulesChoice; onChange(v
   const group = useId();
   const { value: offered } = useRules({ preset: value.preset, options: {} });
   const { error } = useRules(value);
+  const fault = offered && faultIn(error, offered.questions, value.options);
+  const questions = useRef<HTMLDetailsElement>(null);
+  useLayoutEffect(() => {
+    if (fault && questions.current) questions.current.open = true;
+  }, [fault?.words]);
   if (!offered) return <Problem error={error} />;
 
   const answer = ({ option, value: usual }: OptionQuestion, given: string) => {
@@ -64,7 +70,7 @@ export function HouseRules({ value, onChange }: { value: RulesChoice; onChange(v
           </label>
         ))}
       </fieldset>
-      <details>
+      <details ref={questions}>
         <summary>House rules</summary>
         {topics.map((topic) => (
           <fieldset key={topic} class="topic stack">
@@ -76,13 +82,14 @@ export function HouseRules({ value, onChange }: { value: RulesChoice; onChange(v
                   key={question.option}
                   question={question}
                   value={value.options[question.option] ?? question.value}
+                  fault={fault?.option === question.option ? fault.words : undefined}
                   onChange={(given) => answer(question, given)}
                 />
               ))}
           </fieldset>
         ))}
       </details>
-      <Problem error={error} />
+      {!fault && <Problem error={error} />}
       {!error && (
         <details>
           <summary>Read these rules in full</summary>
@@ -93,38 +100,48 @@ export function HouseRules({ value, onChange }: { value: RulesChoice; onChange(v
   );
 }
 
-function Question({
-  question,
-  value,
-  onChange,
-}: {
+interface QuestionProps {
   question: OptionQuestion;
   value: string;
+  fault?: string;
   onChange(value: string): void;
-}) {
-  const { text, answers, lowest, highest } = question;
-  if (answers.length > 0) {
-    return (
-      <Select
-        label={text}
-        choices={answers.map((each) => [each.value, each.text] as const)}
-        value={value}
-        onChange={onChange}
-      />
-    );
-  }
+}
+
+function Question({ question: { text, answers, lowest, highest }, value, fault, onChange }: QuestionProps) {
+  const id = useId();
+  const validity: Validity = fault ? { "aria-invalid": true, "aria-describedby": id } : {};
   return (
-    <label class="field">
-      {text}
-      <input
-        type="number"
-        inputmode="numeric"
-        required
-        min={lowest}
-        max={highest}
-        value={value}
-        onInput={(event) => onChange(event.currentTarget.value)}
-      />
-    </label>
+    <>
+      {answers.length > 0 ? (
+        <Select
+          {...validity}
+          label={text}
+          choices={answers.map((each) => [each.value, each.text] as const)}
+          value={value}
+          onChange={onChange}
+        />
+      ) : (
+        <label class="field">
+          {text}
+          <input
+            {...validity}
+            type="number"
+            inputmode="numeric"
+            required
+            min={lowest}
+            max={highest}
+            value={value}
+            onInput={(event) => onChange(event.currentTarget.value)}
+            // People press Enter to finish a number, not the whole form.
+            onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+          />
+        </label>
+      )}
+      {fault && (
+        <div id={id}>
+          <Problem error={fault} />
+        </div>
+      )}
+    </>
   );
 }

@@ -1,9 +1,10 @@
 import "./start.css";
-import type { View } from "bid-whist-client";
+import type { Table, View } from "bid-whist-client";
 import { useState } from "preact/hooks";
 import { SEAT_WORDS, type Seat } from "../cards/names";
 import { type Hosting, memory } from "../memory";
 import { randomHex, referee } from "../server";
+import { absenceWords, coverBy, isAbsent } from "../table/absence";
 import { letter, nameOf, playerAt, teamOf, wireSeat } from "../table/words";
 import { Button } from "../ui/Button";
 import { useAction } from "../ui/hooks";
@@ -13,8 +14,17 @@ import { Invitation } from "./Invitation";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
+interface Props {
+  table: Table;
+  view: View;
+  hosting?: Hosting;
+  /** Whether the empty seats wait for the players of the game before. */
+  rematch?: boolean;
+}
+
 /** Who has sat down and, for the host, the invitations and what may be done about each seat. */
-export function Seats({ view, hosting }: { view: View; hosting?: Hosting }) {
+export function Seats(props: Props) {
+  const { view, hosting } = props;
   return (
     <>
       {hosting && !view.hosted && LOOPBACK.test(location.hostname) && (
@@ -25,7 +35,7 @@ export function Seats({ view, hosting }: { view: View; hosting?: Hosting }) {
       )}
       <div class="seats">
         {(["S", "N", "W", "E"] as const).map((seat) => (
-          <SeatCard key={seat} seat={seat} view={view} hosting={hosting} />
+          <SeatCard key={seat} seat={seat} {...props} />
         ))}
         {hosting?.spectatorToken && (
           <section class="seat-card stack" aria-label="Spectators">
@@ -41,7 +51,24 @@ export function Seats({ view, hosting }: { view: View; hosting?: Hosting }) {
   );
 }
 
-function SeatCard({ seat, view, hosting }: { seat: Seat; view: View; hosting?: Hosting }) {
+function Sitter({ seat, view, rematch }: Pick<Props, "view" | "rematch"> & { seat: Seat }) {
+  const player = playerAt(view, seat);
+  const wire = wireSeat(seat);
+  if (!player) {
+    const invited = rematch && !view.replaced.includes(wire);
+    return <p class="muted">{invited ? "Has not accepted yet" : "Waiting for a player"}</p>;
+  }
+  if (isAbsent(view, wire)) return <p class="absent">{absenceWords(view, wire)}</p>;
+  const name = `${player.name ? nameOf(view, seat) : "Somebody"}${wire === view.hostSeat ? ", the host," : ""}`;
+  const state = view.away.includes(wire) ? "is away" : rematch ? "has accepted" : "has sat down";
+  return (
+    <p class="seated">
+      <Icon name="check" /> {wire === view.seat ? "You are here" : player.bot ? "A bot plays" : `${name} ${state}`}
+    </p>
+  );
+}
+
+function SeatCard({ seat, table, view, hosting, rematch }: Props & { seat: Seat }) {
   const { run, busy, error } = useAction();
   const [invite, setInvite] = useState(hosting?.invites[seat]);
   const player = playerAt(view, seat);
@@ -50,6 +77,10 @@ function SeatCard({ seat, view, hosting }: { seat: Seat; view: View; hosting?: H
   const partner = view.seat > 0 && !own && teamOf(view.seat) === teamOf(wireSeat(seat));
   const person = player && !player.bot;
   const away = view.away.includes(wireSeat(seat));
+
+  const playing = view.handNumber > 0 && !view.end;
+  const cover = playing && isAbsent(view, wireSeat(seat)) && coverBy(table, view, hosting);
+  const byTableLink = !player && !playing && !replaced && hosting?.tableInvite;
 
   const replace = (host: Hosting, bot: boolean) =>
     run(async () => {
@@ -69,23 +100,17 @@ function SeatCard({ seat, view, hosting }: { seat: Seat; view: View; hosting?: H
         <h2>
           {SEAT_WORDS[seat]} {partner && <small class="muted">your partner</small>}
         </h2>
-        {player ? (
-          <p class="seated">
-            <Icon name="check" />{" "}
-            {own
-              ? "You are here"
-              : player.bot
-                ? "A bot plays"
-                : `${player.name ? nameOf(view, seat) : "Somebody"} ${away ? "is away" : "has sat down"}`}
-          </p>
-        ) : (
-          <p class="muted">Waiting for a player</p>
-        )}
+        <Sitter seat={seat} view={view} rematch={rematch} />
       </div>
       {!player && invite?.replaced === replaced && <Invitation credential={invite.code} whose={SEAT_WORDS[seat]} />}
+      {cover && (
+        <Button kind="primary" disabled={busy} onClick={() => run(() => cover(wireSeat(seat)))}>
+          Let a bot cover
+        </Button>
+      )}
       {hosting && !own && !view.end && (
         <div class="row seat-deeds">
-          {person && view.handNumber > 0 && (
+          {person && playing && !cover && (
             <Button disabled={busy} onClick={() => setAway(hosting, !away)}>
               {away ? "Mark as back" : "Let a bot cover"}
             </Button>
@@ -95,7 +120,7 @@ function SeatCard({ seat, view, hosting }: { seat: Seat; view: View; hosting?: H
               Give to a bot
             </Button>
           )}
-          {!view.hosted && (
+          {!view.hosted && !byTableLink && (
             <Button disabled={busy} warning={warning} onClick={() => replace(hosting, false)}>
               Invite anew
             </Button>

@@ -6,8 +6,7 @@ import { Button } from "../ui/Button";
 import { useTitle } from "../ui/hooks";
 import { RuleSheet } from "./HouseRules";
 import { USUAL_BOT_MILLIS, USUAL_OPTIONS, useOpening } from "./opening";
-
-const WHEN = new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "numeric", minute: "2-digit" });
+import { Visits } from "./Visits";
 
 export function Start() {
   useTitle("Bid Whist");
@@ -38,16 +37,7 @@ export function Start() {
         {trouble}
       </div>
       <div class="page">
-        {visits.length > 0 && (
-          <section class="panel stack">
-            <h2>Back to your table</h2>
-            {visits.map(({ token, words, time }) => (
-              <a key={token} class="visit" href={`#${token}`}>
-                <span>{words}</span> <span class="muted">{WHEN.format(time)}</span>
-              </a>
-            ))}
-          </section>
-        )}
+        <Visits title="Back to your table" visits={visits.filter(({ result }) => !result)} />
         <div class="doors">
           <a class="panel" href="#new">
             <h2>Open a table</h2>
@@ -66,6 +56,7 @@ export function Start() {
             <p>Bring an evening's score sheets, and see who won.</p>
           </a>
         </div>
+        <Visits title="Finished games" visits={visits.filter(({ result }) => result)} />
         <details class="panel">
           <summary>How to play</summary>
           <RuleSheet rules={{ preset: "", options: USUAL_OPTIONS }} />

@@ -1,10 +1,10 @@
 /** Opening a table and sitting down. */
-import { type Referee, Refused } from "bid-whist-client";
+import { type Referee, Refused, Seat as WireSeat } from "bid-whist-client";
 import { useRef } from "preact/hooks";
 import type { Seat } from "../cards/names";
 import { type Joining, memory } from "../memory";
 import { asCreator, needsKey, randomHex, referee } from "../server";
-import { letter } from "../table/words";
+import { wireSeat } from "../table/words";
 import { useAction } from "../ui/hooks";
 import { KeyPrompt } from "../ui/KeyPrompt";
 import { Problem } from "../ui/Problem";
@@ -16,10 +16,13 @@ export const USUAL_OPTIONS = { claims: "true" };
 export const USUAL_BOT_MILLIS = 900;
 
 /** Takes the seat, or finds it again if this browser has taken it before. Returns its token. */
-export async function sitDown(invite: string, name: string): Promise<string> {
+export async function sitDown(invite: string, seat?: WireSeat): Promise<string> {
+  const name = memory.name.get();
   const stored = memory.joining(invite);
   const joining: Joining = stored.get() ?? {
     name,
+    playerId: name,
+    seat,
     requestId: randomHex(16),
     entropy: [...crypto.getRandomValues(new Uint8Array(32))],
   };
@@ -35,12 +38,13 @@ export async function sitDown(invite: string, name: string): Promise<string> {
 }
 
 async function openTable(terms: Terms, own?: Seat): Promise<void> {
-  const request = { ...terms, pause: true, requestId: randomHex(16) };
-  const { gameId, hostToken, spectatorToken, invites } = await asCreator((rpc, call) => rpc.createGame(request, call));
-  const bySeat = Object.fromEntries(invites.map(({ seat, code }) => [letter(seat), { code, replaced: 0 }]));
-  memory.hosting(gameId).set({ hostToken, spectatorToken, invites: bySeat });
-  const invite = own && bySeat[own];
-  location.hash = invite ? await sitDown(invite.code, memory.name.get()) : hostToken;
+  const hostSeat = own ? wireSeat(own) : WireSeat.UNSPECIFIED;
+  const request = { ...terms, hostSeat, pause: true, rematches: true, requestId: randomHex(16) };
+  const created = await asCreator((rpc, call) => rpc.createGame(request, call));
+  const { gameId, hostToken, spectatorToken, tableInvite } = created;
+  memory.hosting(gameId).set({ hostToken, spectatorToken, tableInvite, invites: {} });
+  const invite = created.invites.find(({ seat }) => seat === hostSeat);
+  location.hash = invite ? await sitDown(invite.code) : hostToken;
 }
 
 /** `open` goes to the new table, as the seat `own` or else as its host. Render `trouble`. */
@@ -56,5 +60,5 @@ export function useOpening() {
   ) : (
     <Problem error={action.error} />
   );
-  return { open, busy: action.busy, trouble };
+  return { open, busy: action.busy, failed: !!action.error, clear: action.clear, trouble };
 }

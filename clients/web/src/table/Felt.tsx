@@ -36,7 +36,7 @@ export function Felt({ frame, live, turn, tray }: Props) {
     const tags = [
       !player && "empty",
       player?.bot && "bot",
-      view.away.includes(wire) && "away",
+      view.away.includes(wire) ? "away" : live.view.offline.includes(wire) && "offline",
       view.winningBid ? view.winningBid.seat === wire && "bidder" : view.dealer === wire && "dealer",
       bank > 0 && !timed && !player?.bot && `+${clockFace(bank)}`,
     ];

@@ -2,7 +2,7 @@ import "./table.css";
 import "./tray.css";
 import "./sheets.css";
 import "./screens.css";
-import { Phase, type Table } from "bid-whist-client";
+import { Phase, type Seat, type Table } from "bid-whist-client";
 import { useState } from "preact/hooks";
 import { useDetour } from "../links";
 import { type Hosting, memory } from "../memory";
@@ -14,8 +14,10 @@ import { useAction, useTitle } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
 import { lazy } from "../ui/lazy";
 import { Problem } from "../ui/Problem";
+import { coverBy } from "./absence";
 import { Books } from "./Books";
 import { Clock } from "./Clock";
+import { useChime } from "./chime";
 import { Felt } from "./Felt";
 import { type Feeding, type Frame, millis, TRICK_STAYS } from "./feed";
 import { useTurnFocus } from "./focus";
@@ -24,6 +26,8 @@ import { saveLog } from "./log";
 import { Menu } from "./Menu";
 import { commentary } from "./news";
 import { Outcome } from "./Outcome";
+import { OwnLink } from "./OwnLink";
+import { GamesWon, Rematch } from "./Rematch";
 import { ScoreSheet } from "./ScoreSheet";
 import { Shuffle, Shuffles } from "./Shuffles";
 import { rulesOf, Terms } from "./Terms";
@@ -33,7 +37,14 @@ import { number, share, teamLabel, teams } from "./words";
 
 const GameReplay = lazy(async () => (await import("../replay/GameReplay")).GameReplay);
 
-const TITLES = { score: "Score", book: "Last book", menu: "Menu", rules: "The rules of this table", seats: "Seats" };
+const TITLES = {
+  score: "Score",
+  book: "Last book",
+  menu: "Menu",
+  rules: "The rules of this table",
+  seats: "Seats",
+  device: "Use another device",
+};
 type Sheet = keyof typeof TITLES;
 
 interface Props {
@@ -57,6 +68,7 @@ export function Game({ table, frame, live, hosting, hurry }: Props) {
   const onTurn = turn.due && !!view.prompt?.turn;
   useTitle(onTurn ? "Your turn" : view.end ? "Game over" : `Hand ${view.handNumber}`);
   useTurnFocus(ended ? `ended ${view.handNumber} ${replayed}` : turn.due && `${turn.of} ${replayed}`);
+  useChime(view.seat > 0 && view.prompt?.turn === view.seat && !view.away.includes(view.seat));
 
   const close = () => setSheet(undefined);
   const act = (deed: () => Promise<unknown>) => {
@@ -69,6 +81,8 @@ export function Game({ table, frame, live, hosting, hurry }: Props) {
   };
   const onSave = () => act(() => saveLog(table, view.gameId));
   const back = () => act(() => table.setAway(false));
+  const cover = coverBy(table, view, hosting);
+  const onCover = cover && ((seat: Seat) => act(() => cover(seat)));
 
   if (replayed) {
     return (
@@ -88,13 +102,26 @@ export function Game({ table, frame, live, hosting, hurry }: Props) {
     score: (
       <>
         <ScoreSheet view={view} onReplay={replay} />
+        <GamesWon view={view} />
         <Shuffles table={table} />
       </>
     ),
     book: <HandSoFar view={view} />,
-    menu: <Menu table={table} view={view} turn={turn} hosting={hosting} act={act} show={setSheet} onSave={onSave} />,
+    menu: (
+      <Menu
+        table={table}
+        view={view}
+        live={live.view}
+        turn={turn}
+        hosting={hosting}
+        act={act}
+        show={setSheet}
+        onSave={onSave}
+      />
+    ),
     rules: <Terms view={view} />,
-    seats: <Seats view={live.view} hosting={hosting} />,
+    seats: <Seats table={table} view={live.view} hosting={hosting} />,
+    device: <OwnLink table={table} view={view} hosting={hosting} />,
   };
   const { roundEnds } = live.view;
   return (
@@ -130,7 +157,12 @@ export function Game({ table, frame, live, hosting, hurry }: Props) {
         </nav>
       </header>
       <main class="game-main" onClickCapture={turn.guard}>
-        <Felt frame={frame} live={live} turn={turn} tray={<Tray frame={frame} turn={turn} onBack={back} />} />
+        <Felt
+          frame={frame}
+          live={live}
+          turn={turn}
+          tray={<Tray frame={frame} turn={turn} onBack={back} onCover={onCover} />}
+        />
         {ended && (
           <Outcome
             frame={frame}
@@ -142,6 +174,12 @@ export function Game({ table, frame, live, hosting, hurry }: Props) {
                 <Clock until={millis(deadline) - live.skew} label="Time until the next deal" />
               )
             }
+            rematch={
+              view.end &&
+              view.gamesWon &&
+              view.handNumber > 0 && <Rematch table={table} view={view} hosting={hosting} />
+            }
+            onCover={onCover}
             onReplay={replay}
             onSave={onSave}
             onBack={back}

@@ -29,3 +29,21 @@ export function Lost({ error, children }: { error: unknown; children?: Component
     </Page>
   );
 }
+
+/** For a table's address, in a browser that has not been at that table. */
+export function Elsewhere() {
+  return (
+    <Page title="This address is not a link to the table">
+      <p>
+        It was copied from an address bar, and works only in the browser that it came from. To play or watch, ask the
+        host for a link. To move your own seat here, open the table's menu there, and choose <em>Use another device</em>
+        .
+      </p>
+      <div class="row">
+        <a class="button primary" href="./#">
+          Go to the start
+        </a>
+      </div>
+    </Page>
+  );
+}

@@ -1,9 +1,9 @@
 import type { Table, View } from "bid-whist-client";
 import { useState } from "preact/hooks";
 import { type Hosting, memory } from "../memory";
-import { randomHex, referee } from "../server";
 import { Button } from "../ui/Button";
-import { Segments } from "../ui/choices";
+import { Segments, Switch } from "../ui/choices";
+import { HostControls } from "./HostControls";
 import type { Turn } from "./turn";
 
 const PACES = [
@@ -16,28 +16,30 @@ const PACES = [
 interface Props {
   table: Table;
   view: View;
+  /** The newest view, which `view` may be behind. */
+  live: View;
   turn: Turn;
   hosting?: Hosting;
   /** Closes the menu and does the deed. */
   act(deed: () => Promise<unknown>): void;
-  show(sheet: "rules" | "seats"): void;
+  show(sheet: "rules" | "seats" | "device"): void;
   onSave(): void;
 }
 
 /** What is needed now and then. */
-export function Menu({ table, view, turn, hosting, act, show, onSave }: Props) {
+export function Menu({ table, view, live, turn, hosting, act, show, onSave }: Props) {
   const [pace, setPace] = useState(memory.pace.get);
+  const [chime, setChime] = useState(memory.chime.get);
   const seated = view.seat > 0 && !view.end;
   const away = view.away.includes(view.seat);
   const concede = view.prompt?.optionalMoves.find(({ kind }) => kind.case === "concede");
-  const host = view.end ? undefined : hosting?.hostToken;
-  const abandon = (token: string, request = { requestId: randomHex(16) }) =>
-    referee.call((rpc, call) => rpc.abandonGame(request, call), token);
+  const host = !view.end && hosting;
   return (
     <>
       <div class="menu">
         <Button onClick={() => show("rules")}>The rules</Button>
         <Button onClick={() => show("seats")}>{host ? "Seats and links" : "Who is playing"}</Button>
+        <Button onClick={() => show("device")}>Use another device</Button>
         <Button onClick={onSave}>Save the log</Button>
         <a class="button" href="./#">
           Back to the start
@@ -56,6 +58,14 @@ export function Menu({ table, view, turn, hosting, act, show, onSave }: Props) {
       {seated && (
         <>
           <h3>Your seat</h3>
+          <Switch
+            label="Sound and vibration on your turn"
+            on={chime}
+            onChange={(on) => {
+              memory.chime.set(on);
+              setChime(on);
+            }}
+          />
           <div class="menu">
             <Button onClick={() => act(() => table.setAway(!away))}>{away ? "I'm back" : "Step away"}</Button>
             {concede && (
@@ -75,7 +85,8 @@ export function Menu({ table, view, turn, hosting, act, show, onSave }: Props) {
           </div>
           {!away && (
             <p class="muted">
-              While you are away, a bot plays for you and the seat stays yours. If everybody is away, the game waits.
+              While you are away, a bot plays for you and the seat stays yours.
+              {!view.clock && " If everybody is away, the game waits."}
             </p>
           )}
         </>
@@ -83,19 +94,7 @@ export function Menu({ table, view, turn, hosting, act, show, onSave }: Props) {
       {host && (
         <>
           <h3>As the host</h3>
-          <div class="menu">
-            {!view.lastHand && (
-              <Button
-                warning="This hand is played out, and then the higher total wins."
-                onClick={() => act(() => referee.table(host).callLastHand())}
-              >
-                Call the last hand
-              </Button>
-            )}
-            <Button warning="The game ends now, with no winner." onClick={() => act(() => abandon(host))}>
-              Call the game off
-            </Button>
-          </div>
+          <HostControls view={live} hosting={host} act={act} />
         </>
       )}
     </>

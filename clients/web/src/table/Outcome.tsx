@@ -1,12 +1,28 @@
-import type { HandResult, View } from "bid-whist-client";
+import type { HandResult, Seat, View } from "bid-whist-client";
 import type { ComponentChildren } from "preact";
 import { Button } from "../ui/Button";
+import { classes } from "../ui/classes";
 import { Problem } from "../ui/Problem";
+import { absenceWords, isAbsent } from "./absence";
 import { booksNeeded, ContractWords } from "./Books";
 import type { Frame } from "./feed";
 import { CardLine } from "./HandSoFar";
+import { GamesWon } from "./Rematch";
 import type { Turn } from "./turn";
-import { count, does, nameOf, number, share, teamLabel, teamNames, teamOf, teams, whyEnded } from "./words";
+import {
+  count,
+  does,
+  isLevel,
+  listed,
+  nameOf,
+  number,
+  share,
+  teamLabel,
+  teamNames,
+  teamOf,
+  teams,
+  whyEnded,
+} from "./words";
 
 interface Props {
   frame: Frame;
@@ -15,9 +31,12 @@ interface Props {
   shuffle: ComponentChildren;
   /** The time that is left of the pause. */
   clock: ComponentChildren;
+  /** The offer of another game. */
+  rematch: ComponentChildren;
   onReplay(hand: number): void;
   onSave(): void;
   onBack(): void;
+  onCover?(seat: Seat): void;
 }
 
 function headline(view: View, result: HandResult | undefined): string {
@@ -27,12 +46,24 @@ function headline(view: View, result: HandResult | undefined): string {
   return `${teamNames(view, teamOf(result.contract.bidder))} ${result.made ? "made it" : "are set"}`;
 }
 
+/** Whether this was to be the last hand, and yet the game goes on. */
+function isPlayedOff(view: View): boolean {
+  const most = Number(view.rules?.options.max_hands);
+  const last = view.lastHand || (most > 0 && view.results.filter(({ contract }) => contract).length >= most);
+  return last && isLevel(view);
+}
+
 /** The end of a hand, or of the game. */
-export function Outcome({ frame: { view, events }, turn, shuffle, clock, onReplay, onSave, onBack }: Props) {
+export function Outcome({ frame, turn, shuffle, clock, rematch, onReplay, onSave, onBack, onCover }: Props) {
+  const { view, events } = frame;
   const result = view.results.find(({ hand }) => hand === view.handNumber);
   const ready = events.flatMap(({ kind }) => (kind.case === "playerReady" ? [kind.value.seat] : []));
   const awaited = view.players.filter(({ seat, bot }) => !bot && ![...ready, ...view.away, view.seat].includes(seat));
-  const why = view.end && whyEnded(view, view.end);
+  const absent = view.end ? [] : awaited.filter(({ seat }) => isAbsent(view, seat));
+  const why = view.end
+    ? whyEnded(view, view.end)
+    : isPlayedOff(view) && "That was to be the last hand, but the totals are level. Another hand breaks the tie.";
+  const closed = view.end && !result && view.handNumber > 0 && view.handNumber <= view.givenDeals;
   return (
     <section class="outcome panel" aria-label={view.end ? "The end of the game" : "The end of the hand"}>
       <div>
@@ -51,6 +82,7 @@ export function Outcome({ frame: { view, events }, turn, shuffle, clock, onRepla
             </p>
           ))}
         </div>
+        {view.end && <GamesWon view={view} />}
       </div>
       <div>
         <dl class="lines">
@@ -63,14 +95,22 @@ export function Outcome({ frame: { view, events }, turn, shuffle, clock, onRepla
           )}
         </dl>
         {shuffle}
+        {closed && <p class="shuffle muted">It was cut short, so only the host's log shows it.</p>}
       </div>
       <div class="next">
         <Problem error={turn.error} />
+        {absent.map(({ seat }) => (
+          <div key={seat} class="row absence">
+            <span class="absent">{absenceWords(view, seat)}</span>
+            {onCover && <Button onClick={() => onCover(seat)}>Let a bot cover</Button>}
+          </div>
+        ))}
+        {rematch}
         <div class="deeds">
           {result && <Button onClick={() => onReplay(result.hand)}>Replay</Button>}
           {view.end && <Button onClick={onSave}>Save the log</Button>}
           {view.end && (
-            <a class="button primary" href="./#">
+            <a class={classes("button", !rematch && "primary")} href="./#">
               New game
             </a>
           )}
@@ -87,7 +127,7 @@ export function Outcome({ frame: { view, events }, turn, shuffle, clock, onRepla
         </div>
         {!view.end && view.pause && !turn.due && awaited.length > 0 && (
           <p class="muted">
-            Waiting for {new Intl.ListFormat("en").format(awaited.map(({ seat }) => nameOf(view, seat)))}… {clock}
+            Waiting for {listed(awaited.map(({ seat }) => nameOf(view, seat)))}… {clock}
           </p>
         )}
       </div>

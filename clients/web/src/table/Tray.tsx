@@ -1,9 +1,10 @@
-import { Phase, type View } from "bid-whist-client";
+import { Phase, type Seat, type View } from "bid-whist-client";
 import { cardWords } from "../cards/names";
 import { Button } from "../ui/Button";
 import { classes } from "../ui/classes";
 import { Icon } from "../ui/Icon";
 import { Problem } from "../ui/Problem";
+import { absenceWords, isAbsent } from "./absence";
 import { Chooser } from "./Chooser";
 import { type Frame, seqOf } from "./feed";
 import { notice } from "./news";
@@ -14,11 +15,12 @@ import { count, does, letter, moveWords, nameOf, playerAt } from "./words";
 const NOTICE_STAYS = 6;
 
 function status({ view, taken }: Frame, due: boolean): string {
-  const { phase, turn, discard } = view.prompt ?? {};
-  const present = view.players.some(({ seat, bot }) => !bot && !view.away.includes(seat));
-  if (view.away.includes(view.seat)) return present ? "A bot plays for you" : "The game waits for you";
-  if (view.away.length > 0 && !present) return "Everybody is away";
-  if (taken) return `${does(view, taken.winner, "take")} the book`;
+  const { phase, turn, discard, deadline } = view.prompt ?? {};
+  const goesOn = !!view.clock || view.players.some(({ seat, bot }) => !bot && !view.away.includes(seat));
+  if (view.away.includes(view.seat)) return goesOn ? "A bot plays for you" : "The game waits for you";
+  if (view.away.length > 0 && !goesOn) return "Everybody is away";
+  // A running clock must not wait for the trick to be swept up.
+  if (taken && !(due && deadline)) return `${does(view, taken.winner, "take")} the book`;
   if (!turn) return "";
   const seat = letter(turn);
   if (seat && !playerAt(view, seat)) return `Waiting for somebody to sit ${nameOf(view, seat)}`;
@@ -34,8 +36,15 @@ function status({ view, taken }: Frame, due: boolean): string {
   return (phase && said[phase]?.[due ? 0 : 1]) || "";
 }
 
+interface Props {
+  frame: Frame;
+  turn: Turn;
+  onBack(): void;
+  onCover?(seat: Seat): void;
+}
+
 /** Says whose turn it is, and holds every control of the viewer's own. */
-export function Tray({ frame, turn, onBack }: { frame: Frame; turn: Turn; onBack(): void }) {
+export function Tray({ frame, turn, onBack, onCover }: Props) {
   const { view, events } = frame;
   const phase = view.prompt?.phase;
   const away = view.away.includes(view.seat);
@@ -45,6 +54,7 @@ export function Tray({ frame, turn, onBack }: { frame: Frame; turn: Turn; onBack
     .filter(({ seq }) => seq > seqOf(view) - NOTICE_STAYS)
     .flatMap((event) => notice(view, event) ?? []);
   const { hint } = turn;
+  const absent = !away && view.prompt?.turn && isAbsent(view, view.prompt.turn) && view.prompt.turn;
   return (
     <div class={classes("tray", due && "due", choosing && "choosing")}>
       <div class="remarks">
@@ -58,14 +68,19 @@ export function Tray({ frame, turn, onBack }: { frame: Frame; turn: Turn; onBack
       </div>
       <div class="controls">
         <div class="status">
-          <p aria-live="polite">{status(frame, due)}</p>
+          <p aria-live="polite">{absent ? absenceWords(view, absent) : status(frame, due)}</p>
+          {!!absent && onCover && (
+            <Button kind="primary" onClick={() => onCover(absent)}>
+              Let a bot cover
+            </Button>
+          )}
           {away && (
             <Button kind="primary" onClick={onBack}>
               I'm back
             </Button>
           )}
           {due && !choosing && <CardDeeds key={turn.of} view={view} turn={turn} />}
-          {due && (
+          {due && !view.noHints && (
             <Button kind="quiet" onClick={turn.askHint}>
               <Icon name="hint" /> Hint
             </Button>

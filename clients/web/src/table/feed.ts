@@ -40,8 +40,21 @@ const RESULT_STAYS = 5000;
 /** Further behind than this, as after a phone's sleep, the table jumps to the present. */
 const MOST_BEHIND = 10;
 const HIDDEN_POLL_MILLIS = 2000;
+/** The most of a timed pause that the hand's last trick may take up. */
+const SHARE_OF_A_PAUSE = 0.1;
 
 export const seqOf = (view: View) => view.prompt?.seq ?? 0;
+
+/** Whether the viewer's own clock is running, for a move or for the next deal. */
+function isOnTheClock({ prompt, away, seat }: View): boolean {
+  return !!prompt?.deadline && (prompt.legalMoves.length > 0 || !!prompt.discard) && !away.includes(seat);
+}
+
+/** The viewer can lead while a finished trick lies on the table, but cannot call for the next deal. */
+function mostForATrick(view: View): number {
+  if (!isOnTheClock(view) || view.prompt?.turn) return Number.POSITIVE_INFINITY;
+  return (millis(view.prompt?.deadline) - millis(view.serverTime)) * SHARE_OF_A_PAUSE;
+}
 
 export class Feed {
   private state: Feeding = {};
@@ -90,16 +103,36 @@ export class Feed {
         if (prompt && document.hidden) break;
       }
       if (signal.aborted) continue;
-      await new Promise((done) => {
-        setTimeout(done, HIDDEN_POLL_MILLIS);
-        signal.addEventListener("abort", done);
-      });
+      do await this.doze(signal);
+      while (!signal.aborted && (await this.isCovered()));
     }
+  }
+
+  private doze(signal: AbortSignal): Promise<unknown> {
+    return new Promise((done) => {
+      setTimeout(done, HIDDEN_POLL_MILLIS);
+      signal.addEventListener("abort", done);
+    });
+  }
+
+  /** A stream would take the seat back from the bot, which a tab that nobody looks at must not do. */
+  private async isCovered(): Promise<boolean> {
+    const { seat, end } = this.state.live?.view ?? {};
+    if (!seat || end) return false;
+    const view = await this.table.view();
+    return !view.end && view.away.includes(seat) && view.offline.includes(seat);
+  }
+
+  /** Whether the screen is behind while the viewer's clock runs. Then nothing may wait. */
+  private get isLate(): boolean {
+    const { live, frame } = this.state;
+    return !!live && !!frame && isOnTheClock(live.view) && seqOf(frame.view) < seqOf(live.view);
   }
 
   private take(view: View): void {
     this.views.set(seqOf(view), view);
     this.change({ live: { view, skew: millis(view.serverTime) - Date.now() } });
+    if (this.isLate) this.wake();
     if (this.showing) return;
     this.showing = true;
     this.show().catch((error) => this.change({ error }));
@@ -111,7 +144,7 @@ export class Feed {
       const shown = this.state.frame ? seqOf(this.state.frame.view) : 0;
       const moves = this.events.slice(shown, newest).filter(({ kind }) => MOVES.has(kind.case));
       const pace = shown === 0 || document.hidden || moves.length > MOST_BEHIND ? 0 : memory.pace.get();
-      const stop = pace && moves[1] ? moves[1].seq - 1 : newest;
+      const stop = pace && !this.isLate && moves[1] ? moves[1].seq - 1 : newest;
       const view = this.views.get(stop) ?? (await this.table.view(stop));
       for (const seq of this.views.keys()) if (seq <= stop) this.views.delete(seq);
 
@@ -124,9 +157,9 @@ export class Feed {
       );
       const fresh = shown ? events.filter(({ seq }) => seq > shown) : [];
       const has = (wanted: Kind) => fresh.some(({ kind }) => kind.case === wanted);
-      if (pace && has("trickWon")) {
+      if (pace && has("trickWon") && view.trick.length === 0) {
         this.change({ frame: { view, events, fresh, taken: view.tricks.at(-1) } });
-        await this.rest(pace * TRICK_STAYS);
+        await this.rest(Math.min(pace * TRICK_STAYS, mostForATrick(view)));
       }
       this.change({ frame: { view, events, fresh } });
       const dealsAtOnce = view.prompt?.phase === Phase.BETWEEN_HANDS && !view.pause;
@@ -139,7 +172,7 @@ export class Feed {
   }
 
   private async rest(time: number): Promise<void> {
-    if (!time) return;
+    if (time <= 0 || this.isLate) return;
     await new Promise<void>((done) => {
       this.wake = done;
       setTimeout(done, time);

@@ -1,7 +1,15 @@
 /** Events in words. */
-import type { Event, View } from "bid-whist-client";
+import type { Event, PlayerAway, View } from "bid-whist-client";
 import { cardWords } from "../cards/names";
 import { bidWords, declarationWords, does, nameOf } from "./words";
+
+function awayWords(view: View, { seat, byHost, bySeat, byClock }: PlayerAway): string | undefined {
+  const whom = seat === view.seat ? "you" : nameOf(view, seat);
+  if (bySeat) return `${does(view, bySeat, "asked", "asked")} a bot to cover for ${whom}.`;
+  if (byHost) return `The host asked a bot to cover for ${whom}.`;
+  if (byClock) return `${does(view, seat, "kept", "kept")} the table waiting, so a bot covers.`;
+  return seat === view.seat ? undefined : `${whom} has stepped away.`;
+}
 
 /** What the cards on the table do not show, and so is written out for everybody. */
 export function notice(view: View, { kind }: Event): string | undefined {
@@ -15,7 +23,7 @@ export function notice(view: View, { kind }: Event): string | undefined {
     case "seatReplaced":
       return "The host has given a seat to somebody else.";
     case "playerAway":
-      return kind.value.seat === view.seat ? undefined : `${nameOf(view, kind.value.seat)} has stepped away.`;
+      return awayWords(view, kind.value);
     case "playerBack":
       return `${does(view, kind.value.seat, "are", "is")} back.`;
     case "lastHandCalled":

@@ -71,6 +71,14 @@ export function share(tally: Tally | undefined, team: Team): number {
   return (team === Team.NS ? tally?.ns : tally?.ew) ?? 0;
 }
 
+export function isLevel({ score }: View): boolean {
+  return score?.ns === score?.ew;
+}
+
+export function listed(names: string[]): string {
+  return new Intl.ListFormat("en").format(names);
+}
+
 export function number(value: number, plus = ""): string {
   return value < 0 ? `−${-value}` : `${value ? plus : ""}${value}`;
 }
@@ -133,7 +141,9 @@ export function moveWords({ kind }: Move): string {
   }
 }
 
-export function whyEnded(view: View, { reason, seat }: GameEnded): string | undefined {
+export function whyEnded(view: View, { reason, seat, winner, byHost }: GameEnded): string | undefined {
+  if (byHost)
+    return `The host gave the game against ${teamNames(view, otherTeam(winner)).replace(/^You and/, "you and")}.`;
   const why: Partial<Record<Ending, string>> = {
     [Ending.MAX_SETS]: "A team was set too often.",
     [Ending.MAX_HANDS]: "That was the last hand.",

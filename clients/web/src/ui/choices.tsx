@@ -12,6 +12,12 @@ interface Props<T> {
   onChange(value: NoInfer<T>): void;
 }
 
+/** Marks a field as wrong, and names the element that says why. */
+export interface Validity {
+  "aria-invalid"?: boolean;
+  "aria-describedby"?: string;
+}
+
 /** One choice of a few, all in sight. */
 export function Segments<T extends string | number>({ label, choices, value, onChange }: Props<T>) {
   const name = useId();
@@ -33,12 +39,30 @@ export function Segments<T extends string | number>({ label, choices, value, onC
   );
 }
 
+export function Switch({ label, on, onChange }: { label: string; on: boolean; onChange(on: boolean): void }) {
+  return (
+    <label class="switch">
+      <input type="checkbox" checked={on} onChange={({ currentTarget }) => onChange(currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}
+
 /** One choice of many, under a label. */
-export function Select<T extends string | number>({ label, choices, value, onChange }: Props<T>) {
+export function Select<T extends string | number>({
+  label,
+  choices,
+  value,
+  onChange,
+  ...validity
+}: Props<T> & Validity) {
   return (
     <label class="field">
       {label}
-      <select onChange={({ currentTarget }) => onChange(choices[currentTarget.selectedIndex]?.[0] ?? value)}>
+      <select
+        {...validity}
+        onChange={({ currentTarget }) => onChange(choices[currentTarget.selectedIndex]?.[0] ?? value)}
+      >
         {choices.map(([choice, words]) => (
           <option key={choice} selected={choice === value}>
             {words}

@@ -16,6 +16,24 @@ export function useAnswer<T>(ask: () => Promise<T>, inputs: readonly unknown[]):
   return answer;
 }
 
+const POLL_MILLIS = 1500;
+
+/** The answer to `ask`, which is asked again and again while the page is in sight, until it fails. */
+export function usePolled<T>(ask: () => Promise<T>): { value?: T; error?: unknown } {
+  const [round, setRound] = useState(0);
+  const answer = useAnswer(ask, [round]);
+  useEffect(() => {
+    if (answer.value === undefined || answer.error) return;
+    const timer = setInterval(() => {
+      if (document.hidden) return;
+      clearInterval(timer);
+      setRound(round + 1);
+    }, POLL_MILLIS);
+    return () => clearInterval(timer);
+  }, [answer]);
+  return answer;
+}
+
 export interface Action {
   /** Does nothing while the last deed is under way, so a double tap counts once. */
   run(deed: () => Promise<unknown>): Promise<void>;
