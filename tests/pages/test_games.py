@@ -15,16 +15,12 @@ from tests.pages.visitors import (
     follow_hint,
     hand_of,
     play_until,
+    saved_log,
+    sit_down,
     take_turn,
 )
 
 pytestmark = pytest.mark.slow
-
-
-def saved_log(page):
-    with page.expect_download() as download:
-        button(page, "Save the log").click()
-    return download.value.path()
 
 
 @pytest.mark.parametrize(
@@ -42,11 +38,10 @@ def test_four_browsers_play_through_a_reload_and_a_restart(server, visit, preset
         host.get_by_label("Points to win").fill(str(rules.target))
     host.get_by_label("Your name").fill("Ada")
     button(host, "Open the table").click()
-    pages = [host]
+    pages, link = [host], host.get_by_label("Link for the table").input_value()
     for seat, screen in {"West": PHONE, "North": SIDEWAYS, "East": PHONE}.items():
-        guest = visit(host.get_by_label(f"Link for {seat}").input_value(), screen)
-        guest.get_by_label("Your name").fill(f"Guest {seat}")
-        button(guest, "Sit down").click()
+        guest = visit(link, screen)
+        sit_down(guest, f"Guest {seat}", seat)
         expect(host.get_by_text(f"Guest {seat}").first).to_be_visible()
         pages.append(guest)
 

@@ -2,12 +2,14 @@
 
 import functools
 import http.server
+import re
 import threading
 
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.pages.visitors import button
+from referee.protocol import Setup
+from tests.pages.visitors import PHONE, button, faults, sit_down
 from tests.servers import WEB, Server
 
 pytestmark = pytest.mark.slow
@@ -82,7 +84,33 @@ def test_the_pages_work_under_a_prefix(server, visit):
 
     page.route("**/*", proxy)
     page.goto(f"{prefixed}?from=chat#new")
+    page.get_by_label("Your name").fill("Ada")
     button(page, "Open the table").click()
-    assert page.get_by_label("Link for North").input_value().startswith(f"{prefixed}#invite_")
+    assert page.get_by_label("Link for the table").input_value().startswith(f"{prefixed}#invite_")
     page.get_by_role("link", name="Settle a hand").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Settle a hand")
+
+
+def test_a_link_that_lost_its_hash_sign_and_an_outage_both_still_lead_to_the_seat(server, client, visit):
+    invite = client.create_game(Setup(bots="NEW")).invites["S"]
+    page = visit(f"{server.url}%23{invite}", PHONE)
+    expect(page.get_by_role("heading")).to_have_text("This link was damaged on its way")
+    assert faults(page) == []
+
+    # More failures than a client allows a server that has never answered.
+    failures = {"GetInvitation": 7, "JoinGame": 2}
+
+    def flaky(route):
+        rpc = route.request.url.rpartition("/")[2]
+        failures[rpc] -= 1
+        route.abort() if failures[rpc] >= 0 else route.continue_()
+
+    page.route(re.compile("/(GetInvitation|JoinGame)$"), flaky)
+    page.get_by_role("link", name="Open the repaired link").click()
+    expect(page.get_by_text("Reconnecting")).to_be_visible()
+    sit_down(page, "Ada")
+    expect(page.locator(".place.bottom .card")).to_have_count(12)
+
+    other = visit(f"{server.url}#{invite}")
+    expect(other.get_by_role("heading", level=1)).to_have_text("This table is full")
+    expect(other.get_by_label("Your name")).to_be_hidden()

@@ -1,14 +1,13 @@
 """Opening a table, the invitations, and what the host can do."""
 
 import base64
-import re
 
 import pytest
 from playwright.sync_api import expect
 
 from referee import Rules
 from referee.protocol import Setup
-from tests.pages.visitors import PHONE, button, faults, script
+from tests.pages.visitors import PHONE, button, confirm, faults, own_link, script, sit_down
 from tests.servers import WEB, Server
 
 pytestmark = pytest.mark.slow
@@ -26,8 +25,8 @@ def seat(page, name):
 
 
 def token_of(page):
-    page.wait_for_url(re.compile("#(seat|host)_"))
-    return page.url.partition("#")[2]
+    link = page.get_by_label("Link for your other device").input_value()
+    return link.partition("#")[2].partition("+")[0]
 
 
 def test_the_form_opens_the_table_that_it_shows(server, client, visit):
@@ -42,15 +41,26 @@ def test_the_form_opens_the_table_that_it_shows(server, client, visit):
     page.get_by_label("Classic").check()
     page.get_by_text("House rules").click()
     page.get_by_label("Is there a kitty?").select_option(index=1)
-    expect(page.get_by_role("alert")).to_contain_text("needs jokers = 0")
+    fault = "“Is there a kitty?” set to “No” needs “Jokers” set to “None”, so that the deck deals out evenly."
+    expect(page.get_by_label("Is there a kitty?")).to_have_accessible_description(fault)
+    page.get_by_label("Your name").fill("Ada")
+    button(page, "Open the table").click()
+    expect(page.get_by_role("alert")).to_have_text([fault, "One of the rules above needs changing first."])
+    expect(page.get_by_label("Is there a kitty?")).to_be_focused()
     page.get_by_role("combobox", name="Jokers", exact=True).select_option("None")
-    page.get_by_label("Points to win").fill("9")
+    points = page.get_by_label("Points to win")
+    points.fill("1001")
+    expect(points).to_have_accessible_description("Enter a whole number from 0 to 1000.")
+    points.fill("9")
+    points.press("Enter")
     page.get_by_text("Read these rules in full").click()
     expect(page.get_by_text("a team reaches 9")).to_be_visible()
     page.get_by_label("Clock for each turn").select_option("30 seconds")
     page.get_by_label("Reserve for each player").select_option("2 minutes")
     page.get_by_label("When time runs out").select_option("The team loses the game")
     page.get_by_label("Last hand after").select_option("25 minutes")
+    expect(page.get_by_text("A timed round always has a clock")).to_be_visible()
+    expect(page.get_by_label("Players may ask for hints")).not_to_be_checked()
     assert faults(page) == []
     button(page, "Open the table").click()
 
@@ -62,21 +72,34 @@ def test_the_form_opens_the_table_that_it_shows(server, client, visit):
     )
     assert (view.clock.millis, view.clock.bank_millis, view.clock.on_timeout) == (30_000, 120_000, "forfeit")
     assert view.time_limit_millis == 1_500_000
+    assert (view.no_hints, view.host_seat, view.players["E"].player_id) == (True, "E", "Ada")
     expect(page.get_by_role("heading", level=1)).to_have_text("Waiting for 2 more players")
     assert faults(page) == []
+    confirm(page, "North and South forfeit")
+    expect(page.locator(".outcome")).to_contain_text("The host gave the game against North and South.")
+
+    page.goto(f"{server.url}#new")
+    expect(page.get_by_label("Players may ask for hints")).not_to_be_checked()
+    button(page, "Open the table").click()
+    again = client.get_game(token_of(page))
+    assert (again.seat, again.rules, again.clock, again.no_hints) == ("E", view.rules, view.clock, True)
+    confirm(page, "Call the table off")
+    expect(page.locator(".outcome")).to_contain_text("The host called the game off.")
 
 
 def test_the_host_invites_anew_and_gives_seats_to_bots(server, visit):
     host = visit(f"{server.url}#new", device_scale_factor=2)
+    host.get_by_label("Your name").fill("Ada")
+    host.get_by_role("group", name="North").get_by_label("Bot").check()
     button(host, "Open the table").click()
+    shared = host.get_by_label("Link for the table").input_value()
+    host.evaluate(script("jsqr/dist/jsQR.js"))
+    picture = host.get_by_label("QR code for the table").screenshot()
+    assert host.evaluate(SCAN, base64.b64encode(picture).decode()) == shared
+
+    button(seat(host, "North"), "Invite anew").click()
     link = host.get_by_label("Link for North")
     first = link.input_value()
-    host.evaluate(script("jsqr/dist/jsQR.js"))
-    assert (
-        host.evaluate(SCAN, base64.b64encode(host.get_by_label("QR code for North").screenshot()).decode())
-        == first
-    )
-
     button(seat(host, "North"), "Invite anew").click()
     expect(link).not_to_have_value(first)
     second = link.input_value()
@@ -84,12 +107,10 @@ def test_the_host_invites_anew_and_gives_seats_to_bots(server, visit):
     expect(link).to_have_value(second)
 
     guest = visit(first, PHONE)
-    assert faults(guest) == []
-    button(guest, "Sit down").click()
     expect(guest.get_by_role("alert")).to_contain_text("not known here")
+    assert faults(guest) == []
     guest.goto(f"{second}.")
-    guest.get_by_label("Your name").fill("Bo")
-    button(guest, "Sit down").click()
+    sit_down(guest, "Bo")
     expect(seat(host, "North")).to_contain_text("Bo has sat down")
     token = token_of(guest)
     guest.goto(second)
@@ -117,7 +138,16 @@ def test_the_start_page_leads_back_to_a_table(server, client, visit):
     button(page, "Menu").click()
     page.get_by_role("link", name="Back to the start").click()
     page.get_by_role("link", name="South, with bots").click()
-    assert token_of(page) == token
+    assert own_link(page) == f"{server.url}#{token}"
+
+    address = page.url
+    assert address == f"{server.url}#table/{created.game_id}/S"
+    bookmarked = page.context.new_page()
+    bookmarked.goto(address)
+    expect(bookmarked.locator(".place.bottom .card")).to_have_count(12)
+    expect(visit(address).get_by_role("heading", level=1)).to_have_text(
+        "This address is not a link to the table"
+    )
 
 
 def test_a_closed_server_asks_for_its_key(tmp_path, visit):

@@ -6,8 +6,21 @@ import pytest
 from playwright.sync_api import expect
 
 from referee import Rules
+from referee.audit import audit_file
+from referee.engine.seats import Tally
 from referee.protocol import Player, Setup, TurnClock
-from tests.pages.visitors import LAPTOP, LEGAL, PHONE, SIDEWAYS, SPADES_FOR_SOUTH, button, faults, hand_of
+from tests.pages.visitors import (
+    LAPTOP,
+    LEGAL,
+    PHONE,
+    SIDEWAYS,
+    SPADES_FOR_SOUTH,
+    button,
+    confirm,
+    faults,
+    hand_of,
+    saved_log,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -19,8 +32,8 @@ WITH_CLAIMS = Rules(claims=True)
 
 
 class Game:
-    def __init__(self, server, client, names=None, pause=True, rules=WITH_CLAIMS, **terms):
-        setup = Setup(rules, dealer="S", deals=[SPADES_FOR_SOUTH], pause=pause, **terms)
+    def __init__(self, server, client, names=None, pause=True, rules=WITH_CLAIMS, deals=1, **terms):
+        setup = Setup(rules, dealer="S", deals=[SPADES_FOR_SOUTH] * deals, pause=pause, **terms)
         self.client, self.created = client, client.create_game(setup)
         self.tokens = {
             seat: client.join_game(invite, Player(name=(names or {}).get(seat, ""))).token
@@ -136,13 +149,14 @@ def test_back_leads_from_the_replay_to_the_table(server, client, visit):
     game = Game(server, client)
     game.move(*AUCTION, *KEEPING_LOSERS, "S concede")
     page = visit(game.url, PHONE)
+    address = f"{server.url}#table/{game.created.game_id}/S"
     for leave in (page.go_back, button(page, "Back to the table").click):
         button(page, "Replay").click()
         expect(page.locator(".verdict-word")).to_have_text("Clean")
         leave()
         expect(button(page, "Next hand")).to_be_visible()
-    page.wait_for_function("() => history.state === null")
-    assert page.url == game.url
+    page.wait_for_function("() => !history.state.detour")
+    assert page.url == address
 
 
 def test_moves_that_come_at_once_are_shown_one_by_one(server, client, visit):
@@ -223,8 +237,7 @@ def test_a_claim_is_offered_only_when_it_is_sure(server, client, visit):
     expect(status(page)).to_have_text("Your lead")
     expect(button(page, "Claim the rest")).to_be_hidden()
     button(page, "Menu").click()
-    button(page, "Concede the hand").click()
-    button(page.get_by_role("dialog", name="Are you sure?"), "Concede the hand").click()
+    confirm(page, "Concede the hand")
     expect(page.locator(".outcome h2")).to_have_text("You and North are set")
     button(page, "Next hand").click()
     expect(page.get_by_text("Waiting for North, East, and West")).to_be_visible()
@@ -263,8 +276,64 @@ def test_clocks_and_the_last_hand(server, client, visit):
     expect(host.locator("[data-seat=N] .tags")).to_have_text("+10:00")
 
     button(host, "Menu").click()
-    button(host, "Call the last hand").click()
-    button(host.get_by_role("dialog", name="Are you sure?"), "Call the last hand").click()
+    confirm(host, "Call the last hand")
     expect(host.locator(".contract")).to_contain_text("Last hand")
     game.move(*AUCTION, *KEEPING_LOSERS, "S concede")
     expect(host.locator(".outcome")).to_contain_text("East and West winThat was the last hand.")
+
+
+def test_the_page_skips_ahead_when_the_players_clock_runs(server, client, visit):
+    game = Game(server, client, clock=TurnClock(600_000), hints=False)
+    page = visit(server.url, instant=False)
+    page.evaluate("localStorage['bid-whist / pace'] = 1000")  # a move stays on show for minutes
+    page.goto(game.url)
+    expect(status(page)).to_have_text("West is bidding…")
+    game.move(AUCTION[0])
+    expect(status(page)).to_have_text("North is bidding…")
+    game.move(*AUCTION[1:3])
+    expect(status(page)).to_have_text("Your bid")
+    expect(button(page, "Hint")).to_be_hidden()
+
+    game.move(AUCTION[3], *KEEPING_LOSERS)
+    expect(status(page)).to_have_text("Your lead")
+    game.move(*ROUND_OF_TRUMPS)
+    expect(page.locator(".trick li")).to_have_count(4)
+    expect(status(page)).to_have_text("Your lead")
+
+
+def test_a_turn_chimes_unless_the_menu_turns_that_off(server, client, visit):
+    game = Game(server, client)
+    page = visit(game.url)
+    page.evaluate("""() => {
+        window.heard = [];
+        navigator.vibrate = () => heard.push("vibration");
+        OscillatorNode.prototype.stop = () => heard.push("note");
+    }""")
+    status(page).click()
+    game.move(*AUCTION[:3])
+    page.wait_for_function("() => heard.length")
+    game.move(AUCTION[3], *KEEPING_LOSERS, ROUND_OF_TRUMPS[0])
+    expect(status(page)).to_have_text("West to play…")
+    button(page, "Menu").click()
+    page.get_by_label("Sound and vibration").uncheck()
+    game.move(*ROUND_OF_TRUMPS[1:])
+    expect(page).to_have_title("Your turn · Bid Whist")  # set in the same pass as the chime
+    assert page.evaluate("heard") == ["vibration", "note", "note"]
+
+
+def test_a_tied_last_hand_and_a_given_deal_that_is_cut_short(server, client, visit):
+    game = Game(server, client, deals=2, score=Tally(4, 0))
+    game.move(*AUCTION, *KEEPING_LOSERS, "S concede")
+    page = visit(f"{game.url}+{game.created.host_token}")
+    button(page, "Menu").click()
+    button(page, "Call the last hand").click()
+    asking = page.get_by_role("dialog", name="Are you sure?")
+    expect(asking).to_contain_text("play goes on until a hand breaks the tie")
+    button(asking, "Call the last hand").click()
+    expect(page.locator(".outcome")).to_contain_text("the totals are level. Another hand breaks the tie.")
+
+    game.move("N ready", "E ready", "S ready", "W ready", "N resign")
+    expect(page.locator(".outcome")).to_contain_text("only the host's log shows it")
+    assert len(audit_file(saved_log(page), public_key=server.keys.public_keys).hands) == 1
+    button(page, "Replay hand 1").click()
+    expect(page.locator(".card-table .card:not(.back)").nth(47)).to_be_visible()

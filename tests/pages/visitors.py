@@ -25,7 +25,7 @@ SPADES_FOR_SOUTH = Deal(
 )
 
 _DUE = """legal => {
-    const due = {over: ".outcome a.primary", ready: ".outcome button.primary", choice: ".tray.choosing",
+    const due = {over: ".outcome a.button", ready: ".outcome button.primary", choice: ".tray.choosing",
                  discard: ".tray.due .status > .primary:disabled", card: legal};
     return Object.keys(due).find(name => document.querySelector(due[name]));
 }"""
@@ -42,6 +42,33 @@ _GONE = """async () => {
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
+
+
+def confirm(page, name):
+    button(page, name).click()
+    button(page.get_by_role("dialog", name="Are you sure?"), name).click()
+
+
+def sit_down(page, name, seat=None):
+    page.get_by_label("Your name").fill(name)
+    if seat:
+        page.get_by_role("radio", name=seat).check()
+    button(page, "Sit down").click()
+
+
+def own_link(page):
+    """From the menu of a game that has been dealt."""
+    button(page, "Menu").click()
+    button(page, "Use another device").click()
+    link = page.get_by_label("Link for your other device").input_value()
+    button(page, "Close").click()
+    return link
+
+
+def saved_log(page):
+    with page.expect_download() as download:
+        button(page, "Save the log").click()
+    return download.value.path()
 
 
 def due(page):

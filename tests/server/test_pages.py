@@ -80,6 +80,18 @@ def test_no_path_leads_out_of_the_pages(server, path):
 
 
 @pytest.mark.parametrize(
+    ("path", "up"), [("{}", ""), ("%23{}", ""), ("%2523{}.", ""), ("%23{}/", "../"), ("{}%22%3E%3Cb%3E", "")]
+)
+def test_a_link_that_lost_its_hash_sign_is_explained_and_not_logged(server, path, up):
+    token = json.loads(post(server.url, "CreateGame").body)["hostToken"]
+    page = fetch(server.url + path.format(token))
+    assert (page.status, page.headers["content-type"]) == (404, "text/html; charset=utf-8")
+    assert (page.headers["cache-control"], page.headers["referrer-policy"]) == ("no-store", "no-referrer")
+    assert re.search(rf'<a href="\./{up}#{token}">Open', page.body.decode())
+    assert token not in server.log
+
+
+@pytest.mark.parametrize(
     "origin",
     ["https://other.example", "http://club.example", f"{FRIEND}.other.example", "http://127.0.0.1:1", "null"],
 )
@@ -137,9 +149,12 @@ def test_what_is_no_origin_is_refused(text):
 
 
 @pytest.mark.parametrize("prefix", ["/games/whist", "/referee"])
-async def test_the_app_works_inside_another_under_any_prefix(prefix):
+async def test_the_app_works_inside_another_under_any_prefix(prefix, caplog):
+    caplog.set_level("INFO", "uvicorn.access")
+
     def visit(url):
         check_pages(url)
+        assert b"#seat_secret" in fetch(f"{url}%23seat_secret").body
         assert fetch(url.rstrip("/")).status == 307
         assert json.loads(post(url, "CreateGame").body)["hostToken"]
         assert post(url, "CreateGame", host="other.example").status == 403
@@ -159,3 +174,4 @@ async def test_the_app_works_inside_another_under_any_prefix(prefix):
         finally:
             server.should_exit = True
             await serving
+    assert f"GET {prefix}/%28link%29" in caplog.text and "secret" not in caplog.text

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { SEAT_WORDS, type Seat } from "../cards/names";
 import { memory } from "../memory";
 import { Button } from "../ui/Button";
-import { Segments, Switch } from "../ui/choices";
+import { Check, Segments } from "../ui/choices";
 import { Page } from "../ui/Page";
 import { Problem } from "../ui/Problem";
 import { type Form, ownSeat, type Sitter, termsOf, USUAL_FORM } from "./form";
@@ -71,7 +71,9 @@ export function NewTable() {
         <section class="panel stack">
           <h2>Time and hints</h2>
           <TimeFields form={form} change={change} />
-          <Switch label="Players may ask for hints" on={form.hints} onChange={(hints) => change({ hints })} />
+          <Check value={form.hints} onChange={(hints) => change({ hints })}>
+            Players may ask for hints
+          </Check>
         </section>
       </form>
       {failed && badRules ? <Problem error="One of the rules above needs changing first." /> : trouble}

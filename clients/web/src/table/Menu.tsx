@@ -2,7 +2,7 @@ import type { Table, View } from "bid-whist-client";
 import { useState } from "preact/hooks";
 import { type Hosting, memory } from "../memory";
 import { Button } from "../ui/Button";
-import { Segments, Switch } from "../ui/choices";
+import { Check, Segments } from "../ui/choices";
 import { HostControls } from "./HostControls";
 import type { Turn } from "./turn";
 
@@ -58,14 +58,15 @@ export function Menu({ table, view, live, turn, hosting, act, show, onSave }: Pr
       {seated && (
         <>
           <h3>Your seat</h3>
-          <Switch
-            label="Sound and vibration on your turn"
-            on={chime}
+          <Check
+            value={chime}
             onChange={(on) => {
               memory.chime.set(on);
               setChime(on);
             }}
-          />
+          >
+            Sound and vibration on your turn
+          </Check>
           <div class="menu">
             <Button onClick={() => act(() => table.setAway(!away))}>{away ? "I'm back" : "Step away"}</Button>
             {concede && (

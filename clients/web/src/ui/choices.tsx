@@ -39,15 +39,6 @@ export function Segments<T extends string | number>({ label, choices, value, onC
   );
 }
 
-export function Switch({ label, on, onChange }: { label: string; on: boolean; onChange(on: boolean): void }) {
-  return (
-    <label class="switch">
-      <input type="checkbox" checked={on} onChange={({ currentTarget }) => onChange(currentTarget.checked)} />
-      {label}
-    </label>
-  );
-}
-
 /** One choice of many, under a label. */
 export function Select<T extends string | number>({
   label,
