@@ -37,7 +37,11 @@ def advise(view: View, legal: Sequence[Move]) -> Advice:
     cards = cast("Sequence[Card]", legal)
     if len(cards) == 1:
         return Advice(cards[0], "It is the only card you may play.")
-    return (advise_follow if view.trick else advise_lead)(Memory(view, seat), cards)
+    return advise_card(Memory(view, seat), cards)
+
+
+def advise_card(memory: Memory, legal: Sequence[Card]) -> Advice:
+    return (advise_follow if memory.view.trick else advise_lead)(memory, legal)
 
 
 def choose(view: View, legal: Sequence[M]) -> M:

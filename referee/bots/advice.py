@@ -1,8 +1,22 @@
 """A move with its reason."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from attrs import field, frozen
 
+from referee.engine.cards import Card
 from referee.engine.moves import Move
+
+Facts = dict[str, float]
+
+
+class Choice(NamedTuple):
+    card: Card
+    reason: str
+    kind: str
+    facts: Facts
+    """Each has a row under `WEIGHTS[kind]`."""
 
 
 @frozen
@@ -11,3 +25,5 @@ class Advice:
 
     move: Move = field(repr=False)
     reason: str = field(repr=False)
+    weighed: Sequence[Choice] = field(default=(), repr=False, eq=False)
+    """The cards among which the weights chose, if they did. The fitter plays each of them out."""

@@ -1,31 +1,23 @@
 """Choosing among cards that no firm rule tells apart, by what speaks for and against each."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from referee.bots.advice import Advice
+from referee.bots.advice import Advice, Choice
 from referee.bots.memory import Memory
-from referee.bots.weights import WEIGHTS
-from referee.engine.cards import Card
-
-Facts = dict[str, float]
 
 
-class Choice(NamedTuple):
-    card: Card
-    reason: str
-    kind: str
-    facts: Facts
-    """Each has a row under `WEIGHTS[kind]`."""
-
-
-def best_of(memory: Memory, choices: Iterable[Choice]) -> Advice:
+def column_of(memory: Memory) -> int:
+    """Which column of the weights serves this seat in this contract."""
     role = 2 if memory.defends else memory.seat is not memory.bidder
-    column = role + 3 * (memory.trump is None)
+    return role + 3 * (memory.trump is None)
+
+
+def best_of(memory: Memory, choices: Sequence[Choice]) -> Advice:
+    column = column_of(memory)
 
     def worth(choice: Choice) -> float:
-        weights = WEIGHTS[choice.kind]
+        weights = memory.weights[choice.kind]
         return sum(weights[name][column] * amount for name, amount in choice.facts.items())
 
     best = max(choices, key=worth)
-    return Advice(best.card, best.reason)
+    return Advice(best.card, best.reason, choices)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from referee.bots.advice import Advice
-from referee.bots.choices import Choice, Facts, best_of
+from referee.bots.advice import Advice, Choice, Facts
+from referee.bots.choices import best_of
 from referee.bots.memory import Memory
 from referee.engine.cards import Card, Suit
 from referee.engine.seats import Seat
@@ -94,7 +94,7 @@ def _least_useful(memory: Memory, cards: Sequence[Card], reason: str) -> Advice:
     if None in lowest or len(lowest) == 1:
         return Advice(lowest.get(None) or lowest.popitem()[1], reason)
     side = [(suit, card) for suit, card in lowest.items() if suit and suit is not memory.trump]
-    return best_of(memory, (Choice(card, reason, "throw", _throwing(memory, suit)) for suit, card in side))
+    return best_of(memory, [Choice(card, reason, "throw", _throwing(memory, suit)) for suit, card in side])
 
 
 def _throwing(memory: Memory, suit: Suit) -> Facts:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from referee.bots.advice import Advice
-from referee.bots.choices import Choice, Facts, best_of
+from referee.bots.advice import Advice, Choice, Facts
+from referee.bots.choices import best_of
 from referee.bots.memory import Memory
 from referee.engine.cards import Card, Suit
 
@@ -31,7 +31,7 @@ def advise_lead(memory: Memory, legal: Sequence[Card]) -> Advice:
         for suit in suits
     ]
     best = best_of(memory, choices)
-    return Advice(best.move, reason) if reason else best
+    return Advice(best.move, reason, choices) if reason else best
 
 
 def _settling(memory: Memory, winners: Winners) -> Shortlist | None:

@@ -5,6 +5,7 @@ from functools import cache
 
 from referee.bots.strength import SUITS
 from referee.bots.unseen import known_dead, plays_of
+from referee.bots.weights import WEIGHTS, WeightTable
 from referee.engine.cards import ALL_CARDS, Card, Cards, Suit, deck
 from referee.engine.contract import Ranking
 from referee.engine.seats import SEATS, Seat
@@ -27,8 +28,9 @@ def _better_cards(ranking: Ranking) -> dict[Card, int]:
 class Memory:
     """Worked out afresh from each view, so the bot can take over a seat at any point."""
 
-    def __init__(self, view: View, seat: Seat) -> None:
+    def __init__(self, view: View, seat: Seat, weights: WeightTable = WEIGHTS) -> None:
         assert view.contract is not None
+        self.weights = weights
         self.view, self.seat, self.bidder = view, seat, view.contract.bidder
         self.ranking = ranking = view.contract.ranking
         self.trump = ranking.trump

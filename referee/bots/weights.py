@@ -5,7 +5,9 @@ They were fitted by playing out every choice in hands that the bot played agains
 within a column mean anything.
 """
 
-WEIGHTS: dict[str, dict[str, tuple[int, int, int, int, int, int]]] = {
+WeightTable = dict[str, dict[str, tuple[int, int, int, int, int, int]]]
+
+WEIGHTS: WeightTable = {
     "trump": {
         "any": (-31, 0, -2, 0, 0, 0),
         "length": (20, 0, -5, 0, 0, 0),
