@@ -7,7 +7,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # The tests start hundreds of processes, and each would compile the package anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: serve demo test test-slow test-lowest test-newest release-check pages check-pages lint format stubs check-stubs cases mutation fuzz bots bot-gain crashes whole-games simulate bench
+.PHONY: serve demo test test-slow test-lowest test-newest release-check pages check-pages lint format stubs check-stubs cases mutation fuzz bots bot-gain fit-bot crashes whole-games simulate bench
 
 serve: $(RUNTIME) ## Start the referee on SQLite, with its pages
 	$(BIN)/referee serve --web localhost:8080 $(ARGS)
@@ -39,7 +39,7 @@ release-check: export REFEREE_TESTS_NEED_ALL := 1
 release-check: ## Before a release, beside .ci/run: all that takes too long for CI
 	.ci/install
 	$(MAKE) test-lowest test-newest simulate crashes whole-games fuzz
-	$(BIN)/pytest -m long tests/test_docs.py
+	$(BIN)/pytest -m long tests/match tests/test_docs.py
 
 WEB := clients/web
 pages: $(DEV) clients/typescript/node_modules/.ready $(WEB)/node_modules/.ready ## Rebuild the committed pages, and the types of their data
@@ -91,6 +91,11 @@ bots: $(DEV) ## The bot's strength over 1,000 games
 bot-gain: $(DEV) ## The bot against that of 1.0.0, over 4,000 deals played both ways
 	$(BIN)/python -m tests.benchmarks.bot_gain $(ARGS)
 
+fit-bot: $(DEV) ## Fit the bot's weights from nothing into build/weights.py, and play them against the committed ones
+	$(BIN)/python -m tests.bots.fit $(ARGS)
+	$(BIN)/referee match python:tests.bots.sides:fitted builtin --boards 5000 --seed 0 --jobs 2 --rules standard
+	$(BIN)/referee match python:tests.bots.sides:fitted builtin --boards 5000 --seed 1 --jobs 2 --rules classic
+
 crashes: $(DEV) ## 100 kills under load on each store, and a relay of 1,000 tables through its crashes
 	$(BIN)/pytest -s -m long tests/operations tests/clients/test_relay_crashes.py
 
@@ -101,7 +106,7 @@ simulate: $(DEV) ## 1,000 seeded runs through crashes, store faults, clock steps
 	$(BIN)/pytest -n 2 -m '' tests/simulation $(ARGS)
 
 PEER := tests/benchmarks/boardgame
-bench: .venv-bench/.ready $(PEER)/node_modules/.ready ## Speed beside the peers; ONLY=engine|audit|tally|service|scale|fairness|memory|postgres|solver runs one
+bench: .venv-bench/.ready $(PEER)/node_modules/.ready ## Speed beside the peers; ONLY=engine|audit|tally|service|scale|fairness|match|memory|postgres|solver runs one
 	@.venv-bench/bin/python -m tests.benchmarks $(ONLY) $(ARGS)
 
 # The peers are installed only for the benchmarks.

@@ -12,12 +12,13 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
+from typing import Any, Self
 
 from attrs import frozen
 
 from referee.engine.refusals import Malformed, quoted
 
-_KEPT_BYTES = 4000
+KEPT_BYTES = 4000
 _KEPT_LINES = 12
 _SECONDS_TO_END = 1
 # These are meant for the user's own server, and a client would apply them to ours.
@@ -51,50 +52,28 @@ class ClientCommand:
         return ClientProcess(words, inherited | {"REFEREE_SERVER": server, "PYTHONUNBUFFERED": "1"})
 
 
-class ClientProcess:
-    """Use it in a `with` block, or call `stop`. When it ends, so do the processes that it started."""
+class ProcessGroup:
+    """Use it in a `with` block, or call `stop`. When the process ends, so do the processes that it started."""
 
-    def __init__(self, words: Sequence[str], environment: dict[str, str]) -> None:
-        self._process = subprocess.Popen(
-            words,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            bufsize=0,
-            env=environment,
-            start_new_session=True,  # a process group to end as one, which Ctrl-C does not reach
-        )
-        self._tail = b""
+    def __init__(self, words: Sequence[str], **options: Any) -> None:
+        # In a session of its own it can be ended with its children, and Ctrl-C does not reach it.
+        self.process: subprocess.Popen[bytes] = subprocess.Popen(words, start_new_session=True, **options)
         self.exited: Future[int] = Future()
-        """Its exit status, once its output has been read. On an event loop, use `asyncio.wrap_future`."""
+        """Its exit status. On an event loop, use `asyncio.wrap_future`."""
         self.exited.set_running_or_notify_cancel()  # so that no waiter can cancel it
-        self._reader = threading.Thread(target=self._read, daemon=True)
-        self._reader.start()
-        threading.Thread(target=self._reap, daemon=True).start()
+        threading.Thread(target=lambda: self.exited.set_result(self._wait()), daemon=True).start()
 
-    def _read(self) -> None:
-        assert self._process.stdout is not None
-        with self._process.stdout as pipe:
-            while data := pipe.read(65536):
-                self._tail = (self._tail + data)[-_KEPT_BYTES:]
-
-    def _reap(self) -> None:
-        status = self._process.wait()
+    def _wait(self) -> int:
+        status = self.process.wait()
         self._signal(kill=True)
-        self._reader.join(_SECONDS_TO_END)  # a child that left the group may hold the pipe open
-        self.exited.set_result(status)
+        return status
 
     def _signal(self, *, kill: bool) -> None:
         with suppress(ProcessLookupError, PermissionError):
             if sys.platform == "win32":
-                self._process.kill()
+                self.process.kill()
             else:
-                os.killpg(self._process.pid, signal.SIGKILL if kill else signal.SIGTERM)
-
-    @property
-    def output(self) -> str:
-        """The last lines that it wrote to either stream. Make them `printable` before showing them."""
-        return "\n".join(self._tail.decode(errors="replace").rstrip().splitlines()[-_KEPT_LINES:])
+                os.killpg(self.process.pid, signal.SIGKILL if kill else signal.SIGTERM)
 
     def stop(self, grace: float = 0) -> None:
         """Gives it `grace` seconds to exit by itself, then tells it to, then kills it."""
@@ -102,15 +81,52 @@ class ClientProcess:
             try:
                 wait([self.exited], seconds)
             finally:  # also after Ctrl-C
-                if self._process.returncode is None:
+                if self.process.returncode is None:
                     self._signal(kill=kill)
         self.exited.result()
 
-    def __enter__(self) -> ClientProcess:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
         self.stop()
+
+
+class ClientProcess(ProcessGroup):
+    """It has not `exited` until its output has been read."""
+
+    def __init__(self, words: Sequence[str], environment: dict[str, str]) -> None:
+        self._tail = b""
+        super().__init__(
+            words,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            bufsize=0,
+            env=environment,
+        )
+
+    def _wait(self) -> int:
+        reader = threading.Thread(target=self._read, daemon=True)
+        reader.start()
+        status = super()._wait()
+        reader.join(_SECONDS_TO_END)  # a child that left the group may hold the pipe open
+        return status
+
+    def _read(self) -> None:
+        assert self.process.stdout is not None
+        with self.process.stdout as pipe:
+            while data := pipe.read(65536):
+                self._tail = (self._tail + data)[-KEPT_BYTES:]
+
+    @property
+    def output(self) -> str:
+        """The last lines that it wrote to either stream. Make them `printable` before showing them."""
+        return last_lines(self._tail)
+
+
+def last_lines(output: bytes) -> str:
+    return "\n".join(output.decode(errors="replace").rstrip().splitlines()[-_KEPT_LINES:])
 
 
 def exit_text(status: int) -> str:

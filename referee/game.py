@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from datetime import UTC, datetime
 from typing import Any, TypeVar, cast
 
 from referee.dealing import Deal, Seed, check_deals, seed_bytes, seeded_deal, starting_score
@@ -41,7 +40,7 @@ from referee.engine.state import (
 from referee.engine.view import View, view_of
 from referee.engine.visibility import visible
 from referee.log.events import Opening, TableEvent
-from referee.log.files import StrPath, log_text, write_text
+from referee.log.files import StrPath, write_text
 
 T = TypeVar("T")
 
@@ -277,21 +276,12 @@ class Game:
 
     def save(self, path: StrPath) -> None:
         """Writes the log, with the cards of an open hand. The seed and unplayed deals are not part of it."""
-        from referee.log.entries import chain  # the log's codec is slow to load, and few games are saved
+        from referee.log.entries import unsealed_log  # the codec is slow to load, and few games are saved
 
         if self._redacted:
             raise _only_a_view("be saved")
-        created = cast("GameCreated", self._events[0])
         self._id = self._id or os.urandom(12).hex()  # so that a tally knows two saves for one game
-        opening = Opening(
-            game_id=self._id,
-            preset=created.rules.nearest_preset,
-            rules=created.rules,
-            dealer=created.dealer,
-            score=created.score,
-        )
-        entries = chain(None, [opening, *self._events[1:]], datetime.now(UTC))
-        write_text(path, log_text(entry.line for entry in entries))
+        write_text(path, unsealed_log(self._id, self._events))
 
     @classmethod
     def load(cls, path: StrPath, seed: Seed = None, deals: Iterable[Deal] = ()) -> Game:

@@ -17,6 +17,7 @@ COMMANDS = (
     "serve",
     "create",
     "bot",
+    "match",
     "watch",
     "export",
     "conform",

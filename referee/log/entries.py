@@ -2,20 +2,29 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 from hashlib import sha256
-from typing import Any
+from typing import Any, cast
 
 from attrs import field, frozen
 
-from referee.engine.events import AuctionWon, BidMade, CardPlayed, Declared, PlayStarted, TrickWon
+from referee.engine.events import (
+    AuctionWon,
+    BidMade,
+    CardPlayed,
+    Declared,
+    Event,
+    GameCreated,
+    PlayStarted,
+    TrickWon,
+)
 from referee.engine.refusals import Malformed, quoted
 from referee.log.canonical import canonical, read_object
 from referee.log.codec import NewerFormat, event_from_json, event_to_json
-from referee.log.events import LogEvent, hides_something
-from referee.log.files import StrPath, is_seal, log_lines, read_text
+from referee.log.events import LogEvent, Opening, hides_something
+from referee.log.files import StrPath, is_seal, log_lines, log_text, read_text
 
 GENESIS = "0" * 64
 """What entry 1 chains from."""
@@ -86,6 +95,19 @@ def chain(previous: Entry | None, events: Iterable[LogEvent], time: datetime) ->
         digest = _hash(digest, front + back)
         entries.append(Entry(seq, time, event, digest, f'{front}"hash":"{digest}",{back}'))
     return entries
+
+
+def unsealed_log(game_id: str, events: Sequence[Event]) -> str:
+    """The log of a game that no server kept."""
+    created = cast("GameCreated", events[0])
+    opening = Opening(
+        game_id=game_id,
+        preset=created.rules.nearest_preset,
+        rules=created.rules,
+        dealer=created.dealer,
+        score=created.score,
+    )
+    return log_text(entry.line for entry in chain(None, [opening, *events[1:]], datetime.now(UTC)))
 
 
 def read_entry(line: str, seq: int, previous_hash: str | None) -> Entry:

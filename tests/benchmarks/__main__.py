@@ -7,7 +7,7 @@ from importlib import import_module
 import psutil
 
 USUAL = ("engine", "audit", "tally", "service", "scale")
-FURTHER = ("fairness", "memory", "postgres", "solver")
+FURTHER = ("fairness", "match", "memory", "postgres", "solver")
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
 parser.add_argument("only", nargs="?", choices=USUAL + FURTHER, help=f"default: {', '.join(USUAL)}")

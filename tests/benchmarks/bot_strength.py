@@ -1,58 +1,22 @@
-"""The bot's strength, over seeded games. Exits 1 if a figure falls short. See docs/bot.md."""
+"""The bot's strength in whole games, by `referee match`. Exits 1 if a figure falls short. See docs/bot.md."""
 
 import argparse
-import random
 import sys
-import time
-from collections import Counter
 
-from referee import PASS, Game, Phase, Rules, Team
-from referee.bots import choose
+from tests.benchmarks.matches import play
 
 PRESETS = ("standard", "classic")
 
 
-def random_cards(seed):
-    """A copy of the bot that bids, declares and discards as it does, but plays any legal card."""
-    rng = random.Random(seed)
-    return lambda view, legal: rng.choice(legal) if view.phase is Phase.PLAYING else choose(view, legal)
+def games_won(result):
+    games = 2 * result["boards"]
+    return round(games * (1 + result["mean"]) / 2), games
 
 
-def always_passes(seed):
-    return lambda view, legal: PASS if view.phase is Phase.BIDDING and PASS in legal else choose(view, legal)
-
-
-def play(rules, seed, players, counts):
-    """One game. An illegal move raises `Refused`, which ends the run."""
-    game = Game(rules, seed=seed)
-    forced = set()
-    while not game.over:
-        view, legal = game.view(game.turn), game.legal_moves()
-        if view.phase is Phase.BIDDING and PASS not in legal:
-            forced.add(view.hand_number)
-        player = players[game.turn.team]
-        started = time.thread_time()
-        move = player(view, legal)
-        if player is choose:
-            counts["seconds"] += time.thread_time() - started
-            counts["moves"] += 1
-        game.move(game.turn, move)
-    return game, [result for result in game.results if result.hand not in forced]
-
-
-def games_won(rules, seeds, rival, counts):
-    won = 0
-    for seed in seeds:
-        team = Team.EW if seed % 2 else Team.NS
-        game, _ = play(rules, seed, {team: choose, team.other: rival(seed)}, counts)
-        won += game.winner is team
-    return won, len(seeds)
-
-
-def contracts_made(rules, seeds, counts):
-    players = dict.fromkeys(Team, choose)
-    made = [result.made for seed in seeds for result in play(rules, seed, players, counts)[1]]
-    return sum(made), len(made)
+def free_contracts_made(result):
+    """The first side's. Against itself, the second side's are the same contracts again."""
+    side = result["sides"][0]
+    return side["contracts_made"] - side["forced_made"], side["contracts_bid"] - side["forced_bid"]
 
 
 def report(preset, what, figure, percent, *, more_than=False):
@@ -65,29 +29,21 @@ def report(preset, what, figure, percent, *, more_than=False):
 
 
 def main(arguments=None):
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=1000, help="games for each figure (default: 1000)")
-    parser.add_argument("--first-seed", type=int, default=0, help="seed of the first game (default: 0)")
-    options = parser.parse_args(arguments)
-    if options.games < 1:
-        parser.error("--games must be at least 1")
-    seeds = range(options.first_seed, options.first_seed + options.games)
-    counts, reached = Counter(), []
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Other flags go to `referee match`.")
+    parser.add_argument("--side", default="builtin", help="the side to measure (default: builtin)")
+    options, flags = parser.parse_known_args(arguments)
+    rivals = ("python:tests.bots.sides:random_cards", "python:tests.bots.sides:always_passes", options.side)
+    reached = []
     for name in PRESETS:
-        rules = Rules.preset(name)
+        cards, passing, itself = (
+            play(options.side, rival, "--games", "--rules", name, "--boards", 500, "--seed", 0, *flags)
+            for rival in rivals
+        )
         reached += [
-            report(name, "games won against random cards", games_won(rules, seeds, random_cards, counts), 80),
-            report(
-                name,
-                "games won against always passing",
-                games_won(rules, seeds, always_passes, counts),
-                50,
-                more_than=True,
-            ),
-            report(name, "free contracts made against itself", contracts_made(rules, seeds, counts), 65),
+            report(name, "games won against random cards", games_won(cards), 80),
+            report(name, "games won against always passing", games_won(passing), 50, more_than=True),
+            report(name, "free contracts made against itself", free_contracts_made(itself), 65),
         ]
-    each = counts["seconds"] / counts["moves"] * 1e6
-    print(f"{counts['moves']:,} moves by the bot, all legal, at {each:.0f} microseconds of CPU each")
     return 0 if all(reached) else 1
 
 

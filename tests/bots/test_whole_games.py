@@ -5,7 +5,6 @@ import pytest
 from referee import Game, Malformed, Rules
 from referee.bots import advise, choose
 from referee.engine.rules import PRESETS
-from tests.benchmarks import bot_strength
 from tests.strategies import random_move, random_rules
 
 
@@ -58,13 +57,6 @@ def test_only_the_seat_on_turn_gets_advice(viewer):
 def test_advice_shows_no_card_in_a_log_line():
     game = Game(dealer="W", seed=1)
     assert repr(advise(game.view("N"), game.legal_moves())) == "Advice()"
-
-
-def test_the_benchmark_fails_a_bot_that_falls_short(monkeypatch, capsys):
-    monkeypatch.setattr(bot_strength, "choose", lambda view, legal: legal[-1])
-    assert bot_strength.main(["--games", "2"]) == 1
-    lines = capsys.readouterr().out.splitlines()
-    assert [line.endswith("SHORT") for line in lines if "contracts made" in line] == [True, True]
 
 
 def test_a_game_is_no_view():

@@ -21,6 +21,7 @@ UNNEEDED = {
     "jinja2",
     "python_calamine",
     "referee.audit.log",
+    "referee.match",
     "referee.service",
     "rich.progress",
 }
