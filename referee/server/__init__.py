@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 
+from referee.server.gate import Openness
 from referee.server.grpc import SERVICE_NAME, mount
 from referee.server.origins import Origins
 from referee.server.rpcs import Rpcs
@@ -24,4 +25,4 @@ def asgi(
         from referee.server.web import WebApp
     except ModuleNotFoundError as error:
         raise ImportError(f"referee.server.asgi {NEEDS_WEB}") from error
-    return WebApp(Rpcs(referee, open), Origins(allow_origins), local=open)
+    return WebApp(Rpcs(referee, Openness.of(open)), Origins(allow_origins), Openness.of(open))

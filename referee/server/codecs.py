@@ -1,35 +1,54 @@
 """An RPC's messages in binary and in JSON, as connectrpc's codecs.
 
-Decoding is put off until the call is under way, so that a bad request is refused and counted like any other.
+Decoding is put off until the call is under way, so that a bad request is refused and counted like any other,
+and so that a large one can be decoded away from the event loop.
 """
 
 import asyncio
 import json
 import time
-from collections.abc import Awaitable, Callable
-from functools import partial
-from typing import Any
+import zlib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
 
+from connectrpc.compression.gzip import GzipCompression
 from google.protobuf import json_format
-from google.protobuf.descriptor import MethodDescriptor
 
 from referee.engine.refusals import Malformed, Refused
 from referee.protocol import CallReason
 from referee.server.rpcs import serialize
-from referee.v1 import referee_pb2 as pb
+from referee.wire.errors import oversized
+from referee.wire.json_requests import MALFORMED, from_json
+from referee.worker.priority import start_in_background
 
-Unread = Callable[[], Awaitable[Any]]
-
+FEW_BYTES = 64 * 1024
+_FEW_VALUES = 200
 _MOST_VALUES = 50_000
 """JSON is read in Python, value by value. A game with 500 given deals has some 35,000."""
-_FEW_VALUES, _FEW_BYTES = 200, 64 * 1024
-_MOST_CAUSE_CHARS = 200
+_STEP_BYTES = 1 << 20
+"""No step of decoding this much holds the interpreter's lock for more than a few milliseconds."""
+_MOST_BYTES_IN_A_THREAD = 2 * _STEP_BYTES
+
+
+class Unread(NamedTuple):
+    data: bytes
+    is_json: bool
+    gzipped: bool
+
+
+class _Gzipped(bytes):
+    pass
+
+
+class LazyGzip(GzipCompression):
+    """Marks a request for `Decoder` to inflate: a few kilobytes may hold a whole file."""
+
+    def decompress(self, data: bytes | bytearray | memoryview, read_max_bytes: int | None = None) -> bytes:
+        return _Gzipped(data)
 
 
 class Binary:
-    def __init__(self, parse: Callable[[bytes], Any]) -> None:
-        self._parse = parse
-
     def name(self) -> str:
         return "proto"
 
@@ -37,17 +56,12 @@ class Binary:
         return serialize(message)
 
     def decode(self, data: bytes | bytearray, message_class: type) -> Unread:
-        return partial(self._read, bytes(data))
-
-    async def _read(self, data: bytes) -> Any:
-        return self._parse(data)
+        return Unread(bytes(data), is_json=False, gzipped=isinstance(data, _Gzipped))
 
 
 class Json:
-    """Long requests hold `turn` while they are read, and as long again, which leaves the loop to moves."""
-
-    def __init__(self, method: MethodDescriptor, turn: asyncio.Lock) -> None:
-        self._response, self._turn = getattr(pb, method.output_type.name), turn
+    def __init__(self, response: Any) -> None:
+        self._response = response
 
     def name(self) -> str:
         return "json"
@@ -58,31 +72,84 @@ class Json:
         return json.dumps(json_format.MessageToDict(message), separators=(",", ":")).encode()
 
     def decode(self, data: bytes | bytearray, message_class: type) -> Unread:
-        return partial(self._read, bytes(data), message_class)
+        return Unread(bytes(data), is_json=True, gzipped=isinstance(data, _Gzipped))
 
-    async def _read(self, data: bytes, kind: type) -> Any:
-        values = data.count(b",") + data.count(b"{")
-        if values <= _FEW_VALUES and len(data) <= _FEW_BYTES:
-            return _from_json(data, kind)
-        if values > _MOST_VALUES:
+
+class DecodingThread:
+    """It takes one request at a time, and then rests for as long, which leaves the interpreter to moves."""
+
+    def __init__(self) -> None:
+        self._turn = asyncio.Lock()
+        self._thread = ThreadPoolExecutor(1)  # the loop's own are few, and look up the store's host
+
+    async def run(self, decode: Callable[[Unread], Any], unread: Unread) -> Any:
+        await self._turn.acquire()
+        loop, started = asyncio.get_running_loop(), time.monotonic()
+        try:
+            return await loop.run_in_executor(self._thread, decode, unread)
+        finally:
+            loop.call_later(time.monotonic() - started, self._turn.release)
+
+
+class Decoder:
+    """Of one RPC's requests."""
+
+    def __init__(self, kind: type, parse: Callable[[bytes], Any], most_bytes: int) -> None:
+        self._kind, self._parse, self._most = kind, parse, most_bytes
+
+    def small(self, unread: Unread) -> Any | None:
+        """None if the request is too much work for the event loop."""
+        if len(unread.data) > (FEW_BYTES if unread.is_json or unread.gzipped else _STEP_BYTES):
+            return None
+        data = _inflated(unread.data, min(FEW_BYTES, self._most)) if unread.gzipped else unread.data
+        if data is None or (unread.is_json and _values(data) > _FEW_VALUES):
+            return None
+        return from_json(data, self._kind) if unread.is_json else self._parse(data)
+
+    def large(self, unread: Unread) -> Any:
+        """This blocks."""
+        data = _inflated(unread.data, self._most) if unread.gzipped else unread.data
+        if data is None:
+            raise oversized(self._most)
+        if not unread.is_json:
+            return self._parse(data)
+        if _values(data) > _MOST_VALUES:
             raise Refused(
                 CallReason.TOO_LARGE, f"A request in JSON may hold at most {_MOST_VALUES:,} values."
             )
-        await self._turn.acquire()
-        started = time.monotonic()
-        try:
-            return _from_json(data, kind)
-        finally:
-            asyncio.get_running_loop().call_later(time.monotonic() - started, self._turn.release)
+        if len(data) <= _MOST_BYTES_IN_A_THREAD:
+            return from_json(data, self._kind)
+        # A thread would not do: Python's JSON and base64 keep the interpreter's lock until they are done.
+        process = start_in_background("referee.wire.json_requests", self._kind.__name__)
+        answer, _ = process.communicate(data)
+        if process.returncode == MALFORMED:
+            raise Malformed(answer.decode())
+        if process.returncode:
+            raise ChildProcessError(process.returncode)
+        return self._parse(answer)
 
 
-def _from_json(data: bytes, kind: type) -> Any:
-    """An unknown field is refused: in JSON it is most often a slip, which would give a game with other terms."""
+def _values(data: bytes) -> int:
+    """At least as many as this JSON holds."""
+    starts = range(0, len(data), _STEP_BYTES)
+    return sum(data.count(mark, at, at + _STEP_BYTES) for at in starts for mark in (b",", b"{"))
+
+
+def _inflated(data: bytes, most: int) -> bytes | None:
+    """None if that is more than `most` bytes."""
+    inflater, pieces, size = zlib.decompressobj(wbits=31), [], 0
     try:
-        text = data.decode("utf-8-sig").strip() or "{}"
-        if not text.startswith("{"):
-            raise ValueError("it is not an object")
-        return json_format.Parse(text, kind())
-    except (json_format.ParseError, ValueError, RecursionError) as error:
-        cause = ascii(str(error).partition("\n")[0][:_MOST_CAUSE_CHARS].rstrip("."))[1:-1]
-        raise Malformed(f"The request is not a {kind.__name__} in JSON: {cause}.") from None
+        for at in range(0, len(data), FEW_BYTES):
+            rest = data[at : at + FEW_BYTES]
+            while rest and not inflater.eof:
+                pieces.append(inflater.decompress(rest, min(_STEP_BYTES, most + 1 - size)))
+                if (size := size + len(pieces[-1])) > most:
+                    return None
+                rest = inflater.unconsumed_tail
+            if inflater.unused_data or (inflater.eof and at + FEW_BYTES < len(data)):
+                raise zlib.error
+        if data and not inflater.eof:
+            raise zlib.error
+    except zlib.error:
+        raise Malformed("The request is not one whole gzip stream.") from None
+    return b"".join(pieces)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping, MutableMapping
 from contextlib import aclosing
+from contextvars import ContextVar
 from typing import Any
 
 from connectrpc.code import Code
@@ -15,15 +16,17 @@ from google.protobuf.json_format import MessageToDict
 from protobuf import wkt
 
 from referee.engine.refusals import Malformed, Refused
-from referee.server.codecs import Binary, Json, Unread
+from referee.server.codecs import FEW_BYTES, Binary, Decoder, DecodingThread, Json, LazyGzip, Unread
 from referee.server.gate import Credential
+from referee.server.intake import in_time
 from referee.server.rpcs import FILE_RPCS, SERVICE, Rpcs
 from referee.v1 import referee_pb2 as pb
 from referee.wire.errors import OVERSIZED, code_of, error_info, oversized
 
 Message = MutableMapping[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
+# connectrpc types its messages more narrowly if asgiref happens to be installed.
+Receive = Callable[[], Awaitable[Any]]
+Send = Callable[[Any], Awaitable[None]]
 Headers = Mapping[bytes, bytes]
 Context = RequestContext[Any, Any]
 
@@ -34,9 +37,9 @@ _KINDS: dict[tuple[bool, bool], tuple[StreamType, Any]] = {
     (True, True): (StreamType.BIDI_STREAM, Endpoint.bidi_stream),
 }
 _GRPC_WEB = ("application/grpc-web", "application/grpc-web+proto", "application/grpc-web+json")
+_ENVELOPE_BYTES = 5
 # No accept-encoding is among them: most responses are too small to gain from it, and each would pay.
 _HEEDED = (
-    b"authorization",
     b"connect-protocol-version",
     b"connect-timeout-ms",
     b"grpc-timeout",
@@ -44,17 +47,21 @@ _HEEDED = (
     b"connect-content-encoding",
     b"grpc-encoding",
 )
+_credential: ContextVar[Credential] = ContextVar("credential")
+"""connectrpc hands nothing of ours from a request to its handler."""
 
 
 def routes(rpcs: Rpcs) -> dict[str, "Route"]:
-    turn = asyncio.Lock()
-    return {route.path: route for route in (Route(rpcs, method, turn) for method in SERVICE.methods)}
+    # Files have a thread of their own, so that no game waits for them to be created.
+    files, others = DecodingThread(), DecodingThread()
+    made = (Route(rpcs, method, files if method.name in FILE_RPCS else others) for method in SERVICE.methods)
+    return {route.path: route for route in made}
 
 
 class Route(ConnectASGIApplication[None]):
     """One RPC. Each is an app of its own, since connectrpc sets codecs and the limit on size for a whole app."""
 
-    def __init__(self, rpcs: Rpcs, method: MethodDescriptor, turn: asyncio.Lock) -> None:
+    def __init__(self, rpcs: Rpcs, method: MethodDescriptor, thread: DecodingThread) -> None:
         self._rpcs, self._name, self._rpc = rpcs, method.name, getattr(rpcs, method.name)
         self._reads = method.client_streaming
         self._door = asyncio.Lock() if method.server_streaming else None
@@ -63,11 +70,13 @@ class Route(ConnectASGIApplication[None]):
         self.content_types = (f"{framing}json", f"{framing}proto", *_GRPC_WEB)
         # JSON spells a file in base64.
         self._most = rpcs.most_bytes(self._name) * (4 if self._name in FILE_RPCS else 3) // 3
+        request, response = getattr(pb, method.input_type.name), getattr(pb, method.output_type.name)
+        self._decoder, self._thread = Decoder(request, rpcs.reader(self._name), self._most), thread
         info = MethodInfo(
             name=self._name,
             service_name=SERVICE.full_name,
-            input=getattr(pb, method.input_type.name),
-            output=getattr(pb, method.output_type.name),
+            input=request,
+            output=response,
             idempotency_level=IdempotencyLevel.UNKNOWN,
             stream_type=stream_type,
         )
@@ -76,7 +85,8 @@ class Route(ConnectASGIApplication[None]):
             service=None,
             endpoints=lambda _: {"": endpoint(info, handler)},
             read_max_bytes=self._most,
-            codecs=(Binary(rpcs.reader(self._name)), Json(method, turn)),
+            compressions=[LazyGzip()],
+            codecs=(Binary(), Json(response)),
         )
 
     @property
@@ -84,22 +94,15 @@ class Route(ConnectASGIApplication[None]):
         return f"/{SERVICE.full_name}/{self._name}"
 
     def call(
-        self, scope: Message, kind: str, headers: Headers, receive: Receive, send: Send
+        self, credential: Credential, kind: str, headers: Headers, receive: Receive, send: Send
     ) -> Awaitable[None]:
         # connectrpc takes headers for UTF-8, and fails on one that is not.
         heeded = [(name, headers[name].decode("latin-1").encode()) for name in _HEEDED if name in headers]
         heeded.append((b"content-type", kind.encode()))
-        plain: Any = {
-            "type": "http",
-            "method": "POST",
-            "path": "",
-            "headers": heeded,
-            "client": scope.get("client"),
-        }
-        if self._name in FILE_RPCS:
-            header, address = headers.get(b"authorization"), (scope.get("client") or [""])[0]
-            credential = Credential(None if header is None else header.decode("latin-1"), lambda: address)
-            receive = self._admitting(credential, receive)
+        plain: Any = {"type": "http", "method": "POST", "path": "", "headers": heeded}
+        _credential.set(credential)
+        if not self._reads:
+            receive = self._gathering(credential, headers, receive)
         return (
             self(plain, receive, send) if self._door is None else self._open(self._door, plain, receive, send)
         )
@@ -113,15 +116,16 @@ class Route(ConnectASGIApplication[None]):
     async def _answer(self, request: Any, context: Context) -> Any:
         with _CONNECT_ERRORS, self._rpcs.call(self._name):
             return await self._rpc(
-                _credential(context), self._each(request) if self._reads else await request()
+                _credential.get(), self._each(request) if self._reads else await self._decode(request)
             )
 
     async def _stream(self, request: Any, context: Context) -> AsyncGenerator[Any]:
         context.response_headers["x-accel-buffering"] = "no"  # or nginx holds each event back
+        context.response_headers["content-encoding"] = "identity"  # or a host's GZipMiddleware does
         try:
             with _CONNECT_ERRORS, self._rpcs.call(self._name):
                 stream = self._rpc(
-                    _credential(context), self._each(request) if self._reads else await request()
+                    _credential.get(), self._each(request) if self._reads else await self._decode(request)
                 )
                 async with aclosing(stream):
                     async for response in stream:
@@ -133,40 +137,62 @@ class Route(ConnectASGIApplication[None]):
     async def _each(self, requests: AsyncIterator[Unread]) -> AsyncIterator[Any]:
         try:
             async for unread in requests:
-                yield await unread()
+                yield await self._decode(unread)
         except ConnectError as error:
             if error.code is Code.RESOURCE_EXHAUSTED:
                 raise oversized(self._most) from None
             raise Malformed("The stream of requests is cut short, or wrongly framed.") from None
 
-    def _admitting(self, credential: Credential, receive: Receive) -> Receive:
-        """connectrpc reads a request before anyone looks at its token. A file is read only once that is done."""
-        admitted = False
+    async def _decode(self, unread: Unread) -> Any:
+        if (request := self._decoder.small(unread)) is not None:
+            return request
+        if self._reads:  # its caller was checked before the stream was read
+            return await self._thread.run(self._decoder.large, unread)
+        async with await self._rpcs.room(self._name, _credential.get()):
+            return await self._thread.run(self._decoder.large, unread)
 
-        async def gather() -> Message:
-            nonlocal admitted
-            if admitted:
+    def _gathering(self, credential: Credential, headers: Headers, receive: Receive) -> Receive:
+        """connectrpc would read a request before anyone looks at its token, and wait for it for ever."""
+        gathered = False
+
+        async def gather() -> Any:
+            nonlocal gathered
+            if gathered:
                 return await receive()
-            admitted, body = True, bytearray()
+            gathered = True
             try:
-                async with self._rpcs.upload(credential):
-                    while True:
-                        message = await receive()
-                        body += message.get("body", b"")
-                        if not message.get("more_body") or len(body) > self._most:
-                            return {**message, "body": body}
+                return await self._whole_body(credential, headers, receive)
             except Exception:
                 with _CONNECT_ERRORS, self._rpcs.call(self._name):
                     raise
 
         return gather
 
+    async def _whole_body(self, credential: Credential, headers: Headers, receive: Receive) -> Message:
+        body = bytearray()
 
-def _credential(context: Context) -> Credential:
-    return Credential(
-        context.request_headers.get("authorization"),
-        lambda: (context.client_address or "").rpartition(":")[0],
-    )
+        async def read_beyond(most: int) -> Message:
+            while True:
+                message = await receive()
+                body.extend(message.get("body", b""))
+                if not message.get("more_body") or len(body) > most:
+                    return {**message, "body": body}
+
+        is_file, length = self._name in FILE_RPCS, headers.get(b"content-length", b"")
+        try:
+            async with in_time(upload=is_file):
+                if not is_file and not (length.isdigit() and float(length) > FEW_BYTES):
+                    message = await read_beyond(FEW_BYTES)
+                    if not message.get("more_body"):
+                        return message
+                async with await self._rpcs.room(self._name, credential):
+                    message = await read_beyond(self._most + _ENVELOPE_BYTES)
+            if message.get("more_body"):
+                raise oversized(self._most)
+            return message
+        except BaseException:
+            body.clear()  # the traceback would keep it until the next full collection
+            raise
 
 
 class _Reason(ErrorDetail):

@@ -2,21 +2,40 @@
 
 import time
 from collections.abc import Callable, Hashable
-from typing import NamedTuple
+from enum import Enum, auto
 
 from referee.engine.refusals import Refused
 from referee.protocol import CallReason
+from referee.server.proxies import Peer, TrustedProxies
 from referee.service import Caller, Referee, Role
 
 _BURST_SECONDS = 2
 
 
-class Credential(NamedTuple):
-    """All that a transport tells of a caller."""
+class Openness(Enum):
+    """Who may create games and upload records with no token."""
 
-    authorization: str | None
-    address: Callable[[], str]
-    """Without the port. It is asked for only where there is no good token."""
+    NOBODY = auto()
+    THIS_MACHINE = auto()
+    """The default on loopback. A proxy on this machine calls for others, so it does not count."""
+    ANYONE = auto()
+
+    @classmethod
+    def of(cls, open: bool) -> "Openness":
+        return cls.ANYONE if open else cls.NOBODY
+
+
+class Credential:
+    """All that a transport tells of one call's caller."""
+
+    __slots__ = ("authorization", "caller", "peer")
+
+    def __init__(self, authorization: str | None, peer: Callable[[], Peer]) -> None:
+        self.authorization = authorization
+        self.peer = peer
+        """Most calls with a good token never ask for it."""
+        self.caller: Caller | None = None
+        """Set by the gate, so that a call is checked and counted once."""
 
 
 class Rates:
@@ -42,16 +61,28 @@ class Rates:
 
 
 class Gate:
-    def __init__(self, referee: Referee, open: bool) -> None:
-        self._referee = referee
-        self._stranger = Caller(Role.CREATOR if open else Role.ANYONE)
+    def __init__(self, referee: Referee, openness: Openness, proxies: TrustedProxies) -> None:
+        self._referee, self._openness, self._proxies = referee, openness, proxies
         self._rates = Rates(referee.limits.requests_per_second)
 
+    def is_open_to(self, credential: Credential) -> bool:
+        if self._openness is Openness.THIS_MACHINE:
+            return not credential.peer().proxied
+        return self._openness is Openness.ANYONE
+
+    def address(self, credential: Credential) -> str:
+        return self._proxies.address_of(credential.peer())
+
     async def caller(self, credential: Credential) -> Caller:
+        if credential.caller is None:
+            credential.caller = await self._identify(credential)
+        return credential.caller
+
+    async def _identify(self, credential: Credential) -> Caller:
         header = credential.authorization
         if header is None:
             self.spend_address(credential)
-            return self._stranger
+            return Caller(Role.CREATOR if self.is_open_to(credential) else Role.ANYONE)
         scheme, _, token = header.strip().partition(" ")
         try:
             if scheme.lower() != "bearer":
@@ -71,4 +102,4 @@ class Gate:
             self._rates.spend(caller)
 
     def spend_address(self, credential: Credential, requests: float = 1) -> None:
-        self._rates.spend(credential.address(), requests)
+        self._rates.spend(self.address(credential), requests)

@@ -5,15 +5,17 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, suppress
 from functools import partial
 from typing import Any
+from urllib.parse import unquote
 
 import grpc
 from google.protobuf.descriptor import MethodDescriptor
 
 from referee.engine.refusals import Malformed, Refused
-from referee.server.gate import Credential
+from referee.server.gate import Credential, Openness
+from referee.server.intake import in_time
+from referee.server.proxies import Peer
 from referee.server.rpcs import FILE_RPCS, SERVICE, Rpcs, serialize
 from referee.service import Referee
-from referee.v1 import referee_pb2 as pb
 from referee.wire.errors import DETAILS_KEY, OVERSIZED, code_of, status_details
 
 SERVICE_NAME: str = SERVICE.full_name
@@ -33,16 +35,18 @@ def mount(server: grpc.aio.Server, referee: Referee, *, open: bool = False) -> N
 
     Call `referee.end_watches()` before stopping the server, or open streams hold it up.
     """
-    add_handlers(server, Rpcs(referee, open))
+    add_handlers(server, Rpcs(referee, Openness.of(open)), intercepted=True)
 
 
-def add_handlers(server: grpc.aio.Server, rpcs: Rpcs) -> None:
+def add_handlers(server: grpc.aio.Server, rpcs: Rpcs, *, intercepted: bool = False) -> None:
+    """With `intercepted`, gRPC itself reads each request but a file, since interceptors expect to be given it."""
     methods = {}
     for method in SERVICE.methods:
-        # On the wire one request is a stream of one. As a stream, a file is not read until it is asked for.
-        kind = _KINDS[method.client_streaming or method.name in FILE_RPCS, method.server_streaming]
+        # On the wire one request is a stream of one. As a stream, it is not read until it is asked for.
+        guarded = not method.client_streaming and (method.name in FILE_RPCS or not intercepted)
+        kind = _KINDS[method.client_streaming or guarded, method.server_streaming]
         parse = partial(_parse, rpcs.reader(method.name))
-        methods[method.name] = kind(_handler(rpcs, method), parse, serialize)
+        methods[method.name] = kind(_handler(rpcs, method, guarded), parse, serialize)
     server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(SERVICE_NAME, methods)])
     # Calls are taken up one at a time. Registered, a crowd's have a queue of their own, in which no move waits.
     server.add_registered_method_handlers(SERVICE_NAME, {"WatchGame": methods["WatchGame"]})
@@ -62,19 +66,18 @@ def _parsed(request: Any) -> Any:
     return request
 
 
-def _handler(rpcs: Rpcs, method: MethodDescriptor) -> Callable[[Any, Context], Awaitable[Any]]:
+def _handler(rpcs: Rpcs, method: MethodDescriptor, guarded: bool) -> Callable[[Any, Context], Awaitable[Any]]:
     name, reads, writes = method.name, method.client_streaming, method.server_streaming
     rpc = getattr(rpcs, name)
 
     async def handle(request: Any, context: Context) -> Any:
-        metadata = context.invocation_metadata() or ()
-        header = next((str(value) for key, value in metadata if key == "authorization"), None)
-        credential = Credential(header, lambda: context.peer().rpartition(":")[0])
+        credential = credential_of(context)
         try:
             with rpcs.call(name):
-                if name in FILE_RPCS:
-                    async with rpcs.upload(credential):
-                        request = await anext(_requests(context), getattr(pb, method.input_type.name)())
+                if guarded:
+                    room = await rpcs.room(name, credential)
+                    async with in_time(upload=name in FILE_RPCS), room:
+                        request = await _only_request(context)
                 answer = rpc(credential, _requests(context) if reads else _parsed(request))
                 if not writes:
                     return await answer
@@ -94,6 +97,28 @@ def _handler(rpcs: Rpcs, method: MethodDescriptor) -> Callable[[Any, Context], A
         return await context.abort(*status)
 
     return handle
+
+
+def credential_of(context: Context) -> Credential:
+    metadata = context.invocation_metadata() or ()
+
+    def peer() -> Peer:
+        """gRPC writes it as ipv4:127.0.0.1:1234 or ipv6:%5B::1%5D:1234."""
+        ip = unquote(context.peer()).partition(":")[2].rpartition(":")[0].strip("[]")
+        return Peer.at(ip, ((key, str(value)) for key, value in metadata))
+
+    return Credential(next((str(value) for key, value in metadata if key == "authorization"), None), peer)
+
+
+async def _only_request(context: Context) -> Any:
+    try:
+        request = await context.read()
+    except _CALLER_GONE:
+        raise asyncio.CancelledError from None
+    if request is grpc.aio.EOF:
+        # A caller that hangs up looks the same, until gRPC cancels this call a moment later.
+        raise Malformed("The call ended without a request.")
+    return request
 
 
 async def _requests(context: Context) -> AsyncIterator[Any]:

@@ -6,12 +6,16 @@ from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
 import grpc
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
+from grpc_health.v1 import health_pb2
 
+from referee.server import intake
 from referee.server.addresses import Address
+from referee.server.gate import Openness
 from referee.server.grpc import SERVICE_NAME, add_handlers
+from referee.server.open_files import AcceptFailures
+from referee.server.proxies import TrustedProxies
 from referee.server.rpcs import FILE_RPCS, Observer, Rpcs
+from referee.server.standard_services import add_health, add_reflection
 from referee.server.tls import Certificate
 from referee.service import Referee
 
@@ -34,7 +38,8 @@ async def serving(
     referee: Referee,
     address: Address,
     *,
-    open: bool,
+    openness: Openness,
+    proxies: TrustedProxies | None = None,
     tls: Certificate | None = None,
     keepalive: float = 30,
     observer: Observer | None = None,
@@ -42,7 +47,7 @@ async def serving(
 ) -> AsyncIterator[Address]:
     """Serves while the block runs. It gives the address, with the port that was chosen if that was 0."""
     address.check_free()
-    rpcs = Rpcs(referee, open, observer)
+    rpcs, failures = Rpcs(referee, openness, observer, proxies), AcceptFailures()
     server = grpc.aio.server(
         options=[
             *LEAN,
@@ -50,6 +55,7 @@ async def serving(
             ("grpc.http2.lookahead_bytes", _WINDOW_BYTES),
             # gRPC has one limit for all RPCs. Each one's own is checked as its requests are read.
             ("grpc.max_receive_message_length", max(map(rpcs.most_bytes, FILE_RPCS))),
+            ("grpc.server_handshake_timeout_ms", int(intake.REQUEST_SECONDS * 1000)),
             # Pings find the connections whose other end is gone, which frees their streams.
             ("grpc.keepalive_time_ms", int(keepalive * 1000)),
             ("grpc.keepalive_timeout_ms", int(min(keepalive, 20) * 1000)),
@@ -60,9 +66,8 @@ async def serving(
         ],
     )
     add_handlers(server, rpcs)
-    checks = health.aio.HealthServicer()
-    health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-    reflection.enable_server_reflection([SERVICE_NAME, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
+    checks = add_health(server, rpcs)
+    add_reflection(server)
     try:
         where = str(address)
         port = server.add_secure_port(where, tls.for_grpc()) if tls else server.add_insecure_port(where)
@@ -76,13 +81,14 @@ async def serving(
     async def follow(told: bool) -> None:
         while True:
             await asyncio.sleep(_HEALTH_SECONDS)
+            failures.probe()
             if referee.healthy != told:
                 await tell(told := referee.healthy)
 
     await tell(True)
     await server.start()
     if web:
-        web.start(rpcs, open)
+        web.start(rpcs, openness, failures)
     follower = asyncio.create_task(follow(True))
     try:
         yield Address(address.host, port)

@@ -30,7 +30,11 @@ class Origins:
     def knows(self, host: str) -> bool:
         """Another site can point its own name at 127.0.0.1, and its page is then of the same origin as ours."""
         name = _name(host)
-        return name in self._names or name.rpartition(".")[2] == "localhost" or is_loopback(name.strip("[]"))
+        return name in self._names or _is_local(name)
+
+    @property
+    def any_public(self) -> bool:
+        return not all(_is_local(_name(origin.rpartition("/")[2])) for origin in self.allowed)
 
 
 def is_own_page(headers: Mapping[bytes, bytes]) -> bool:
@@ -45,6 +49,10 @@ def is_loopback(ip: str) -> bool:
         return ipaddress.ip_address(ip.removeprefix("::ffff:")).is_loopback
     except ValueError:
         return False
+
+
+def _is_local(name: str) -> bool:
+    return name.rpartition(".")[2] == "localhost" or is_loopback(name.strip("[]"))
 
 
 def _name(host: str) -> str:

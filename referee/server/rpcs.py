@@ -3,24 +3,24 @@
 import asyncio
 import json
 import time
-from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Iterator
-from contextlib import aclosing, asynccontextmanager, contextmanager
+from contextlib import AbstractAsyncContextManager, aclosing, contextmanager, nullcontext
 from importlib.metadata import version
 from typing import Any
 
 import attrs
 from google.protobuf.message import DecodeError
 
-from referee.engine.refusals import Malformed, Refused
+from referee.engine.refusals import Malformed
 from referee.engine.rules import PRESETS
 from referee.engine.seats import Seat, Team
 from referee.faults import refusal_for
 from referee.log.files import MAX_FILE_BYTES
-from referee.protocol import CallReason, NamedFile, Player
+from referee.protocol import NamedFile, Player
 from referee.protocol.arguments import expect
-from referee.server import streams
-from referee.server.gate import Credential, Gate
+from referee.server import intake, streams
+from referee.server.gate import Credential, Gate, Openness
+from referee.server.proxies import TrustedProxies
 from referee.service import Caller, Referee, Role
 from referee.v1 import referee_pb2 as pb
 from referee.wire.encoder import game_bytes, move_bytes, stream_bytes
@@ -41,11 +41,11 @@ SERVICE = pb.DESCRIPTOR.services_by_name["RefereeService"]
 Observer = Callable[[str, str, float], None]
 """Told of each finished call: the RPC, "OK" or the refusal's reason, and the seconds that it took."""
 FILE_RPCS = ("AuditFile", "TallyFiles")
-"""The one request of each holds whole files, so a transport reads it inside `Rpcs.upload`."""
+"""The one request of each holds whole files, so it may be larger and take longer."""
+PUBLIC_RPCS = ("ListPresets", "DescribeRules", "GetServerInfo")
 
 _BYTES_A_REQUEST = 1000
 """Reading deals takes time, so a stranger's large game counts as several requests."""
-_UPLOAD_SECONDS = 60
 
 
 def serialize(response: Any) -> Any:
@@ -58,12 +58,22 @@ class Rpcs:
     A response is a message, or its bytes. A stream of them is a generator, which the transport must close.
     """
 
-    def __init__(self, referee: Referee, open: bool, observer: Observer | None = None) -> None:
+    def __init__(
+        self,
+        referee: Referee,
+        openness: Openness,
+        observer: Observer | None = None,
+        proxies: TrustedProxies | None = None,
+    ) -> None:
         expect("referee", referee, Referee, "a Referee on the server's own event loop")
-        self._referee, self._open, self._observer = referee, open, observer
-        self._gate = Gate(referee, open)
+        self._referee, self._observer = referee, observer
+        self._gate = Gate(referee, openness, proxies or TrustedProxies())
+        self._intake = intake.Intake(referee.limits.audits)
         self._version = version("bid-whist-referee")
-        self._uploads: Counter[Role] = Counter()
+
+    @property
+    def healthy(self) -> bool:
+        return self._referee.healthy
 
     def most_bytes(self, rpc: str) -> int:
         """Of one request."""
@@ -84,20 +94,32 @@ class Rpcs:
 
         return read
 
-    @asynccontextmanager
-    async def upload(self, credential: Credential) -> AsyncIterator[None]:
-        """Bounds who may send a file, how many at once, and for how long. The operator has room of its own."""
-        role = (await self._gate.caller(credential)).require(Role.CREATOR, Role.OPERATOR).role
-        if self._uploads[role] >= self._referee.limits.audits:
-            raise Refused(CallReason.RATE_LIMITED, "Too many files are on their way. Try again shortly.")
-        self._uploads[role] += 1
-        try:
-            async with asyncio.timeout(_UPLOAD_SECONDS):
-                yield
-        except TimeoutError:
-            raise _slow_upload() from None
-        finally:
-            self._uploads[role] -= 1
+    async def room(self, rpc: str, credential: Credential) -> AbstractAsyncContextManager[None]:
+        """Checks the caller of a request that may be large. A transport reads or decodes it inside the result."""
+        if rpc in PUBLIC_RPCS:
+            return self.public_room(rpc, credential)
+        caller = await self._gate.caller(credential)
+        if rpc in FILE_RPCS:
+            return self._intake.upload(caller.require(Role.CREATOR, Role.OPERATOR).role)
+        if caller.role is Role.ANYONE:
+            await self._refuse(rpc, credential)
+        if caller.role is Role.OPERATOR:
+            return nullcontext()
+        if caller.role is Role.CREATOR:
+            return self.public_room(rpc, credential)
+        # A crowd shares one token, and none of it may hold up the rest.
+        sender = (caller, self._gate.address(credential)) if caller.role is Role.SPECTATOR else caller
+        return self._intake.turn(sender, has_token=True)
+
+    def public_room(self, rpc: str, credential: Credential) -> AbstractAsyncContextManager[None]:
+        return self._intake.turn((rpc, self._gate.address(credential)), has_token=False)
+
+    async def _refuse(self, rpc: str, credential: Credential) -> None:
+        """An RPC checks roles first, so an empty request gets the refusal that says which token it needs."""
+        method = SERVICE.methods_by_name[rpc]
+        answer = getattr(self, rpc)(credential, getattr(pb, method.input_type.name)())
+        await (anext(answer) if method.server_streaming else answer)
+        raise AssertionError(f"{rpc} needs no token, so it belongs in PUBLIC_RPCS")
 
     @contextmanager
     def call(self, rpc: str) -> Iterator[None]:
@@ -117,10 +139,15 @@ class Rpcs:
     async def _caller(self, credential: Credential, game_id: str, seat: int = 0) -> Caller:
         return (await self._gate.caller(credential)).naming(game_id, optional_member(Seat, seat))
 
-    def _check_size(self, request: Any, files: Iterable[bytes]) -> None:
-        """Only the files may go beyond the limit on a message."""
-        if request.ByteSize() - sum(map(len, files)) > (most := self._referee.limits.message_bytes):
+    def _take_files(self, request: Any, holders: Iterable[Any], field: str) -> list[bytes]:
+        """Only the files may go beyond the limit on a message. It is measured without them, as that copies it."""
+        files = []
+        for holder in holders:
+            files.append(getattr(holder, field))
+            holder.ClearField(field)
+        if request.ByteSize() > (most := self._referee.limits.message_bytes):
             raise oversized(most)
+        return files
 
     async def ListPresets(
         self, credential: Credential, request: pb.ListPresetsRequest
@@ -142,7 +169,7 @@ class Rpcs:
             version=self._version,
             public_keys=self._referee.keys.public_keys,
             limits=attrs.asdict(self._referee.limits),
-            open=self._open,
+            open=self._gate.is_open_to(credential),
         )
 
     async def CreateGame(
@@ -222,20 +249,21 @@ class Rpcs:
         self, credential: Credential, requests: AsyncIterator[pb.AuditRecordRequest]
     ) -> pb.AuditRecordResponse:
         caller = (await self._gate.caller(credential)).require(Role.CREATOR, Role.OPERATOR)
-        deadline = time.monotonic() + _UPLOAD_SECONDS
+        deadline = time.monotonic() + intake.UPLOAD_SECONDS
 
         async def read() -> pb.AuditRecordRequest | None:
             try:
                 return await asyncio.wait_for(anext(requests, None), deadline - time.monotonic())
             except TimeoutError:
-                raise _slow_upload() from None
+                raise intake.TooSlow("upload", intake.UPLOAD_SECONDS) from None
 
         async def pieces() -> AsyncIterator[bytes]:
             yield first.chunk
             while (request := await read()) is not None:
                 yield request.chunk
 
-        first = await read() or pb.AuditRecordRequest()
+        async with await self.room("AuditRecord", credential):
+            first = await read() or pb.AuditRecordRequest()
         audited = await self._referee.audit_record(
             caller,
             pieces(),
@@ -249,10 +277,10 @@ class Rpcs:
         return pb.AuditRecordResponse(report=report_to_wire(audited))
 
     async def AuditFile(self, credential: Credential, request: pb.AuditFileRequest) -> pb.AuditFileResponse:
-        self._check_size(request, [request.file])
+        [file] = self._take_files(request, [request], "file")
         audited = await self._referee.audit_record(
             await self._gate.caller(credential),
-            request.file,
+            file,
             name=request.name,
             preset=request.preset,
             options=request.options,
@@ -268,10 +296,13 @@ class Rpcs:
     async def TallyFiles(
         self, credential: Credential, request: pb.TallyFilesRequest
     ) -> pb.TallyFilesResponse:
-        self._check_size(request, (file.content for file in request.files))
+        contents = self._take_files(request, request.files, "content")
         tallied = await self._referee.tally_files(
             await self._gate.caller(credential),
-            (NamedFile(file.name, file.content, file.answers) for file in request.files),
+            (
+                NamedFile(file.name, content, file.answers)
+                for file, content in zip(request.files, contents, strict=True)
+            ),
             roster=request.roster,
             rank_by=request.rank_by,
             preset=request.preset,
@@ -365,7 +396,3 @@ class Rpcs:
     ) -> pb.DeleteGameResponse:
         await self._referee.delete_game(await self._gate.caller(credential), request.game_id)
         return pb.DeleteGameResponse()
-
-
-def _slow_upload() -> Malformed:
-    return Malformed(f"The upload did not end within {_UPLOAD_SECONDS} seconds.")

@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Awaitable
+from functools import partial
 from urllib.parse import quote
 
 from referee.engine.refusals import quoted
 from referee.server.connect import Headers, Message, Receive, Send, routes
 from referee.server.files import Files, Response
+from referee.server.gate import Credential, Openness
 from referee.server.lost_links import explain_lost_link
 from referee.server.origins import Origins, is_loopback, is_own_page
+from referee.server.proxies import Peer
 from referee.server.rpcs import Rpcs
 
 _PREFLIGHT = {"access-control-allow-methods": "POST", "access-control-max-age": "7200"}
@@ -16,11 +19,12 @@ _EXPOSED = b"grpc-status, grpc-message, grpc-status-details-bin"
 
 
 class WebApp:
-    """With `local`, a connection to a loopback address must ask for a host that `origins` knows."""
+    # Django Channels then gives it every path below a prefix, as it does for a router of its own.
+    _path_routing = True
 
-    def __init__(self, rpcs: Rpcs, origins: Origins, *, local: bool) -> None:
+    def __init__(self, rpcs: Rpcs, origins: Origins, openness: Openness) -> None:
         self._routes, self._files = routes(rpcs), Files(origins.allowed)
-        self._origins, self._local = origins, local
+        self._rpcs, self._origins, self._openness = rpcs, origins, openness
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         # It has no lifespan of its own, and a server refuses a WebSocket that is not accepted.
@@ -29,11 +33,13 @@ class WebApp:
 
     def _answer(self, scope: Message, receive: Receive, send: Send) -> Awaitable[None]:
         headers: Headers = dict(scope["headers"])
+        path = _path(scope)
+        if path in ("/healthz", "/readyz") and scope["method"] in ("GET", "HEAD"):
+            return _respond(_health(path == "/healthz" or self._rpcs.healthy), send)
         if refusal := self._guard(scope, headers):
             return _respond(refusal, send)
         if (origin := headers.get(b"origin", b"")).decode("latin-1") in self._origins.allowed:
             send = _sharing(origin, send)
-        path = _path(scope)
         route, method = self._routes.get(path), scope["method"]
         kind = headers.get(b"content-type", b"").partition(b";")[0].strip().lower().decode("latin-1")
         if route is None:
@@ -49,22 +55,40 @@ class WebApp:
             message = f"This RPC takes the Content-Type {', '.join(route.content_types)}."
             response = _error(415, "invalid_argument", message)
         else:
-            return route.call(scope, kind, headers, receive, send)
+            token = headers[b"authorization"].decode("latin-1") if b"authorization" in headers else None
+            credential = Credential(token, partial(self._peer, scope, headers))
+            return route.call(credential, kind, headers, receive, send)
         return _respond(response, send)
 
+    def _peer(self, scope: Message, headers: Headers) -> Peer:
+        peer = _forwarding_peer(scope)
+        # Unless it is told otherwise, nginx adds no header and hides the host's name. But it speaks HTTP/1.0.
+        host = headers.get(b"host", b"")
+        names = host, headers.get(b"origin", host).rpartition(b"/")[2]
+        is_direct = all(self._origins.knows(name.decode("latin-1")) for name in names)
+        return peer if is_direct and scope.get("http_version") != "1.0" else peer._replace(proxied=True)
+
     def _guard(self, scope: Message, headers: Headers) -> Response | None:
-        host = headers.get(b"host", b"").decode("latin-1")
-        if self._local and not self._origins.knows(host) and is_loopback((scope.get("server") or [""])[0]):
+        host, advice = headers.get(b"host", b"").decode("latin-1"), ""
+        if self._may_be_rebound(scope, headers, host):
             what = f"the name {quoted(host)}"
         elif b"origin" in headers and not is_own_page(headers):
             origin = headers[b"origin"].decode("latin-1")
             if origin in self._origins.allowed:
                 return None
-            what = f"pages of {quoted(origin)}"
+            what, advice = f"pages of {quoted(origin)}", " A proxy in front must pass on the Host header."
         else:
             return None
         message = f"This referee does not answer to {what}. Its operator can allow that with --allow-origin."
-        return _error(403, "permission_denied", message)
+        return _error(403, "permission_denied", message + advice)
+
+    def _may_be_rebound(self, scope: Message, headers: Headers, host: str) -> bool:
+        """Whether this may be another site's page, which has pointed its own name at an open server on loopback."""
+        if self._openness is Openness.NOBODY or self._origins.knows(host):
+            return False
+        if self._openness is Openness.THIS_MACHINE:  # it is closed to an unknown name anyway
+            return b"authorization" not in headers and not _forwarding_peer(scope).proxied
+        return is_loopback((scope.get("server") or [""])[0])
 
     def _page(self, scope: Message, path: str, headers: Headers) -> Response:
         if scope["method"] in ("GET", "HEAD"):
@@ -83,8 +107,20 @@ class WebApp:
 def _path(scope: Message) -> str:
     """Below the prefix that the app is mounted at. Some frameworks have cut that off already."""
     path: str = scope["path"]
+    if (rest := scope.get("path_remaining")) is not None:  # Django Channels, whose prefix may take the slash
+        return f"/{rest.removeprefix('/')}" if rest or path.endswith("/") else ""
     prefix = scope.get("root_path", "").rstrip("/")
     return path.removeprefix(prefix) if f"{path}/".startswith(f"{prefix}/") else path
+
+
+def _forwarding_peer(scope: Message) -> Peer:
+    headers = ((name.decode("latin-1"), value.decode("latin-1")) for name, value in scope["headers"])
+    return Peer.at((scope.get("client") or [""])[0], headers)
+
+
+def _health(good: bool) -> Response:
+    headers = {"content-type": "text/plain; charset=utf-8", "cache-control": "no-store"}
+    return Response(200, headers, b"ok\n") if good else Response(503, headers, b"not ready\n")
 
 
 def _sharing(origin: bytes, send: Send) -> Send:

@@ -82,6 +82,16 @@ class Browser:
 
     call = Grpc.call
 
+    async def call_with_gzipped_json(self, rpc, body):
+        answers = asyncio.Queue()
+        head = _HEAD.format(
+            rpc=rpc, host=self._address, size=len(body), kind="json", bearer="Content-Encoding: gzip\r\n"
+        )
+        line = self._idle.pop() if self._idle else self._dial()
+        line.ask(head.encode() + body, False, answers.put_nowait)
+        if await answers.get() is None:
+            raise RuntimeError(f"{rpc} was refused")
+
     def _dial(self):
         line, (host, port) = _Line(self._idle), self._address.split(":")
         dialling = asyncio.get_running_loop().create_connection(lambda: line, host, int(port))

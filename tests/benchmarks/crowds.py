@@ -5,10 +5,14 @@ for each answer, which shows that it was not simply shut out.
 """
 
 import asyncio
+import gzip
 import itertools
+import json
 import os
+from base64 import b64encode
 from typing import NamedTuple
 
+from referee.log.files import MAX_FILE_BYTES
 from referee.protocol import Setup
 from referee.service import Caller, Limits
 from referee.v1 import game_pb2
@@ -118,6 +122,18 @@ async def idle_uploads(connect, stored, served):
         served()
 
 
+async def gzipped_files(connect, stored, served):
+    """The largest file, as 43 KB of gzipped JSON."""
+    packed = gzip.compress(json.dumps({"file": b64encode(bytes(MAX_FILE_BYTES)).decode()}).encode())
+
+    async def upload(connection):
+        while True:
+            await connection.call_with_gzipped_json("AuditFile", packed)
+            served()
+
+    await asyncio.gather(*map(upload, await connect(2)))
+
+
 LOADS = (
     spectators_1000,
     spectators_of_500_hands,
@@ -127,4 +143,6 @@ LOADS = (
     listings,
     games_of_four_bots,
     idle_uploads,
+    gzipped_files,
 )
+ONLY_ON_THE_WEB = (gzipped_files,)

@@ -77,6 +77,8 @@ def measure(rounds=1, seconds=SECONDS, **sizes):
         stored = crowds.store_games(Path(folder), **sizes)
         for work in crowds.LOADS:
             for transport, kind in (("grpc", Grpc), ("web", Browser)):
+                if kind is Grpc and work in crowds.ONLY_ON_THE_WEB:
+                    continue
                 name = f"{work.__name__}_{transport}"
                 millis, forfeited, answers = _trial(pool, folder, stored, work, kind, seconds)
                 load.progress(f"{name}:", {"worst_ms": millis, "forfeits": forfeited, "answers": answers})

@@ -51,6 +51,7 @@ def turned_down(tmp_path, monkeypatch):
         (["--web", "8080"], "Write HOST:PORT"),
         (["--allow-origin", "https://club.example"], "needs --web"),
         ([*WEB, "--allow-origin", "*"], "is not an origin"),
+        (["--trusted-proxy", "nginx"], "is not a proxy's address"),
         (["--open", "--closed"], "not both"),
         (["--keepalive", "0"], "1 to 86,400"),
         (["--keepalive", "nan"], "1 to 86,400"),

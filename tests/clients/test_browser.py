@@ -19,7 +19,7 @@ def bundle(typescript):
 
 @pytest.fixture
 def club(tmp_path):
-    with Server(tmp_path, *WEB, "--allow-origin", f"http://{CLUB}") as server:
+    with Server(tmp_path, *WEB, "--open", "--allow-origin", f"http://{CLUB}") as server:
         yield server
 
 

@@ -25,7 +25,9 @@ def browser():
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("pages"), *WEB, "--allow-origin", f"http://{CLUB}") as running:
+    with Server(
+        tmp_path_factory.mktemp("pages"), *WEB, "--open", "--allow-origin", f"http://{CLUB}"
+    ) as running:
         yield running
 
 

@@ -26,7 +26,7 @@ FRIEND = "https://club.example"
 @pytest.fixture(scope="module")
 def friendly(tmp_path_factory):
     with Server(
-        tmp_path_factory.mktemp("friendly"), *WEB, "--allow-origin", "HTTPS://Club.example:443/"
+        tmp_path_factory.mktemp("friendly"), *WEB, "--open", "--allow-origin", "HTTPS://Club.example:443/"
     ) as server:
         yield server
 
@@ -148,6 +148,18 @@ def test_what_is_no_origin_is_refused(text):
         parse_origin(text)
 
 
+async def hosting(app, visit):
+    """Serves the app while a thread visits its URL."""
+    port = socket.create_server(("127.0.0.1", 0))
+    server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off"))
+    serving = asyncio.create_task(server.serve([port]))
+    try:
+        await asyncio.to_thread(visit, f"http://127.0.0.1:{port.getsockname()[1]}/")
+    finally:
+        server.should_exit = True
+        await serving
+
+
 @pytest.mark.parametrize("prefix", ["/games/whist", "/referee"])
 async def test_the_app_works_inside_another_under_any_prefix(prefix, caplog):
     caplog.set_level("INFO", "uvicorn.access")
@@ -164,14 +176,8 @@ async def test_the_app_works_inside_another_under_any_prefix(prefix, caplog):
         assert post(url.replace(prefix, "/closed"), "CreateGame").status == 401
 
     async with Referee(MemoryStore(), KEYS) as referee:
-        site, port = FastAPI(), socket.create_server(("127.0.0.1", 0))
+        site = FastAPI()
         site.mount(prefix, asgi(referee, open=True))
         site.mount("/closed", asgi(referee))
-        server = uvicorn.Server(uvicorn.Config(site, log_config=None))
-        serving = asyncio.create_task(server.serve([port]))
-        try:
-            await asyncio.to_thread(visit, f"http://127.0.0.1:{port.getsockname()[1]}{prefix}/")
-        finally:
-            server.should_exit = True
-            await serving
+        await hosting(site, lambda url: visit(f"{url}{prefix[1:]}/"))
     assert f"GET {prefix}/%28link%29" in caplog.text and "secret" not in caplog.text

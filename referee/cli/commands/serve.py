@@ -16,10 +16,13 @@ from referee.engine.refusals import Malformed, quoted
 from referee.faults import log
 from referee.server import NEEDS_WEB
 from referee.server.addresses import Address, CannotServe
+from referee.server.gate import Openness
 from referee.server.logs import log_as_json
 from referee.server.node import serving
+from referee.server.open_files import raise_limit
 from referee.server.origins import Origins
 from referee.server.process import heed_signals, loop_for, settle_memory
+from referee.server.proxies import TrustedProxies
 from referee.server.rpcs import Observer
 from referee.server.tls import Certificate
 from referee.service import Limits, Referee, WrongKeys
@@ -45,7 +48,7 @@ def serve(
     listen: Annotated[str, _option("listen", "Port 0 takes any free one.", "HOST:PORT")] = "localhost:50051",
     data: Data = DEFAULT_DATA,
     database: Database = None,
-    open: Annotated[bool, _option("open", "Let anyone create games, as on loopback.")] = False,
+    open: Annotated[bool, _option("open", "Let anyone create games, also through a proxy.")] = False,
     closed: Annotated[
         bool, _option("closed", "Need the operator key to create games, even on loopback.")
     ] = False,
@@ -69,11 +72,16 @@ def serve(
     allow_origin: Annotated[
         list[str] | None, _option("allow-origin", "Let this site's pages call. May be repeated.", "ORIGIN")
     ] = None,
+    trusted_proxy: Annotated[
+        list[str] | None,
+        _option("trusted-proxy", "Believe this proxy's X-Forwarded-For. May be repeated.", "ADDRESS"),
+    ] = None,
 ) -> None:
     """Run the referee as a gRPC server, and with --web for browsers too, until SIGTERM or Ctrl-C."""
     address, limits = Address.parse(listen), _limits(limit or ())
     metrics_address, web_address = (Address.parse(each) if each else None for each in (metrics, web))
     origins = Origins(allow_origin or (), [str(web_address)] if web_address else ())
+    proxies = TrustedProxies(trusted_proxy or ())
     tls = _certificate(tls_cert, tls_key)
     if open and closed:
         raise Malformed("Give --open or --closed, not both.")
@@ -83,7 +91,7 @@ def serve(
         raise Malformed("--keepalive is 1 to 86,400 seconds.")
     given, path = keys_given(), data / KEYS_FILE
 
-    async def run(store: Store, anyone: bool, pages: "Listener | None") -> None:
+    async def run(store: Store, openness: Openness, pages: "Listener | None") -> None:
         stop = heed_signals(tls)
         async with AsyncExitStack() as stack:
             referee = Referee(store, given or await keys_for(store, path), limits=limits)
@@ -91,11 +99,19 @@ def serve(
             observer, metrics_at = _metrics(stack, referee, metrics_address)
             bound = await stack.enter_async_context(
                 serving(
-                    referee, address, open=anyone, tls=tls, keepalive=keepalive, observer=observer, web=pages
+                    referee,
+                    address,
+                    openness=openness,
+                    proxies=proxies,
+                    tls=tls,
+                    keepalive=keepalive,
+                    observer=observer,
+                    web=pages,
                 )
             )
             settle_memory()
             places = {"address": str(bound), "web": pages and pages.url, "metrics": metrics_at}
+            anyone = openness is not Openness.NOBODY
             terms = {"open": anyone, "tls": tls is not None, "public_key": referee.keys.public_keys[0]}
             log.info("serving", extra={"fields": places | terms})
             if tls:
@@ -114,11 +130,13 @@ def serve(
             )
         address.check_free()
         pages = _listener(web_address, origins, tls, keepalive) if web_address else None
+        is_private = not (exposed or insecure or closed or trusted_proxy or origins.any_public)
+        openness = Openness.THIS_MACHINE if is_private and not open else Openness.of(open)
         log_as_json(log_level)
+        raise_limit()
         store = store_in(data, database)
         with asyncio.Runner(loop_factory=loop_for(store)) as runner:
-            # Behind a proxy every stranger comes from loopback.
-            runner.run(run(store, open or not (exposed or insecure or closed), pages))
+            runner.run(run(store, openness, pages))
     except WrongKeys as error:
         source = (
             f"are from {KEYS_VARIABLE if given else path}"

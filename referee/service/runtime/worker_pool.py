@@ -5,8 +5,6 @@
 
 import asyncio
 import os
-import subprocess
-import sys
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -14,25 +12,17 @@ from contextlib import suppress
 
 from referee.service.runtime.store_guard import shutting_down
 from referee.worker.messages import receive, send
+from referee.worker.priority import start_in_background
 
 _CAN_FORK = hasattr(os, "fork")
 _MOST_IDLE = 2
-_NICENESS = 10
-"""At 19, an audit on a busy machine would starve until its time ran out."""
 
 
 class _Worker:
     """A process that runs `referee.worker`, and the thread that talks to it."""
 
     def __init__(self) -> None:
-        # -P: a folder named referee in the working directory is not ours to run.
-        command = [sys.executable, "-P", "-m", "referee.worker", "fork" if _CAN_FORK else "once"]
-        # Not by the event loop: uvloop forks, which copies the server's page tables and runs gRPC's fork handlers.
-        self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        )
-        with suppress(AttributeError, OSError):  # at once, because its imports cost more than most audits
-            os.setpriority(os.PRIO_PROCESS, self._process.pid, os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS)
+        self._process = start_in_background("referee.worker", "fork" if _CAN_FORK else "once")
         self._thread = ThreadPoolExecutor(1)  # the loop's own are few, and look up the store's host
 
     @property
