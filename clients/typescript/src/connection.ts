@@ -2,6 +2,7 @@
 
 import { type CallOptions, type Client, Code, ConnectError, createClient } from "@connectrpc/connect";
 import { onWaking } from "#platform";
+import { withoutRepeatedAudits } from "./audits.js";
 import { type Channel, channelsTo, type Security } from "./channel.js";
 import { connectFailure, explain, isTransient, Refused, Unreachable } from "./errors.js";
 import { RefereeService } from "./gen/referee/v1/referee_pb.js";
@@ -41,6 +42,8 @@ export class Connection {
   private readonly closing = new AbortController();
   /** What is under way. Closing ends it all; waking from sleep ends the streams and the waits. */
   private readonly running = new Map<AbortController, Work>();
+  /** Of the calls that have begun since `cancelCalls`. */
+  private calls = new AbortController();
   private wokeAt = 0;
   private contacted: boolean;
   private connected = true;
@@ -56,7 +59,7 @@ export class Connection {
     this.contacted = options.waitForServer ?? false;
     this.nodes = channelsTo(address, options).map((each) => ({
       ...each,
-      rpc: createClient(RefereeService, each.transport),
+      rpc: createClient(RefereeService, withoutRepeatedAudits(each, this.deadlineMillis)),
     }));
     onWaking(() => this.wake(), this.closing.signal);
   }
@@ -66,19 +69,37 @@ export class Connection {
   }
 
   /** Repeats `attempt` until it is answered, so it must send the same request each time. */
-  async call<T>(credential: string, attempt: (rpc: Rpc, options: StreamOptions) => Promise<T>): Promise<T> {
+  async call<T>(
+    credential: string,
+    attempt: (rpc: Rpc, options: StreamOptions) => Promise<T>,
+    stop?: AbortSignal,
+  ): Promise<T> {
     const outage = this.outage();
+    const stops = [this.calls.signal, ...(stop ? [stop] : [])];
+    const throwIfStopped = () => {
+      const stopped = stops.find(({ aborted }) => aborted);
+      if (!stopped) return;
+      // Nothing waits for the referee now. Whatever next fails to reach it reports that again.
+      if (this.running.size === 0) this.report(true);
+      throw stopped.reason;
+    };
     for (;;) {
+      throwIfStopped();
       const headers = bearer(credential);
       const { node } = this;
       const cancel = this.begin("call");
+      const abort = () => cancel.abort();
+      stop?.addEventListener("abort", abort);
       try {
         const reply = await attempt(node.rpc, { headers, timeoutMs: this.deadlineMillis, signal: cancel.signal });
         this.heard();
         return reply;
       } catch (error) {
+        this.running.delete(cancel);
+        throwIfStopped();
         await outage(error, node);
       } finally {
+        stop?.removeEventListener("abort", abort);
         this.running.delete(cancel);
       }
     }
@@ -129,6 +150,8 @@ export class Connection {
       if (failure instanceof ConnectError && failure.rawMessage === WOKE) return;
       const error = explain(failure);
       if (error instanceof Refused && error.code !== Code.Unavailable) this.heard();
+      // Nothing is being retried, so no outage is under way.
+      if (error instanceof Unreachable) this.report(true);
       if (!isTransient(error)) throw error;
       since ??= performance.now();
       failures += 1;
@@ -151,6 +174,12 @@ export class Connection {
       }
       await this.sleep(Math.min(25 * 2 ** failures, 2_000) * (0.5 + Math.random()));
     };
+  }
+
+  cancelCalls(): void {
+    this.calls.abort();
+    this.calls = new AbortController();
+    for (const [each, work] of this.running) if (work === "call") each.abort();
   }
 
   close(): void {

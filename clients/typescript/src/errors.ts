@@ -28,7 +28,23 @@ export class Unreachable extends Error {
 export function explain(error: unknown): unknown {
   if (!(error instanceof ConnectError)) return error;
   const info = error.findDetails(ErrorInfoSchema).find(({ domain }) => domain === "bid-whist-referee");
-  return info ? new Refused(error.rawMessage, info.reason, info.metadata.rule ?? "", error.code) : error;
+  if (info) return new Refused(error.rawMessage, info.reason, info.metadata.rule ?? "", error.code);
+  const status = httpStatus(error);
+  if (status === 413) {
+    const message = "This is larger than the proxy in front of the referee allows. Its operator can raise that limit.";
+    return new Refused(message, "TOO_LARGE", "", Code.InvalidArgument);
+  }
+  // The other statuses of the 400s have codes that are final already, or ask for another try.
+  if (status >= 400 && status < 500 && status !== 408 && [Code.Unknown, Code.Internal].includes(error.code)) {
+    const message = `The referee, or a proxy in front of it, refuses this request with HTTP status ${status}.`;
+    return new Refused(message, "MALFORMED", "", Code.InvalidArgument);
+  }
+  return error;
+}
+
+/** Of an answer that is not in the protocol's form, as a proxy's is. Else 0. */
+export function httpStatus(error: ConnectError): number {
+  return Number(/^HTTP (\d+)/.exec(error.rawMessage)?.[1] ?? 0);
 }
 
 // The library reports a reset connection as Aborted, and one cut inside a message as a "protocol error".

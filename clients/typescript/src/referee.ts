@@ -35,9 +35,18 @@ export class Referee {
     this.operatorKey = options.operatorKey ?? "";
   }
 
-  /** Any call of the service, with a deadline and retries. Set a command's `requestId` outside `attempt`. */
-  call<T>(attempt: (rpc: Rpc, options: CallOptions) => Promise<T>, credential = this.operatorKey): Promise<T> {
-    return this.connection.call(credential, attempt);
+  /** Any call of the service, with a deadline, and retries until `stop`. Set a command's `requestId` outside `attempt`. */
+  call<T>(
+    attempt: (rpc: Rpc, options: CallOptions) => Promise<T>,
+    credential = this.operatorKey,
+    stop?: AbortSignal,
+  ): Promise<T> {
+    return this.connection.call(credential, attempt, stop);
+  }
+
+  /** Ends the calls under way, which reject with an `AbortError`. A command may still have counted. Streams go on. */
+  cancelCalls(): void {
+    this.connection.cancelCalls();
   }
 
   serverInfo(): Promise<pb.GetServerInfoResponse> {

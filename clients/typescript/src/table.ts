@@ -113,10 +113,13 @@ export class Table {
   }
 
   /** The server's audit of its own log. */
-  async audit(extras: { solve?: boolean; replay?: boolean; page?: boolean } = {}): Promise<pb.AuditReport> {
+  async audit(
+    extras: { solve?: boolean; replay?: boolean; page?: boolean } = {},
+    stop?: AbortSignal,
+  ): Promise<pb.AuditReport> {
     const request = { ...extras, gameId: this.target.gameId };
     const ask = (rpc: Rpc, options: StreamOptions) => rpc.auditGame(request, { ...options, timeoutMs: AUDIT_MILLIS });
-    return (await this.connection.call(this.token, ask)).report!;
+    return (await this.connection.call(this.token, ask, stop)).report!;
   }
 
   /** The sealed log, through the last finished hand. */

@@ -2,7 +2,7 @@ import "./ui/theme.css";
 import { render } from "preact";
 import { isAddress } from "./credentials";
 import { useFragment } from "./links";
-import { useOutage } from "./server";
+import { ScreenCalls, useOutage } from "./server";
 import { Join } from "./start/Join";
 import { NewTable } from "./start/NewTable";
 import { Start } from "./start/Start";
@@ -27,9 +27,11 @@ function page(fragment: string) {
 
 function App() {
   const down = useOutage();
+  const fragment = useFragment();
   return (
     <>
-      {page(useFragment())}
+      <ScreenCalls key={/^\w*/.exec(fragment)?.[0]} />
+      {page(fragment)}
       <div role="status">{down && <p class="outage">Reconnecting… Nothing is lost.</p>}</div>
     </>
   );

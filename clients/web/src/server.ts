@@ -23,8 +23,16 @@ export function useOutage(): boolean {
   return down;
 }
 
+/** Give it a screen's name as its key. When that changes, the calls of the screen that was left end. */
+export function ScreenCalls() {
+  useLayoutEffect(() => () => referee.cancelCalls(), []);
+  return null;
+}
+
 /** A call for whoever may open tables: on a closed server, the operator. */
-export const asCreator: typeof referee.call = (attempt) => referee.call(attempt, memory.operatorKey.get());
+export function asCreator<T>(attempt: Parameters<typeof referee.call<T>>[0], stop?: AbortSignal): Promise<T> {
+  return referee.call(attempt, memory.operatorKey.get(), stop);
+}
 
 /** Whether `asCreator` failed for want of the right key. */
 export function needsKey(error: unknown): boolean {

@@ -43,7 +43,10 @@ interface Props {
 export function Contract({ notebook, onChange, onDone }: Props) {
   const { rules, names, offer, justTwo } = notebook;
   const asked = offerRecord(rules);
-  const { answer, fresh, trouble } = useAudit(async () => (offer ? undefined : judge(asked, {})), offer ? "" : asked);
+  const { answer, fresh, trouble } = useAudit(
+    async (stop) => (offer ? undefined : judge(asked, { stop })),
+    offer ? "" : asked,
+  );
   const offered = fresh && answer?.shown.rules;
   useLayoutEffect(() => {
     if (!offered) return;

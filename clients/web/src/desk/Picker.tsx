@@ -35,7 +35,10 @@ export function Picker({ notebook, onChange, onContract, onRuling, children }: P
   const top = useRef<HTMLElement>(null);
   const leaders = useRef<HTMLFieldSetElement>(null);
   const settled = settledRecord(notebook);
-  const { answer, fresh, trouble } = useAudit(async () => (settled ? judge(settled, {}) : undefined), settled);
+  const { answer, fresh, trouble } = useAudit(
+    async (stop) => (settled ? judge(settled, { stop }) : undefined),
+    settled,
+  );
   const audited = answer?.shown;
   const unreadable = fresh && audited?.verdict === "unreadable";
   const unanswered = settledBooks(notebook).some(({ taken }) => taken === undefined);

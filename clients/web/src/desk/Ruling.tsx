@@ -64,7 +64,7 @@ export function lineOf({ before, after }: WantedCards, cards: readonly string[])
 /** The verdict on what was given, and what the director can do next. */
 export function Ruling(props: Props) {
   const { given, asking } = props;
-  const { answer, fresh, busy, trouble } = useAudit(() => judgeAll(props), JSON.stringify([given, asking]));
+  const { answer, fresh, busy, trouble } = useAudit((stop) => judgeAll(props, stop), JSON.stringify([given, asking]));
   useTitle("The ruling");
   return (
     <>
@@ -91,19 +91,22 @@ export function Ruling(props: Props) {
 }
 
 /** One at a time, and the worst first. A file that fails does not keep the others from being judged. */
-async function judgeAll({ given, asking, tapped }: Props): Promise<{ games: Game[]; failures: string[] }> {
+async function judgeAll(
+  { given, asking, tapped }: Props,
+  stop: AbortSignal,
+): Promise<{ games: Game[]; failures: string[] }> {
   const games: Game[] = [];
   const failures: string[] = [];
   for (const [from, { content, name, answers = [] }] of given.entries()) {
     try {
       const file = typeof content === "string" ? content : await content();
-      const { shown, page } = await judge(file, { ...asking, page: true }, name, answers);
+      const { shown, page } = await judge(file, { ...asking, page: true, stop }, name, answers);
       // The answers go with the text into the editor, or they would be asked for again.
       const source = shown.source && withLines(shown.source, answers);
       for (const game of [shown, ...(shown.others ?? [])])
         games.push({ shown: { ...(tapped || game.kind === "log" ? withoutTyping(game) : game), source }, page, from });
     } catch (error) {
-      if (needsKey(error) || !name) throw error;
+      if (needsKey(error) || !name || stop.aborted) throw error;
       failures.push(`${printable(name)} was not judged. ${(error as Error).message}`);
     }
   }

@@ -20,6 +20,7 @@ export interface Asking {
   /** Whether a log must bear this server's seal. */
   sealedHere?: boolean;
   page?: boolean;
+  stop?: AbortSignal;
 }
 
 export interface Judged {
@@ -34,11 +35,11 @@ export function judged(report?: { replay: string; page: string }): Judged {
 
 /** A file goes as bytes, since the server knows better how it was saved. */
 export async function judge(given: Blob | string, asking: Asking, name = "", answers: string[] = []): Promise<Judged> {
-  const { rules, solve, sealedHere, page } = asking;
+  const { rules, solve, sealedHere, page, stop } = asking;
   const file = await bytesOf(typeof given === "string" ? new Blob([given]) : given);
   const publicKey = sealedHere ? (await referee.serverInfo()).publicKeys.join(" ") : "";
   const request = { ...rules, file, name, answers, publicKey, solve, page, replay: true };
-  const { report } = await asCreator((rpc, call) => rpc.auditFile(request, { ...call, timeoutMs: AUDIT_MILLIS }));
+  const { report } = await asCreator((rpc, call) => rpc.auditFile(request, { ...call, timeoutMs: AUDIT_MILLIS }), stop);
   return judged(report);
 }
 
@@ -55,17 +56,19 @@ function unopened(): never {
  * The answer to `ask`, asked again when `question` changes. The last answer stays meanwhile, and `fresh` tells which it is.
  * Each audit costs the server a process, so one runs at a time and those that were overtaken are dropped. Render `trouble`.
  */
-export function useAudit<T>(ask: () => Promise<T>, question: unknown) {
+export function useAudit<T>(ask: (left: AbortSignal) => Promise<T>, question: unknown) {
   const [state, setState] = useState<{ answer?: T; to?: unknown; error?: unknown }>({});
   const [tries, setTries] = useState(0);
   const [declined, setDeclined] = useState(false);
   const queue = useRef(Promise.resolve());
+  const [leaving] = useState(() => new AbortController());
+  useEffect(() => () => leaving.abort(), []);
   useEffect(() => {
     let wanted = true;
     setState((old) => ({ ...old, error: undefined }));
     queue.current = queue.current.then(async () => {
       try {
-        const answer = wanted ? await ask() : undefined;
+        const answer = wanted ? await ask(leaving.signal) : undefined;
         if (wanted) setState({ answer, to: question });
       } catch (error) {
         if (wanted) setState((old) => ({ ...old, error }));

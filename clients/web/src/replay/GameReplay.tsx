@@ -17,7 +17,7 @@ interface Props {
 export function GameReplay({ table, hand, onClose }: Props) {
   const [solve, setSolve] = useState(false);
   const { answer, busy, trouble } = useAudit(
-    () => table.audit({ solve, replay: true, page: true }).then(judged),
+    (stop) => table.audit({ solve, replay: true, page: true }, stop).then(judged),
     solve,
   );
   return (
