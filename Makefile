@@ -111,7 +111,8 @@ bench: .venv-bench/.ready $(PEER)/node_modules/.ready ## Speed beside the peers;
 
 # The peers are installed only for the benchmarks.
 .venv-bench/.ready: pyproject.toml tests/benchmarks/requirements.txt
-	$(PYTHON) -m venv .venv-bench
+	@$(CHECK_PYTHON)
+	$(PYTHON) -m venv --clear .venv-bench
 	.venv-bench/bin/python -m pip install --quiet --editable '.[web,postgres,uvloop]' -r tests/benchmarks/requirements.txt
 	touch $@
 
@@ -122,8 +123,19 @@ bench: .venv-bench/.ready $(PEER)/node_modules/.ready ## Speed beside the peers;
 $(FETCHED_PYTHON):
 	micromamba create -y -q -p $(CURDIR)/.venv-python -c conda-forge python=3.15
 
+IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+CHECK_PYTHON = $(PYTHON) $(IS_RECENT) 2>/dev/null || { \
+	echo "The referee needs Python 3.11 or later, and $(PYTHON) is $$($(PYTHON) -V 2>/dev/null || echo 'older or missing')." \
+		"Name another, as in: make $(MAKECMDGOALS) PYTHON=python3.13" >&2; exit 1; }
+
+# An environment that an older Python left behind is made again.
+ifneq ($(shell $(BIN)/python $(IS_RECENT) 2>/dev/null && echo recent),recent)
+.PHONY: $(BIN)/python $(RUNTIME) $(DEV)
+endif
+
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	@$(CHECK_PYTHON)
+	$(PYTHON) -m venv --clear .venv
 
 $(RUNTIME): pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --prefer-binary --editable '.[web]'
@@ -135,6 +147,7 @@ $(DEV): pyproject.toml | $(BIN)/python
 
 # Stubs from a newer protoc refuse older runtimes, so the generator is pinned, in an environment of its own.
 .venv-protoc/.ready:
-	$(PYTHON) -m venv .venv-protoc
+	@$(CHECK_PYTHON)
+	$(PYTHON) -m venv --clear .venv-protoc
 	.venv-protoc/bin/python -m pip install --quiet grpcio-tools==1.66.2
 	touch $@

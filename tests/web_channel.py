@@ -59,6 +59,12 @@ def _check_end(flags, data):
         )
 
 
+def _connection(host, context, timeout):
+    if context:
+        return HTTPSConnection(host, timeout=timeout, context=context)
+    return HTTPConnection(host, timeout=timeout)
+
+
 def envelope(data):
     return _ENVELOPE.pack(0, len(data)) + data
 
@@ -90,8 +96,8 @@ class Stream:
 class WebChannel:
     """`transport` is "connect", "json" (Connect too) or "grpc-web". Each call has a connection of its own."""
 
-    def __init__(self, url, transport):
-        self._url, self._transport = urlsplit(url), transport
+    def __init__(self, url, transport, context=None):
+        self._url, self._transport, self._context = urlsplit(url), transport, context
 
     def _method(self, path, *_, **__):
         method, is_json = _METHODS[path.rpartition("/")[2]], self._transport == "json"
@@ -109,7 +115,7 @@ class WebChannel:
         def call(request, metadata=None, timeout=120, wait_for_ready=None):
             body = b"".join(map(encode, request if method.client_streaming else [request]))
             headers = {"content-type": f"application/{framing}{codec}", **dict(metadata or ())}
-            connection = HTTPConnection(self._url.netloc, timeout=timeout)
+            connection = _connection(self._url.netloc, self._context, timeout)
             connection.request("POST", self._url.path.rstrip("/") + path, body, headers)
             stream = Stream(connection, decode)
             if method.server_streaming:
@@ -130,9 +136,7 @@ class WebChannel:
 def fetch(url, method="GET", body=None, context=None, **headers):
     """The response, read into `body`. A header's name is written with _ for -."""
     parts = urlsplit(url)
-    connection = HTTPSConnection(parts.netloc, context=context) if context else HTTPConnection(parts.netloc)
-    connection.timeout = 60
-    with closing(connection):
+    with closing(_connection(parts.netloc, context, 60)) as connection:
         named = {name.replace("_", "-"): value for name, value in headers.items()}
         connection.request(method, parts.path, body, named)
         response = connection.getresponse()

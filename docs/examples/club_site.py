@@ -1,6 +1,7 @@
 """A club's site with the referee inside: `python club_site.py FOLDER PORT`. It needs FastAPI and the extra `web`.
 
 The site has the members, seats them, covers for one who drops, and keeps the results. The referee has the rest.
+To run several nodes, give them one FOLDER, and the URL of one PostgreSQL database in CLUB_DATABASE.
 """
 
 import asyncio
@@ -10,6 +11,7 @@ import secrets
 import socket
 import sqlite3
 import sys
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -25,34 +27,36 @@ from referee import Malformed, Refused, Rules
 from referee.protocol import GameSummary, Player, Setup
 from referee.server import asgi
 from referee.service import Caller, Keys, Referee
-from referee.store import SqliteStore
+from referee.store import PostgresStore, SqliteStore
 
 GRACE_SECONDS = float(os.environ.get("CLUB_GRACE_SECONDS", 20))
 PAGE = Template(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"), autoescape=True)
 
 folder = Path(sys.argv[1])
 keys = Keys.load(folder / "keys.json", create=True)
-referee, operator = Referee(SqliteStore(folder / "games.db"), keys), Caller.operator()
+store = PostgresStore(url) if (url := os.environ.get("CLUB_DATABASE")) else SqliteStore(folder / "games.db")
+referee, operator = Referee(store, keys), Caller.operator()
 club = sqlite3.connect(folder / "club.db", isolation_level=None)
 club.executescript("""
     CREATE TABLE IF NOT EXISTS members (id TEXT PRIMARY KEY, name TEXT UNIQUE, password BLOB, session TEXT);
     CREATE TABLE IF NOT EXISTS results (game_id TEXT, member TEXT, outcome TEXT, UNIQUE (game_id, member));
+    CREATE TABLE IF NOT EXISTS expected (game_id TEXT, seat TEXT, due REAL, UNIQUE (game_id, seat));
 """)
-covers: dict[Caller, asyncio.Task[None]] = {}
 
 
 def expect_back(player: Caller) -> None:
-    """Unless this is called again within the grace, a bot moves for the player."""
+    """Unless this is called again within the grace, on any node, a bot moves for the player."""
+    row = player.game_id, player.seat, time.time() + GRACE_SECONDS
+    club.execute("REPLACE INTO expected VALUES (?, ?, ?)", row)
 
-    async def cover() -> None:
-        await asyncio.sleep(GRACE_SECONDS)
-        del covers[player]
-        with suppress(Refused):  # the game is over
-            await referee.set_away(Caller.host(player.game_id), seat=player.seat)
 
-    if waiting := covers.get(player):
-        waiting.cancel()
-    covers[player] = asyncio.create_task(cover())
+async def cover_for_the_absent() -> None:
+    while True:
+        await asyncio.sleep(min(GRACE_SECONDS / 4, 1))
+        overdue = club.execute("DELETE FROM expected WHERE due < ? RETURNING game_id, seat", [time.time()])
+        for game_id, seat in overdue.fetchall():
+            with suppress(Refused):  # the game is over
+                await referee.set_away(Caller.host(game_id), seat=seat)
 
 
 async def open_games(player_id: str = "") -> list[GameSummary]:
@@ -84,9 +88,10 @@ async def running(site: FastAPI) -> AsyncIterator[None]:
             for seat, player in game.players.items():
                 if not player.bot and seat not in away:
                     expect_back(Caller.player(game.game_id, seat))
-        recording = asyncio.create_task(record_results())
+        tasks = [asyncio.create_task(job()) for job in (record_results, cover_for_the_absent)]
         yield
-        recording.cancel()
+        for task in tasks:
+            task.cancel()
 
 
 site = FastAPI(lifespan=running, openapi_url=None)
@@ -116,6 +121,11 @@ async def seat_of(game_id: str, member: Member) -> Caller:
 
 
 Viewer = Annotated[Caller, Depends(seat_of)]
+
+
+@site.get("/readyz")
+async def ready() -> Response:
+    return Response(status_code=200 if referee.healthy else 503)
 
 
 @site.get("/sign-in")
@@ -186,7 +196,9 @@ async def table(viewer: Viewer) -> Response:
 @site.post("/tables/{game_id}/here", status_code=204)
 async def still_here(viewer: Viewer) -> None:
     if viewer.seat:
-        if viewer not in covers:  # one who chose to step away at the table stays away
+        # One who chose to step away at the table is still expected, and stays away.
+        place = viewer.game_id, viewer.seat
+        if not club.execute("SELECT 1 FROM expected WHERE game_id = ? AND seat = ?", place).fetchall():
             await referee.set_away(viewer, away=False)
         expect_back(viewer)
 

@@ -14,10 +14,10 @@ from tests.web_channel import fetch, post
 
 
 @contextmanager
-def club_site(folder, url=":0", python=sys.executable, grace=600):
+def club_site(folder, url=":0", python=sys.executable, grace=600, database=""):
     """Gives its URL and its process. With `url`, it takes the same port again."""
     command = [python, ROOT / "docs/examples/club_site.py", folder, url.rpartition(":")[2].rstrip("/")]
-    env = os.environ | {"CLUB_GRACE_SECONDS": str(grace)}
+    env = os.environ | {"CLUB_GRACE_SECONDS": str(grace), "CLUB_DATABASE": database}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as process:
         try:
             yield process.stdout.readline().split()[-1], process
@@ -43,6 +43,10 @@ class Member:
         return fetch(
             self.url + path.lstrip("/"), "POST" if form else "GET", urlencode(form), cookie=self._cookie
         )
+
+    def others(self):
+        """The ids of the members whom this one can seat."""
+        return set(re.findall(r'<option value="(\w+)"', self.ask().body.decode()))
 
     def call(self, table, rpc, **request):
         """With the token that the site gives for this table."""
