@@ -15,7 +15,6 @@ from referee.cli.data import keys_in, store_in
 from referee.cli.terminal import Failed
 from referee.faults import log
 from referee.server.addresses import Address, CannotServe
-from referee.server.gate import Openness
 from referee.server.node import serving
 from referee.service import Keys, Limits, Referee, WrongKeys
 from referee.store import StoreError
@@ -36,7 +35,7 @@ def local_server(data: Path) -> Iterator[tuple[str, Keys]]:
     async def serve() -> None:
         async with (
             Referee(store_in(data, None), keys, limits=_LIMITS) as referee,
-            serving(referee, Address("127.0.0.1", 0), openness=Openness.NOBODY) as bound,
+            serving(referee, Address("127.0.0.1", 0)) as bound,
         ):
             address.set_result(str(bound))
             await asyncio.wrap_future(stop)

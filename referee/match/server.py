@@ -73,6 +73,6 @@ async def match_server() -> AsyncIterator[tuple[MatchReferee, str]]:
     referee = MatchReferee()
     async with (
         referee,
-        serving(referee, Address("127.0.0.1", 0), open=False, observer=referee.observe) as bound,
+        serving(referee, Address("127.0.0.1", 0), observer=referee.observe) as bound,
     ):
         yield referee, str(bound)

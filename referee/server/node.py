@@ -38,7 +38,7 @@ async def serving(
     referee: Referee,
     address: Address,
     *,
-    openness: Openness,
+    openness: Openness = Openness.NOBODY,
     proxies: TrustedProxies | None = None,
     tls: Certificate | None = None,
     keepalive: float = 30,

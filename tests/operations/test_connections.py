@@ -14,7 +14,6 @@ import pytest
 
 from referee.server import listener, open_files
 from referee.server.addresses import Address
-from referee.server.gate import Openness
 from referee.server.node import serving
 from referee.server.origins import Origins
 from referee.store import MemoryStore
@@ -79,7 +78,7 @@ async def test_a_failed_accept_as_on_windows_leaves_the_port_open(monkeypatch, c
     web = listener.Listener(ANY_PORT, Origins(()), None, 30)
     async with (
         referee_on(MemoryStore()) as referee,
-        serving(referee, ANY_PORT, openness=Openness.NOBODY, web=web),
+        serving(referee, ANY_PORT, web=web),
     ):
         assert (await asyncio.to_thread(fetch, web.url)).status == 200
     assert not failures and "cannot be accepted" not in caplog.text
