@@ -13,7 +13,6 @@ from referee.engine.refusals import Reason, Refused
 from referee.engine.scoring import is_settled
 from referee.engine.seats import SEATS, Seat
 from referee.engine.state import BETWEEN_HANDS, OVER, WAITING
-from referee.log.events import LogEvent, PlayerBack, PlayerJoined, SeatReplaced, TableEvent
 from referee.log.table import Table
 
 OVERDUE_MILLIS = 120_000
@@ -110,16 +109,3 @@ def may_add_entropy(table: Table, seat: Seat) -> bool:
 def may_go_away(table: Table, seat: Seat) -> bool:
     """LOG-8. Only a person who is at the table can leave it."""
     return seat in table.players and not table.is_played_by_a_bot(seat)
-
-
-def starts_the_turn(table: Table, event: LogEvent, waited: int) -> bool:
-    """LOG-9. Whether the turn clock starts afresh at an event `waited` milliseconds into a turn or pause."""
-    turn = table.game.turn
-    if isinstance(event, PlayerJoined | SeatReplaced):
-        return event.seat is turn
-    if isinstance(event, PlayerBack):
-        # The time ran out while the bots waited. Coming back must not cost the turn, or the game.
-        return (
-            table.opening.clock is not None and turn in (event.seat, None) and waited >= table.time_for(turn)
-        )
-    return not isinstance(event, TableEvent)

@@ -41,7 +41,7 @@ class Table(NamedTuple):
     banks: Mapping[Seat, int] = {}
     """The milliseconds left to each seat, in a game with a time bank."""
     last_hand: bool = False
-    sent_away: frozenset[Seat] = frozenset()
+    sent_away: Mapping[Seat, PlayerAway] = {}
     """Those of `away` that the clock or another player sent."""
     timeouts: Mapping[Seat, int] = {}
     """How many each seat has had since its player last acted."""
@@ -128,7 +128,9 @@ def advance(table: Table | None, event: LogEvent) -> Table:
             return _spend(table, event.seat, event.millis)
         case PlayerAway():
             absences = {**table.absences, event.seat: table.absences.get(event.seat, 0) + 1}
-            sent = table.sent_away | {event.seat} if event.by_seat or event.by_clock else table.sent_away
+            sent = (
+                {**table.sent_away, event.seat: event} if event.by_seat or event.by_clock else table.sent_away
+            )
             return table._replace(
                 away=table.away | {event.seat}, absences=absences, sent_away=sent, late=None
             )
@@ -152,7 +154,8 @@ def _after_an_action(table: Table, seat: Seat) -> Table:
 
 
 def _back(table: Table, seat: Seat) -> Table:
-    present = table._replace(away=table.away - {seat}, sent_away=table.sent_away - {seat})
+    sent = {each: away for each, away in table.sent_away.items() if each is not seat}
+    present = table._replace(away=table.away - {seat}, sent_away=sent)
     return _after_an_action(present, seat)
 
 

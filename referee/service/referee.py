@@ -102,7 +102,7 @@ class Referee:
         self._streams = Streams(runtime, self._games, self._updates, presence)
         self._creation = Creation(keys, self._games, Capacity(runtime, self.limits.open_games))
         self._seating = Seating(keys, self._games)
-        self._rematches = Rematches(keys, self._games, self._creation)
+        self._rematches = Rematches(runtime, keys, self._games, self._creation)
         self._catalogue = Catalogue(runtime, self._games)
         self._results = Results(runtime, self._catalogue, clock)
         self._ticker = Ticker(
@@ -137,6 +137,7 @@ class Referee:
         try:
             await claim(store, self.keys)
             await self._ticker.start()
+            await self._streams.presence.sync()
         except BaseException:
             await store.close()
             raise
@@ -385,8 +386,7 @@ class Referee:
         await self._games.command(caller.game_id, decide)
 
     def _absent(self, history: History) -> tuple[Seat, ...]:
-        offline, overdue = self._updates.absences(history)
-        return offline + overdue
+        return commands.coverable(history.table, *self._updates.absences(history))
 
     async def call_last_hand(self, caller: Caller, *, request_id: str = "") -> None:
         """The hand in play is finished, and then the higher total wins."""

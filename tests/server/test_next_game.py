@@ -52,7 +52,9 @@ def test_each_joiner_takes_the_seat_asked_for_or_a_free_one(operator, guest):
     invitation = guest.get_invitation(created.invites["E"])
     assert (invitation.free_seats, invitation.players["E"].player_id) == ((), "Bo")
     assert (invitation.host_seat, invitation.state, invitation.no_hints) == ("N", "waiting", True)
-    guest.replace_seat(created.host_token, "E")
+    invite = guest.replace_seat(created.host_token, "E")
+    assert guest.get_invitation(link).free_seats == ("S",)
+    assert reason_of(guest.join_game, invite, Player("di")) == "NOT_ALLOWED"
     assert (
         reason_of(guest.join_game, link, Player("Bo"), entropy=b"x", request_id="b" * 32) == "SEAT_REPLACED"
     )
@@ -135,3 +137,14 @@ def test_a_hosted_player_gets_a_rematch_only_where_the_creator_allowed_it(operat
     assert operator.get_game(Hosted(ticket.game_id, "N")).hand_number == 1
     operator.abandon_game(Hosted(ticket.game_id))
     assert audit(guest.export_log(ticket)).verdict == "clean"
+
+
+def test_one_player_cannot_run_up_results_or_bring_a_deleted_rematch_back(operator, guest):
+    created = operator.create_game(Setup(rematches=True, bots="EW"))
+    north, _ = (guest.join_game(created.invites[seat]) for seat in "NS")
+    guest.make_move(north, "resign")
+    ticket = guest.rematch(north)
+    assert reason_of(guest.make_move, ticket, "resign") == "WRONG_PHASE"
+    operator.abandon_game(Hosted(ticket.game_id))
+    operator.delete_game(ticket.game_id)
+    assert reason_of(guest.rematch, north) == "GAME_NOT_FOUND"

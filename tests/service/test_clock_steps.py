@@ -96,6 +96,8 @@ def test_the_offset_is_dropped_at_a_start_once_no_open_game_needs_it(world, shar
             await referee.abandon_game(Caller.host(game))
         await asyncio.sleep(15)
         async with node(world, shared) as referee:
+            await view(referee, game)  # which is stamped ahead, but has ended
+            await asyncio.sleep(2 * TICK)
             return [*ahead, await first_entry_is_ahead_by(referee)]
 
     assert world.run(run()) == [pytest.approx(DAY - HOUR, abs=3 * TICK), pytest.approx(0, abs=1)]

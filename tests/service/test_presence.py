@@ -6,8 +6,9 @@ from contextlib import AsyncExitStack, suppress
 import pytest
 
 from referee import Refused
-from referee.protocol import Player
+from referee.protocol import Player, TurnClock
 from referee.service import Caller
+from referee.store import StoreError
 from tests.service.hosting import events, hosted, referee_on, view
 from tests.simulation.world import Link, World
 
@@ -163,5 +164,56 @@ def test_watchers_are_told_when_a_seat_becomes_overdue():
         async with referee.watch_game(Caller.player(game_id, "E"), views=True) as watch:
             assert [(await anext(watch)).view.overdue for _ in range(2)] == [(), ("N",)]
         assert site.world.now - began == pytest.approx(121, abs=1.1)
+
+    on_a_site(False, work)
+
+
+def test_a_cover_that_crosses_with_a_return_on_another_node_is_undone():
+    async def work(site):
+        here, there = [await site.node() for _ in range(2)]
+        game_id = await hosted(here, dealer="W")
+        south = Caller.player(game_id, "S")
+        (await site.connect(there, south)).cancel()
+        await asyncio.sleep(15)
+        async with there.watch_game(south):
+            await here.set_away(Caller.player(game_id, "E"), True, "S")
+            await asyncio.sleep(5)
+            assert (await view(here, game_id)).away == ()
+
+    on_a_site(True, work)
+
+
+@pytest.mark.parametrize("why", ["polls", "plays by the day"])
+def test_nobody_covers_for_a_player_who_needs_no_stream(why):
+    async def work(site):
+        referee = await site.node()
+        game_id = await hosted(
+            referee, dealer="W", clock=TurnClock(3_600_000 * (1 if why == "polls" else 72))
+        )
+        north = Caller.player(game_id, "N")
+        (await site.connect(referee, north)).cancel()
+        await asyncio.sleep(15)
+        if why == "polls":
+            await referee.make_move(north, "pass")
+        with pytest.raises(Refused, match="only once"):
+            await referee.set_away(Caller.player(game_id, "E"), True, "N")
+
+    on_a_site(False, work)
+
+
+def test_a_store_that_refuses_presence_stops_no_clock():
+    async def work(site):
+        referee, swap = await site.node(), site.world.store.swap
+
+        async def too_long(name, old, new):
+            if name.startswith("presence "):
+                raise StoreError("The value is too long.")
+            return await swap(name, old, new)
+
+        site.world.store.swap = too_long
+        game_id = await hosted(referee, clock=TurnClock(5000, "forfeit"))
+        await site.connect(referee, Caller.player(game_id, "N"))
+        await asyncio.sleep(7)
+        assert (await view(referee, game_id)).end.reason == "forfeit"
 
     on_a_site(False, work)

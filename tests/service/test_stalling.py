@@ -4,7 +4,7 @@ import pytest
 
 from referee import PASS, Deal, Malformed, Refused, Rules
 from referee.audit import audit
-from referee.protocol import PlayerAway, Setup, TurnClock
+from referee.protocol import Player, PlayerAway, Setup, TurnClock
 from referee.service import Caller, Limits
 from tests.service.hosting import (
     KEYS,
@@ -100,6 +100,51 @@ async def test_with_a_clock_the_bots_play_on_when_the_last_player_steps_away(ref
     await referee.set_away(Caller.player(game_id, "N"))
     end = (await seen_until(referee, game_id, lambda seen: seen.end)).end
     assert (end.reason, end.winner is None, await verdict(referee, game_id)) == ("max-hands", False, "clean")
+
+
+@pytest.mark.parametrize("clock", [FORFEIT, None])
+async def test_leaving_and_coming_straight_back_buys_no_time(store, referee, clock):
+    host, seats = await invited(referee, clock=clock, bot_millis=MINUTE)
+    await store.after(55_000)
+    await referee.set_away(seats["N"])
+    await referee.set_away(seats["N"], False)
+    await store.after(70_000)
+    seen = await referee.get_game(host)
+    assert seen.end.seat == "N" if clock else seen.overdue == ("N",)
+
+
+async def test_a_return_in_the_moment_after_the_deadline_restarts_nothing(store, referee):
+    host, seats = await invited(referee, clock=FORFEIT)
+    referee.end_watches()  # so that neither the clock nor the bot comes first
+    deadline = (await referee.get_game(host)).prompt.deadline
+    referee._games.clock._base += 61
+    await referee.set_away(seats["N"])
+    await referee.set_away(seats["N"], False)
+    assert (await referee.get_game(host)).prompt.deadline == deadline
+
+
+async def test_a_player_who_was_away_when_the_turn_began_comes_back_to_a_whole_one(store, referee):
+    _, seats = await invited(referee, clock=FORFEIT, bot_millis=MINUTE)
+    await referee.set_away(seats["E"])
+    await referee.make_move(seats["N"], PASS)
+    await store.after(55_000)
+    await referee.set_away(seats["E"], False)
+    await store.after(55_000)
+    assert (await referee.make_move(seats["E"], PASS)).view.end is None
+
+
+async def test_a_player_who_sits_down_late_in_a_pause_does_not_time_out(store, referee):
+    game_id = await hosted(referee, rules=LONG, pause=True, clock=TurnClock(MINUTE))
+    await play_until(referee, game_id, "between-hands")
+    await store.after(MINUTE - 200)
+    await referee.replace_seat(Caller.host(game_id), "E", player=Player("late"))
+    await store.after(1000)
+    assert ((await view(referee, game_id)).hand_number, await timeouts(referee, game_id)) == (
+        2,
+        ["N", "S", "W"],
+    )
+    await referee.abandon_game(Caller.host(game_id))
+    assert await verdict(referee, game_id) == "clean"
 
 
 async def test_with_no_clock_they_wait(store, referee):

@@ -139,7 +139,7 @@ def longest_wait(table):
 
 
 def check_game(scenario, game, entries):
-    table, began = advance(None, entries[0].event), 0
+    table, began, left = advance(None, entries[0].event), 0, set()
     for entry in entries[1:]:
         at, event = scenario.world.written[game, entry.seq], entry.event
         if table.game.hand.number and at > scenario.world.written[game, entry.seq - 1]:
@@ -153,10 +153,13 @@ def check_game(scenario, game, entries):
                 if each.kind in ("busy", "blackout") and began < each.began < began + allowance - ROUNDING:
                     assert at - each.ended >= allowance - ROUNDING, f"{each} cost a player time"
         is_new_at_the_seat = isinstance(event, PlayerJoined | SeatReplaced) and event.seat is table.game.turn
-        is_back = isinstance(event, PlayerBack) and table.game.turn in (event.seat, None)
-        is_back_late = is_back and at - began >= table.time_for(table.game.turn) / 1000
+        if isinstance(event, PlayerAway):
+            left.add(event.seat)
+        elif not isinstance(event, TableEvent):
+            left.clear()
+        is_back = isinstance(event, PlayerBack) and event.seat is table.game.turn and event.seat not in left
         is_covered = isinstance(event, PlayerAway) and table.is_vacant(event.seat)
-        if not isinstance(event, TableEvent) or is_new_at_the_seat or is_back_late or is_covered:
+        if not isinstance(event, TableEvent) or is_new_at_the_seat or is_back or is_covered:
             began = at
         table = advance(table, event)
     end = entries[-1].event

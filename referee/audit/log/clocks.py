@@ -3,34 +3,35 @@
 An outage only ever gives a player more time, so what comes late proves nothing.
 """
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from referee.engine.events import Dealt
 from referee.log.entries import Entry
-from referee.log.events import BankSpent, LastHandCalled, PlayerAway, TableEvent, TimedOut
-from referee.log.order import awaited, is_overdue, may_call_last_hand, starts_the_turn, time_is_up
+from referee.log.events import BankSpent, LastHandCalled, PlayerAway, TimedOut
+from referee.log.order import awaited, is_overdue, may_call_last_hand, time_is_up
 from referee.log.table import Table
+from referee.log.turn_timer import TurnTimer
 
-
-def _millis(since: datetime, entry: Entry) -> int:
-    return (entry.time - since) // timedelta(milliseconds=1)
+_MILLI = timedelta(milliseconds=1)
 
 
 class ClockJudge:
+    """Times are in milliseconds since the first entry."""
+
     def __init__(self, first: Entry) -> None:
-        self._turn_start = first.time
-        self._first_deal: datetime | None = None
+        self._created, self._turn = first.time, TurnTimer(0)
+        self._first_deal: int | None = None
 
     def take(self, table: Table, entry: Entry) -> None:
-        if not isinstance(entry.event, TableEvent) or starts_the_turn(
-            table, entry.event, self._waited(entry)
-        ):
-            self._turn_start = entry.time
+        self._turn.take(table, entry.event, self._time(entry))
         if self._first_deal is None and isinstance(entry.event, Dealt):
-            self._first_deal = entry.time
+            self._first_deal = self._time(entry)
+
+    def _time(self, entry: Entry) -> int:
+        return (entry.time - self._created) // _MILLI
 
     def _waited(self, entry: Entry) -> int:
-        return _millis(self._turn_start, entry)
+        return self._time(entry) - self._turn.start
 
     def fault(self, table: Table, entry: Entry) -> tuple[str, str] | None:
         """The rule that the entry breaks at this time, and how. `table` is the one before it."""
@@ -43,7 +44,9 @@ class ClockJudge:
                 rule, fault = "LOG-8", _false_vacancy(table, away, self._waited(entry))
             case LastHandCalled() as call:
                 rule, fault = "LOG-10", self._false_call(table, call, entry)
-            case Dealt() if self._first_deal and time_is_up(table, _millis(self._first_deal, entry)):
+            case Dealt() if self._first_deal is not None and time_is_up(
+                table, self._time(entry) - self._first_deal
+            ):
                 rule, fault = "LOG-10", "A hand is dealt after the time limit, but no last hand was called."
             case _:
                 return None
@@ -52,7 +55,7 @@ class ClockJudge:
     def _false_call(self, table: Table, call: LastHandCalled, entry: Entry) -> str | None:
         if self._first_deal is None or not may_call_last_hand(table):
             return "The last hand is called once, after the first deal."
-        played, limit = _millis(self._first_deal, entry), table.opening.time_limit_millis
+        played, limit = self._time(entry) - self._first_deal, table.opening.time_limit_millis
         if call.by_host or time_is_up(table, played):
             return None
         return f"Time is called after {played:,} ms " + (

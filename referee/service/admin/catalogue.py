@@ -13,6 +13,7 @@ from referee.protocol.replies import GameState
 from referee.service.access.limits import MAX_PAGE, check_labels, check_text
 from referee.service.admin.listings import page_start, page_token, seated_in, size_of, summary
 from referee.service.games.cache import LiveGame, not_found
+from referee.service.games.rematches import before_deleting
 from referee.service.games.repository import GameRepository, NewerGame
 from referee.service.runtime.runtime import Runtime
 from referee.store import Listing, Query
@@ -116,6 +117,7 @@ class Catalogue:
         async with self._ended(game_id) as (game, created):
             try:
                 with self._runtime.guard:
+                    await before_deleting(self._runtime.store, game.history)
                     await self._runtime.store.delete(game_id, created)
             except BaseException:
                 game.doubt()

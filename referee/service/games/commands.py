@@ -7,6 +7,7 @@ from referee.engine.events import Ending
 from referee.engine.refusals import Refused
 from referee.engine.seats import Seat, Team
 from referee.log.events import PlayerAway, TableEvent
+from referee.log.table import Table
 from referee.protocol import CallReason, Player, Resign
 from referee.protocol.arguments import expect
 from referee.protocol.setup import GivenMove, read_move
@@ -20,6 +21,7 @@ from referee.service.games.transaction import Transaction, begin
 Decision = tuple[Transaction, Request | None] | Span
 Decide = Callable[[History], Decision]
 BOT = Player(bot=True)
+_LONGEST_LIVE_TURN_MILLIS = 3_600_000
 
 
 def once(caller: Caller, request_id: str, content: str, act: Callable[[Transaction], None]) -> Decide:
@@ -64,6 +66,12 @@ def move(caller: Caller, made: GivenMove, request_id: str, expected_seq: int | N
         transaction.move(seat, read)
 
     return once(caller, request_id, str(made), act)
+
+
+def coverable(table: Table, offline: tuple[Seat, ...], overdue: tuple[Seat, ...]) -> tuple[Seat, ...]:
+    """With a clock of hours or days, players are expected to be offline between their turns."""
+    clock = table.opening.clock
+    return overdue if clock and clock.millis > _LONGEST_LIVE_TURN_MILLIS else offline + overdue
 
 
 def go_away(

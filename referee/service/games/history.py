@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from referee.engine.events import Dealt, HandScored, HandThrownIn
+from referee.engine.outcome import move_in
 from referee.engine.refusals import Malformed, Refused
 from referee.engine.seats import Seat
 from referee.engine.state import OVER
@@ -194,9 +195,14 @@ class History:
         events = (entry.event for entry in self.entries[self._deals[-1][0] if self._deals else 0 :])
         return sum(type(event) is PlayerAway and event.seat is seat for event in events)
 
-    def back_since(self, since: int) -> set[Seat]:
-        recent = takewhile(lambda entry: millis(entry.time) > since, reversed(self.entries))
-        return {entry.event.seat for entry in recent if type(entry.event) is PlayerBack}
+    def active_since(self, since: int) -> set[Seat]:
+        """The seats whose players have come back or moved since then, and still play for themselves."""
+        recent = [
+            entry.event for entry in takewhile(lambda each: millis(each.time) > since, reversed(self.entries))
+        ]
+        back = {event.seat for event in recent if type(event) is PlayerBack}
+        moved = {move[0] for move in map(move_in, recent) if move}
+        return back | (moved - self.table.away - self.table.timeouts.keys())
 
     def invite_code(self, invite: Token) -> str:
         return str(invite._replace(first_hash=self.entries[0].hash))

@@ -13,11 +13,24 @@ from referee.service.games.history import History
 from referee.service.games.repository import GameRepository
 from referee.service.games.summary import players
 from referee.service.games.transaction import Transaction, begin
+from referee.service.runtime.runtime import Runtime
+from referee.service.runtime.settings import get_setting, set_setting
+from referee.store import Store
+
+
+def _tombstone(game_id: str) -> str:
+    return f"deleted rematch {game_id}"
+
+
+async def before_deleting(store: Store, history: History) -> None:
+    """While the game before a rematch is stored, its players could open the rematch again under the same id."""
+    if history.entries and (before := history.table.opening.rematch_of) and await store.heads([before]):
+        await set_setting(store, _tombstone(history.table.opening.game_id), "yes")
 
 
 class Rematches:
-    def __init__(self, keys: Keys, games: GameRepository, creation: Creation) -> None:
-        self._keys, self._games, self._creation = keys, games, creation
+    def __init__(self, runtime: Runtime, keys: Keys, games: GameRepository, creation: Creation) -> None:
+        self._runtime, self._keys, self._games, self._creation = runtime, keys, games, creation
 
     async def accept(self, before: History, seat: Seat, entropy: bytes, open_only: bool) -> Rejoined:
         game_id = self._next_id(before)
@@ -74,6 +87,10 @@ class Rematches:
     async def _open(self, game_id: str, before: History) -> History:
         """On the same terms, but for any given deals, which everybody has now seen."""
         table, opening, secrets = before.table, before.table.opening, before.secrets
+        with self._runtime.guard:
+            was_deleted = await get_setting(self._runtime.store, _tombstone(game_id))
+        if was_deleted:
+            raise Refused(CallReason.GAME_NOT_FOUND, "This game's rematch has been played and deleted.")
         stored = await self._games.read_header(opening.game_id)
         setup = Setup(
             opening.rules,

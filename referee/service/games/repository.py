@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 
 from referee.engine.refusals import Refused
+from referee.engine.state import OVER
 from referee.faults import log, log_fault
 from referee.log.codec import NewerFormat
 from referee.log.entries import chain
@@ -25,7 +26,7 @@ from referee.service.games.summary import result_of, state_of
 from referee.service.games.transaction import Transaction
 from referee.service.runtime.runtime import Runtime
 from referee.service.time.clock import Clock, moment
-from referee.service.time.deadlines import alarm, is_on_the_clock
+from referee.service.time.deadlines import is_on_the_clock, next_deadline
 from referee.service.time.outages import Outages
 from referee.store import Append, Conflict, Damaged, Row, StoredGame
 
@@ -121,7 +122,10 @@ class GameRepository:
 
     def _publish(self, game: LiveGame, began: float) -> None:
         """The game has new entries, from a store call that began at that monotonic time."""
-        self.clock.observe(game.history.latest)
+        if (
+            game.history.table.game.phase is not OVER
+        ):  # an ended game may be from before the offset was dropped
+            self.clock.observe(game.history.latest)
         if is_on_the_clock(game.history.table):
             self.outages.note_wait(time.monotonic() - began)
         for cursor in game.cursors:
@@ -206,12 +210,15 @@ class GameRepository:
         if request is not None:
             rows[-1] = Row(entries[-1].line, request.record(span.first))
         result = result_of(table, secrets, now - self.clock.offset)
+        alarm = None
+        if result is None:
+            _, alarm = next_deadline(table, old, entries, secrets.bot_millis, self.limits)
         change = Append(
             game.id,
             after,
             rows,
             state_of(table),
-            alarm(table, old, entries, secrets.bot_millis, self.limits),
+            alarm,
             None if old and secrets is history.secrets else secrets.to_json(),
             result,
             history.created,

@@ -15,7 +15,7 @@ from referee.protocol.tokens import Role, Token
 from referee.service.access.callers import Caller, seat_replaced
 from referee.service.access.keys import Keys
 from referee.service.access.limits import check_reserved
-from referee.service.access.tokens import is_stored, new_token
+from referee.service.access.tokens import is_stored, new_token, token_slot
 from referee.service.games.commands import BOT, once
 from referee.service.games.history import History
 from referee.service.games.repository import GameRepository
@@ -38,8 +38,10 @@ class Seating:
             return new_token(self._keys, Role.SEAT, invitee.game_id, seat, nonce, str(history.tenure(seat)))
 
         def act(transaction: Transaction) -> None:
-            seat = invitee.seat or _choose_seat(transaction.history, wanted, player)
-            transaction.seat(seat, _as_reserved(transaction, seat, player), entropy)
+            seat = invitee.seat or _choose_seat(transaction.history, wanted)
+            joiner = _as_reserved(transaction, seat, player)
+            _check_name_is_free(transaction, seat, joiner)
+            transaction.seat(seat, joiner, entropy)
             transaction.grant(token_for(transaction.history, seat))
 
         content = [player.player_id, player.name, entropy.hex(), *([] if invitee.seat else [wanted])]
@@ -89,23 +91,30 @@ def _free_seats(history: History, invited: Seat | None) -> tuple[Seat, ...]:
     # Everybody at the table has the table invite, so after the deal it would show a player a second hand.
     if table.game.phase is not WAITING:
         return ()
-    kept = {*history.secrets.reserved, table.host_seat}
+    # A seat that the host has emptied waits for its new invite, or whoever was removed could take it again.
+    kept = {*history.secrets.reserved, *table.replaced, table.host_seat}
     return tuple(seat for seat in SEATS if may_join(table, seat) and seat not in kept)
 
 
-def _choose_seat(history: History, wanted: Seat | None, player: Player) -> Seat:
+def _choose_seat(history: History, wanted: Seat | None) -> Seat:
     """For a table invite."""
     free = _free_seats(history, None)
     if not free:
         raise Refused(CallReason.INVITE_USED, "This table has no free seat. Ask the host for an invite.")
     if wanted not in (None, *free):
         raise Refused(CallReason.INVITE_USED, "That seat is taken. Choose another.")
-    taken = {other.player_id.casefold() for other in history.table.players.values()} - {""}
-    if player.player_id.casefold() in taken:  # the standings could not tell the two apart
+    return wanted or free[0]
+
+
+def _check_name_is_free(transaction: Transaction, seat: Seat, player: Player) -> None:
+    """At a table with one link people choose their own ids, and the standings could not tell two alike apart."""
+    if token_slot(Role.INVITE, None) not in transaction.secrets.tokens:
+        return
+    taken = {other.player_id.casefold() for at, other in transaction.table.players.items() if at is not seat}
+    if player.player_id and player.player_id.casefold() in taken:
         raise Refused(
             CallReason.NOT_ALLOWED, "Somebody at this table already goes by that name. Choose another."
         )
-    return wanted or free[0]
 
 
 def _as_reserved(transaction: Transaction, seat: Seat, player: Player) -> Player:

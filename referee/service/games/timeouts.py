@@ -11,7 +11,7 @@ from referee.service.games.repository import GameRepository
 from referee.service.games.transaction import Transaction, begin
 from referee.service.runtime.runtime import Runtime
 from referee.service.time import deadlines
-from referee.store import Alarm, Pulse
+from referee.store import Pulse
 
 _MOST_DUE = 500
 
@@ -38,32 +38,30 @@ class Timeouts:
 
         await self._runtime.scheduler.wait_for_slice(game_id)
         history, span = await self._games.command(game_id, decide)
-        if span.first and isinstance(history.entries[span.first - 1].event, TimedOut):
+        if span.first and any(
+            isinstance(each.event, TimedOut) for each in history.entries[span.first - 1 : span.last]
+        ):
             self._runtime.counts["timeouts"] += 1
 
     def _rule(self, transaction: Transaction, pulse: Pulse) -> None:
         history, table, outages = transaction.history, transaction.table, self._games.outages
-        now = history.time(self._games.clock)
-        if time_is_up(table, deadlines.time_played(table, history.entries, now)):
+        entries, now = history.entries, history.time(self._games.clock)
+        if time_is_up(table, deadlines.time_played(table, entries, now)):
             transaction.call_last_hand(by_host=False)
-        elif self._waits_for_the_time_limit(history):  # the store's clock is a little ahead of this node's
             return
-        elif deadlines.bot_is_on_turn(table):
-            self._bots.start(history)
-        elif outages.unrecorded:  # it may have cost this very player a move
-            return
-        elif deadlines.waits_for_an_empty_seat(table):
-            for seat in deadlines.overdue(table, history.entries, outages.recovered, now):
-                transaction.send_away(seat)
-        elif not deadlines.is_on_the_clock(table):
-            transaction.end(Ending.EXPIRED, "expire")
-        elif deadlines.turn_end(table, history.entries, len(history.entries), outages.recovered) <= min(
-            pulse.now, now
-        ):
-            transaction.time_out()
-
-    def _waits_for_the_time_limit(self, history: History) -> bool:
-        table, entries = history.table, history.entries
-        ends = deadlines.pending_round_end(table, entries)
-        alarm = deadlines.alarm(table, (), entries, history.secrets.bot_millis, self._games.limits)
-        return ends is not None and alarm == Alarm(ends, 0)
+        wait, _ = deadlines.next_deadline(table, (), entries, history.secrets.bot_millis, self._games.limits)
+        match wait:
+            case "round":  # the store's clock is a little ahead of this node's
+                pass
+            case "bot":
+                self._bots.start(history)
+            case _ if outages.unrecorded:  # it may have cost this very player a move
+                pass
+            case "turn":
+                if deadlines.turn_end(table, entries, len(entries), outages.recovered) <= min(pulse.now, now):
+                    transaction.time_out()
+            case "empty seat":
+                for seat in deadlines.overdue(table, entries, outages.recovered, now):
+                    transaction.send_away(seat)
+            case "idle":
+                transaction.end(Ending.EXPIRED, "expire")

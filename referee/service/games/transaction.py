@@ -50,7 +50,7 @@ from referee.service.games.cache import not_found
 from referee.service.games.history import History
 from referee.service.games.secrets import GameSecrets
 from referee.service.games.summary import players
-from referee.service.time.deadlines import overrun, time_played
+from referee.service.time.deadlines import late_arrivals, overrun, time_played
 
 
 class Transaction:
@@ -113,6 +113,9 @@ class Transaction:
 
     def move(self, seat: Seat, move: TableMove) -> None:
         if isinstance(move, Resign):
+            if self.table.opening.rematch_of and self.table.game.phase is WAITING:
+                # Or one player could run up results, game after game, that nobody else had agreed to.
+                raise wrong_phase(self.table.game, "resign a rematch")
             self.end(Ending.RESIGNED, "resign", seat)
         elif isinstance(move, Ready):
             if refusal := ready_refusal(self.table, seat):
@@ -148,7 +151,12 @@ class Transaction:
         self.move(seat, move)
 
     def time_out(self) -> None:
+        is_a_pause = self.table.opening.no_stalling and self.table.game.turn is None
+        excused = late_arrivals(self.history.entries) if is_a_pause else set()
         for seat in awaited(self.table):
+            if seat in excused:  # it had only part of the pause
+                self.add(PlayerReady(seat))
+                continue
             self.add(TimedOut(seat))
             match timeout_result(self.table, seat):
                 case "forfeit":
@@ -161,7 +169,7 @@ class Transaction:
                     self.bot_move(seat)
 
     def send_away(self, seat: Seat) -> None:
-        """LOG-11. The bot moves at once, or the player could come back first and have the turn afresh."""
+        """LOG-11. The bot moves at once, since the turn's time is up."""
         self.add(PlayerAway(seat, by_host=False, by_clock=True))
         if self.table.game.turn is seat:
             self.bot_move(seat)
@@ -175,9 +183,8 @@ class Transaction:
         seat = away.seat
         if seat in self.table.away:
             return
-        if not (
-            may_go_away(self.table, seat) or (self.table.is_vacant(seat) and (away.by_host or away.by_seat))
-        ):
+        is_a_cover = self.table.is_vacant(seat) and (away.by_host or away.by_seat is not None)
+        if not (may_go_away(self.table, seat) or is_a_cover):
             raise Refused(CallReason.NOT_ALLOWED, f"No player sits {seat.word}, so nobody there can be away.")
         # Other players get twice the limits, or one who had used them up could not be covered for.
         times = 2 if away.by_seat else 1

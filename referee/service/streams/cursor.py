@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 
 from referee.engine.refusals import Refused
 from referee.engine.state import OVER
@@ -17,6 +19,7 @@ from referee.service.runtime.store_guard import shutting_down
 from referee.service.streams.presence import seat_key
 from referee.service.streams.streams import Streams
 
+_NEWS_SECONDS = 3
 _MOST_ENTRIES = 256
 """In one update, so that catching up on a long game takes little memory and holds up nobody."""
 
@@ -74,22 +77,30 @@ class Cursor:
         runtime.counts["streams"] += 1
         if self.caller.seat:
             self._seat_key = seat_key(history, self.caller.seat)
+            if self._was_gone(history) and runtime.store.shared:
+                runtime.tasks.start(f"return of {self.caller.seat}", game.id, self._undo_a_late_cover)
             self._streams.presence.connect(self._seat_key)
             self._streams.announce(game)
 
-    def _returns(self, history: History) -> bool:
+    def _was_gone(self, history: History) -> bool:
         seat = self.caller.seat
-        return (
-            seat is not None
-            and seat in history.table.sent_away
-            and self._streams.presence.is_gone(seat_key(history, seat))
-        )
+        return seat is not None and self._streams.presence.is_gone(seat_key(history, seat))
+
+    def _returns(self, history: History) -> bool:
+        """One whom the clock sent away has to have been gone, since a staller's tab reconnects too."""
+        away = history.table.sent_away.get(self.caller.seat) if self.caller.seat else None
+        return away is not None and (away.by_seat is not None or self._was_gone(history))
+
+    async def _undo_a_late_cover(self) -> None:
+        """Another node lists the seat as offline for a moment longer, and a player there may act on that."""
+        await asyncio.sleep(_NEWS_SECONDS)
+        if not self.done:
+            with suppress(Refused):  # the seat has been replaced, or the store is down
+                await self._streams.games.command(self.caller.game_id, commands.reconnect(self.caller))
 
     def close(self) -> None:
         if self._seat_key:
-            history = self._game.history
-            is_over = bool(history.entries) and history.table.game.phase is OVER
-            self._streams.presence.disconnect(self._seat_key, for_good=is_over)
+            self._streams.presence.disconnect(self._seat_key, self._game.history)
         self.done = True
         del self._game.cursors[self]
         self._game.streams[self.caller] -= 1

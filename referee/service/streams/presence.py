@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
+from referee.engine.refusals import Refused
 from referee.engine.seats import SEATS, Seat
 from referee.engine.state import OVER
 from referee.service.games.history import History
 from referee.service.runtime.runtime import Runtime
+from referee.service.runtime.store_guard import StoreGuard
 from referee.service.streams.presence_board import Peer, PresenceBoard, Report
 from referee.service.time.clock import Clock
 from referee.service.time.outages import Outages
@@ -14,7 +17,7 @@ from referee.service.time.outages import Outages
 _OFFLINE_MILLIS = 10_000
 _DEAD_NODE_MILLIS = 5000
 # A seat that is forgotten is no longer offline, but a bot can still cover for it once it is overdue.
-_REMEMBERED_MILLIS, _MOST_REMEMBERED = 86_400_000, 20_000
+_REMEMBERED_MILLIS, _MOST_REMEMBERED = 86_400_000, 5000
 _GAME_DIGITS = 16
 
 
@@ -26,6 +29,7 @@ def seat_key(history: History, seat: Seat) -> str:
 class Presence:
     def __init__(self, runtime: Runtime, clock: Clock, outages: Outages) -> None:
         self._runtime, self._clock, self._outages = runtime, clock, outages
+        self._guard = StoreGuard()  # its own, since a failure here must not stop the clocks as an outage does
         self._board = PresenceBoard(runtime.store)
         self._streams: Counter[str] = Counter()
         self._left: dict[str, int] = {}
@@ -45,26 +49,27 @@ class Presence:
         self._gone.discard(key)
         self._offline.discard(key)
 
-    def disconnect(self, key: str, *, for_good: bool) -> None:
+    def disconnect(self, key: str, history: History) -> None:
         self._streams[key] -= 1
         if not self._streams[key]:
             del self._streams[key]
-            if not for_good:
-                self._left[key] = self._clock.now()
+            self._left[key] = self._clock.now()
+        if history.entries and history.table.game.phase is OVER:
+            for each in (key, *(seat_key(history, seat) for seat in SEATS)):
+                self._left.pop(each, None)
 
     def offline(self, history: History) -> tuple[Seat, ...]:
-        if (
-            history.entries[0].hash[:_GAME_DIGITS] not in self._games_with_offline
-            or history.table.game.phase is OVER
-        ):
+        table = history.table
+        if history.entries[0].hash[:_GAME_DIGITS] not in self._games_with_offline or table.game.phase is OVER:
             return ()
-        # The log tells of a return on another node sooner than that node does.
-        back = history.back_since(self._clock.now() - _OFFLINE_MILLIS)
-        return tuple(seat for seat in SEATS if seat_key(history, seat) in self._offline and seat not in back)
+        # The log tells of a return on another node sooner than that node does, and of a player who now polls.
+        active = history.active_since(self._clock.now() - _OFFLINE_MILLIS)
+        silent = (seat for seat in SEATS if seat in table.players and seat not in active)
+        return tuple(seat for seat in silent if seat_key(history, seat) in self._offline)
 
     async def sync(self) -> None:
         """Learns what the other nodes know, and tells them what this one does."""
-        with self._runtime.guard:
+        with suppress(Refused), self._guard:
             peers = await self._board.peers()
             now = self._clock.now()
             dead = {node: peer for node, peer in peers.items() if self._is_dead(peer, now)}

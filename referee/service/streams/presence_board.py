@@ -9,6 +9,7 @@ import os
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from referee.service.runtime.settings import get_setting, set_setting
 from referee.store import Store
 
 _NODES = "presence"
@@ -36,13 +37,17 @@ class PresenceBoard:
         self._peers: dict[str, Peer] = {}
 
     async def peers(self) -> Mapping[str, Peer]:
-        self._nodes_text = await self._get(_NODES)
+        self._nodes_text = await get_setting(self._store, _NODES)
         peers = {}
         for node, (seen, version) in _nodes(self._nodes_text).items():
             if node != self._node:
                 known = self._peers.get(node)
                 is_current = known is not None and known.version == version
-                report = known.report if known and is_current else _report(await self._get(_name(node)))
+                report = (
+                    known.report
+                    if known and is_current
+                    else _report(await get_setting(self._store, _name(node)))
+                )
                 peers[node] = Peer(seen, version, report)
         self._peers = peers
         return peers
@@ -55,7 +60,7 @@ class PresenceBoard:
         text = json.dumps([" ".join(report.connected), report.left], separators=(",", ":"))
         if text != self._report_text or not is_listed:
             self._version += 1
-            await self._set(_name(self._node), self._report_text, text)
+            await set_setting(self._store, _name(self._node), text, self._report_text)
             self._report_text = text
         while True:
             living = {node: state for node, state in _nodes(self._nodes_text).items() if node not in dead}
@@ -64,14 +69,7 @@ class PresenceBoard:
             if self._nodes_text == wanted:
                 break
         for node in dead:
-            await self._set(_name(node), None, "")
-
-    async def _get(self, name: str) -> str | None:
-        return await self._store.swap(name, "", "")
-
-    async def _set(self, name: str, known: str | None, text: str) -> None:
-        while (known := await self._store.swap(name, known, text)) != text:
-            pass
+            await set_setting(self._store, _name(node), "")
 
 
 def _name(node: str) -> str:

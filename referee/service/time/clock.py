@@ -9,6 +9,7 @@ import time
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
+from referee.service.runtime.settings import get_setting
 from referee.store import Pulse, Store
 
 _EPOCH, _MILLI = datetime.fromtimestamp(0, UTC), timedelta(milliseconds=1)
@@ -77,7 +78,7 @@ class Clock:
     async def load(self) -> None:
         """A node that starts alone drops as much of the offset as no open game needs."""
         pulse = await self._store.pulse(_ALONE_MILLIS)
-        self._setting = await self._store.swap(_SETTING, "", "")  # which only reads it
+        self._setting = await get_setting(self._store, _SETTING)
         saved = _Saved.parse(self._setting)
         if self._store.shared and pulse.recovered != pulse.now:
             self.offset, self._latest = saved

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from typing import Literal
 
 from referee.engine.events import Dealt
 from referee.engine.seats import Seat
 from referee.engine.state import OVER, WAITING
 from referee.log.entries import Entry
-from referee.log.events import PlayerAway, PlayerBack, PlayerJoined, SeatReplaced, TableEvent
-from referee.log.order import OVERDUE_MILLIS, awaited, is_overdue, may_call_last_hand, starts_the_turn
+from referee.log.events import PlayerBack, PlayerJoined, TableEvent
+from referee.log.order import OVERDUE_MILLIS, awaited, is_overdue, may_call_last_hand
 from referee.log.table import Table
+from referee.log.turn_timer import TurnTimer
 from referee.service.access.limits import Limits
 from referee.service.time.clock import millis
 from referee.store import Alarm
@@ -17,7 +19,9 @@ from referee.store import Alarm
 _BOT_MILLIS = 1000
 """A bot is moved by the node that put it on turn. Once it is this late any node may."""
 _IDLE_GRACE_MILLIS = 3_600_000
-_ARRIVALS = (PlayerBack, PlayerJoined, SeatReplaced)
+
+Deadline = tuple[Literal["round", "bot", "turn", "empty seat", "idle"], Alarm]
+"""What the game is waiting for, and until when."""
 
 
 def _since_play(entries: Sequence[Entry], seq: int) -> Sequence[Entry]:
@@ -28,14 +32,23 @@ def _since_play(entries: Sequence[Entry], seq: int) -> Sequence[Entry]:
     return entries[at:seq]
 
 
-def turn_start(table: Table, entries: Sequence[Entry], seq: int) -> int:
-    """LOG-9. `table` is that after entry `seq`."""
+def _timer(table: Table, entries: Sequence[Entry], seq: int) -> TurnTimer:
+    """`table` is that after entry `seq`."""
     first, *later = _since_play(entries, seq)
-    start = millis(first.time)
+    timer = TurnTimer(millis(first.time))
     for entry in later:
-        if starts_the_turn(table, entry.event, millis(entry.time) - start):
-            start = millis(entry.time)
-    return start
+        timer.take(table, entry.event, millis(entry.time))
+    return timer
+
+
+def turn_start(table: Table, entries: Sequence[Entry], seq: int) -> int:
+    return _timer(table, entries, seq).start
+
+
+def late_arrivals(entries: Sequence[Entry]) -> set[Seat]:
+    """The seats whose players have sat down or come back since the last event of play."""
+    events = (entry.event for entry in _since_play(entries, len(entries)))
+    return {event.seat for event in events if isinstance(event, PlayerJoined | PlayerBack)}
 
 
 def has_a_deadline(table: Table) -> bool:
@@ -48,20 +61,10 @@ def has_a_deadline(table: Table) -> bool:
     )
 
 
-def waits_for_an_empty_seat(table: Table) -> bool:
-    """LOG-11. With its clock stopped."""
-    return table.opening.clock is not None and not table.clock_runs_for(table.game.turn)
-
-
 def overdue(table: Table, entries: Sequence[Entry], recovered: int, now: int) -> tuple[Seat, ...]:
     """LOG-8. The seats for which any player may have a bot cover, because the table has waited so long."""
-    tail = _since_play(entries, len(entries))
-
-    def waited(seat: Seat) -> int:
-        arrivals = [each for each in tail if isinstance(each.event, _ARRIVALS) and each.event.seat is seat]
-        return now - max(recovered, millis([tail[0], *arrivals][-1].time))
-
-    return tuple(seat for seat in awaited(table) if is_overdue(table, seat, waited(seat)))
+    waited = now - max(recovered, turn_start(table, entries, len(entries)))
+    return tuple(seat for seat in awaited(table) if is_overdue(table, seat, waited))
 
 
 def is_on_the_clock(table: Table) -> bool:
@@ -86,17 +89,13 @@ def turn_end(table: Table, entries: Sequence[Entry], seq: int, recovered: int) -
 
 def overrun(table: Table, entries: Sequence[Entry], recovered: int, now: int, *, returning: bool) -> int:
     """LOG-9. What a move now takes from the bank of the seat on turn. `returning` says that it brings the seat back."""
-    seat, clock, start = table.game.turn, table.opening.clock, turn_start(table, entries, len(entries))
+    seat, clock, timer = table.game.turn, table.opening.clock, _timer(table, entries, len(entries))
     assert seat is not None and clock is not None
-    if returning and starts_the_turn(table, PlayerBack(seat), now - start):
-        return 0
-    if (
-        seat in table.away and not returning
-    ):  # the player pays for the time until it left, and not for the bot's
-        tail = _since_play(entries, len(entries))
-        left = (each for each in tail if isinstance(each.event, PlayerAway) and each.event.seat is seat)
-        now = min(now, max((millis(each.time) for each in left), default=start))
-    return max(0, min(now - max(start, recovered) - clock.millis, table.banks[seat]))
+    if returning:
+        timer.take(table, PlayerBack(seat), now)
+    elif seat in table.away:  # the player pays for the time until it left, and not for the bot's
+        now = min(now, timer.left.get(seat, timer.start))
+    return max(0, min(now - max(timer.start, recovered) - clock.millis, table.banks[seat]))
 
 
 def _round_start(table: Table, entries: Iterable[Entry]) -> int | None:
@@ -121,31 +120,30 @@ def time_played(table: Table, entries: Iterable[Entry], now: int) -> int:
     return 0 if start is None else now - start
 
 
-def alarm(
+def next_deadline(
     table: Table, old: Sequence[Entry], new: Sequence[Entry], bot_millis: int, limits: Limits
-) -> Alarm | None:
-    """For a game whose log is `old` and then `new`."""
-    if table.game.phase is OVER:
-        return None
+) -> Deadline:
+    """For a game that is not over, and whose log is `old` and then `new`."""
     # Joining the two lists would cost more with every hand, and a new game event settles it alone.
-    play = _play_alarm(
-        table, [*old, *new] if isinstance(new[-1].event, TableEvent) else new[-1:], bot_millis, limits
-    )
+    entries = [*old, *new] if isinstance(new[-1].event, TableEvent) else new[-1:]
+    wait, alarm = _deadline_of_play(table, entries, bot_millis, limits)
     ends = pending_round_end(table, chain(old, new))
-    return Alarm(ends, 0) if ends is not None and ends <= play.at else play
+    return ("round", Alarm(ends, 0)) if ends is not None and ends <= alarm.at else (wait, alarm)
 
 
-def _play_alarm(table: Table, entries: Sequence[Entry], bot_millis: int, limits: Limits) -> Alarm:
+def _deadline_of_play(table: Table, entries: Sequence[Entry], bot_millis: int, limits: Limits) -> Deadline:
     if bot_is_on_turn(table):
-        return Alarm(bot_time(table, entries, bot_millis) + _BOT_MILLIS, 0)
+        return "bot", Alarm(bot_time(table, entries, bot_millis) + _BOT_MILLIS, 0)
     if is_on_the_clock(table):
         allowance = table.time_for(table.game.turn)
-        return Alarm(turn_start(table, entries, len(entries)) + allowance, allowance)
-    if waits_for_an_empty_seat(table):
+        return "turn", Alarm(turn_start(table, entries, len(entries)) + allowance, allowance)
+    if table.opening.clock is not None and not table.clock_runs_for(table.game.turn):
         # A round has to end in its time. Any other game waits as long as it would have for its first players.
         wait = max(OVERDUE_MILLIS, table.time_for(table.game.turn))
         if not (table.opening.time_limit_millis or table.last_hand):
             wait = max(wait, int(1000 * limits.unstarted_seconds))
-        return Alarm(turn_start(table, entries, len(entries)) + wait, min(wait, _IDLE_GRACE_MILLIS))
+        return "empty seat", Alarm(
+            turn_start(table, entries, len(entries)) + wait, min(wait, _IDLE_GRACE_MILLIS)
+        )
     idle = int(1000 * (limits.unstarted_seconds if table.game.phase is WAITING else limits.idle_seconds))
-    return Alarm(millis(entries[-1].time) + idle, min(idle, _IDLE_GRACE_MILLIS))
+    return "idle", Alarm(millis(entries[-1].time) + idle, min(idle, _IDLE_GRACE_MILLIS))
