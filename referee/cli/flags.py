@@ -1,9 +1,12 @@
 """The flags that commands share."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from referee.engine.refusals import Malformed, quoted
 
 DEFAULT_SERVER = "localhost:50051"
 
@@ -46,3 +49,14 @@ PublicKeys = Annotated[
         help="The server's keys, in hex or in a file.",
     ),
 ]
+
+
+def parse_labels(texts: Iterable[str]) -> dict[str, str]:
+    labels: dict[str, str] = {}
+    for text in texts:
+        name, equals, value = (part.strip() for part in text.partition("="))
+        if not (name and equals):
+            raise Malformed(f"{quoted(text)} is not a label. Write NAME=VALUE.")
+        if labels.setdefault(name, value) != value:
+            raise Malformed(f"The label {quoted(name)} is given twice, with different values.")
+    return labels

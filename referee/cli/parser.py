@@ -20,6 +20,7 @@ COMMANDS = (
     "match",
     "watch",
     "export",
+    "games",
     "conform",
     "migrate",
     "backup",

@@ -176,3 +176,4 @@ class Client:
     list_games = _blocking(AsyncClient.list_games)
     acknowledge_game = _blocking(AsyncClient.acknowledge_game)
     delete_game = _blocking(AsyncClient.delete_game)
+    forget_player = _blocking(AsyncClient.forget_player)

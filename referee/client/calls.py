@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from numbers import Real
 from os import PathLike
 from typing import Any, Self, get_args
@@ -74,11 +75,13 @@ from referee.wire.games import (
     setup_to_wire,
     state_to_wire,
     summary_from_wire,
+    times_to_wire,
 )
 from referee.wire.values import from_wire, member, move_from_wire, move_to_wire, option_texts, to_wire
 
 ENTROPY_BYTES = 32
 _AUDIT_SECONDS = 200  # a server allows 60 for the upload and 120 for the audit
+_FORGET_SECONDS = 600  # a player may have thousands of games
 _CHUNK_BYTES = 32 * 1024
 
 
@@ -401,8 +404,12 @@ class AsyncClient:
         page_size: int = 100,
         page_token: str = "",
         player_id: str = "",
+        created_since: datetime | None = None,
+        created_before: datetime | None = None,
+        ended_since: datetime | None = None,
+        ended_before: datetime | None = None,
     ) -> GamePage:
-        """Oldest first. This and the next two need the operator key."""
+        """Oldest first. This and the next three need the operator key."""
         if state not in (None, *get_args(GameState)):
             raise Malformed(f"state must be one of: {', '.join(get_args(GameState))}.")
         expect_labels(labels)
@@ -416,6 +423,12 @@ class AsyncClient:
             page_size=page_size,
             page_token=page_token,
             player_id=player_id,
+            **times_to_wire(
+                created_since=created_since,
+                created_before=created_before,
+                ended_since=ended_since,
+                ended_before=ended_before,
+            ),
         )
         page = await self._transport.call("ListGames", request, self._operator_key)
         return GamePage([summary_from_wire(game) for game in page.games], page.next_page_token)
@@ -440,6 +453,15 @@ class AsyncClient:
                     raise
 
         await self._transport.retrying(delete, secret)
+
+    async def forget_player(self, player_id: str) -> None:
+        """Erases the player's name, reservations and index entries from every game. The id stays in the logs."""
+        expect_text(player_id=player_id)
+        request, seconds = (
+            pb.ForgetPlayerRequest(player_id=player_id),
+            max(self._transport.timeout, _FORGET_SECONDS),
+        )
+        await self._transport.call("ForgetPlayer", request, self._operator_key, seconds)
 
 
 def _terms(

@@ -47,6 +47,8 @@ class Table(NamedTuple):
     """How many each seat has had since its player last acted."""
     late: Seat | None = None
     """The seat whose timeout still has to have its result."""
+    all_timeouts: Mapping[Seat, int] = {}
+    """How many each seat has had in the whole game."""
 
     def __repr__(self) -> str:
         return f"<Table of game {self.opening.game_id}>"
@@ -121,7 +123,8 @@ def advance(table: Table | None, event: LogEvent) -> Table:
             return table._replace(revealed=event)
         case TimedOut():
             timeouts = {**table.timeouts, event.seat: table.timeouts.get(event.seat, 0) + 1}
-            table = table._replace(timeouts=timeouts, late=event.seat)
+            in_all = {**table.all_timeouts, event.seat: table.all_timeouts.get(event.seat, 0) + 1}
+            table = table._replace(timeouts=timeouts, late=event.seat, all_timeouts=in_all)
             # In a pause no bank is at stake.
             return _spend(table, event.seat, table.banks.get(event.seat, 0)) if table.game.turn else table
         case BankSpent():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from itertools import islice
 from types import NoneType
 from typing import Any
@@ -37,6 +38,15 @@ def expect_numbers(**arguments: Any) -> None:
         expect(name, value, int, "a whole number")
         if not 0 <= value < 1 << 32:
             raise Malformed(f"{name} cannot be {'negative' if value < 0 else 'that large'}.")
+
+
+def expect_times(**arguments: Any) -> None:
+    for name, value in arguments.items():
+        expect(name, value, datetime | None, "a datetime")
+        if value is not None and value.utcoffset() is None:
+            raise Malformed(f"{name} needs a time zone, as datetime.now(UTC) has.")
+        if value is not None and not 1 < value.year < 9999:  # in UTC it might leave the calendar
+            raise Malformed(f"{name} must be in the years 2 to 9998.")
 
 
 def expect_labels(labels: Mapping[str, str] | None) -> None:

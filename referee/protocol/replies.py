@@ -163,6 +163,11 @@ class GameSummary:
     players: Mapping[str, Player]
     """Who sits at the game now, or sat there when it ended."""
     acknowledged: bool
+    ended: datetime | None = later(None)
+    timeouts: Mapping[Seat, int] = later({})
+    """How often each seat's clock has run out, whoever sat there. A seat with none is left out."""
+    absences: Mapping[Seat, int] = later({})
+    """How often each seat has gone away, likewise."""
 
 
 @frozen(weakref_slot=False)

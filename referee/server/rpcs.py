@@ -32,6 +32,7 @@ from referee.wire.games import (
     setup_from_wire,
     state_from_wire,
     summary_to_wire,
+    times_from_wire,
 )
 from referee.wire.questions import description_to_wire
 from referee.wire.reports import report_to_wire
@@ -380,6 +381,7 @@ class Rpcs:
             page_size=request.page_size or 100,
             page_token=request.page_token,
             player_id=request.player_id,
+            **times_from_wire(request),
         )
         return pb.ListGamesResponse(
             games=map(summary_to_wire, page.games), next_page_token=page.next_page_token
@@ -396,3 +398,9 @@ class Rpcs:
     ) -> pb.DeleteGameResponse:
         await self._referee.delete_game(await self._gate.caller(credential), request.game_id)
         return pb.DeleteGameResponse()
+
+    async def ForgetPlayer(
+        self, credential: Credential, request: pb.ForgetPlayerRequest
+    ) -> pb.ForgetPlayerResponse:
+        await self._referee.forget_player(await self._gate.caller(credential), request.player_id)
+        return pb.ForgetPlayerResponse()

@@ -40,8 +40,16 @@ class BlockingReferee:
     Any thread may call it. The store's methods run on the referee's own thread.
     """
 
-    def __init__(self, store: Store, keys: Keys, *, limits: Limits | None = None, tick: float = 0.5) -> None:
-        self._inner = Referee(store, keys, limits=limits, tick=tick)
+    def __init__(
+        self,
+        store: Store,
+        keys: Keys,
+        *,
+        limits: Limits | None = None,
+        tick: float = 0.5,
+        keep_days: float | None = None,
+    ) -> None:
+        self._inner = Referee(store, keys, limits=limits, tick=tick, keep_days=keep_days)
         self._loop = LoopThread()
 
     def __enter__(self) -> BlockingReferee:
@@ -87,6 +95,7 @@ class BlockingReferee:
     list_games = _blocking(Referee.list_games)
     acknowledge_game = _blocking(Referee.acknowledge_game)
     delete_game = _blocking(Referee.delete_game)
+    forget_player = _blocking(Referee.forget_player)
 
     def watch_game(
         self, caller: Caller, *, after: int = 0, views: bool = False, heartbeat: float | None = None

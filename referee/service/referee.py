@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Iterable, Mapping, Sequence
+from datetime import datetime
 
 from referee.engine.notation import parse_seat, parse_team
 from referee.engine.refusals import Malformed
@@ -50,7 +51,10 @@ from referee.service.access.limits import (
     check_streams,
 )
 from referee.service.admin.catalogue import Catalogue
+from referee.service.admin.erasure import forget_player
+from referee.service.admin.listings import Period
 from referee.service.admin.results import Results
+from referee.service.admin.retention import Retention
 from referee.service.games import commands
 from referee.service.games.authentication import authenticate, issue
 from referee.service.games.bot_seats import BotSeats
@@ -82,10 +86,19 @@ class Referee:
 
     A call that is refused raises `Refused`, and one that makes no sense raises `Malformed`. Neither changes
     anything, except that after STORE_UNAVAILABLE the command may have been committed: repeat it with its
-    request id. Clocks are looked at every `tick` seconds.
+    request id. Clocks are looked at every `tick` seconds. With `keep_days`, a game that has been
+    acknowledged is deleted that long after its end.
     """
 
-    def __init__(self, store: Store, keys: Keys, *, limits: Limits | None = None, tick: float = 0.5) -> None:
+    def __init__(
+        self,
+        store: Store,
+        keys: Keys,
+        *,
+        limits: Limits | None = None,
+        tick: float = 0.5,
+        keep_days: float | None = None,
+    ) -> None:
         if isinstance(store, type) or not hasattr(store, "shared"):
             raise Malformed("store must be a Store, such as MemoryStore() or SqliteStore(path).")
         expect("keys", keys, Keys, "Keys, such as Keys.load(path)")
@@ -105,6 +118,7 @@ class Referee:
         self._rematches = Rematches(runtime, keys, self._games, self._creation)
         self._catalogue = Catalogue(runtime, self._games)
         self._results = Results(runtime, self._catalogue, clock)
+        self._retention = Retention(runtime, self._catalogue, clock, keep_days)
         self._ticker = Ticker(
             runtime.tasks, outages, tick, on_tick=self._on_tick, on_cut_off=self._on_cut_off
         )
@@ -123,6 +137,7 @@ class Referee:
         await self._timeouts.fire_due(pulse)
         await self._streams.poll()
         await self._streams.announce_absences()
+        self._retention.sweep_if_due()
 
     def _on_cut_off(self) -> None:
         """Clocks may be running on other nodes. Heartbeats from here would hide that from a player."""
@@ -412,14 +427,24 @@ class Referee:
         page_size: int = 100,
         page_token: str = "",
         player_id: str = "",
+        created_since: datetime | None = None,
+        created_before: datetime | None = None,
+        ended_since: datetime | None = None,
+        ended_before: datetime | None = None,
     ) -> GamePage:
         """Oldest first. An ended game is `unacknowledged` until `acknowledge_game`, whatever restarts."""
         require(caller, Role.OPERATOR)
         expect_labels(labels)
         expect_numbers(page_size=page_size)
         expect("page_token", page_token, str | None, "text")
+        period = Period.of(
+            created_since=created_since,
+            created_before=created_before,
+            ended_since=ended_since,
+            ended_before=ended_before,
+        )
         return await self._catalogue.page(
-            state, unacknowledged, dict(labels or {}), page_size, page_token, player_id
+            state, unacknowledged, dict(labels or {}), page_size, page_token, player_id, period
         )
 
     def finished_games(self, caller: Caller, *, poll: float = 1) -> AsyncIterator[GameSummary]:
@@ -435,3 +460,8 @@ class Referee:
         """Only a game that has ended, or is damaged."""
         require(caller, Role.OPERATOR)
         await self._catalogue.delete(an_id(game_id))
+
+    async def forget_player(self, caller: Caller, player_id: str) -> None:
+        """Erases the player's name, reservations and index entries from every game. The id stays in the logs."""
+        require(caller, Role.OPERATOR)
+        await forget_player(self._runtime, self._games, player_id)

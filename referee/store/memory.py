@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from attrs import define, evolve, field
 
-from referee.store.protocol import Alarm, Append, Conflict, Listing, Pulse, Query, Row, StoredGame
+from referee.store.protocol import Alarm, Append, Conflict, Erasure, Listing, Pulse, Query, Row, StoredGame
 
 
 def now() -> int:
@@ -22,6 +22,7 @@ class _Game:
     rows: list[Row] = field(factory=list)
     player_ids: set[str] = field(factory=set)
     ended: int = 0
+    revision: int = 0
 
 
 class MemoryStore:
@@ -51,8 +52,8 @@ class MemoryStore:
     async def append(self, change: Append) -> None:
         game_id = change.game_id
         game = self._games.get(game_id)
-        found = (game.listing.head, game.listing.created) if game else (0, change.created)
-        if found != (change.after, change.created):
+        found = (game.listing.head, game.listing.created, game.revision) if game else (0, change.created, 0)
+        if found != (change.after, change.created, change.revision):
             raise Conflict
         if game is None:
             game = self._games[game_id] = _Game(_first_listing(change))
@@ -79,6 +80,7 @@ class MemoryStore:
             alarm=self._alarms.get(game_id),
             private=game.private,
             rows=game.rows[after:],
+            revision=game.revision,
         )
 
     async def heads(self, game_ids: Collection[str]) -> Mapping[str, int]:
@@ -112,6 +114,19 @@ class MemoryStore:
         if (game := self._games.get(game_id)) and created in (None, game.listing.created):
             del self._games[game_id]
             self._unindex(game_id)
+
+    async def erase(self, erasure: Erasure) -> None:
+        game, expected = self._games.get(erasure.game_id), (erasure.head, erasure.created, erasure.revision)
+        if game is None or (game.listing.head, game.listing.created, game.revision) != expected:
+            raise Conflict
+        game.revision += 1
+        game.private, game.listing = erasure.private, evolve(game.listing, result=erasure.result)
+        game.player_ids.discard(erasure.player_id)
+        for seq, request in erasure.requests.items():
+            game.rows[seq - 1] = Row(game.rows[seq - 1].line, request)
+
+    async def purge(self) -> None:
+        pass
 
     async def swap(self, name: str, old: str | None, new: str) -> str | None:
         if self._settings.get(name) == old:

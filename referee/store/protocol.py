@@ -66,7 +66,25 @@ class Append:
     labels: Mapping[str, str] | None = None
     """Read only when the game is created."""
     player_ids: Collection[str] = ()
-    """Of those who sit down with this append. A store may index them for `Query.player_id`."""
+    """Of those who sit down or get a reservation with this append. A store may index them for `Query.player_id`."""
+    revision: int = 0
+    """The `StoredGame.revision` on which this change was decided. Only an `ErasingStore` need look at it."""
+
+
+@frozen(kw_only=True)
+class Erasure:
+    """One game without a player's data. Its log, state and alarm stay as they are."""
+
+    game_id: str
+    created: int
+    head: int
+    revision: int
+    player_id: str
+    """The game leaves any index of this player's games."""
+    private: str = field(repr=False)
+    result: str | None = field(repr=False)
+    requests: Mapping[int, str] = field(repr=False)
+    """New values for `Row.request`, by sequence number."""
 
 
 @frozen(kw_only=True)
@@ -87,6 +105,8 @@ class StoredGame:
     alarm: Alarm | None
     private: str = field(repr=False)
     rows: Sequence[Row] = field(repr=False)
+    revision: int = field(default=0, eq=False)
+    """How often `ErasingStore.erase` has changed the game. A copy in another database starts again from 0."""
 
 
 @frozen(kw_only=True)
@@ -162,3 +182,20 @@ class Store(Protocol):
 
     async def swap(self, name: str, old: str | None, new: str) -> str | None:
         """Sets a setting to `new` if it is `old` (None: not set), in one step. Returns its value afterwards."""
+
+
+class ErasingStore(Store, Protocol):
+    """What `forget_player` needs besides. Every other call works on a plain `Store`.
+
+    Here `append` also raises `Conflict` unless `change.revision` is the game's, which is 0 at first. That keeps
+    a referee from writing back a name that it read before the erasure.
+    """
+
+    async def erase(self, erasure: Erasure) -> None:
+        """Makes all its changes and adds 1 to the game's revision, in one durable step.
+
+        Raises `Conflict` unless the game has that `created`, `head` and `revision`.
+        """
+
+    async def purge(self) -> None:
+        """Destroys the copies of erased text that a new backup could still pick up, if the database keeps any."""

@@ -1,9 +1,9 @@
 """What SQLite and PostgreSQL have in common: the same tables, read by the same SQL.
 
-games     a row a game: its head, state, alarm and listing; `game` is the number that other tables use
+games     a row a game: its head, revision, state, alarm and listing; `game` is the number that other tables use
 entries   a row an entry
 privates  what is kept beside a game's log; apart, so that the row that every move changes stays small
-labels    an index to `games.labels`, and to who has sat in each game
+labels    an index to `games.labels`, and to who has had a seat or a reservation in each game
 settings, pulse
 """
 
@@ -50,13 +50,14 @@ def check_version(where: str, found: int, known: int) -> None:
 
 
 def stored_game(record: Record) -> StoredGame:
-    """From the columns of `LISTING`, the alarm's two, the private text, and JSON of [[seq, line, request]]."""
-    *listing, at, grace, private, entries = record
+    """From the columns of `LISTING`, the alarm's two, the revision, the private text, and [[seq, line, request]]."""
+    *listing, at, grace, revision, private, entries = record
     return StoredGame(
         listing=_listing(listing),
         alarm=None if at is None else Alarm(at, grace or 0),
         private=private or "",
         rows=[Row(line or "", request) for _, line, request in sorted(entries, key=lambda entry: entry[0])],
+        revision=revision,
     )
 
 
@@ -91,7 +92,7 @@ class Tables(ABC):
         """`SELECT columns rest`, where `:name` stands for a value. The order of the result is not kept."""
 
     @abstractmethod
-    async def _index_players(self) -> None:
+    async def _complete_copies(self) -> None:
         """For games that were copied in whole, with no `player_ids`, and perhaps from an older schema."""
 
     async def due(self, pulse: Pulse, limit: int) -> Mapping[str, int]:
@@ -122,8 +123,14 @@ class Tables(ABC):
                 tests += ["l.label = :rarest", "g.game_id = l.game_id"]
         if query.ended_since and not keys:
             # The LIMIT keeps the planner from walking all the ended games in order of age instead.
-            recent = f"SELECT * FROM {self._schema}.games WHERE {self._ended_since} LIMIT {2**31 - 1}"
-            source, values["since"] = f"({recent}) g", query.ended_since
+            recent = f"SELECT * FROM {self._schema}.games WHERE {self._ended_since} LIMIT"
+            values["since"] = query.ended_since
+            if await self._count(f"({recent} {_COUNTED}) AS few", values) < _COUNTED:
+                source = f"({recent} {2**31 - 1}) g"
+            elif not (
+                query.after or query.unacknowledged
+            ):  # too many to sort for every page: start at the oldest
+                tests.append(f"g.created >= (SELECT min(created) FROM ({recent} {2**31 - 1}) AS many)")
         tests += [
             f"EXISTS (SELECT 1 FROM {labels} WHERE game_id = g.game_id AND label = :label{index})"
             for index in range(len(keys))

@@ -143,7 +143,7 @@ async def _copy(source: Database, target: Database, summary: Summary) -> None:
                 summary.damaged.append(listing.game_id)
     if summary.games != await source._count_games():
         raise StoreError("The source is damaged: some of its games cannot be listed. Nothing was copied.")
-    await target._index_players()
+    await target._complete_copies()
     await target.pulse(0)  # the move was an outage, even if nodes already serve the target
 
 

@@ -5,12 +5,15 @@ import time
 from contextlib import AbstractAsyncContextManager, suppress
 
 import pytest
+from attrs import evolve
 
 from referee.store import Alarm, Conflict, Listing, Pulse, Query, Row, Store, StoreError
 from referee.testing.trial import (
     Stores,
     Trial,
     change,
+    erasing,
+    erasure,
     lines,
     listed,
     on_a_loop,
@@ -357,3 +360,49 @@ class StoreContract:
             assert len(set(answers)) == 1
             assert answers[0] != value
             value = answers[0]
+
+    # Erasing. These are skipped for a store that is not an ErasingStore.
+
+    @on_a_loop
+    async def test_an_erasure_changes_only_what_it_gives_and_lasts(self, store: Store, trial: Trial) -> None:
+        rows = [Row("x", "first"), Row("y", "second"), Row("z")]
+        for game_id in "ab":
+            given = {"alarm": Alarm(5, 6), "labels": {"x": "y"}, "player_ids": ["ada", "ben"]}
+            await store.append(change(game_id, 0, rows=rows, state="ended", result="result", **given))
+        await store.acknowledge("a")
+        before, other = await stored(store, "a"), await stored(store, "b")
+        await erasing(store).erase(erasure("a", 3, private=_AWKWARD, result="less", requests={2: "blank"}))
+        await erasing(store).purge()
+        store = await trial.restart()
+        after = await stored(store, "a")
+        assert (after.private, after.alarm, before.revision, after.revision) == (_AWKWARD, Alarm(5, 6), 0, 1)
+        assert after.listing == evolve(before.listing, result="less")
+        assert list(after.rows) == [Row("x", "first"), Row("y", "blank"), Row("z")]
+        assert await stored(store, "b") == other
+        assert await listed(store, player_id="ben") == await listed(store, labels={"x": "y"}) == ["a", "b"]
+        has_no_index = bool(await listed(store, player_id="nobody"))
+        assert has_no_index or await listed(store, player_id="ada") == ["b"]
+
+    @on_a_loop
+    async def test_what_was_decided_before_an_erasure_conflicts(self, store: Store, trial: Trial) -> None:
+        erase, other = erasing(store).erase, await trial.beside(store)
+        await store.append(change("a", 0))
+        stale = erasure("a", 2), erasure("a", 1, created=1), erasure("a", 1, revision=1), erasure("b", 1)
+        assert await together(*map(erase, stale)) == [False] * 4
+        await erase(erasure("a", 1))
+        late = other.append(change("a", 1)), other.append(change("a", 1, private="name"))
+        assert await together(*late, erase(erasure("a", 1, private="name"))) == [False] * 3
+        await other.append(change("a", 1, revision=1))
+        game = await stored(store, "a")
+        assert (game.private, game.revision, game.listing.head) == ("erased", 1, 2)
+
+    @on_a_loop
+    async def test_of_an_erasure_and_an_append_that_race_one_wins(self, store: Store, trial: Trial) -> None:
+        erase, other = erasing(store).erase, await trial.beside(store)
+        for game_id in "abcde":
+            await store.append(change(game_id, 0))
+            won = await together(other.append(change(game_id, 1, private="name")), erase(erasure(game_id, 1)))
+            assert (won, (await stored(store, game_id)).private) in [
+                ([True, False], "name"),
+                ([False, True], "erased"),
+            ]

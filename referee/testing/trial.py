@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
-from typing import Any
+from typing import Any, cast
 
 import pytest
 
-from referee.store import Append, Conflict, Query, Row, Store, StoredGame
+from referee.store import Append, Conflict, ErasingStore, Erasure, Query, Row, Store, StoredGame
 
 Stores = Callable[[], Store]
 PATIENCE = 120
@@ -69,6 +69,20 @@ def change(game_id: str, after: int, *lines: str, **given: Any) -> Append:
         "private": None if after else "private",
     }
     return Append(game_id, after, **usual | given)
+
+
+def erasing(store: Store) -> ErasingStore:
+    if not hasattr(store, "erase"):
+        pytest.skip(
+            "Without the methods of ErasingStore, the referee refuses forget_player and nothing else."
+        )
+    return cast("ErasingStore", store)
+
+
+def erasure(game_id: str, head: int, **given: Any) -> Erasure:
+    """By default, the first of a game that was created at time 0."""
+    usual: dict[str, Any] = {"created": 0, "revision": 0, "player_id": "ada", "private": "erased"}
+    return Erasure(game_id=game_id, head=head, **usual | {"result": None, "requests": {}} | given)
 
 
 async def together(*appends: Awaitable[None]) -> list[bool]:

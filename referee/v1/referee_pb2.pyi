@@ -2406,6 +2406,10 @@ class ListGamesRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
+    CREATED_SINCE_FIELD_NUMBER: _builtins.int
+    CREATED_BEFORE_FIELD_NUMBER: _builtins.int
+    ENDED_SINCE_FIELD_NUMBER: _builtins.int
+    ENDED_BEFORE_FIELD_NUMBER: _builtins.int
     state: Global___GameState.ValueType
     """Only games in this state."""
     unacknowledged: _builtins.bool
@@ -2420,6 +2424,22 @@ class ListGamesRequest(_message.Message):
     def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Only games with all of these labels."""
 
+    @_builtins.property
+    def created_since(self) -> _timestamp_pb2.Timestamp:
+        """Only games that were created at this time or later."""
+
+    @_builtins.property
+    def created_before(self) -> _timestamp_pb2.Timestamp:
+        """Only games that were created before this time."""
+
+    @_builtins.property
+    def ended_since(self) -> _timestamp_pb2.Timestamp:
+        """Only games that ended at this time or later."""
+
+    @_builtins.property
+    def ended_before(self) -> _timestamp_pb2.Timestamp:
+        """Only games that ended before this time."""
+
     def __init__(
         self,
         *,
@@ -2429,10 +2449,14 @@ class ListGamesRequest(_message.Message):
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
         player_id: _builtins.str = ...,
+        created_since: _timestamp_pb2.Timestamp | None = ...,
+        created_before: _timestamp_pb2.Timestamp | None = ...,
+        ended_since: _timestamp_pb2.Timestamp | None = ...,
+        ended_before: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["created_before", b"created_before", "created_since", b"created_since", "ended_before", b"ended_before", "ended_since", b"ended_since"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["labels", b"labels", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id", "state", b"state", "unacknowledged", b"unacknowledged"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_before", b"created_before", "created_since", b"created_since", "ended_before", b"ended_before", "ended_since", b"ended_since", "labels", b"labels", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id", "state", b"state", "unacknowledged", b"unacknowledged"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -2472,6 +2496,9 @@ class GameSummary(_message.Message):
     END_FIELD_NUMBER: _builtins.int
     PLAYERS_FIELD_NUMBER: _builtins.int
     ACKNOWLEDGED_FIELD_NUMBER: _builtins.int
+    ENDED_FIELD_NUMBER: _builtins.int
+    TIMEOUTS_FIELD_NUMBER: _builtins.int
+    ABSENCES_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """Its id."""
     state: Global___GameState.ValueType
@@ -2496,6 +2523,18 @@ class GameSummary(_message.Message):
     def players(self) -> _containers.RepeatedCompositeFieldContainer[_view_pb2.Player]:
         """Who sits at it now, or sat there when it ended."""
 
+    @_builtins.property
+    def ended(self) -> _timestamp_pb2.Timestamp:
+        """When it ended. Set whenever `end` is."""
+
+    @_builtins.property
+    def timeouts(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatCount]:
+        """How often each seat's clock has run out. A seat with no timeout is left out."""
+
+    @_builtins.property
+    def absences(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatCount]:
+        """How often each seat has gone away. A seat with no absence is left out."""
+
     def __init__(
         self,
         *,
@@ -2507,14 +2546,43 @@ class GameSummary(_message.Message):
         end: _events_pb2.GameEnded | None = ...,
         players: _abc.Iterable[_view_pb2.Player] | None = ...,
         acknowledged: _builtins.bool = ...,
+        ended: _timestamp_pb2.Timestamp | None = ...,
+        timeouts: _abc.Iterable[Global___SeatCount] | None = ...,
+        absences: _abc.Iterable[Global___SeatCount] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "end", b"end"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "end", b"end", "ended", b"ended"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["acknowledged", b"acknowledged", "created", b"created", "end", b"end", "game_id", b"game_id", "labels", b"labels", "players", b"players", "seq", b"seq", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absences", b"absences", "acknowledged", b"acknowledged", "created", b"created", "end", b"end", "ended", b"ended", "game_id", b"game_id", "labels", b"labels", "players", b"players", "seq", b"seq", "state", b"state", "timeouts", b"timeouts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GameSummary: _TypeAlias = GameSummary  # noqa: Y015
+
+@_typing.final
+class SeatCount(_message.Message):
+    """How often something has happened to a seat, whoever sat there."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    seat: _game_pb2.Seat.ValueType
+    """The seat."""
+    count: _builtins.int
+    """At least 1."""
+    def __init__(
+        self,
+        *,
+        seat: _game_pb2.Seat.ValueType = ...,
+        count: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeatCount: _TypeAlias = SeatCount  # noqa: Y015
 
 @_typing.final
 class ListGamesResponse(_message.Message):
@@ -2621,3 +2689,42 @@ class DeleteGameResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DeleteGameResponse: _TypeAlias = DeleteGameResponse  # noqa: Y015
+
+@_typing.final
+class ForgetPlayerRequest(_message.Message):
+    """Forgetting a player. Safe to repeat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """It stays in the signed logs. An id that no game has is no error."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ForgetPlayerRequest: _TypeAlias = ForgetPlayerRequest  # noqa: Y015
+
+@_typing.final
+class ForgetPlayerResponse(_message.Message):
+    """No stored game has the player's name any longer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ForgetPlayerResponse: _TypeAlias = ForgetPlayerResponse  # noqa: Y015

@@ -178,6 +178,11 @@ class RefereeServiceStub(object):
                 request_serializer=referee_dot_v1_dot_referee__pb2.DeleteGameRequest.SerializeToString,
                 response_deserializer=referee_dot_v1_dot_referee__pb2.DeleteGameResponse.FromString,
                 _registered_method=True)
+        self.ForgetPlayer = channel.unary_unary(
+                '/referee.v1.RefereeService/ForgetPlayer',
+                request_serializer=referee_dot_v1_dot_referee__pb2.ForgetPlayerRequest.SerializeToString,
+                response_deserializer=referee_dot_v1_dot_referee__pb2.ForgetPlayerResponse.FromString,
+                _registered_method=True)
 
 
 class RefereeServiceServicer(object):
@@ -384,6 +389,13 @@ class RefereeServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ForgetPlayer(self, request, context):
+        """Erases a player's name, reservations and index entries from every game. For the operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_RefereeServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -526,6 +538,11 @@ def add_RefereeServiceServicer_to_server(servicer, server):
                     servicer.DeleteGame,
                     request_deserializer=referee_dot_v1_dot_referee__pb2.DeleteGameRequest.FromString,
                     response_serializer=referee_dot_v1_dot_referee__pb2.DeleteGameResponse.SerializeToString,
+            ),
+            'ForgetPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.ForgetPlayer,
+                    request_deserializer=referee_dot_v1_dot_referee__pb2.ForgetPlayerRequest.FromString,
+                    response_serializer=referee_dot_v1_dot_referee__pb2.ForgetPlayerResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -1288,6 +1305,33 @@ class RefereeService(object):
             '/referee.v1.RefereeService/DeleteGame',
             referee_dot_v1_dot_referee__pb2.DeleteGameRequest.SerializeToString,
             referee_dot_v1_dot_referee__pb2.DeleteGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ForgetPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/referee.v1.RefereeService/ForgetPlayer',
+            referee_dot_v1_dot_referee__pb2.ForgetPlayerRequest.SerializeToString,
+            referee_dot_v1_dot_referee__pb2.ForgetPlayerResponse.FromString,
             options,
             channel_credentials,
             insecure,

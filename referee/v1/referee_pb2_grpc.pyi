@@ -95,6 +95,8 @@ class RefereeServiceStub:
     """Notes that the platform has taken an ended game's result. For the operator."""
     DeleteGame: _grpc.UnaryUnaryMultiCallable[_referee_pb2.DeleteGameRequest, _referee_pb2.DeleteGameResponse]
     """Removes an ended or damaged game for good. For the operator."""
+    ForgetPlayer: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ForgetPlayerRequest, _referee_pb2.ForgetPlayerResponse]
+    """Erases a player's name, reservations and index entries from every game. For the operator."""
 
 @_typing.type_check_only
 class RefereeServiceAsyncStub(RefereeServiceStub):
@@ -163,6 +165,8 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     """Notes that the platform has taken an ended game's result. For the operator."""
     DeleteGame: _aio.UnaryUnaryMultiCallable[_referee_pb2.DeleteGameRequest, _referee_pb2.DeleteGameResponse]  # type: ignore[assignment]
     """Removes an ended or damaged game for good. For the operator."""
+    ForgetPlayer: _aio.UnaryUnaryMultiCallable[_referee_pb2.ForgetPlayerRequest, _referee_pb2.ForgetPlayerResponse]  # type: ignore[assignment]
+    """Erases a player's name, reservations and index entries from every game. For the operator."""
 
 class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
     """Referees games of Bid Whist.
@@ -396,5 +400,13 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.DeleteGameResponse, _abc.Awaitable[_referee_pb2.DeleteGameResponse]]:
         """Removes an ended or damaged game for good. For the operator."""
+
+    @_abc_1.abstractmethod
+    def ForgetPlayer(
+        self,
+        request: _referee_pb2.ForgetPlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_referee_pb2.ForgetPlayerResponse, _abc.Awaitable[_referee_pb2.ForgetPlayerResponse]]:
+        """Erases a player's name, reservations and index entries from every game. For the operator."""
 
 def add_RefereeServiceServicer_to_server(servicer: RefereeServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

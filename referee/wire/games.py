@@ -1,7 +1,11 @@
 """A game's terms, its tokens and its listing, to and from their messages."""
 
+from collections.abc import Mapping
+from datetime import UTC, datetime
 from itertools import chain, islice
 from typing import Any, get_args
+
+from google.protobuf.timestamp_pb2 import Timestamp
 
 from referee.dealing import Deal
 from referee.engine.cards import ALL_CARDS, Card
@@ -9,6 +13,7 @@ from referee.engine.refusals import Malformed
 from referee.engine.rules import MAX_DEALS, OPTIONS, Rules
 from referee.engine.seats import Seat, Tally
 from referee.protocol import Created, GameSummary, Invitation, Setup, TurnClock
+from referee.protocol.arguments import expect_times
 from referee.protocol.replies import GameState
 from referee.v1 import referee_pb2 as pb
 from referee.wire.values import (
@@ -152,13 +157,39 @@ def summary_to_wire(game: GameSummary) -> pb.GameSummary:
         end=to_wire(game.end),
         players=players_to_wire(game.players),
         acknowledged=game.acknowledged,
+        ended=to_wire(game.ended),
+        timeouts=_counts_to_wire(game.timeouts),
+        absences=_counts_to_wire(game.absences),
     )
 
 
 def summary_from_wire(game: pb.GameSummary) -> GameSummary:
     return GameSummary(
-        **fields_from_wire(GameSummary, game, skip=("state", "labels", "players")),
+        **fields_from_wire(GameSummary, game, skip=("state", "labels", "players", "timeouts", "absences")),
         state=_STATES.get(game.state, "unknown"),
         labels=dict(game.labels),
         players=players_from_wire(game.players),
+        timeouts={member(Seat, each.seat): each.count for each in game.timeouts},
+        absences={member(Seat, each.seat): each.count for each in game.absences},
     )
+
+
+def _counts_to_wire(counts: Mapping[Seat, int]) -> list[pb.SeatCount]:
+    return [pb.SeatCount(seat=to_wire(seat), count=counts[seat]) for seat in Seat if seat in counts]
+
+
+def times_to_wire(**times: datetime | None) -> dict[str, Any]:
+    expect_times(**times)
+    return {name: at.astimezone(UTC) for name, at in times.items() if at}
+
+
+def times_from_wire(request: pb.ListGamesRequest) -> dict[str, datetime]:
+    """Those that are set."""
+    try:
+        return {
+            field.name: from_wire(datetime, value)
+            for field, value in request.ListFields()
+            if isinstance(value, Timestamp)
+        }
+    except OverflowError:
+        raise Malformed("A time must be in the years 2 to 9998.") from None

@@ -66,7 +66,7 @@ async def _fill(folder, games):
             CREATE INDEX played_by_game ON played (game);
             INSERT INTO games
             SELECT c.game, lower(hex(randomblob(12))), head, state, alarm_at + c.game, alarm_grace,
-                created - c.game, labels, result, acknowledged
+                created - c.game, labels, result, acknowledged, revision
             FROM copies c CROSS JOIN games g ON g.game = original;
             INSERT INTO privates SELECT c.game, private FROM copies c CROSS JOIN privates p ON p.game = original;
             INSERT INTO entries

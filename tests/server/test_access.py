@@ -37,6 +37,7 @@ ALLOWED = {
     "Relay": {"operator"},
     "AcknowledgeGame": {"operator"},
     "DeleteGame": {"operator"},
+    "ForgetPlayer": {"operator"},
 }
 
 
@@ -76,6 +77,8 @@ def call(server, rpc, metadata, game_id):
         request.seat = 1
     if rpc == "ForfeitGame":
         request.team = 1
+    if rpc == "ForgetPlayer":
+        request.player_id = "nobody"
     if rpc == "MakeMove":
         request.move.resign.SetInParent()
     answer = getattr(server.stub, rpc)(

@@ -165,6 +165,7 @@ def all_that_is_seen(server, game, deal, moves, who):
     note("ListGames", pb.ListGamesRequest())
     note("AcknowledgeGame", pb.AcknowledgeGameRequest(game_id=table.created.game_id))
     note("DeleteGame", pb.DeleteGameRequest(game_id=table.created.game_id))
+    note("ForgetPlayer", pb.ForgetPlayerRequest(player_id="nobody"))
     note("GetInvitation", pb.GetInvitationRequest())
     if who != "host":  # a given deal that is cut short stays closed to all but the host
         note("ForfeitGame", pb.ForfeitGameRequest(team=1))

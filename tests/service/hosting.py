@@ -11,7 +11,19 @@ from referee.service import Caller, Keys, Referee
 from referee.store import MemoryStore, StoreError
 
 OPERATOR, KEYS = Caller.operator(), Keys()
-CALLS = ("append", "read", "heads", "due", "pulse", "list_games", "count_open", "acknowledge", "delete")
+CALLS = (
+    "append",
+    "read",
+    "heads",
+    "due",
+    "pulse",
+    "list_games",
+    "count_open",
+    "acknowledge",
+    "delete",
+    "erase",
+    "purge",
+)
 
 
 class Time:

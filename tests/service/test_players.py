@@ -128,9 +128,16 @@ async def test_games_stored_by_1_0_0_are_found_after_an_upgrade_or_a_copy_past_d
             await referee.replace_seat(Caller.host(game_id), "W", bot=True)
         await referee.abandon_game(Caller.host(spoilt[0]))
     if isinstance(store, SqliteStore):
-        edit(store._path, DAMAGE.format("", *spoilt) + "DROP INDEX games_by_end; PRAGMA user_version = 1")
+        edit(
+            store._path,
+            DAMAGE.format("", *spoilt)
+            + "DROP INDEX games_by_end; ALTER TABLE games DROP revision; PRAGMA user_version = 1",
+        )
     else:
-        first = "DROP FUNCTION referee.index_players, referee.parsed CASCADE; UPDATE referee.version SET version = 1"
+        first = (
+            "DROP FUNCTION referee.index_players, referee.parsed, referee.erase CASCADE;"
+            "ALTER TABLE referee.games DROP revision; UPDATE referee.version SET version = 1"
+        )
         execute(request.getfixturevalue("postgres_url"), DAMAGE.format("referee.", *spoilt) + first)
     await transfer.back_up(store, tmp_path / "backup", transfer.Summary())
     for each in (store, SqliteStore(tmp_path / "backup")):

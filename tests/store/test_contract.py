@@ -120,6 +120,17 @@ class SwapsBlindly(MemoryStore):
         return await super().swap(name, self._settings.get(name), new) if found == old else found
 
 
+class AppendsOverAnErasure(MemoryStore):
+    async def append(self, change):
+        game = await self.read(change.game_id)
+        await super().append(evolve(change, revision=game.revision if game else 0))
+
+
+class KeepsTheIndexOfTheForgotten(MemoryStore):
+    async def erase(self, erasure):
+        await super().erase(evolve(erasure, player_id=""))
+
+
 @pytest.mark.parametrize(
     ("faulty", "test"),
     [
@@ -135,6 +146,8 @@ class SwapsBlindly(MemoryStore):
         (ForgetsAtClose, "everything_outlasts_a_restart"),
         (IgnoresOutages, "an_outage_holds_each_alarm_off_for_its_grace"),
         (LimitsBeforeFiltering, "a_query_matches_all_that_it_gives"),
+        (AppendsOverAnErasure, "what_was_decided_before_an_erasure_conflicts"),
+        (KeepsTheIndexOfTheForgotten, "an_erasure_changes_only_what_it_gives_and_lasts"),
         (SwapsBlindly, "of_racing_swaps_exactly_one_wins"),
     ],
 )

@@ -219,6 +219,7 @@ async def test_a_restore_is_not_spoilt_by_the_log_of_a_deleted_database(source, 
     ("spoil", "message"),
     [
         (lambda whole: b"", "is empty"),
+        (lambda whole: whole[:1], "is not a SQLite database"),
         (lambda whole: b"-- PostgreSQL database dump\n" * 99, "is not a SQLite database"),
         (lambda whole: whole[: len(whole) // 2], "is damaged"),
         (lambda whole: whole[:-10], "is damaged"),

@@ -10,6 +10,9 @@ import { Relay } from "./relay.js";
 import { Table } from "./table.js";
 import { joiningOf, type Ticket, DealCheck } from "./deal-check.js";
 
+/** A player may have thousands of games. */
+const FORGET_MILLIS = 600_000;
+
 export interface RefereeOptions extends ConnectionOptions {
   /** Needed for hosted games and listing, and to create games on a server that is not open. */
   operatorKey?: string;
@@ -116,6 +119,11 @@ export class Referee {
   /** Call it only once the result is safely stored: the game then leaves the unacknowledged list. */
   async acknowledgeGame(gameId: string): Promise<void> {
     await this.call((rpc, options) => rpc.acknowledgeGame({ gameId }, options));
+  }
+
+  /** Erases the player's name, reservations and index entries from every game. The id stays in the logs. */
+  async forgetPlayer(playerId: string): Promise<void> {
+    await this.call((rpc, options) => rpc.forgetPlayer({ playerId }, { ...options, timeoutMs: FORGET_MILLIS }));
   }
 
   /** Ends the connection. Calls and streams that are under way fail. */

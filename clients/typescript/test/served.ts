@@ -198,6 +198,16 @@ test("listing goes through every page", async () => {
   assert.deepEqual(listed.sort(), made.sort());
 });
 
+test("a forgotten player's name and listing are gone", async () => {
+  const playerId = crypto.randomUUID();
+  const players = [{ seat: Seat.NORTH, playerId, name: "Zenobia" }];
+  const { gameId } = await referee.createGame({ players, bots: [Seat.EAST, Seat.SOUTH, Seat.WEST], labels: { playerId } });
+  await referee.forgetPlayer(playerId);
+  assert.ok((await referee.listGames({ playerId }).next()).done);
+  const { value: game } = await referee.listGames({ labels: { playerId } }).next();
+  assert.deepEqual([game.gameId, game.players[0].name], [gameId, ""]);
+});
+
 test("a signal ends one watch, which can go on later, and a ticket brings back the checks", async () => {
   const { table } = await sit();
   const stop = new AbortController();

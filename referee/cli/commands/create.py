@@ -18,6 +18,7 @@ from referee.cli.flags import (
     RulesName,
     Server,
     Tls,
+    parse_labels,
 )
 from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed, quoted
@@ -91,7 +92,7 @@ def create(
         bot_millis=_millis("--bot-delay", bot_delay, 0, 60),
         pause=pause,
         bots=_seats(bots),
-        labels=_labels(labels or ()),
+        labels=parse_labels(labels or ()),
         reserved=_reserved(reserve or ()),
         one_link=one_link,
         rematches=rematches,
@@ -159,17 +160,6 @@ def _millis(flag: str, seconds: float | None, least: float, most: int = 30 * 86_
     if seconds is not None and not least <= seconds <= most:
         raise Malformed(f"{flag} is in seconds, from {least} to {most}.")
     return round((seconds or 0) * 1000)
-
-
-def _labels(texts: Iterable[str]) -> dict[str, str]:
-    labels: dict[str, str] = {}
-    for text in texts:
-        name, equals, value = (part.strip() for part in text.partition("="))
-        if not (name and equals):
-            raise Malformed(f"{quoted(text)} is not a label. Write NAME=VALUE.")
-        if labels.setdefault(name, value) != value:
-            raise Malformed(f"The label {quoted(name)} is given twice, with different values.")
-    return labels
 
 
 def _reserved(texts: Iterable[str]) -> dict[Seat, Player]:

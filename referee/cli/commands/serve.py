@@ -27,6 +27,7 @@ from referee.server.rpcs import Observer
 from referee.server.tls import Certificate
 from referee.service import Limits, Referee, WrongKeys
 from referee.service.access.keys import keys_for
+from referee.service.admin.retention import check_keep_days
 from referee.store import Store, StoreError
 
 if TYPE_CHECKING:
@@ -61,6 +62,9 @@ def serve(
     limit: Annotated[
         list[str] | None, _option("limit", "Change a limit. May be repeated.", "NAME=VALUE")
     ] = None,
+    keep_days: Annotated[
+        float | None, _option("keep-days", "Delete acknowledged games this long after their end.", "N")
+    ] = None,
     metrics: Annotated[str | None, _option("metrics", "Serve Prometheus metrics here.", "HOST:PORT")] = None,
     keepalive: Annotated[
         float, _option("keepalive", "Ping a silent connection after this long.", "SECONDS")
@@ -89,12 +93,13 @@ def serve(
         raise Malformed("--allow-origin needs --web.")
     if not 1 <= keepalive <= 86_400:
         raise Malformed("--keepalive is 1 to 86,400 seconds.")
+    check_keep_days(keep_days)
     given, path = keys_given(), data / KEYS_FILE
 
     async def run(store: Store, openness: Openness, pages: "Listener | None") -> None:
         stop = heed_signals(tls)
         async with AsyncExitStack() as stack:
-            referee = Referee(store, given or await keys_for(store, path), limits=limits)
+            referee = Referee(store, given or await keys_for(store, path), limits=limits, keep_days=keep_days)
             await stack.enter_async_context(referee)
             observer, metrics_at = _metrics(stack, referee, metrics_address)
             bound = await stack.enter_async_context(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from referee.engine.events import Dealt, HandScored, HandThrownIn
@@ -19,7 +19,7 @@ from referee.protocol import CallReason
 from referee.protocol.tokens import Role, Token
 from referee.service.access.callers import Bearer, Caller, seat_replaced
 from referee.service.access.tokens import digest
-from referee.service.games.requests import Request, Span
+from referee.service.games.requests import ERASED, Request, Span
 from referee.service.games.secrets import GameSecrets
 from referee.service.runtime.scheduler import LIVE_ENTRIES, Scheduler
 from referee.service.time.clock import Clock, millis
@@ -41,6 +41,7 @@ class History:
         "latest",
         "played_at",
         "receipts",
+        "revision",
         "secrets",
         "table",
     )
@@ -50,7 +51,7 @@ class History:
 
     def __init__(self) -> None:
         self.entries: list[Entry] = []
-        self.created = 0
+        self.created = self.revision = 0
         self.latest = 0
         """The time of the last entry."""
         self.played_at = 0
@@ -88,10 +89,14 @@ class History:
     def first_answer(self, request: Request) -> Span | None:
         if (known := self._requests.get(request.key)) is None:
             return None
-        if known[0] != request.content:
+        if known[0] not in (request.content, ERASED):
             message = "This request id was used for another command. Give each its own."
             raise Refused(CallReason.REQUEST_ID_REUSED, message)
         return Span(*known[1:])
+
+    def requests(self) -> Iterator[tuple[Request, Span]]:
+        for key, (content, first, last) in self._requests.items():
+            yield Request(key, content), Span(first, last)
 
     async def read_on(self, stored: StoredGame, scheduler: Scheduler) -> bool:
         """Takes in all the new rows or, if they are damaged, none. Says whether there were any.
@@ -103,6 +108,8 @@ class History:
             if not rows or rows[0].line != last.line:
                 raise Malformed("The log has changed.")
             if stored.listing.head == last.seq and len(rows) == 1:
+                if stored.revision != self.revision:
+                    self.secrets, self.revision = GameSecrets.from_json(stored.private), stored.revision
                 return False
             rows = rows[1:]
         table = self.table if last else None
@@ -132,7 +139,7 @@ class History:
         if not self.entries and secrets.chain.secret(0) != opening.commitment:
             raise Malformed("The secrets are not those that the log commits to.")
         self.extend(entries, deals, table, secrets)
-        self.created = stored.listing.created
+        self.created, self.revision = stored.listing.created, stored.revision
         self._requests |= requests
         return True
 

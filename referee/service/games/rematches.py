@@ -1,9 +1,11 @@
 """The next game at the same table. Its id is derived from the last one's secrets, so any node finds it."""
 
+import asyncio
+
 from referee.engine.refusals import Refused
 from referee.engine.seats import SEATS, Seat
 from referee.engine.state import OVER
-from referee.protocol import CallReason, Rejoined, Rematch, Setup
+from referee.protocol import CallReason, Player, Rejoined, Rematch, Setup
 from referee.protocol.tokens import Role, Token
 from referee.service.access.callers import Caller, seat_replaced
 from referee.service.access.keys import Keys, derive
@@ -31,9 +33,42 @@ async def before_deleting(store: Store, history: History) -> None:
 class Rematches:
     def __init__(self, runtime: Runtime, keys: Keys, games: GameRepository, creation: Creation) -> None:
         self._runtime, self._keys, self._games, self._creation = runtime, keys, games, creation
+        self._under_way: set[asyncio.Task[Rejoined]] = set()
 
     async def accept(self, before: History, seat: Seat, entropy: bytes, open_only: bool) -> Rejoined:
+        """It runs to its end also if the caller hangs up, since it may have a copied name to take back."""
         game_id = self._next_id(before)
+
+        async def run() -> Rejoined:
+            revision, copied = before.revision, _people(before)
+            try:
+                return await self._accept(game_id, before, seat, entropy, open_only)
+            finally:
+                await self._repeat_erasures(game_id, before.table.opening.game_id, revision, copied)
+
+        task = asyncio.create_task(run())
+        self._under_way.add(task)
+        task.add_done_callback(self._finished)
+        await asyncio.wait([task])
+        return task.result()
+
+    def _finished(self, task: asyncio.Task[Rejoined]) -> None:
+        self._under_way.remove(task)
+        if not task.cancelled():
+            task.exception()  # its caller may no longer be there to take it
+
+    async def _repeat_erasures(
+        self, game_id: str, last_id: str, revision: int, copied: set[tuple[str, Player]]
+    ) -> None:
+        """A player who was forgotten during the copy was not yet in the new game for the erasure to find."""
+        last = await self._find(last_id)
+        if last is not None and last.revision != revision and await self._find(game_id):
+            for player_id in {player.player_id for _, player in copied - _people(last)}:
+                await self._games.erase(game_id, player_id)
+
+    async def _accept(
+        self, game_id: str, before: History, seat: Seat, entropy: bytes, open_only: bool
+    ) -> Rejoined:
         player = players(before.table, before.secrets).get(seat)
         if player is None or player.bot:
             raise Refused(CallReason.NOT_ALLOWED, "Only a player can accept a rematch.")
@@ -109,3 +144,9 @@ class Rematches:
         )
         tokens = [self._token(role, game_id, None) for role in (Role.HOST, Role.SPECTATOR)]
         return await self._creation.store(game_id, setup, "rematch", tokens, before)
+
+
+def _people(history: History) -> set[tuple[str, Player]]:
+    """All that a rematch may copy about them."""
+    seated, reserved = players(history.table, history.secrets), history.secrets.reserved
+    return {("seated", each) for each in seated.values()} | {("reserved", each) for each in reserved.values()}

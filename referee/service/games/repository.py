@@ -9,26 +9,27 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import Callable
+from typing import cast
 
 from referee.engine.refusals import Refused
 from referee.engine.state import OVER
 from referee.faults import log, log_fault
 from referee.log.codec import NewerFormat
 from referee.log.entries import chain
-from referee.log.events import PlayerJoined
 from referee.log.table import Table
 from referee.protocol import CallReason
 from referee.service.access.limits import Limits
 from referee.service.games.cache import Cache, LiveGame, not_found
+from referee.service.games.forgetting import erasure_of, without_player
 from referee.service.games.history import History
 from referee.service.games.requests import Request, Span
-from referee.service.games.summary import result_of, state_of
+from referee.service.games.summary import new_player_ids, result_of, state_of
 from referee.service.games.transaction import Transaction
 from referee.service.runtime.runtime import Runtime
 from referee.service.time.clock import Clock, moment
 from referee.service.time.deadlines import is_on_the_clock, next_deadline
 from referee.service.time.outages import Outages
-from referee.store import Append, Conflict, Damaged, Row, StoredGame
+from referee.store import Append, Conflict, Damaged, ErasingStore, Row, StoredGame
 
 _MOST_ATTEMPTS = 20
 _LOADS_AT_ONCE, _LONG_GAME_ENTRIES, _SECONDS_A_ROW = 2, 2000, 1e-5
@@ -36,6 +37,10 @@ _LOADS_AT_ONCE, _LONG_GAME_ENTRIES, _SECONDS_A_ROW = 2, 2000, 1e-5
 
 def damaged() -> Refused:
     return Refused(CallReason.GAME_DAMAGED, "The stored game is damaged. Tell the operator.")
+
+
+def keeps_changing() -> Refused:
+    return Refused(CallReason.STORE_UNAVAILABLE, "The game keeps changing. Repeat the call.")
 
 
 class NewerGame(Refused):
@@ -185,7 +190,36 @@ class GameRepository:
                             return history, span
                     await self._catch_up(game)
                     fresh = True
-                raise Refused(CallReason.STORE_UNAVAILABLE, "The game keeps changing. Repeat the call.")
+                raise keeps_changing()
+        finally:
+            self.cache.release(game)
+
+    async def erase(self, game_id: str, player_id: str) -> bool:
+        """Takes a player's data out of one game, on an `ErasingStore`. Says whether there was any."""
+        game = self.cache.hold(game_id)
+        try:
+            async with game.lock:
+                for _ in range(_MOST_ATTEMPTS):
+                    history = await self.confirm_locked(game)
+                    secrets = without_player(history, player_id)
+                    if secrets == history.secrets:
+                        return False
+                    stored = await self.read_header(game_id)
+                    erasure = erasure_of(
+                        history, player_id, secrets, stored.listing.result if stored else None
+                    )
+                    try:
+                        with self._runtime.guard:
+                            await cast("ErasingStore", self._runtime.store).erase(erasure)
+                    except Conflict:
+                        await self._catch_up(game)
+                        continue
+                    except BaseException:
+                        game.doubt()
+                        raise
+                    history.secrets, history.revision = secrets, erasure.revision + 1
+                    return True
+                raise keeps_changing()
         finally:
             self.cache.release(game)
 
@@ -213,17 +247,19 @@ class GameRepository:
         alarm = None
         if result is None:
             _, alarm = next_deadline(table, old, entries, secrets.bot_millis, self.limits)
+        before = history.secrets if old else None
         change = Append(
             game.id,
             after,
             rows,
             state_of(table),
             alarm,
-            None if old and secrets is history.secrets else secrets.to_json(),
+            None if secrets is before else secrets.to_json(),
             result,
             history.created,
             transaction.labels,
-            [each.player_id for each in transaction.events if type(each) is PlayerJoined and each.player_id],
+            () if secrets is before else new_player_ids(transaction.events, secrets, before),
+            history.revision,
         )
         try:
             with self._runtime.guard:

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from referee.service.access.tokens import digest
 
+ERASED = "-"
+"""In place of the digest of a content that held a forgotten name. Any repeat of that request id then matches."""
+
 
 class Request(NamedTuple):
     """A command that carried a request id. Both parts are digests, since some ids are secrets."""

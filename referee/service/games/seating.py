@@ -121,7 +121,7 @@ def _as_reserved(transaction: Transaction, seat: Seat, player: Player) -> Player
     reserved = transaction.secrets.reserved
     if bound := reserved.get(seat):
         return Player(bound.player_id, bound.name or player.name)
-    if any(player.player_id == other.player_id for other in reserved.values()):
+    if player.player_id and any(player.player_id == other.player_id for other in reserved.values()):
         raise Refused(CallReason.NOT_ALLOWED, "Another seat is reserved for that player id.")
     return player
 
@@ -146,7 +146,13 @@ def _replace(transaction: Transaction, seat: Seat, player: Player | None, invite
         return
     transaction.grant(invite)
     if player is not None:
-        check_reserved(reserved := {**transaction.secrets.reserved, seat: player})
+        secrets = transaction.secrets
+        check_reserved(
+            {each: kept for each, kept in secrets.reserved.items() if kept.player_id} | {seat: player}
+        )
         if any(player.player_id == other.player_id for other in transaction.table.players.values()):
             raise Malformed("That player sits at another seat.")
-        transaction.secrets = attrs.evolve(transaction.secrets, reserved=reserved)
+        former = secrets.reserved.get(seat, Player()).player_id
+        unreserved = (*secrets.unreserved, former) if former else secrets.unreserved
+        reserved = {**secrets.reserved, seat: player}
+        transaction.secrets = attrs.evolve(secrets, reserved=reserved, unreserved=unreserved)

@@ -1,11 +1,13 @@
 """What the store is told of a game besides its log, so that it can be listed without a replay."""
 
 import json
+from collections.abc import Iterable
 from functools import lru_cache
 
 from referee.engine.seats import SEATS, Tally
 from referee.engine.state import OVER, WAITING
 from referee.log.codec import event_to_json
+from referee.log.events import LogEvent, PlayerJoined
 from referee.log.table import Table
 from referee.protocol import Player
 from referee.protocol.replies import GameState
@@ -43,4 +45,14 @@ def result_of(table: Table, secrets: GameSecrets, now: int) -> str | None:
     if end is None:
         return None
     seated = players_to_json(players(table, secrets))
-    return json.dumps({"end": event_to_json(end), "players": seated, "ended": now})
+    counts = {"timeouts": table.all_timeouts, "absences": table.absences}
+    result = {"end": event_to_json(end), "players": seated, "ended": now}
+    return json.dumps(result | {name: by_seat for name, by_seat in counts.items() if by_seat})
+
+
+def new_player_ids(events: Iterable[LogEvent], secrets: GameSecrets, before: GameSecrets | None) -> list[str]:
+    """Of those who got a seat or a reservation."""
+    found = [each.player_id for each in events if type(each) is PlayerJoined]
+    if before is None or secrets.reserved is not before.reserved:
+        found += [each.player_id for each in secrets.reserved.values()]
+    return list(dict.fromkeys(filter(None, found)))

@@ -71,6 +71,11 @@ class Transaction:
         self.table = advance(self.table, event)
         self.events.append(event)
 
+    def _add_counted(self, event: TimedOut | PlayerAway) -> None:
+        self.add(event)
+        table = self.table
+        self.secrets = attrs.evolve(self.secrets, timeouts=table.all_timeouts, absences=table.absences)
+
     def charge(self, recovered: int, now: int) -> None:
         """LOG-9. If the transaction ends with a move that ran over, puts the charge to the seat's bank before it."""
         *before, last = self.events
@@ -157,7 +162,7 @@ class Transaction:
             if seat in excused:  # it had only part of the pause
                 self.add(PlayerReady(seat))
                 continue
-            self.add(TimedOut(seat))
+            self._add_counted(TimedOut(seat))
             match timeout_result(self.table, seat):
                 case "forfeit":
                     self.end(Ending.FORFEIT, "forfeit", seat)
@@ -170,7 +175,7 @@ class Transaction:
 
     def send_away(self, seat: Seat) -> None:
         """LOG-11. The bot moves at once, since the turn's time is up."""
-        self.add(PlayerAway(seat, by_host=False, by_clock=True))
+        self._add_counted(PlayerAway(seat, by_host=False, by_clock=True))
         if self.table.game.turn is seat:
             self.bot_move(seat)
 
@@ -193,7 +198,7 @@ class Transaction:
         if self.history.absences_in_hand(seat) >= times * MAX_ABSENCES_IN_A_HAND:
             message = f"A seat may go away at most {times * MAX_ABSENCES_IN_A_HAND} times in a hand."
             raise Refused(CallReason.TOO_LARGE, message)
-        self.add(away)
+        self._add_counted(away)
 
     def call_last_hand(self, *, by_host: bool) -> None:
         if may_call_last_hand(self.table):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from referee.store.group_commit import GroupCommit, Outcomes, closed, failures, refused
 from referee.store.postgres import schema
-from referee.store.protocol import Append, Conflict, Pulse, StoredGame, StoreError
+from referee.store.protocol import Append, Conflict, Erasure, Pulse, StoredGame, StoreError
 from referee.store.tables import (
     LISTING,
     Record,
@@ -53,6 +53,7 @@ class PostgresStore(Tables):
         self._link = postgres_link
         self._database = postgres_link.Database(url, timeout)
         self._node = secrets.token_hex(8)
+        self._revision = "revision"
         self._pool: Pool | None = None
         self._appends: Pool | None = None
         self._commits: GroupCommit | None = None
@@ -98,7 +99,7 @@ class PostgresStore(Tables):
             SELECT coalesce(json_agg(json_build_array(seq, line, request)), '[]')
             FROM referee.entries WHERE game = g.game AND seq > :after)"""
         records = await self._select(
-            (*LISTING, "alarm_at", "alarm_grace", "private", entries),
+            (*LISTING, "alarm_at", "alarm_grace", self._revision, "private", entries),
             "FROM referee.games g LEFT JOIN referee.privates USING (game) WHERE game_id = :game_id",
             {"game_id": game_id, "after": min(after, 2**62)},
         )
@@ -123,6 +124,21 @@ class PostgresStore(Tables):
                 f"SELECT referee.delete_game(game_id) FROM ({found} FOR UPDATE) found", [game_id, created]
             )
 
+    async def erase(self, erasure: Erasure) -> None:
+        game = (erasure.game_id, erasure.created, erasure.head, erasure.revision)
+        texts = (
+            player_key(erasure.player_id),
+            erasure.private,
+            erasure.result,
+            json.dumps(dict(erasure.requests)),
+        )
+        [[done]] = await self._fetch("SELECT referee.erase(%s, %s, %s, %s, %s, %s, %s, %s)", [*game, *texts])
+        if not done:
+            raise Conflict
+
+    async def purge(self) -> None:
+        """No dump shows a dead row, and autovacuum reclaims them."""
+
     async def swap(self, name: str, old: str | None, new: str) -> str | None:
         [[value]] = await self._fetch("SELECT referee.swap(%s, %s, %s)", [name, old, new])
         return None if value is None else str(value)
@@ -140,19 +156,22 @@ class PostgresStore(Tables):
             await pool.fetch("SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0")
             if writes:
                 await pool.fetch("SELECT pg_advisory_xact_lock(%s)", [schema.LOCK])
-            elif not await pool.run(self._version):  # every version so far has the same tables
+            elif not (version := await pool.run(self._version)):
                 raise StoreError(f"The database on {self._database.name} holds no referee's data.")
+            elif version < schema.REVISIONS_SINCE:  # the tables are otherwise the same in every version
+                self._revision = "0"
             yield self
             if writes:
                 await pool.fetch("ANALYZE referee.games, referee.entries, referee.privates, referee.labels")
             await pool.fetch("COMMIT")
         finally:
+            self._revision = "revision"
             await self.close()
 
     async def _select(self, columns: Sequence[str], rest: str, values: Values) -> Sequence[Record]:
         return await self._fetch(re.sub(r":(\w+)", r"%(\1)s", f"SELECT {', '.join(columns)} {rest}"), values)
 
-    async def _index_players(self) -> None:
+    async def _complete_copies(self) -> None:
         await self._fetch("SELECT referee.index_players()", None)
 
     async def _fetch(self, sql: str, values: Any) -> list[Record]:
@@ -257,6 +276,8 @@ def _plain(change: Append) -> dict[str, Any]:
         "private": change.private,
         "result": change.result,
     }
+    if change.revision:
+        plain["revision"] = change.revision
     if change.alarm:
         plain |= change.alarm._asdict()
     if not change.after:

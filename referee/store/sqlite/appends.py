@@ -17,18 +17,20 @@ from referee.store.sqlite.file import failure
 from referee.store.tables import label_key, player_key
 
 _CONFLICT = "not the head"
-_COLUMNS = 10
+_COLUMNS = 11
 _MOST_ROWS = 400
 
 # Both live in the connection, not in the file. `state` is null on all but an append's last row, and is set
 # only when it changes: setting a column rewrites the pages of its indexes.
 SETUP = f"""
-CREATE TEMP VIEW appending (game_id, created, seq, line, request, state, alarm_at, alarm_grace, private, result)
-AS SELECT 0, 0, 0, 0, 0, 0, 0, 0, 0, 0;
+CREATE TEMP VIEW appending (
+    game_id, created, revision, seq, line, request, state, alarm_at, alarm_grace, private, result
+) AS SELECT 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0;
 CREATE TEMP TRIGGER append INSTEAD OF INSERT ON appending BEGIN
     INSERT INTO entries VALUES (
         coalesce(
-            (SELECT game FROM games WHERE game_id = new.game_id AND created = new.created AND head = new.seq - 1),
+            (SELECT game FROM games WHERE game_id = new.game_id AND created = new.created
+                AND head = new.seq - 1 AND revision = new.revision),
             raise(ABORT, '{_CONFLICT}')
         ),
         new.seq, new.line, new.request
@@ -74,11 +76,12 @@ def _commit(connection: sqlite3.Connection, changes: Sequence[Append]) -> None:
         *earlier, last = change.rows
         for row in earlier:
             seq += 1
-            values += (game_id, change.created, seq, *row, None, None, None, None, None)
+            values += (game_id, change.created, change.revision, seq, *row, None, None, None, None, None)
         alarm = change.alarm or (None, None)
         values += (
             game_id,
             change.created,
+            change.revision,
             seq + 1,
             *last,
             change.state,

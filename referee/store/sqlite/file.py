@@ -1,4 +1,4 @@
-"""The SQLite file: its lock, its schema, and connections to it."""
+"""The SQLite file: its lock, its version, and connections to it."""
 
 import os
 import sqlite3
@@ -7,91 +7,14 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from referee.store.protocol import Damaged, StoreError
+from referee.store.sqlite.schema import STEPS
 from referee.store.tables import check_version
 
 APPLICATION_ID = int.from_bytes(b"BidW")
 LEAST_VERSION = (3, 24)
 """The first with ON CONFLICT DO UPDATE."""
-
-# An ended game's players are in its result, which spares reading its log. CASE keeps damaged text from the parser.
-INDEX_PLAYERS = """
-    INSERT OR IGNORE INTO labels
-    SELECT game_id, 'player ' || substr(player_id, 1, 200), created FROM (
-        SELECT game_id, created, CASE WHEN json_valid(CAST(result AS TEXT))
-            THEN json_extract(CAST(result AS TEXT), '$.players.' || value || '[0]') END AS player_id
-        FROM games CROSS JOIN json_each('["N", "E", "S", "W"]') WHERE state = 'ended'
-        UNION ALL
-        SELECT game_id, created, CASE WHEN json_valid(CAST(line AS TEXT))
-            THEN json_extract(CAST(line AS TEXT), '$.event.player_id') END
-        FROM games CROSS JOIN entries USING (game) WHERE state <> 'ended' AND line LIKE '%"player_joined"%'
-    ) WHERE player_id <> ''
-"""
-
-# Release 1.0.0 kept who sits where only in the log. A seat's last entry says whether it is taken.
-COPY_SEATS = """
-    UPDATE privates SET private = json_set(private, '$.seated', json((
-        SELECT json_group_object(seat, json_array(
-            coalesce(json_extract(line, '$.event.player_id'), ''),
-            coalesce(json_extract(privates.private, '$.names.' || seat || tenure), ''),
-            json(CASE WHEN json_extract(line, '$.event.bot') THEN 'true' ELSE 'false' END)
-        )) FROM (
-            SELECT json_extract(line, '$.event.seat') AS seat, max(seq), line,
-                sum(json_extract(line, '$.event.type') = 'seat_replaced') AS tenure
-            FROM entries WHERE game = privates.game AND CASE WHEN typeof(line) = 'text' AND json_valid(line)
-                THEN json_extract(line, '$.event.type') IN ('player_joined', 'seat_replaced') END
-            GROUP BY seat
-        ) WHERE seat IN ('N', 'E', 'S', 'W') AND json_extract(line, '$.event.type') = 'player_joined'
-    )))
-    WHERE game IN (SELECT game FROM games WHERE state IN ('waiting', 'playing'))
-        AND CASE WHEN typeof(private) = 'text' AND json_valid(private)
-            THEN json_type(private, '$.seated') IS NULL END
-"""
-ENDED = "(CASE WHEN typeof(result) = 'text' AND json_valid(result) THEN json_extract(result, '$.ended') END)"
-
-# Step N takes the schema to version N. A released step never changes.
-STEPS = (
-    """
-    CREATE TABLE games (
-        game INTEGER PRIMARY KEY AUTOINCREMENT,
-        game_id TEXT NOT NULL UNIQUE,
-        head INTEGER NOT NULL,
-        state TEXT NOT NULL CHECK (state IN ('waiting', 'playing', 'ended')),
-        alarm_at INTEGER,
-        alarm_grace INTEGER,
-        created INTEGER NOT NULL,
-        labels TEXT NOT NULL,
-        result TEXT,
-        acknowledged INTEGER NOT NULL DEFAULT 0
-    );
-    CREATE INDEX games_by_age ON games (created, game_id);
-    CREATE INDEX games_by_state ON games (state, created, game_id);
-    CREATE INDEX games_unacknowledged ON games (state, created, game_id) WHERE NOT acknowledged;
-    CREATE INDEX games_by_alarm ON games (alarm_at) WHERE alarm_at IS NOT NULL;
-    CREATE TABLE entries (
-        game INTEGER NOT NULL,
-        seq INTEGER NOT NULL,
-        line TEXT NOT NULL,
-        request TEXT,
-        UNIQUE (game, seq)
-    );
-    CREATE TABLE privates (game INTEGER PRIMARY KEY, private TEXT NOT NULL);
-    CREATE TABLE labels (
-        game_id TEXT NOT NULL,
-        label TEXT NOT NULL,
-        created INTEGER NOT NULL,
-        UNIQUE (game_id, label)
-    );
-    CREATE INDEX labels_by_age ON labels (label, created, game_id);
-    CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-    CREATE TABLE pulse (
-        one INTEGER PRIMARY KEY CHECK (one = 1),
-        noted INTEGER NOT NULL,
-        recovered INTEGER NOT NULL
-    );
-    """,
-    INDEX_PLAYERS,
-    f"{COPY_SEATS}; CREATE INDEX games_by_end ON games ({ENDED}) WHERE result IS NOT NULL",
-)
+_ZEROED_SINCE = 3
+"""Files of earlier schema versions were written without `secure_delete`, so their free space may hold names."""
 
 
 class Held(StoreError):
@@ -195,14 +118,17 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
         if connection.execute("PRAGMA journal_mode = WAL").fetchone() != ("wal",):
             raise StoreError(f"{path} is on a file system where SQLite cannot keep a write-ahead log.")
         connection.executescript(
-            "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY;"
+            "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;"
             "PRAGMA journal_size_limit = 67108864"  # a long backup lets the log grow; this shrinks it again
         )
+        if 0 < version < _ZEROED_SINCE:
+            connection.execute("VACUUM")
         for number, step in enumerate(STEPS[version:], version + 1):
             connection.executescript(
                 f"BEGIN IMMEDIATE; {step};"
                 f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {number}; COMMIT"
             )
+        connection.execute("PRAGMA temp_store = MEMORY")  # only now, since an upgrade's may be large
         yield connection
 
 
@@ -218,6 +144,8 @@ def schema_version(connection: sqlite3.Connection, path: Path) -> int:
     ).fetchone()
     if application != APPLICATION_ID and (application or version or tables):
         raise StoreError(f"{path} is another program's SQLite database.")
+    if not version and path.stat().st_size == 1:  # SQLite takes such a file for an empty one
+        raise StoreError(f"{path} is not a SQLite database.")
     check_version(str(path), version, len(STEPS))
     return int(version)
 

@@ -12,22 +12,33 @@ from typing import TypeVar
 
 from referee.store.group_commit import GroupCommit, Outcomes, closed, failures, refused
 from referee.store.memory import now
-from referee.store.protocol import Append, Pulse, StoredGame, StoreError
+from referee.store.protocol import Append, Erasure, Pulse, StoredGame, StoreError
 from referee.store.sqlite import appends as sqlite_appends
+from referee.store.sqlite import erasure as sqlite_erasure
 from referee.store.sqlite import file as sqlite_file
+from referee.store.sqlite import schema
 from referee.store.sqlite.worker import Worker
 from referee.store.tables import LISTING, Record, Tables, Values, storable, stored_game
 
 T = TypeVar("T")
 
-_INTEGERS = {"g.head", "g.created", "g.acknowledged", "g.alarm_at", "g.alarm_grace", "seq", "count(*)"}
+_INTEGERS = {
+    "g.head",
+    "g.created",
+    "g.acknowledged",
+    "g.alarm_at",
+    "g.alarm_grace",
+    "revision",
+    "seq",
+    "count(*)",
+}
 
 
 class SqliteStore(Tables):
     """Writes go through one connection on its own thread. Reads have another, so they delay no move."""
 
     _schema = "main"
-    _ended_since = f"result IS NOT NULL AND {sqlite_file.ENDED} >= :since"
+    _ended_since = f"result IS NOT NULL AND {schema.ENDED} >= :since"
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._path = Path(os.path.expanduser(path))
@@ -75,7 +86,7 @@ class SqliteStore(Tables):
             return None
         sql = f"""
             SELECT
-                json_array({_casts((*LISTING, "g.alarm_at", "g.alarm_grace", "private"))}),
+                json_array({_casts((*LISTING, "g.alarm_at", "g.alarm_grace", "revision", "private"))}),
                 (SELECT json_group_array(json_array({_casts(("seq", "line", "request"))}))
                  FROM entries WHERE game = g.game AND seq > ?)
             FROM games g LEFT JOIN privates USING (game) WHERE game_id = ?"""
@@ -123,6 +134,12 @@ class SqliteStore(Tables):
             created=created,
         )
 
+    async def erase(self, erasure: Erasure) -> None:
+        await _opened(self._writer).run(partial(sqlite_erasure.erase, erasure))
+
+    async def purge(self) -> None:
+        await _opened(self._writer).run(sqlite_erasure.purge)
+
     async def swap(self, name: str, old: str | None, new: str) -> str | None:
         def change(connection: sqlite3.Connection) -> str | None:
             found = connection.execute(
@@ -136,8 +153,8 @@ class SqliteStore(Tables):
 
         return await _opened(self._writer).run(change)
 
-    async def _index_players(self) -> None:
-        script = f"{sqlite_file.INDEX_PLAYERS}; {sqlite_file.COPY_SEATS}"
+    async def _complete_copies(self) -> None:
+        script = f"BEGIN IMMEDIATE; {schema.COMPLETE_GAMES}; COMMIT"
         await _opened(self._writer).run(lambda connection: connection.executescript(script).close())
 
     async def _change(self, game_id: str, *statements: str, **values: object) -> None:
