@@ -2,9 +2,10 @@
 
 import asyncio
 import sqlite3
+import subprocess
 from contextlib import asynccontextmanager, closing
 
-from referee.store import StoreError
+from referee.store import PostgresStore, SqliteStore, StoreError, transfer
 
 
 @asynccontextmanager
@@ -38,3 +39,21 @@ def edit(path, script):
 def select(path, sql):
     with closing(sqlite3.connect(path)) as connection:
         return connection.execute(sql).fetchall()
+
+
+async def traces(store, text, backup, request):
+    """Which of a database's files or its dump, and a new backup of it, hold the text."""
+    if isinstance(store, SqliteStore):
+        await transfer.back_up(SqliteStore(store._path), backup, transfer.Summary())
+        # By another process: closing the file here would drop the locks of an open store.
+        files = store._path.parent.glob(f"{store._path.name}*")
+        commands = {file.name: ["cat", file] for file in files}
+    else:
+        url = request.getfixturevalue("postgres_url")
+        await transfer.back_up(PostgresStore(url), backup, transfer.Summary())
+        commands = {"dump": [request.getfixturevalue("postgres_cluster").program("pg_dump"), url]}
+    return _holding(text, commands | {"backup": ["cat", backup]})
+
+
+def _holding(text, commands):
+    return [name for name, command in commands.items() if text.encode() in subprocess.check_output(command)]
