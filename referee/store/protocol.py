@@ -122,7 +122,7 @@ class Query:
     player_id: str = ""
     """A store may leave out the games that never had this among their `player_ids`. The referee sifts the rest."""
     ended_since: int = 0
-    """A store may leave out the games whose `result` does not have at least this time under its key "ended"."""
+    """A store may leave out the games whose `result` has an earlier time under its key "ended", or is None."""
 
 
 class Pulse(NamedTuple):
