@@ -11,13 +11,17 @@ from referee.engine.events import Ending
 from referee.engine.refusals import in_series
 from referee.engine.rules import Rules
 from referee.engine.scoring import Award, Settlement, awards, multiplier
-from referee.engine.seats import Seat, Tally, Team
-from referee.engine.state import State
+from referee.engine.seats import SEATS, Seat, Tally, Team
+from referee.engine.state import HandResult, State
 from referee.log import events as table
 
 Names = Mapping[Seat, str] | None
 TeamNames = Mapping[Team, str] | None
 
+UPTOWN_MEANS = "high cards win"
+DOWNTOWN_MEANS = "low cards win"
+
+_YOU_AND = "you and "
 _WHY = {
     Ending.TARGET: "",
     Ending.MAX_SETS: "A team has been set too often. ",
@@ -44,6 +48,20 @@ def called(seat: Seat, names: Names = None) -> str:
     return printable((names or {}).get(seat) or seat.word)
 
 
+def partnerships(names: Names, viewer: Seat | None) -> dict[Team, str]:
+    """Each team by its players, as in "you and Ada"."""
+    teams = {team: " and ".join(called(seat, names) for seat in SEATS if seat.team is team) for team in Team}
+    return teams | {viewer.team: _YOU_AND + called(viewer.partner, names)} if viewer else teams
+
+
+def goal(rules: Rules) -> str:
+    """What the game is played to, in a few words."""
+    hands = _counted(rules.max_hands, "hand")
+    if not rules.target:
+        return f"Game of {hands}"
+    return f"Game to {rules.target}" + f" or {hands}" * bool(rules.max_hands)
+
+
 def in_words(cards: Iterable[Card]) -> str:
     return in_series(
         [f"the {card.words}" if card.bit else "a card that nobody recalls" for card in cards], "and"
@@ -60,23 +78,32 @@ def ending_text(end: events.GameEnded, names: Names = None) -> str:
     )
 
 
-def _why(end: events.GameEnded, names: Names) -> str:
+def _why(end: events.GameEnded, names: Names, teams: TeamNames = None, viewer: Seat | None = None) -> str:
     if end.by_host and end.winner:
-        return f"The host gave the game against {end.winner.other}. "
-    return _WHY.get(end.reason, "").format(called(end.seat, names) if end.seat else "A player")
+        return f"The host gave the game against {_team(end.winner.other, teams)}. "
+    who = "A player" if end.seat is None else "You" if end.seat is viewer else called(end.seat, names)
+    return _WHY.get(end.reason, "").format(who)
 
 
-def why_ended(rules: Rules, end: events.GameEnded, teams: TeamNames = None, names: Names = None) -> str:
+def why_ended(
+    rules: Rules,
+    end: events.GameEnded,
+    teams: TeamNames = None,
+    names: Names = None,
+    viewer: Seat | None = None,
+) -> str:
     """What ended the game, with the rules' own numbers. It does not say who won."""
+    decided = "the higher total wins" if end.winner else "a tie stands"
+    if end.reason is Ending.LAST_HAND:
+        return f"That was the last hand. {decided.capitalize()}."
     if end.reason is Ending.MAX_HANDS:
-        decided = "the higher total wins" if end.winner else "a tie stands"
         return f"The game is {_counted(rules.max_hands, 'hand')} long, and {decided}."
     if end.winner and end.reason is Ending.MAX_SETS:
         times = "once" if rules.max_sets == 1 else f"{rules.max_sets} times"
-        return f"{_team(end.winner.other, teams)} were set {times}, which loses the game."
+        return f"{_subject(end.winner.other, teams)} were set {times}, which loses the game."
     if end.winner and end.reason is Ending.TARGET:
         return _why_target(rules, end.winner, end.score, teams)
-    return _why(end, names).strip()
+    return _why(end, names, teams, viewer).strip()
 
 
 def _why_target(rules: Rules, winner: Team, score: Tally, teams: TeamNames) -> str:
@@ -90,20 +117,29 @@ def _why_target(rules: Rules, winner: Team, score: Tally, teams: TeamNames) -> s
 
 
 def why_points(
-    rules: Rules, contract: Contract, hand: Settlement | events.HandScored, teams: TeamNames = None
+    rules: Rules,
+    contract: Contract,
+    hand: Settlement | events.HandScored | HandResult,
+    teams: TeamNames = None,
+    own: Team | None = None,
 ) -> str:
-    """How a hand's books come to its points, as in "NS made their bid: 12 books - 6 = 6 points"."""
+    """How a hand's books come to its points, as in "NS made their bid: 12 books - 6 = 6 points".
+
+    `own` is the reader's team.
+    """
     bidders = contract.bidder.team
+    they = "you" if bidders is own else "they"
     first, *others = awards(rules, contract, hand.books, hand.boston)
     if hand.made:
-        outcome = "made their bid"
+        outcome = f"made {_their(bidders, own)} bid"
     else:
         outcome = (
-            f"were set, with {hand.books[bidders]} of the {contract.books_needed} books that they needed"
+            f"were set, with {hand.books[bidders]} of the {contract.books_needed} books that {they} needed"
         )
-    said = [f"{_team(bidders, teams)} {outcome}{_award_text(first, hand.books, teams)}."]
+    said = [f"{_subject(bidders, teams)} {outcome}{_award_text(first, hand.books, teams, they)}."]
     said += [
-        f"{_team(each.team, teams)} score their own books{_award_text(each, hand.books, teams)}."
+        f"{_subject(each.team, teams)} score {_their(each.team, own)} own books"
+        f"{_award_text(each, hand.books, teams, they)}."
         for each in others
         if each.points
     ]
@@ -117,7 +153,7 @@ def why_points(
     return " ".join(said)
 
 
-def _award_text(award: Award, books: Tally, teams: TeamNames) -> str:
+def _award_text(award: Award, books: Tally, teams: TeamNames, they: str) -> str:
     taken, points = _counted(books[award.team], "book"), _counted(award.points, "point")
     match award.basis:
         case "over-six":
@@ -125,17 +161,27 @@ def _award_text(award: Award, books: Tally, teams: TeamNames) -> str:
         case "every-trick":
             return f": {taken} = {points}"
         case "bid":
-            return f" with {taken}, and score what they bid: {points}"
+            return f" with {taken}, and score what {they} bid: {points}"
         case "boston":
             return f" with every book, and a Boston scores {points}"
         case "minus-bid":
-            return f", and lose what they bid: {points}"
+            return f", and lose what {they} bid: {points}"
         case "to-defenders":
             return f", so {_team(award.team, teams)} score the bid: {points}"
 
 
 def _team(team: Team, teams: TeamNames) -> str:
     return printable((teams or {}).get(team) or team)
+
+
+def _subject(team: Team, teams: TeamNames) -> str:
+    """To start a sentence. A name keeps its own case."""
+    name = _team(team, teams)
+    return f"Y{name[1:]}" if name.startswith(_YOU_AND) else name
+
+
+def _their(team: Team, own: Team | None) -> str:
+    return "your" if team is own else "their"
 
 
 def _number(number: int) -> str:
@@ -171,50 +217,67 @@ def narrate(
     state: State,
     names: Names = None,
     spell: Callable[[Iterable[Card]], str] = in_words,
+    viewer: Seat | None = None,
 ) -> str:
-    """`state` is the one after the event. Only cards that the event shows are named, each as `spell` has it."""
+    """`state` is the one after the event. Only cards that the event shows are named, each as `spell` has it.
+
+    The seat `viewer` is spoken to as "you".
+    """
     seat: Seat | None = getattr(event, "seat", None)
     who, contract = called(seat, names) if seat else "", state.hand.contract
+
+    you = seat is not None and seat is viewer
+    whom = "you" if you else who
+
+    def does(verb: str, third: str = "", doer: Seat | None = seat) -> str:
+        assert doer is not None
+        return f"You {verb}" if doer is viewer else f"{called(doer, names)} {third or verb + 's'}"
 
     def naming(said: str, cards: Iterable[Card]) -> str:
         return f"{said}: {spell(known)}." if (known := [card for card in cards if card.bit]) else f"{said}."
 
     match event:
         case events.CardPlayed():
-            return f"{who} plays {spell([event.card])}."
+            return f"{does('play')} {spell([event.card])}."
         case events.TrickWon():
             return (
-                f"{who} wins trick {event.trick}." if who else f"Nothing tells who wins trick {event.trick}."
+                f"{does('win')} trick {event.trick}."
+                if who
+                else f"Nothing tells who wins trick {event.trick}."
             )
         case events.Dealt():
-            return f"{called(event.dealer, names)} deals."
+            return f"{does('deal', doer=event.dealer)}."
         case events.BidMade():
-            return f"{who} {'passes' if event.bid.is_pass else f'bids {event.bid}'}."
+            return f"{does('pass', 'passes')}." if event.bid.is_pass else f"{does('bid')} {event.bid}."
         case events.AuctionWon():
-            return f"{who} wins the bid with {event.bid}."
+            return f"{does('win')} the bid with {event.bid}."
         case events.HandThrownIn():
             return "All four pass. The hand is thrown in."
         case events.KittyTaken():
-            return naming(f"{who} takes the kitty", event.cards)
+            return naming(f"{does('take')} the kitty", event.cards)
         case events.Discarded():
-            return naming(f"{who} discards", event.cards)
+            return naming(does("discard"), event.cards)
         case events.Declared():
             assert contract is not None
-            return f"{who} plays {contract}, and needs {contract.books_needed} books."
+            return (
+                f"{does('play')} {contract}, and {'need' if you else 'needs'} {contract.books_needed} books."
+            )
         case events.KittySported():
             return naming("The kitty is turned up", event.cards)
         case events.JokerSetAside():
             drawn = [event.replacement] if event.replacement else []
-            return naming(f"{who} sets the {event.joker.words} aside and draws a card", drawn)
+            return naming(
+                f"{does('set')} the {event.joker.words} aside and {'draw' if you else 'draws'} a card", drawn
+            )
         case events.PlayStarted():
-            return f"{called(event.leader, names)} has the first lead."
+            return f"{does('have', 'has', event.leader)} the first lead."
         case events.Claimed():
-            return f"{who} claims the rest."
+            return f"{does('claim')} the rest."
         case events.Conceded():
-            return f"{who} concedes the rest."
+            return f"{does('concede')} the rest."
         case events.CardsShown():
-            left = ((called(holder, names), cards) for holder, cards in event.hands.items() if cards)
-            return " ".join(naming(f"{holder} shows", cards) for holder, cards in left)
+            left = ((holder, cards) for holder, cards in event.hands.items() if cards)
+            return " ".join(naming(does("show", doer=holder), cards) for holder, cards in left)
         case events.HandScored():
             assert contract is not None
             team, boston = contract.bidder.team, f" A Boston for {event.boston}!" if event.boston else ""
@@ -230,19 +293,19 @@ def narrate(
         case table.SeatReplaced():
             return f"The host empties {event.seat.word}'s seat."
         case table.PlayerReady():
-            return f"{who} is ready."
+            return f"{does('are', 'is')} ready."
         case table.TimedOut():
-            return f"{who}'s time is up."
+            return "Your time is up." if you else f"{who}'s time is up."
         case table.PlayerAway(by_seat=Seat() as asker):
-            return f"{called(asker, names)} asks a bot to cover for {who}."
+            return f"{does('ask', doer=asker)} a bot to cover for {whom}."
         case table.PlayerAway(by_clock=True):
-            return f"{who} has kept the table waiting. A bot covers."
+            return f"{does('have', 'has')} kept the table waiting. A bot covers."
         case table.PlayerAway():
-            return f"{f'The host marks {who}' if event.by_host else f'{who} is'} away. A bot covers."
+            return f"{f'The host marks {whom}' if event.by_host else does('are', 'is')} away. A bot covers."
         case table.PlayerBack():
-            return f"{who} is back."
+            return f"{does('are', 'is')} back."
         case table.BankSpent():
-            return f"{who} uses {_span(event.millis)} of the time bank."
+            return f"{does('use')} {_span(event.millis)} of the time bank."
         case table.LastHandCalled():
             return "The host calls the last hand." if event.by_host else "Time is up: this is the last hand."
         case events.GameCreated() | table.SecretRevealed():

@@ -9,13 +9,20 @@ from referee.engine.rules import MAX_DEALS, Rules
 from referee.engine.seats import Seat, Tally, Team
 
 
-def count_books(rules: Rules, bidder: Seat, trick_winners: Sequence[Seat]) -> Tally:
-    """Each trick is a book (PLAY-5), and the dead cards may be one (KITTY-3)."""
-    takers = [seat.team for seat in trick_winners]
+def kitty_taker(rules: Rules, bidder: Seat, trick_winners: Sequence[Seat]) -> Team | None:
+    """KITTY-3. The team for which the dead cards count as a book, so far."""
     if rules.kitty and rules.kitty_book == "bidder":
-        takers.append(bidder.team)
-    elif rules.kitty and rules.kitty_book == "first-trick":
-        takers += takers[:1]
+        return bidder.team
+    if rules.kitty and rules.kitty_book == "first-trick" and trick_winners:
+        return trick_winners[0].team
+    return None
+
+
+def count_books(rules: Rules, bidder: Seat, trick_winners: Sequence[Seat]) -> Tally:
+    """Each trick is a book (PLAY-5), and the dead cards may be one."""
+    takers = [seat.team for seat in trick_winners]
+    if taker := kitty_taker(rules, bidder, trick_winners):
+        takers.append(taker)
     ours = takers.count(bidder.team)
     return Tally.of(bidder.team, ours, len(takers) - ours)
 

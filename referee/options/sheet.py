@@ -40,6 +40,7 @@ def rule_sections(rules: Rules) -> dict[str, str]:
             wording.first_lead(rules),
             "Follow suit if you can; you need not trump.",
             "The best trump wins, else the best card of the suit led. The winner leads next.",
+            "A trick is called a book.",
             wording.claims(rules),
         ],
         "Jokers": list(_jokers(rules)) if rules.jokers else [],

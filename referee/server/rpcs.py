@@ -23,7 +23,7 @@ from referee.server.gate import Credential, Gate, Openness
 from referee.server.proxies import TrustedProxies
 from referee.service import Caller, Referee, Role
 from referee.v1 import referee_pb2 as pb
-from referee.wire.encoder import game_bytes, move_bytes, stream_bytes
+from referee.wire.encoder import game_bytes, move_bytes
 from referee.wire.errors import oversized
 from referee.wire.games import (
     asked_rules,
@@ -37,6 +37,7 @@ from referee.wire.games import (
 from referee.wire.questions import description_to_wire
 from referee.wire.reports import report_to_wire
 from referee.wire.values import from_wire, member, move_from_wire, move_to_wire, optional_member, to_wire
+from referee.wire.words import worded_game_bytes
 
 SERVICE = pb.DESCRIPTOR.services_by_name["RefereeService"]
 Observer = Callable[[str, str, float], None]
@@ -210,7 +211,8 @@ class Rpcs:
     async def GetGame(self, credential: Credential, request: pb.GetGameRequest) -> bytes:
         caller = await self._caller(credential, request.game_id, request.seat)
         at_seq = request.at_seq if request.HasField("at_seq") else None
-        return game_bytes(await self._referee.get_game(caller, at_seq=at_seq))
+        view = await self._referee.get_game(caller, at_seq=at_seq)
+        return worded_game_bytes(view) if request.words else game_bytes(view)
 
     async def GetHint(self, credential: Credential, request: pb.GetHintRequest) -> pb.GetHintResponse:
         hint = await self._referee.get_hint(await self._caller(credential, request.game_id, request.seat))
@@ -219,8 +221,9 @@ class Rpcs:
     async def WatchGame(self, credential: Credential, request: pb.WatchGameRequest) -> AsyncGenerator[bytes]:
         caller = await self._caller(credential, request.game_id, request.seat)
         async with streams.watch(self._referee, caller, request) as watch:
+            encode = streams.encoder(watch, request)
             async for update in watch:
-                yield stream_bytes(update)
+                yield encode(update)
 
     def Play(self, credential: Credential, requests: AsyncIterator[pb.PlayRequest]) -> AsyncGenerator[bytes]:
         return streams.play(self._referee, self._gate, credential, requests)

@@ -1,17 +1,19 @@
 """The RPCs that read requests while they write: `Play` and `Relay`."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from typing import TypeVar
 
 from referee.engine.refusals import Malformed
 from referee.engine.seats import Seat
 from referee.faults import refusal_for
+from referee.protocol import Update
 from referee.server.gate import Credential, Gate
 from referee.service import Caller, Referee, Relay, Role, Watch
 from referee.v1 import referee_pb2 as pb
 from referee.wire.encoder import relay_bytes, stream_bytes
 from referee.wire.values import member, move_from_wire, optional_member
+from referee.wire.words import worded_stream_bytes
 
 T = TypeVar("T")
 
@@ -22,6 +24,12 @@ def watch(referee: Referee, caller: Caller, request: pb.WatchGameRequest) -> Wat
     return referee.watch_game(
         caller, after=request.after_seq, views=request.views, heartbeat=_heartbeat(request)
     )
+
+
+def encoder(updates: Watch, request: pb.WatchGameRequest) -> Callable[[Update], bytes]:
+    if request.words:
+        return lambda update: worded_stream_bytes(update, updates.words(update))
+    return stream_bytes
 
 
 def _heartbeat(request: pb.WatchGameRequest | pb.RelayRequest) -> float:
@@ -50,10 +58,11 @@ async def play(
         raise Malformed(f"Send `start` first on a Play stream, within {_START_SECONDS} seconds.")
     caller = bearer.naming(first.start.game_id, optional_member(Seat, first.start.seat))
     async with watch(referee, caller.require(Role.SEAT), first.start) as updates:
+        encode = encoder(updates, first.start)
         reader = asyncio.create_task(_read_moves(gate, bearer, caller, updates, requests))
         try:
             async for update in updates:
-                yield stream_bytes(update)
+                yield encode(update)
         finally:
             reader.cancel()
 

@@ -8,6 +8,7 @@ from referee.service.blocking import BlockingReferee, BlockingRelay, BlockingWat
 from referee.service.referee import Referee
 from referee.service.streams.relay import Relay
 from referee.service.streams.watch import Watch
+from referee.service.streams.words import view_words
 
 __all__ = [
     "BlockingReferee",
@@ -21,4 +22,5 @@ __all__ = [
     "Role",
     "Watch",
     "WrongKeys",
+    "view_words",
 ]

@@ -86,6 +86,7 @@ class Event(_message.Message):
     SEQ_FIELD_NUMBER: _builtins.int
     TIME_FIELD_NUMBER: _builtins.int
     HASH_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
     GAME_CREATED_FIELD_NUMBER: _builtins.int
     PLAYER_JOINED_FIELD_NUMBER: _builtins.int
     SEAT_REPLACED_FIELD_NUMBER: _builtins.int
@@ -117,6 +118,8 @@ class Event(_message.Message):
     """The entry's place in the log, from 1, with no gaps."""
     hash: _builtins.str
     """SHA-256 of this entry and all before it, in hex."""
+    words: _builtins.str
+    """What happened, in English, if the stream asked for `words`. It holds players' names: escape it."""
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
         """When it was written."""
@@ -235,6 +238,7 @@ class Event(_message.Message):
         seq: _builtins.int = ...,
         time: _timestamp_pb2.Timestamp | None = ...,
         hash: _builtins.str = ...,
+        words: _builtins.str = ...,
         game_created: Global___GameCreated | None = ...,
         player_joined: Global___PlayerJoined | None = ...,
         seat_replaced: Global___SeatReplaced | None = ...,
@@ -265,7 +269,7 @@ class Event(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["auction_won", b"auction_won", "bank_spent", b"bank_spent", "bid_made", b"bid_made", "card_played", b"card_played", "cards_shown", b"cards_shown", "claimed", b"claimed", "conceded", b"conceded", "dealt", b"dealt", "declared", b"declared", "discarded", b"discarded", "game_created", b"game_created", "game_ended", b"game_ended", "hand_scored", b"hand_scored", "hand_thrown_in", b"hand_thrown_in", "joker_set_aside", b"joker_set_aside", "kind", b"kind", "kitty_sported", b"kitty_sported", "kitty_taken", b"kitty_taken", "last_hand_called", b"last_hand_called", "play_started", b"play_started", "player_away", b"player_away", "player_back", b"player_back", "player_joined", b"player_joined", "player_ready", b"player_ready", "seat_replaced", b"seat_replaced", "secret_revealed", b"secret_revealed", "time", b"time", "timed_out", b"timed_out", "trick_won", b"trick_won"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["auction_won", b"auction_won", "bank_spent", b"bank_spent", "bid_made", b"bid_made", "card_played", b"card_played", "cards_shown", b"cards_shown", "claimed", b"claimed", "conceded", b"conceded", "dealt", b"dealt", "declared", b"declared", "discarded", b"discarded", "game_created", b"game_created", "game_ended", b"game_ended", "hand_scored", b"hand_scored", "hand_thrown_in", b"hand_thrown_in", "hash", b"hash", "joker_set_aside", b"joker_set_aside", "kind", b"kind", "kitty_sported", b"kitty_sported", "kitty_taken", b"kitty_taken", "last_hand_called", b"last_hand_called", "play_started", b"play_started", "player_away", b"player_away", "player_back", b"player_back", "player_joined", b"player_joined", "player_ready", b"player_ready", "seat_replaced", b"seat_replaced", "secret_revealed", b"secret_revealed", "seq", b"seq", "time", b"time", "timed_out", b"timed_out", "trick_won", b"trick_won"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["auction_won", b"auction_won", "bank_spent", b"bank_spent", "bid_made", b"bid_made", "card_played", b"card_played", "cards_shown", b"cards_shown", "claimed", b"claimed", "conceded", b"conceded", "dealt", b"dealt", "declared", b"declared", "discarded", b"discarded", "game_created", b"game_created", "game_ended", b"game_ended", "hand_scored", b"hand_scored", "hand_thrown_in", b"hand_thrown_in", "hash", b"hash", "joker_set_aside", b"joker_set_aside", "kind", b"kind", "kitty_sported", b"kitty_sported", "kitty_taken", b"kitty_taken", "last_hand_called", b"last_hand_called", "play_started", b"play_started", "player_away", b"player_away", "player_back", b"player_back", "player_joined", b"player_joined", "player_ready", b"player_ready", "seat_replaced", b"seat_replaced", "secret_revealed", b"secret_revealed", "seq", b"seq", "time", b"time", "timed_out", b"timed_out", "trick_won", b"trick_won", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["game_created", "player_joined", "seat_replaced", "player_ready", "timed_out", "secret_revealed", "dealt", "bid_made", "auction_won", "hand_thrown_in", "kitty_taken", "discarded", "declared", "kitty_sported", "joker_set_aside", "play_started", "card_played", "trick_won", "hand_scored", "game_ended", "claimed", "conceded", "cards_shown", "player_away", "player_back", "bank_spent", "last_hand_called"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015

@@ -881,22 +881,26 @@ class GetGameRequest(_message.Message):
     AT_SEQ_FIELD_NUMBER: _builtins.int
     GAME_ID_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
     at_seq: _builtins.int
     """The view as it was after this entry. Now, if not set."""
     game_id: _builtins.str
     """With the operator key: the game. A token names its own."""
     seat: _game_pb2.Seat.ValueType
     """With the operator key: the seat to act for, in a hosted game. A token names its own."""
+    words: _builtins.bool
+    """Whether to set the view's `words`."""
     def __init__(
         self,
         *,
         at_seq: _builtins.int | None = ...,
         game_id: _builtins.str = ...,
         seat: _game_pb2.Seat.ValueType = ...,
+        words: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_at_seq", b"_at_seq", "at_seq", b"at_seq"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_at_seq", b"_at_seq", "at_seq", b"at_seq", "game_id", b"game_id", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_at_seq", b"_at_seq", "at_seq", b"at_seq", "game_id", b"game_id", "seat", b"seat", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__at_seq: _TypeAlias = _typing.Literal["at_seq"]  # noqa: Y015
     _WhichOneofArgType__at_seq: _TypeAlias = _typing.Literal["_at_seq", b"_at_seq"]  # noqa: Y015
@@ -964,7 +968,7 @@ class GetHintResponse(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     SEQ_FIELD_NUMBER: _builtins.int
     reason: _builtins.str
-    """Why, in one sentence."""
+    """Why, in one sentence. A second one says so if the seat could claim the rest instead."""
     seq: _builtins.int
     """The `seq` of the prompt that it answers. It serves as `expected_seq`."""
     @_builtins.property
@@ -997,6 +1001,7 @@ class WatchGameRequest(_message.Message):
     HEARTBEAT_MILLIS_FIELD_NUMBER: _builtins.int
     GAME_ID_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
     after_seq: _builtins.int
     """The last entry that the caller has; 0 for none."""
     views: _builtins.bool
@@ -1007,6 +1012,8 @@ class WatchGameRequest(_message.Message):
     """With the operator key: the game. A token names its own."""
     seat: _game_pb2.Seat.ValueType
     """With the operator key: the seat to act for, in a hosted game. A token names its own."""
+    words: _builtins.bool
+    """Whether to set `words` in each event and view."""
     def __init__(
         self,
         *,
@@ -1015,10 +1022,11 @@ class WatchGameRequest(_message.Message):
         heartbeat_millis: _builtins.int = ...,
         game_id: _builtins.str = ...,
         seat: _game_pb2.Seat.ValueType = ...,
+        words: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_seq", b"after_seq", "game_id", b"game_id", "heartbeat_millis", b"heartbeat_millis", "seat", b"seat", "views", b"views"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_seq", b"after_seq", "game_id", b"game_id", "heartbeat_millis", b"heartbeat_millis", "seat", b"seat", "views", b"views", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

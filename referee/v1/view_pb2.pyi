@@ -342,6 +342,102 @@ class CardCount(_message.Message):
 Global___CardCount: _TypeAlias = CardCount  # noqa: Y015
 
 @_typing.final
+class Words(_message.Message):
+    """What the referee says about a view, in English, with the numbers that a screen needs to explain it.
+    The viewer is "you". The sentences hold players' names: escape them.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class BooksNeededEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class ResultsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    GOAL_FIELD_NUMBER: _builtins.int
+    UPTOWN_FIELD_NUMBER: _builtins.int
+    DOWNTOWN_FIELD_NUMBER: _builtins.int
+    BOOKS_NEEDED_FIELD_NUMBER: _builtins.int
+    BOOKS_TO_SET_FIELD_NUMBER: _builtins.int
+    KITTY_BOOK_FIELD_NUMBER: _builtins.int
+    RESULTS_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    goal: _builtins.str
+    """What the game is played to, such as "Game to 7"."""
+    uptown: _builtins.str
+    """What uptown means, in a few words."""
+    downtown: _builtins.str
+    """What downtown means, in a few words."""
+    books_to_set: _builtins.int
+    """The books with which the defenders set the contract. 0 until there is a contract."""
+    kitty_book: _game_pb2.Team.ValueType
+    """The team, if any, whose books in this hand include the kitty."""
+    end: _builtins.str
+    """Why the game ended, once it has."""
+    @_builtins.property
+    def books_needed(self) -> _containers.ScalarMap[_builtins.int, _builtins.int]:
+        """By level, the books that a bid needs."""
+
+    @_builtins.property
+    def results(self) -> _containers.ScalarMap[_builtins.int, _builtins.str]:
+        """By hand number, how the books of each hand on the score sheet come to its points."""
+
+    def __init__(
+        self,
+        *,
+        goal: _builtins.str = ...,
+        uptown: _builtins.str = ...,
+        downtown: _builtins.str = ...,
+        books_needed: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
+        books_to_set: _builtins.int = ...,
+        kitty_book: _game_pb2.Team.ValueType = ...,
+        results: _abc.Mapping[_builtins.int, _builtins.str] | None = ...,
+        end: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["books_needed", b"books_needed", "books_to_set", b"books_to_set", "downtown", b"downtown", "end", b"end", "goal", b"goal", "kitty_book", b"kitty_book", "results", b"results", "uptown", b"uptown"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Words: _TypeAlias = Words  # noqa: Y015
+
+@_typing.final
 class View(_message.Message):
     """All that one viewer may know of a game at one entry."""
 
@@ -385,6 +481,7 @@ class View(_message.Message):
     NO_HINTS_FIELD_NUMBER: _builtins.int
     HOST_SEAT_FIELD_NUMBER: _builtins.int
     GAMES_WON_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game."""
     seat: _game_pb2.Seat.ValueType
@@ -515,6 +612,10 @@ class View(_message.Message):
     def games_won(self) -> _game_pb2.Tally:
         """In a game that allows rematches: the games that each team has won so far, with this one once it is over."""
 
+    @_builtins.property
+    def words(self) -> Global___Words:
+        """Set if the call asked for `words`."""
+
     def __init__(
         self,
         *,
@@ -556,10 +657,11 @@ class View(_message.Message):
         no_hints: _builtins.bool = ...,
         host_seat: _game_pb2.Seat.ValueType = ...,
         games_won: _game_pb2.Tally | None = ...,
+        words: Global___Words | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["books", b"books", "clock", b"clock", "contract", b"contract", "end", b"end", "games_won", b"games_won", "prompt", b"prompt", "round_ends", b"round_ends", "rules", b"rules", "score", b"score", "server_time", b"server_time", "sets", b"sets", "winning_bid", b"winning_bid"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["books", b"books", "clock", b"clock", "contract", b"contract", "end", b"end", "games_won", b"games_won", "prompt", b"prompt", "round_ends", b"round_ends", "rules", b"rules", "score", b"score", "server_time", b"server_time", "sets", b"sets", "winning_bid", b"winning_bid", "words", b"words"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["auction", b"auction", "away", b"away", "banks", b"banks", "books", b"books", "card_counts", b"card_counts", "clock", b"clock", "contract", b"contract", "dealer", b"dealer", "discards", b"discards", "end", b"end", "game_id", b"game_id", "games_won", b"games_won", "given_deals", b"given_deals", "hand", b"hand", "hand_number", b"hand_number", "host_seat", b"host_seat", "hosted", b"hosted", "kitty", b"kitty", "last_hand", b"last_hand", "no_hints", b"no_hints", "offline", b"offline", "overdue", b"overdue", "pause", b"pause", "players", b"players", "prompt", b"prompt", "replaced", b"replaced", "results", b"results", "round_ends", b"round_ends", "rules", b"rules", "score", b"score", "seat", b"seat", "server_time", b"server_time", "set_aside", b"set_aside", "sets", b"sets", "time_limit_millis", b"time_limit_millis", "trick", b"trick", "tricks", b"tricks", "winning_bid", b"winning_bid"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["auction", b"auction", "away", b"away", "banks", b"banks", "books", b"books", "card_counts", b"card_counts", "clock", b"clock", "contract", b"contract", "dealer", b"dealer", "discards", b"discards", "end", b"end", "game_id", b"game_id", "games_won", b"games_won", "given_deals", b"given_deals", "hand", b"hand", "hand_number", b"hand_number", "host_seat", b"host_seat", "hosted", b"hosted", "kitty", b"kitty", "last_hand", b"last_hand", "no_hints", b"no_hints", "offline", b"offline", "overdue", b"overdue", "pause", b"pause", "players", b"players", "prompt", b"prompt", "replaced", b"replaced", "results", b"results", "round_ends", b"round_ends", "rules", b"rules", "score", b"score", "seat", b"seat", "server_time", b"server_time", "set_aside", b"set_aside", "sets", b"sets", "time_limit_millis", b"time_limit_millis", "trick", b"trick", "tricks", b"tricks", "winning_bid", b"winning_bid", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

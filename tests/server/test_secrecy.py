@@ -153,6 +153,9 @@ def all_that_is_seen(server, game, deal, moves, who):
             note("MakeMove", pb.MakeMoveRequest(move=move_to_wire(probe)))
     note("WatchGame", pb.WatchGameRequest(views=True))
     note("Play", iter([pb.PlayRequest(start={"views": True})]))
+    note("GetGame", pb.GetGameRequest(words=True))
+    note("WatchGame", pb.WatchGameRequest(views=True, words=True))
+    note("Play", iter([pb.PlayRequest(start={"views": True, "words": True})]))
     note("Relay", iter([pb.RelayRequest()]))  # refused here; test_relay.py has its addressees
     note("GetHint", pb.GetHintRequest())
     note("ExportLog", pb.ExportLogRequest())
@@ -171,7 +174,7 @@ def all_that_is_seen(server, game, deal, moves, who):
         note("ForfeitGame", pb.ForfeitGameRequest(team=1))
         table.call("ForfeitGame", "host", pb.ForfeitGameRequest(team=1))
         note("GetGame", pb.GetGameRequest())
-        note("WatchGame", pb.WatchGameRequest(views=True))
+        note("WatchGame", pb.WatchGameRequest(views=True, words=True))
         note("ExportLog", pb.ExportLogRequest())
     note("Rematch", pb.RematchRequest())
     note("GetRematch", pb.GetRematchRequest())

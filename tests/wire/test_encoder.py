@@ -100,6 +100,7 @@ def by_protobuf(update, kind):
     whole = {
         name: apart[name] if name in apart else to_wire(getattr(view, name))
         for name in View.DESCRIPTOR.fields_by_name
+        if name != "words"  # added afterwards, for a caller that asks
     }
     fields = {"events": map(event, update.entries), "receipts": to_wire(update.receipts), "view": whole}
     return kind(**fields) if kind is pb.MakeMoveResponse else kind(**fields, prompt=prompt(update.prompt))

@@ -33,6 +33,8 @@ export class Table {
   cursor = 0;
   /** The latest signed receipt. Keep it: an export must agree with it. */
   receipt?: Receipt;
+  /** Set it before you watch, and every event and view comes with the referee's `words`. */
+  words = false;
   private lastChecked = 0;
 
   constructor(
@@ -56,7 +58,7 @@ export class Table {
   }
 
   async view(atSeq?: number): Promise<View> {
-    const request = { ...this.target, atSeq };
+    const request = { ...this.target, atSeq, words: this.words };
     return (await this.connection.call(this.token, (rpc, options) => rpc.getGame(request, options))).view!;
   }
 
@@ -234,7 +236,8 @@ export class Table {
   ): AsyncGenerator<T> {
     // The checks need every event once, so they end if the caller sets the cursor.
     if (this.cursor !== this.lastChecked) this.dealCheck = undefined;
-    const start = { ...this.target, views: true, heartbeatMillis: this.connection.heartbeatMillis };
+    const { heartbeatMillis } = this.connection;
+    const start = { ...this.target, views: true, words: this.words, heartbeatMillis };
     const resume = (rpc: Rpc, options: StreamOptions) => open(rpc, { ...start, afterSeq: this.cursor }, options);
     for await (const update of this.connection.stream(this.token, resume, stop)) {
       this.take(update);

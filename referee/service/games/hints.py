@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from referee.bots import advise
-from referee.engine.moves import Move
+from referee.engine.moves import CLAIM, Move
 from referee.engine.refusals import Reason, Refused
 from referee.engine.state import OVER
 from referee.protocol import CallReason, GameView, Hint
@@ -21,4 +21,5 @@ def hint_for(view: GameView) -> Hint:
     if view.seat in view.away:
         raise Refused(Reason.NOT_YOUR_TURN, "There is no hint while a bot covers for you.", "TURN-1")
     advice = advise(view, cast("Sequence[Move]", view.prompt.legal_moves))
-    return Hint(advice.move, advice.reason, view.prompt.seq)
+    claim = " You are sure of every book that is left, so you can also claim the rest."
+    return Hint(advice.move, advice.reason + claim * (CLAIM in view.prompt.optional_moves), view.prompt.seq)

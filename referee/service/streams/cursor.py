@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from referee.engine.refusals import Refused
 from referee.engine.state import OVER
+from referee.log.entries import Entry
 from referee.protocol import Update
 from referee.service.access.callers import Caller
 from referee.service.access.limits import check_streams
@@ -18,6 +19,7 @@ from referee.service.runtime.scheduler import LIVE_ENTRIES
 from referee.service.runtime.store_guard import shutting_down
 from referee.service.streams.presence import seat_key
 from referee.service.streams.streams import Streams
+from referee.service.streams.words import event_words
 
 _NEWS_SECONDS = 3
 _MOST_ENTRIES = 256
@@ -133,3 +135,6 @@ class Cursor:
         self._after, self.due = until, until < head
         self.done = until == head and history.table.game.phase is OVER
         return self._streams.updates.update(history, self.caller.seat, after, until, view)
+
+    def words(self, entries: Sequence[Entry]) -> list[str]:
+        return event_words(self._game.history, self.caller.seat, entries)

@@ -66,6 +66,10 @@ class Watch:
             self._backpressure.note()
         return update
 
+    def words(self, update: Update) -> list[str]:
+        """A sentence for each entry of an update that this watch has given."""
+        return self._cursor.words(update.entries)
+
     async def make_move(
         self, move: GivenMove, *, request_id: str = "", expected_seq: int | None = None
     ) -> None:
