@@ -1,5 +1,6 @@
 """The grammar of names: a list of four, a name with its seat, partners, and a team with its label."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from referee.records.words import NOTHING, SEAT_WORDS, is_term
 MAX_NAME_CHARS = 40
 VERSUS = ("vs", "v", "versus", "against")
 _JOINTS = (":", "=", "(", "-", "is")
+_BRACKET = re.compile(r"\(([^()]*)\)")
 
 
 class Side(NamedTuple):
@@ -50,12 +52,14 @@ def partners_in(words: Words) -> tuple[str, ...]:
 
 def seated(part: Words, *, listed: bool) -> tuple[Seat, str] | None:
     """`North: Ann` or `Ann (N)`. Where the players are `listed`, also `N Ann`."""
-    words = Words(part.left[:-1] if part.texts[-1:] == [")"] else part.left)
+    words = part.copy()
+    tokens = words.tokens[:-1] if words.texts[-1:] == [")"] else words.tokens
     seat = words.take(SEAT_WORDS)
-    if seat and (words.accept((*_JOINTS, ",")) or (listed and not words.touches())):
+    if seat and words.accept("("):
+        name = str(Words(tokens[words.at :]))
+    elif seat and (words.accept((*_JOINTS, ",")) or (listed and not words.touches())):
         name = str(words)
     else:
-        tokens = words.tokens
         seat = seat_in(Words(tokens[-1:])) if len(tokens) > 2 and tokens[-2].text in _JOINTS else None
         name = str(Words(tokens[:-2]))
     return (seat, name) if seat and name and (listed or may_be_a_name(name)) else None
@@ -81,13 +85,23 @@ def substitution(words: Words, seating: Seating) -> tuple[str, Seat] | None:
 
 
 def may_be_a_name(name: str) -> bool:
+    if len(name) > MAX_NAME_CHARS:
+        return False
+    name = _BRACKET.sub(lambda found: "" if _is_a_tag(found[1]) else found[0], name).strip()
     said = texts(name)
-    if not said or len(name) > MAX_NAME_CHARS or len(name.split()) > 3 or "and" in said:
+    if not said or len(name.split()) > 3 or "and" in said:
         return False
     if name.lower() in (*NOTHING, "pass", "void") or seat_in(Words(name)):
         return False
     is_in_letters = all(word[0].isalpha() or word in ".-" for word in said)
     return is_in_letters and (len(said) == 1 or not all(map(is_term, said)))
+
+
+def _is_a_tag(inside: str) -> bool:
+    """Whether a bracket is a part of a name, as `(Sr)` is. `(N)`, `(dealer)` and `(Ann & Cy)` say something else."""
+    said = texts(inside)
+    is_in_letters = all(word.isalpha() or word == "." for word in said)
+    return inside[:1].isupper() and is_in_letters and "and" not in said and not all(map(is_term, said))
 
 
 def is_surely_a_name(name: str) -> bool:
@@ -108,15 +122,21 @@ def checked(name: str) -> str:
 
 
 def parts_of(tokens: tuple[Token, ...]) -> list[Words]:
-    """Cut at separators and wide gaps, after a bracket, and before a seat that has its colon."""
+    """Cut at separators and wide gaps, after a bracket that is not in a name, and before a seat that has its colon."""
     parts: list[list[Token]] = [[]]
-    for token, following in pairwise((*tokens, *tokens[:1])):
-        last = parts[-1][-1].text if parts[-1] else ""
+    closing = 0
+    for at, (token, following) in enumerate(pairwise((*tokens, *tokens[:1]))):
+        part = parts[-1]
+        last = part[-1].text if part else ""
         starts_a_seat = following.text in ":=" and token.gap and seat_in(Words((token,)))
         is_apart = token.is_set_apart and not {last, token.text} & {*_JOINTS, *AND, *VERSUS}
-        if token.text in SEPARATORS or last == ")" or starts_a_seat or is_apart:
+        if token.text == "(" and _is_labelled(part):
+            closing = at + _length_of_bracket(tokens[at : at + MAX_NAME_CHARS])
+        is_a_separator = token.text in SEPARATORS and at >= closing
+        ends_a_part = last == ")" and token.text != ")" and not _ends_in_a_name(part)
+        if is_a_separator or ends_a_part or starts_a_seat or is_apart:
             parts.append([])
-        if token.text not in SEPARATORS:
+        if not is_a_separator:
             parts[-1].append(token)
     found = [tuple(part) for part in parts if part]
     seats = [seat_in(Words(part)) for part in found]
@@ -124,6 +144,26 @@ def parts_of(tokens: tuple[Token, ...]) -> list[Words]:
         comma = Token(",", ",", 0, "")
         found = [(*seat, comma, *name) for seat, name in zip(found[::2], found[1::2], strict=True)]
     return [Words(part) for part in found]
+
+
+def _is_labelled(part: Sequence[Token]) -> bool:
+    """Whether it starts like `N=`, so that all the rest is a name."""
+    return len(part) > 1 and part[1].text in ":=" and seat_in(Words((part[0],))) is not None
+
+
+def _length_of_bracket(tokens: Sequence[Token]) -> int:
+    """It is 0 for one that is left open."""
+    marks = [(at, token.text) for at, token in enumerate(tokens) if at and token.text in "():="]
+    return marks[0][0] if marks and marks[0][1] == ")" else 0
+
+
+def _ends_in_a_name(part: Sequence[Token]) -> bool:
+    """Of a part that ends in a bracket: `Ann (Sr)` may go on, but not `North (Ann)` or `Ann (N)`."""
+    before, _, inside = str(Words(tuple(part[-MAX_NAME_CHARS:-1]))).rpartition("(")
+    label = Words(before)
+    return _is_labelled(part) or (
+        _is_a_tag(inside) and not (NOBODY.who(label) and not label) and not partners_in(Words(before))
+    )
 
 
 def names_listed(tokens: tuple[Token, ...]) -> tuple[list[str], bool]:
