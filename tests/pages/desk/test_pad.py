@@ -173,3 +173,15 @@ def test_a_timed_game_is_kept_by_keyboard_and_shared(pad):
     press("New game", "Enter")
     expect(page.get_by_label("Round")).to_have_value("3")
     expect(page.get_by_label("North", exact=True)).to_have_value("Mrs. Johnson")
+
+
+def test_names_like_the_sheets_words_are_scored_and_time_drops_no_hand_unsaid(pad):
+    page = pad(names={"North": "Kay West", "East": "Hand", "South": "Books", "West": "Di (Sr) Lee"})
+    button(page, "Start the game").click()
+    bid(page, "Di Sr Lee", 4, "Uptown")
+    score(page, 10)
+    totals(page, "0", "4")
+    assert audit(saved(page)[1]).verdict == "clean"
+    bid(page, "Kay West", 5, "Uptown")
+    button(page, "Call time").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Hand 2 has not been scored")

@@ -6,6 +6,7 @@ export type Names = Partial<Record<Seat, string>>;
 
 export const MOST_NAME_CHARS = 30;
 
+const HEADINGS = /^(hand|bidder|bid|books)$/;
 const CONTRACT_WORDS = /^[nesw]?(\d|uptown|downtown|spades|hearts|diamonds|clubs|no|trump|aces|high|low)+$/;
 
 /** Without the signs that mean something in a record. It is empty for a seat with no name. */
@@ -18,8 +19,8 @@ export function writtenName(names: Names, seat: Seat): string {
   const bare = name.replace(/[&.'’ -]/g, "").toLowerCase();
   const named = SEATS.find((each) => [each, SEAT_WORDS[each]].some((word) => word.toLowerCase() === bare));
   if (!bare || named === seat) return "";
-  // Alone, it would be read as another seat, or as a part of the contract.
-  return named || CONTRACT_WORDS.test(bare) ? `Player ${name}` : name;
+  // Alone, it would be read as another seat, a part of the contract, or a heading on a score sheet.
+  return named || CONTRACT_WORDS.test(bare) || HEADINGS.test(bare) ? `Player ${name}` : name;
 }
 
 /** As the report has it, where two players with one name are told apart by their seats. */

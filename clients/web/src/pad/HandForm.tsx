@@ -7,7 +7,7 @@ import { TEAMS } from "../replay/case";
 import { Button } from "../ui/Button";
 import { type Choice, Segments } from "../ui/choices";
 import { classes } from "../ui/classes";
-import { BLANK_HAND, type Game, type Hand, NO_TRUMP, type Offer, teamName, teamOf } from "./game";
+import { BLANK_HAND, type Game, type Hand, isBegun, NO_TRUMP, type Offer, teamName, teamOf } from "./game";
 
 const KINDS = [
   ["uptown", "Uptown"],
@@ -34,7 +34,7 @@ interface Props {
 /** One hand: the bidder, the bid and the books. */
 export function HandForm({ game, hand, deed, onChange, onDone, onSettle, children }: Props) {
   const { names, offer } = game;
-  const { bidder, level, kind, books, reneges } = hand;
+  const { bidder, reneges } = hand;
   const hasRenege = TEAMS.some((team) => reneges[team] > 0);
   const [showReneges, setShowReneges] = useState(hasRenege);
   const set = (to: Partial<Hand>) => onChange({ ...hand, ...to, misdeal: false });
@@ -100,7 +100,7 @@ export function HandForm({ game, hand, deed, onChange, onDone, onSettle, childre
           {deed}
         </Button>
         <p role="status" class="muted">
-          {lack && (bidder || level || kind || books >= 0) ? lack : ""}
+          {lack && isBegun(hand) ? lack : ""}
         </p>
       </div>
       <div class="row pad-others">

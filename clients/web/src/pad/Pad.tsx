@@ -15,6 +15,7 @@ import {
   fileNameOf,
   type Game,
   type Hand,
+  isBegun,
   isPlayed,
   NO_TRUMP,
   nextGame,
@@ -98,7 +99,14 @@ export function Pad() {
         <div class="row pad-others">
           {isPlayed(game) && <Handing game={game} isOver={isOver} />}
           {isPlayed(game) && (timeCalled || !isOver) && (
-            <Button onClick={() => write(() => ({ timeCalled: !timeCalled }))}>
+            <Button
+              warning={
+                !timeCalled &&
+                isBegun(game.next) &&
+                `Hand ${hands.length + 1} has not been scored, so it will not count.`
+              }
+              onClick={() => write(() => ({ timeCalled: !timeCalled }))}
+            >
               {timeCalled ? "Play on" : "Call time"}
             </Button>
           )}

@@ -80,6 +80,10 @@ export function teamName(game: Game, team: Team): string {
     .join(" & ");
 }
 
+export function isBegun({ bidder, level, kind, books }: Hand): boolean {
+  return Boolean(bidder || level || kind) || books >= 0;
+}
+
 export function isPlayed({ hands }: Game): boolean {
   return hands.some(({ misdeal }) => !misdeal);
 }
@@ -121,7 +125,11 @@ export function sheetOf(game: Game): Sheet {
     "Count: all books",
     row("Hand", "Bidder", "Bid", "Books"),
   );
-  return { head, hands: game.hands.map(handLines), end: lines(game.timeCalled && "Ended: time") };
+  return {
+    head,
+    hands: game.hands.map((hand, at) => handLines(game, hand, at)),
+    end: lines(game.timeCalled && "Ended: time"),
+  };
 }
 
 export function textOf({ head, hands, end }: Sheet): string {
@@ -141,10 +149,16 @@ export function fileNameOf(game: Game): string {
   return `${parts.filter(Boolean).join(", ")}.txt`; // without the commas, "table 3 May" would hold a date
 }
 
-function handLines({ misdeal, bidder, level, kind, books, reneges }: Hand, at: number): string {
+/** Beside a Mr. West, the word "West" could mean him. */
+function seatText({ names }: Game, seat: Seat): string {
+  const word = SEAT_WORDS[seat];
+  return SEATS.some((each) => writtenName(names, each).toLowerCase().includes(word.toLowerCase())) ? seat : word;
+}
+
+function handLines(game: Game, { misdeal, bidder, level, kind, books, reneges }: Hand, at: number): string {
   if (misdeal || !bidder) return lines(row(`${at + 1}`, "misdeal"));
   return lines(
-    row(`${at + 1}`, SEAT_WORDS[bidder], `${level} ${kind}`, `${books}`),
+    row(`${at + 1}`, seatText(game, bidder), `${level} ${kind}`, `${books}`),
     ...TEAMS.map(
       (team) => reneges[team] > 0 && `Renege: ${team}${reneges[team] > 1 ? `, ${reneges[team]} times` : ""}`,
     ),
