@@ -322,10 +322,21 @@ class AsyncClient:
         solve: bool = False,
         replay: bool = False,
         page: bool = False,
+        generated: bool = False,
     ) -> Audited:
         """`audit_record` for content that fits in one message. It can also give the replay and the page."""
         expect_text(name=name)
-        terms = _terms(rules, options, answers, public_key, receipts, solve=solve, replay=replay, page=page)
+        terms = _terms(
+            rules,
+            options,
+            answers,
+            public_key,
+            receipts,
+            solve=solve,
+            replay=replay,
+            page=page,
+            generated=generated,
+        )
         request = pb.AuditFileRequest(file=file_bytes("data", data), name=name, **terms)
         seconds = max(self._transport.timeout, _AUDIT_SECONDS)
         return _audited(await self._transport.call("AuditFile", request, self._operator_key, seconds))

@@ -3,12 +3,13 @@
 from functools import lru_cache
 
 from referee.engine.auction import legal_bids
-from referee.engine.bids import Aces, Direction, Trump
-from referee.engine.contract import aces_under
+from referee.engine.bids import Aces, Declaration, Direction, Trump
+from referee.engine.cards import Cards, deck
+from referee.engine.contract import aces_under, ranking_under
 from referee.engine.declaring import legal_declarations
 from referee.engine.rules import Rules
 from referee.engine.seats import SEATS, Seat
-from referee.engine.tricks import first_leader
+from referee.engine.tricks import allowed_cards, first_leader
 from referee.replay import schema
 
 
@@ -24,6 +25,7 @@ def contract_choices(rules: Rules) -> schema.ContractChoices:
         "levels": {trump: sorted(level for each, level in declared if each is trump) for trump in Trump},
         "aces": {Direction.DOWNTOWN: [_aces(rules, aces) for aces in Aces]},
         "firstLeader": {bidder: leader for bidder in SEATS if (leader := _first_leader(rules, bidder))},
+        "lateLeads": {trump: cards for trump in Trump if (cards := _late_leads(rules, trump))},
     }
 
 
@@ -41,3 +43,10 @@ def _aces(rules: Rules, aces: Aces) -> schema.AcesChoice:
 def _first_leader(rules: Rules, bidder: Seat) -> Seat | None:
     leaders = {first_leader(rules, bidder, dealer) for dealer in SEATS}
     return leaders.pop() if len(leaders) == 1 else None
+
+
+def _late_leads(rules: Rules, trump: Trump) -> list[str]:
+    cards = Cards.of(card for card in deck(rules.jokers) if card.suit or not rules.sets_jokers_aside)
+    ranking = ranking_under(rules, Declaration(Direction.UPTOWN, trump))
+    allowed = allowed_cards(rules, ranking, cards, ())
+    return [card for card in cards if not card.bit & allowed]

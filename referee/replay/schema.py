@@ -155,6 +155,9 @@ class ContractChoices(TypedDict):
     """For each direction in which they may rank either way."""
     firstLeader: dict[Seat, Seat]
     """For each bidder, unless it depends on who dealt."""
+    lateLeads: dict[str, list[str]]
+    """For each trump that has any, the cards that may be led only from a hand with no others. Whether such a
+    lead is legal depends on how many cards are left, and so on the trick's number. No other play does."""
 
 
 class RulesShown(TypedDict):

@@ -294,6 +294,7 @@ class Rpcs:
             solve=request.solve,
             replay=request.replay,
             page=request.page,
+            generated=request.generated,
         )
         return pb.AuditFileResponse(report=report_to_wire(audited))
 

@@ -326,6 +326,7 @@ class Referee:
         solve: bool = False,
         replay: bool = False,
         page: bool = False,
+        generated: bool = False,
     ) -> Audited:
         """The audit of a log or a record, whole or in pieces, made in a process of its own."""
         require(caller, *CREATORS)
@@ -334,7 +335,14 @@ class Referee:
         async with self._workers_for(caller).place() as workers:
             data = await received(file) if isinstance(file, AsyncIterable) else file_bytes("file", file)
             return await workers.audit(
-                data, name=name, preset=preset, solve=solve, replay=replay, page=page, **terms
+                data,
+                name=name,
+                preset=preset,
+                solve=solve,
+                replay=replay,
+                page=page,
+                generated=generated,
+                **terms,
             )
 
     async def tally_files(

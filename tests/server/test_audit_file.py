@@ -1,6 +1,7 @@
 """`AuditFile`, and what the audits give the pages."""
 
 import json
+import re
 
 import pytest
 
@@ -33,6 +34,18 @@ def test_a_file_as_it_was_saved_gives_the_commands_report_and_page(server, trans
     replay = json.loads(report.replay)
     assert replay["source"] == RENEGE
     assert [trick["winner"] for trick in replay["hands"][0]["tricks"]] == list(local.hands[0].trick_winners)
+
+
+@pytest.mark.slow
+def test_a_generated_records_page_cites_no_line_and_advises_no_typing(server):
+    record = b"Contract: N 4 uptown spades\n# From the desk.\n2. N: AH 5S 2H 3H\n4. W: 5H 6H KH 4D\n"
+    typing = re.compile(r'[Ll]ine"?:? ?[1-9]|cards still held')
+    typed, generated = (audited(server, file=record, page=True, generated=each) for each in (False, True))
+    assert generated.json == typed.json
+    shown, plain = (each.page.partition("<body>")[2].partition("<script>")[0] for each in (typed, generated))
+    assert {"line 3", 'line":3', "cards still held"} <= set(typing.findall(shown))
+    assert typing.findall(plain) == []
+    assert '"notes":["From the desk."' in plain and "a renege if South held" in plain
 
 
 @pytest.mark.slow

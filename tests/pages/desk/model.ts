@@ -32,6 +32,7 @@ for await (const line of createInterface({ input: process.stdin })) {
     slot: notes.slotOf(notebook) ?? null,
     maySkip: taps.maySkip(notebook),
     placed: notes.isPlaced(notebook),
+    mayRule: notes.mayRule(notebook),
   };
   console.log(JSON.stringify(screen));
 }

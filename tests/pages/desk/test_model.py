@@ -21,6 +21,7 @@ pytestmark = pytest.mark.slow
 
 HANDS, TAPS = 4, 110
 SKIPPED = ["?"] * 4
+ASSUMED = (2, 4)
 TRUMPS = ["spades", "hearts", "diamonds", "clubs", "no trump"]
 OPTIONS = [
     {},
@@ -91,6 +92,7 @@ class Meant:
     claimer: str = ""
     numbers: tuple = ()
     """Of just two books."""
+    is_assumed: bool = False
     filling: int | None = None
     """The place in `cards` that is next, in a book that was skipped."""
 
@@ -98,7 +100,7 @@ class Meant:
 class Director:
     def __init__(self, model, rng, preset):
         self.model, self.rng, self.past, self.judged = model, rng, [], set()
-        self.meant = Meant(numbers=(2, 4) if rng.random() < 0.25 else ())
+        self.meant = Meant(numbers=ASSUMED, is_assumed=True) if rng.random() < 0.25 else Meant()
         names = dict(zip(SEATS, rng.sample(NAMES, 4), strict=True))
         self.call("begin", {"names": names, "justTwo": bool(self.meant.numbers)})
         self.set_terms(preset)
@@ -129,7 +131,8 @@ class Director:
             meant.cards = [card if card in deck else "?" for card in meant.cards[: 4 * tricks]]
             meant.led = {book: seat for book, seat in meant.led.items() if book < tricks}
             meant.left = {seat: [each for each in held if each in deck] for seat, held in meant.left.items()}
-            meant.numbers = (2, 4) if meant.numbers[1:] > (tricks,) else meant.numbers
+            if meant.numbers[1:] > (tricks,):
+                meant.numbers, meant.is_assumed = ASSUMED, True
             meant.filling = None if (meant.filling or 0) >= 4 * tricks else meant.filling
 
     @property
@@ -200,6 +203,7 @@ class Director:
         if meant.numbers:
             numbers = sorted(rng.sample(range(1, self.offer["tricks"] + 1), 2))
             self.enter("withNumbers", *numbers).numbers = tuple(numbers)
+            meant.is_assumed = False
         elif len(meant.cards) == self.room:
             return
         elif rng.random() < 0.4:
@@ -251,7 +255,9 @@ class Director:
             return
         self.judged.add(text)
         report = audit(text, budget=2_000)
-        assert report.verdict != "unreadable" and not report.unread, f"{text}\n{report.text()}"
+        assert report.verdict != "unreadable", f"{text}\n{report.text()}"
+        comments = ["which came first" in each.value for each in report.unread]
+        assert comments == [True] * (meant.is_assumed), text
         assert {seat: report.who(seat) for seat in SEATS} == screen["names"], text
 
         contract = report.hands[0].contract
@@ -285,3 +291,52 @@ def test_the_record_is_always_readable_and_says_what_was_tapped(model, preset):
         for _ in range(TAPS):
             director.act()
             director.check()
+
+
+def two_books(model, rules, trump, books):
+    terms = {"rules": rules, "bidder": "N", "level": 4, "direction": "uptown", "trump": trump}
+    screen = model("begin", {"justTwo": True, **terms})
+    model("offered", case_of(screen["offerRecord"])["rules"])
+    for leader, *cards in books:
+        model("withLeader", leader)
+        for card in cards:
+            screen = model("withCard", card)
+    return screen
+
+
+def accused(screen, numbers=ASSUMED):
+    report = audit(screen["record"])
+    assert report.verdict != "unreadable", screen["record"]
+    return {(each.seat, each.reason, numbers.index(each.trick)) for each in report.findings}
+
+
+def test_two_books_without_numbers_accuse_only_whom_all_numbers_would(model):
+    rng, waited, ruled = random.Random(0), 0, 0
+    for _ in range(40):
+        options = {
+            "no_trump_joker_lead": rng.choice(["free", "last-resort", "last-resort"]),
+            "no_trump_jokers": rng.choice(["powerless", "must-shed", "set-aside"]),
+            "first_lead": rng.choice(["bidder", "left-of-dealer"]),
+        }
+        cards = rng.sample(["2H", "3H", "4H", "5H", "2S", "3S", "?", "?"], 8)
+        for joker in rng.sample(["BJ", "LJ"], rng.randint(1, 2)):
+            cards[rng.choice([0, 4, rng.randrange(8)])] = joker
+        books = [[rng.choice(SEATS), *cards[at : at + 4]] for at in (0, 4)]
+        trump = rng.choice(["spades", *["no trump"] * 3])
+        screen = two_books(model, {"preset": "standard", "options": options}, trump, books)
+        if not screen["mayRule"]:
+            assert (trump, options["no_trump_joker_lead"]) == ("no trump", "last-resort")
+            waited += 1
+        elif found := accused(screen):
+            ruled += 1
+            for numbers in ((1, 2), (1, 12), (10, 11), (11, 12)):
+                assert found <= accused(model("withNumbers", *numbers), numbers), screen["record"]
+    assert waited > 3 and ruled > 3
+
+
+def test_one_number_alone_is_not_used(model):
+    books = [["N", "AH", "2H", "3H", "4H"], ["W", "5D", "6D", "7D", "8D"]]
+    unnumbered = two_books(model, {"preset": "standard", "options": {}}, "spades", books)["record"]
+    for numbers in ((3, 0), (0, 3), (4, 4)):
+        assert model("withNumbers", *numbers)["record"] == unnumbered
+        assert model("withEveryBook")["record"] == unnumbered

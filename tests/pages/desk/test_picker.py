@@ -93,12 +93,40 @@ def test_two_books_are_ruled_on_in_sixteen_taps_from_the_first_page(visit, serve
     expect(page.locator(".findings li")).to_have_count(1)
     assert "3 of their books" in page.inner_text(".rulings")
     assert not TYPING.search(page.inner_text("main"))
+    with page.expect_download() as download:
+        button(page, "Save as a page").click()
+    shown = download.value.path().read_text().partition("<body>")[2].partition("<script>")[0]
+    assert "show only which came first" in shown and not re.search(r'line"?:? ?[1-9]', shown)
 
     button(page, "Change the cards").click()
     page.get_by_role("combobox", name="The later").select_option("Book 9")
+    expect(button(page, "Add the other books")).to_be_disabled()
+    page.get_by_role("combobox", name="The earlier").select_option("Book 2")
     button(page, "Add the other books").click()
     prompts(page, "Book 10 East's lead")
     assert {"2. N: AH 5S 2H 3H", "8. ? ? ? ?", "9. W: 5H 6H KH 4H"} < set(record(page))
+
+
+def test_two_books_are_numbered_first_where_a_joker_is_led_as_a_last_resort(desk):
+    page = desk()
+    button(page, "Just the two books").click()
+    page.get_by_text("Rules: standard").click()
+    page.get_by_text("House rules", exact=True).click()
+    page.get_by_label("May a joker be led").select_option("Only with nothing else left")
+    choose(page, "North", "4", "Uptown", "No trump")
+    button(page, "North").click()
+    tap(page, "AH 5H 2H 3H")
+    button(page, "West").click()
+    tap(page, "BJ 6D KD 4D")
+    prompts(page, "Both books are in")
+    page.get_by_role("combobox", name="The earlier").select_option("Book 3")
+    expect(button(page, "Get the ruling")).to_be_disabled()
+    assert faults(page) == []
+    for number, headline in ((12, "Nothing is proved either way"), (9, "A rule was broken")):
+        page.get_by_role("combobox", name="The later").select_option(f"Book {number}")
+        button(page, "Get the ruling").click()
+        prompts(page, headline)
+        button(page, "Change the cards").click()
 
 
 def test_a_skipped_book_is_filled_cards_are_swapped_and_each_tap_is_undone(desk):

@@ -1,7 +1,7 @@
 import { Chip } from "../replay/Chip";
 import { Button } from "../ui/Button";
 import { classes } from "../ui/classes";
-import { leadersOf, type Notebook, numberOf, type Slot, seatAfter } from "./notebook";
+import { isNumbered, leadersOf, type Notebook, numberOf, type Slot, seatAfter } from "./notebook";
 import { nameOf } from "./players";
 import { contractText } from "./terms";
 
@@ -17,7 +17,7 @@ interface Props {
 
 /** The books so far, in order of play. A tap on a card changes it. */
 export function BookList({ notebook, onContract, onFix }: Props) {
-  const { books, fixing, justTwo, numbers } = notebook;
+  const { books, fixing } = notebook;
   const leaders = leadersOf(notebook);
   return (
     <section class="panel stack">
@@ -35,7 +35,7 @@ export function BookList({ notebook, onContract, onFix }: Props) {
           return (
             cards.length > 0 && (
               <li key={book}>
-                <b>{(!justTwo || numbers) && numberOf(notebook, book)}</b>
+                <b>{isNumbered(notebook) && numberOf(notebook, book)}</b>
                 {cards.map((card, place) => {
                   const name = leader ? nameOf(notebook, seatAfter(leader, place)) : "";
                   const won = place === taken;

@@ -5,7 +5,7 @@ import { SEATS, type Seat } from "../cards/names";
 import { Button } from "../ui/Button";
 import { Select } from "../ui/choices";
 import { HeldCards, type Holder } from "./HeldCards";
-import { cardsPlayed, countHeld, type Notebook, numberOf } from "./notebook";
+import { cardsPlayed, countHeld, isNumbered, type Notebook, needsNumbers } from "./notebook";
 import type { OnChange } from "./Picker";
 import { nameOf } from "./players";
 import { withClaimer, withEveryBook, withHeld, withNumbers } from "./taps";
@@ -68,26 +68,33 @@ export function PlayStopped({ notebook, onChange }: Props) {
 
 /** Where there are just two books: their places in the hand. */
 export function WhichBooks({ notebook, onChange }: Props) {
-  const [earlier, later] = [numberOf(notebook, 0), numberOf(notebook, 1)];
+  const [earlier, later] = notebook.numbers ?? [0, 0];
+  const unsaid = [0, "Not known"] as const;
   const numbers = Array.from({ length: notebook.offer?.tricks ?? 0 }, (_, at) => [at + 1, `Book ${at + 1}`] as const);
   return (
     <section class="panel stack">
       <h2>Which books were they?</h2>
-      <p class="muted">You need not know. Only their order matters for a renege.</p>
+      <p class="muted">
+        {needsNumbers(notebook)
+          ? "The ruling needs both numbers. Under these rules, whether that lead was legal depends on how many cards were left."
+          : "The ruling needs only their order. To add the other books, give both numbers."}
+      </p>
       <Select<number>
         label="The earlier"
-        choices={numbers.slice(0, -1)}
+        choices={[unsaid, ...numbers.slice(0, -1)]}
         value={earlier}
         onChange={(number) => onChange((old) => withNumbers(old, number, later))}
       />
       <Select<number>
         label="The later"
-        choices={numbers.slice(earlier)}
+        choices={[unsaid, ...numbers.slice(earlier || 1)]}
         value={later}
         onChange={(number) => onChange((old) => withNumbers(old, earlier, number))}
       />
       <div class="row">
-        <Button onClick={() => onChange(withEveryBook)}>Add the other books</Button>
+        <Button disabled={!isNumbered(notebook)} onClick={() => onChange(withEveryBook)}>
+          Add the other books
+        </Button>
       </div>
     </section>
   );

@@ -51,7 +51,7 @@ export function Picker({ notebook, onChange, onContract, onRuling, children }: P
   const asked = notes.bookAsked(notebook);
   const asking = asked !== undefined;
   const slot = asking ? { book: asked, place: -1 } : notes.slotOf(notebook);
-  const placed = notes.isPlaced(notebook);
+  const areNumbersAsked = !slot && notes.needsNumbers(notebook);
   const focusDeck = () =>
     top.current?.querySelector<HTMLElement>(".deck [tabindex='0']")?.focus({ preventScroll: true });
   // The keyboard follows the question, unless it is busy elsewhere on the page.
@@ -69,7 +69,8 @@ export function Picker({ notebook, onChange, onContract, onRuling, children }: P
 
   function pick(card: string) {
     onChange((old) => taps.withCard(old, card));
-    if (justTwo && !fixing && notes.areAllIn(taps.withCard(notebook, card))) onRuling();
+    const after = taps.withCard(notebook, card);
+    if (justTwo && !fixing && notes.areAllIn(after) && notes.mayRule(after)) onRuling();
   }
 
   return (
@@ -114,6 +115,7 @@ export function Picker({ notebook, onChange, onContract, onRuling, children }: P
               <p>Check them against the cards, then get the ruling. Tap a card to change it.</p>
             </div>
           )}
+          {areNumbersAsked && <WhichBooks notebook={notebook} onChange={onChange} />}
         </section>
         <div class="stack picker-record">
           <BookList
@@ -121,11 +123,8 @@ export function Picker({ notebook, onChange, onContract, onRuling, children }: P
             onContract={onContract}
             onFix={(at) => onChange((old) => taps.withFix(old, at))}
           />
-          {justTwo ? (
-            <WhichBooks notebook={notebook} onChange={onChange} />
-          ) : (
-            !notes.areAllIn(notebook) && <PlayStopped notebook={notebook} onChange={onChange} />
-          )}
+          {justTwo && !areNumbersAsked && <WhichBooks notebook={notebook} onChange={onChange} />}
+          {!justTwo && !notes.areAllIn(notebook) && <PlayStopped notebook={notebook} onChange={onChange} />}
           <section class="panel stack">
             <h2>The record</h2>
             <pre class="desk-record">{recordOf(notebook)}</pre>
@@ -143,7 +142,7 @@ export function Picker({ notebook, onChange, onContract, onRuling, children }: P
             {hint(notebook) ||
               (settled && audited?.verdict === "irregular" && <b class="picker-found">{audited.headline}</b>)}
           </p>
-          <Button kind="primary" disabled={!placed} onClick={onRuling}>
+          <Button kind="primary" disabled={!notes.mayRule(notebook)} onClick={onRuling}>
             Get the ruling
           </Button>
         </div>
@@ -159,6 +158,8 @@ function hint(notebook: notes.Notebook): string {
     if (notes.leadersOf(notebook)[notes.firstUnled(notebook)] === undefined) return "One moment…";
     return notes.bookAsked(notebook) === undefined ? "First finish this change." : "First say who led.";
   }
+  if (!notes.mayRule(notebook) && !fixing)
+    return notes.areAllIn(notebook) ? "First say which books they were." : "First tap in both books.";
   if (releading && !justTwo) return "Left a book out? Skip it instead.";
   return fixing && !fixing.filling ? "A used card swaps with it." : "";
 }

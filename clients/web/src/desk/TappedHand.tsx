@@ -3,10 +3,10 @@ import { useState } from "preact/hooks";
 import { Button } from "../ui/Button";
 import type { Asking } from "./audits";
 import { Contract } from "./Contract";
-import { isPlaced, type Notebook, numberOf } from "./notebook";
+import { isNumbered, mayRule, type Notebook } from "./notebook";
 import { type OnChange, Picker } from "./Picker";
 import { type InView, Ruling } from "./Ruling";
-import { recordOf } from "./record";
+import { ORDER_ONLY, recordOf } from "./record";
 import { fitted, withHeld } from "./taps";
 import { lackOf } from "./terms";
 
@@ -33,7 +33,7 @@ export function TappedHand(props: Props) {
   // Only from here on, so that trying other rules on the contract's screen loses no card.
   const notebook = fitted(props.notebook);
   const onChange: OnChange = (change) => props.onChange((old) => change(fitted(old)));
-  if (step === "books" || !isPlaced(notebook)) {
+  if (step === "books" || !mayRule(notebook)) {
     const rule = () => {
       setAsking({});
       onStep("ruling");
@@ -44,7 +44,7 @@ export function TappedHand(props: Props) {
       </Picker>
     );
   }
-  const { justTwo, numbers } = notebook;
+  const { justTwo } = notebook;
   return (
     <Ruling
       tapped
@@ -54,11 +54,7 @@ export function TappedHand(props: Props) {
       onFix={() => onStep("books")}
       // How many cards are left depends on which book was the last.
       onHeld={justTwo ? undefined : (_, { seat }, cards) => onChange((old) => withHeld(old, seat, cards))}
-      note={() =>
-        justTwo &&
-        !numbers &&
-        `The two books are counted as tricks ${numberOf(notebook, 0)} and ${numberOf(notebook, 1)}. Only their order matters.`
-      }
+      note={() => !isNumbered(notebook) && ORDER_ONLY}
       leave={underRuling}
     />
   );

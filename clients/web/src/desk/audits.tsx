@@ -20,6 +20,8 @@ export interface Asking {
   /** Whether a log must bear this server's seal. */
   sealedHere?: boolean;
   page?: boolean;
+  /** Whether the desk wrote the record, so that the director has no lines to look up. */
+  generated?: boolean;
   stop?: AbortSignal;
 }
 
@@ -35,10 +37,10 @@ export function judged(report?: { replay: string; page: string }): Judged {
 
 /** A file goes as bytes, since the server knows better how it was saved. */
 export async function judge(given: Blob | string, asking: Asking, name = "", answers: string[] = []): Promise<Judged> {
-  const { rules, solve, sealedHere, page, stop } = asking;
+  const { rules, solve, sealedHere, page, generated, stop } = asking;
   const file = await bytesOf(typeof given === "string" ? new Blob([given]) : given);
   const publicKey = sealedHere ? (await referee.serverInfo()).publicKeys.join(" ") : "";
-  const request = { ...rules, file, name, answers, publicKey, solve, page, replay: true };
+  const request = { ...rules, file, name, answers, publicKey, solve, page, generated, replay: true };
   const { report } = await asCreator((rpc, call) => rpc.auditFile(request, { ...call, timeoutMs: AUDIT_MILLIS }), stop);
   return judged(report);
 }

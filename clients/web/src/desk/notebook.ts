@@ -28,7 +28,7 @@ export interface Entries {
   books: Book[];
   /** Whether they are just two books that may prove a renege, and not the hand from its start. */
   justTwo: boolean;
-  /** Which books of the hand those two were, if the director has said. */
+  /** Which books of the hand those two were. Each is 0 until the director says. */
   numbers?: [number, number];
   /** The cards still held. */
   left: Partial<Record<Seat, string[]>>;
@@ -85,9 +85,27 @@ export function areAllIn(notebook: Notebook): boolean {
   return notebook.books.length > mostBooks(notebook);
 }
 
-/** A book's number in the hand. */
-export function numberOf({ justTwo, numbers }: Notebook, book: number): number {
-  return (justTwo && (numbers ?? ASSUMED_NUMBERS)[book]) || book + 1;
+/** Of two books, one number alone is not used: an assumed one beside it could put a lead out of turn. */
+export function isNumbered({ justTwo, numbers }: Notebook): boolean {
+  return !justTwo || Boolean(numbers?.every(Boolean));
+}
+
+/** A book's number in the record. */
+export function numberOf(notebook: Notebook, book: number): number {
+  const numbers = isNumbered(notebook) ? notebook.numbers : ASSUMED_NUMBERS;
+  return (notebook.justTwo && numbers?.[book]) || book + 1;
+}
+
+/** Whether the ruling rests on two books' numbers. The referee says which leads are legal only late in a hand. */
+export function needsNumbers(notebook: Notebook): boolean {
+  const { books, offer, trump } = notebook;
+  const late = offer?.contracts.lateLeads[trump] ?? [];
+  const [earlier, later] = books.map(({ cards: [lead = ""] }) => late.includes(lead));
+  const [first, second] = leadersOf(notebook);
+  const next = books[1]?.cards.find((_, place) => second && seatAfter(second, place) === first) ?? UNKNOWN;
+  // Any other card that the leader plays afterwards shows, whatever the numbers, that the lead came too soon.
+  const isShown = next !== UNKNOWN && !late.includes(next);
+  return notebook.justTwo && Boolean(later || (earlier && !isShown));
 }
 
 export function leadersOf({ books, justTwo, offer, bidder }: Notebook): Leader[] {
@@ -110,6 +128,10 @@ export function firstUnled(notebook: Notebook): number {
 /** Whether every card has its player, so that the record can be judged. */
 export function isPlaced(notebook: Notebook): boolean {
   return !notebook.books[firstUnled(notebook)]?.cards.length;
+}
+
+export function mayRule(notebook: Notebook): boolean {
+  return isPlaced(notebook) && (isNumbered(notebook) || !needsNumbers(notebook));
 }
 
 /** Where the next card goes. There is none once the books are all in. */

@@ -1,9 +1,11 @@
 /** The typed record that a notebook stands for. */
 
 import { SEATS } from "../cards/names";
-import { type Book, firstUnled, leadersOf, type Notebook, numberOf } from "./notebook";
+import { type Book, firstUnled, isNumbered, leadersOf, type Notebook, numberOf } from "./notebook";
 import { playersLine } from "./players";
 import { contractText, rulesLine, rulesPlayed } from "./terms";
+
+export const ORDER_ONLY = "Nobody said which books these were. The tricks' numbers show only which came first.";
 
 export function recordOf(notebook: Notebook): string {
   const { bidder, books, left, claimer } = notebook;
@@ -15,6 +17,7 @@ export function recordOf(notebook: Notebook): string {
     "Rows: in order of play",
     "Named first: leader",
     `Contract: ${bidder} ${contractText(notebook)}`,
+    !isNumbered(notebook) && `# ${ORDER_ONLY}`,
     ...books.map(
       ({ cards }, at) =>
         cards[0] && `${numberOf(notebook, at)}. ${leaders[at] ? `${leaders[at]}: ` : ""}${cards.join(" ")}`,

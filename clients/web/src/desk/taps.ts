@@ -11,6 +11,7 @@ import {
   countHeld,
   type Entries,
   isFull,
+  isNumbered,
   isSkipped,
   type Notebook,
   numberOf,
@@ -125,12 +126,14 @@ export function withClaimer(notebook: Notebook, claimer: Seat | ""): Notebook {
   return entered(notebook, { claimer });
 }
 
+/** Either may be 0. A later number that no longer fits is asked for again. */
 export function withNumbers(notebook: Notebook, earlier: number, later: number): Notebook {
-  return entered(notebook, { numbers: [earlier, Math.max(later, earlier + 1)] });
+  return entered(notebook, { numbers: [earlier, later > earlier ? later : 0] });
 }
 
 /** The two books in their places in the hand, with those before them skipped. */
 export function withEveryBook(notebook: Notebook): Notebook {
+  if (!isNumbered(notebook)) return notebook;
   const books: Book[] = [];
   for (const [at, book] of notebook.books.filter(({ cards }) => cards.length > 0).entries()) {
     while (books.length + 1 < numberOf(notebook, at)) books.push(SKIPPED);
@@ -166,7 +169,7 @@ function within<T extends Entries>({ deck, tricks }: Offer, entries: T): T {
     ...entries,
     books,
     left: Object.fromEntries(left),
-    numbers: numbers && numbers[1] <= tricks ? numbers : undefined,
+    numbers: numbers && numbers[0] < tricks && numbers[1] <= tricks ? numbers : undefined,
     fixing: fixing && fixing.book < tricks ? fixing : undefined,
   };
 }

@@ -3,7 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import { type Judged, judged, useAudit } from "../desk/audits";
 import { Keeping, Waiting } from "../desk/Keeping";
 import { Button } from "../ui/Button";
-import { withoutTyping } from "./case";
+import { withoutAdvice } from "./case";
 import { opening } from "./place";
 import { Reports } from "./Reports";
 
@@ -35,7 +35,7 @@ export function GameReplay({ table, hand, onClose }: Props) {
 }
 
 function Hands({ judged, hand, onSolve }: { judged: Judged; hand: number; onSolve?: () => void }) {
-  const cases = useMemo(() => [withoutTyping(judged.shown)], [judged]);
+  const cases = useMemo(() => [withoutAdvice(judged.shown)], [judged]);
   const [place, setPlace] = useState({ ...opening(cases), hand, step: 0 });
   const actions = (
     <div class="row desk-actions">

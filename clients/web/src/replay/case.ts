@@ -19,19 +19,12 @@ export function hasTeamNames({ sides }: Case): boolean {
   return TEAMS.some((team) => sides[team] !== team);
 }
 
-/** For a reader who typed nothing: without the numbers of lines, and without the advice on what to type. */
-export function withoutTyping(shown: Case): Case {
+/** A log's report without the advice on flags, which a page has no use for. */
+export function withoutAdvice(shown: Case): Case {
   const plain = (text: string) => shown.advice.reduce((rest, advice) => rest.replace(` ${advice}`, ""), text);
-  const unplaced = <T extends Issue>(issue: T) => ({
-    ...issue,
-    message: plain(issue.message),
-    // A log's lines are there to be looked up.
-    line: shown.kind === "typed" ? 0 : issue.line,
-  });
   return {
     ...shown,
-    findings: shown.findings.map(unplaced),
-    openPlays: shown.openPlays.map(unplaced),
+    findings: shown.findings.map((finding) => ({ ...finding, message: plain(finding.message) })),
     unchecked: shown.unchecked.map(plain),
     notes: shown.notes.map(plain),
   };

@@ -217,6 +217,13 @@ export interface ContractChoices {
   firstLeader: {
     [k: string]: Seat;
   };
+  /**
+   * For each trump that has any, the cards that may be led only from a hand with no others. Whether such a
+   * lead is legal depends on how many cards are left, and so on the trick's number. No other play does.
+   */
+  lateLeads: {
+    [k: string]: string[];
+  };
 }
 export interface AcesChoice {
   rank: string;
