@@ -1752,6 +1752,7 @@ class AuditFileRequest(_message.Message):
     PAGE_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     ANSWERS_FIELD_NUMBER: _builtins.int
+    GENERATED_FIELD_NUMBER: _builtins.int
     file: _builtins.bytes
     """A log, a typed record, a score sheet or a Trickster export, as it was saved."""
     preset: _builtins.str
@@ -1766,6 +1767,10 @@ class AuditFileRequest(_message.Message):
     """Whether to fill the report's `page`."""
     name: _builtins.str
     """What the report is to call the file. Only its first 255 characters are used."""
+    generated: _builtins.bool
+    """Whether a program wrote the record for someone who never sees its text. `replay` and `page` then cite no
+    lines, give no advice on what to type, and show the record's comments as notes.
+    """
     @_builtins.property
     def options(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Options that amend its rules."""
@@ -1791,10 +1796,11 @@ class AuditFileRequest(_message.Message):
         page: _builtins.bool = ...,
         name: _builtins.str = ...,
         answers: _abc.Iterable[_builtins.str] | None = ...,
+        generated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "file", b"file", "name", b"name", "options", b"options", "page", b"page", "preset", b"preset", "public_key", b"public_key", "receipts", b"receipts", "replay", b"replay", "solve", b"solve"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "file", b"file", "generated", b"generated", "name", b"name", "options", b"options", "page", b"page", "preset", b"preset", "public_key", b"public_key", "receipts", b"receipts", "replay", b"replay", "solve", b"solve"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
