@@ -25,7 +25,7 @@ test-lowest: $(DEV) ## The tests, at the lowest version of each dependency that 
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest
 	$(BIN)/uv pip install --quiet --python .venv-lowest --editable '.[dev]'
 	$(BIN)/uv pip install --quiet --python .venv-lowest --upgrade --resolution lowest-direct \
-		--requirements pyproject.toml --extra web --extra postgres --extra metrics --extra uvloop
+		--requirements pyproject.toml --extra env --extra web --extra postgres --extra metrics --extra uvloop
 	PATH="$(CURDIR)/.venv-lowest/bin:$$PATH" .venv-lowest/bin/pytest -n 3 --dist worksteal $(ARGS)
 
 FETCHED_PYTHON := .venv-python/bin/python
@@ -39,7 +39,7 @@ release-check: export REFEREE_TESTS_NEED_ALL := 1
 release-check: ## Before a release, beside .ci/run: all that takes too long for CI
 	.ci/install
 	$(MAKE) test-lowest test-newest simulate crashes whole-games fuzz
-	$(BIN)/pytest -m long tests/match tests/test_docs.py
+	$(BIN)/pytest -m long tests/clients/test_conform.py tests/env tests/match tests/test_docs.py
 
 WEB := clients/web
 pages: $(DEV) clients/typescript/node_modules/.ready $(WEB)/node_modules/.ready ## Rebuild the committed pages, and the types of their data
@@ -113,7 +113,7 @@ bench: .venv-bench/.ready $(PEER)/node_modules/.ready ## Speed beside the peers;
 .venv-bench/.ready: pyproject.toml tests/benchmarks/requirements.txt
 	@$(CHECK_PYTHON)
 	$(PYTHON) -m venv --clear .venv-bench
-	.venv-bench/bin/python -m pip install --quiet --editable '.[web,postgres,uvloop]' -r tests/benchmarks/requirements.txt
+	.venv-bench/bin/python -m pip install --quiet --editable '.[env,web,postgres,uvloop]' -r tests/benchmarks/requirements.txt
 	touch $@
 
 %/node_modules/.ready: %/package-lock.json

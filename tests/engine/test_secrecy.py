@@ -31,6 +31,18 @@ def exchange(cards, rng):
     return dict(zip(cards, rng.sample(cards, len(cards)), strict=True))
 
 
+def hidden_swap(game, viewer, rng):
+    """A shuffle of the cards that the viewer cannot tell apart."""
+    rules, known = game.rules, known_to(viewer, game.events)
+    played = any(isinstance(event, CardPlayed) for event in game.events)
+    hidden = [card for card in deck(rules.jokers) if card not in known]
+    # Play shows who is out of a suit, and setting aside who has no joker. Ranks stay hidden.
+    groups = {}
+    for card in hidden:
+        groups.setdefault(card.suit if played else rules.sets_jokers_aside and not card.suit, []).append(card)
+    return {old: new for cards in groups.values() for old, new in exchange(cards, rng).items()}
+
+
 def twin(game, swap):
     """The same game with these cards in each other's places."""
 
@@ -77,17 +89,7 @@ def test_hidden_cards_change_nothing_that_a_viewer_can_see(rules, seed):
     # A hand that is thrown in shows its kitty, and the twin would then be dealt other cards.
     game.move(game.turn, game.legal_moves()[-1])
     play_randomly(game, rng, moves=rng.choice([0, 1, 2, 3, rng.randrange(30)]))
-    played = any(isinstance(event, CardPlayed) for event in game.events)
     for viewer in {game.turn, *rng.sample([*Seat, None], 2)}:
-        known = known_to(viewer, game.events)
-        hidden = [card for card in deck(rules.jokers) if card not in known]
-        # Play shows who is out of a suit, and setting aside who has no joker. Ranks stay hidden.
-        groups = {}
-        for card in hidden:
-            groups.setdefault(card.suit if played else rules.sets_jokers_aside and not card.suit, []).append(
-                card
-            )
-        swap = {old: new for cards in groups.values() for old, new in exchange(cards, rng).items()}
-        other = twin(game, swap)
+        other = twin(game, hidden_swap(game, viewer, rng))
         assert shown_to(viewer, other) == shown_to(viewer, game)
         assert other.events != game.events

@@ -2,7 +2,7 @@
 
 import griffe
 
-PACKAGES = {"audit", "bots", "client", "protocol", "server", "service", "solver", "store", "testing"}
+PACKAGES = {"audit", "bots", "client", "env", "protocol", "server", "service", "solver", "store", "testing"}
 # Programs are handed these and never make one, so their constructors may change.
 MADE_BY_THE_REFEREE = {
     *("Contract", "HandResult", "View", "Finding", "Report", "GameSummary", "GameView", "ServerInfo"),
