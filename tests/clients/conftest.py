@@ -46,6 +46,17 @@ def bare_player(bare_folder):
     return bare_folder / ".venv" / "bin" / "python", bare_folder / "player.py"
 
 
+@pytest.fixture(scope="session")
+def go_player():
+    """Built as its README says. Go's cache makes that quick after the first time."""
+    for tool in ("go", "protoc", "protoc-gen-go", "protoc-gen-go-grpc"):
+        needs.program(tool)
+    with open(CLIENTS / "go" / "build.sh") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        shell(blocks(CLIENTS / "go" / "README.md", "sh")[0], cwd=CLIENTS / "go")
+    return (CLIENTS / "go" / "player",)
+
+
 @pytest.fixture
 def grpcurl_player():
     needs.program("grpcurl")

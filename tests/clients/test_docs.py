@@ -75,6 +75,18 @@ def test_the_bare_player_needs_nothing_of_ours(bare_folder, bare_player, seat):
     assert "Game over" in shell(blocks(bare_folder / "README.md", "sh")[1], cwd=bare_folder, **seat)
 
 
+def test_the_go_readme(go_player, seat):
+    assert "Game over" in shell(blocks(CLIENTS / "go" / "README.md", "sh")[1], cwd=CLIENTS / "go", **seat)
+    assert not run(needs.program("gofmt"), "-l", CLIENTS / "go" / "player.go")
+
+
+def test_the_protos_give_java_a_class_for_each_message(tmp_path):
+    protos = (ROOT / "proto").rglob("*.proto")
+    run(needs.program("protoc"), "-I", ROOT / "proto", f"--java_out={tmp_path}", *protos)
+    made = {path.stem for path in (tmp_path / "bidwhist/referee/v1").iterdir()}
+    assert made >= {"Event", "Move", "MakeMoveRequest", "View", "ViewProto"}
+
+
 def test_the_grpcurl_readme(grpcurl_player, seat):
     play, look = blocks(CLIENTS / "grpcurl" / "README.md", "sh")
     assert "Game over" in shell(play, cwd=CLIENTS / "grpcurl", **seat)

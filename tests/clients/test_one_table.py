@@ -95,7 +95,7 @@ def test_the_clients_ride_out_restarts_and_a_pause(typescript, bare_player, grpc
         run("referee", "audit", log, "--public-key", server.keys.public_keys[0])
 
 
-@pytest.mark.parametrize("name", ["typescript", "bare_player", "grpcurl_player"])
+@pytest.mark.parametrize("name", ["typescript", "bare_player", "go_player", "grpcurl_player"])
 def test_a_used_invite_or_a_missing_server_stops_a_client_with_the_cause(name, request, tmp_path):
     player = request.getfixturevalue(name)
     player = player("src/bin/bot") if name == "typescript" else player
