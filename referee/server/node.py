@@ -31,6 +31,11 @@ _WINDOW_NEEDS_PINGS = [int(part) for part in grpc.__version__.split(".")[:2]] < 
 """An older gRPC widens a connection's window only after measuring it."""
 # Channel statistics that nothing reads, and pings that size windows for bulk data, cost a seventh of a move.
 LEAN = [("grpc.enable_channelz", 0), ("grpc.http2.bdp_probe", int(_WINDOW_NEEDS_PINGS))]
+PINGS_ALLOWED = [
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.http2.min_ping_interval_without_data_ms", 5000),
+]
 
 
 @asynccontextmanager
@@ -60,9 +65,7 @@ async def serving(
             ("grpc.keepalive_time_ms", int(keepalive * 1000)),
             ("grpc.keepalive_timeout_ms", int(min(keepalive, 20) * 1000)),
             ("grpc.http2.ping_timeout_ms", int(min(keepalive, 20) * 1000)),
-            ("grpc.keepalive_permit_without_calls", 1),
-            ("grpc.http2.max_pings_without_data", 0),
-            ("grpc.http2.min_ping_interval_without_data_ms", 5000),
+            *PINGS_ALLOWED,
         ],
     )
     add_handlers(server, rpcs)

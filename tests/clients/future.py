@@ -4,14 +4,20 @@ import json
 from hashlib import sha256
 from types import SimpleNamespace
 
+from referee.conformance.clients.future import (
+    UNKNOWN_OPTIONS,
+    UNKNOWN_VALUE,
+    add_unknowns,
+    parts_of,
+    unknown_move,
+)
 from referee.log.canonical import canonical
 from referee.log.entries import GENESIS
 from referee.log.files import log_text
 from referee.v1 import game_pb2
 from tests.client.mock import mock_server
 
-FIELD_999 = b"\xba\x3e\x02hi"
-OPTIONS = {"wild_deuces": "true", "sport": "twice"}
+OPTIONS = UNKNOWN_OPTIONS | {"sport": "twice"}
 LOGGED = {
     "game_created": lambda event: {"rules": event["rules"] | OPTIONS, "table_talk": "none"},
     "trick_won": lambda event: {"type": "book_gathered"},
@@ -39,33 +45,26 @@ def future_log(log, signer):
 
 
 def renew(message):
-    """In place, with every message inside it."""
-    for field, value in message.ListFields():
-        if field.message_type and not field.message_type.GetOptions().map_entry:
-            for each in [value] if hasattr(value, "ListFields") else value:
-                renew(each)
-    message.MergeFromString(FIELD_999)
-    match message.DESCRIPTOR.name:
-        case "Rules":
-            message.options.update(OPTIONS)
-        case "Event" if message.HasField("trick_won"):
-            message.ClearField("kind")
-        case "Event" if message.HasField("game_created"):
-            (entry,) = rechained([message.game_created.entry])
-            message.game_created.entry, message.hash = canonical(entry), entry["hash"]
-        case "GameEnded":
-            message.reason = 99
-        case "GameSummary":
-            message.state = 99
-        case "TurnClock":
-            message.on_timeout = 99
-        case "Contract":
-            message.declaration.trump = message.declaration.direction = 99
-        case "Prompt":
-            if message.phase == game_pb2.PHASE_DECLARING:
-                message.phase = 99
-            if message.legal_moves:
-                message.legal_moves.insert(0, game_pb2.Move.FromString(FIELD_999))
+    """In place. Our own clients must take more than `referee conform --client` asks of everybody's."""
+    add_unknowns(message, events=["trick_won"])
+    for part in parts_of(message):
+        match part.DESCRIPTOR.name:
+            case "Rules":
+                part.options.update(OPTIONS)
+            case "Event" if part.HasField("game_created"):
+                (entry,) = rechained([part.game_created.entry])
+                part.game_created.entry, part.hash = canonical(entry), entry["hash"]
+            case "GameSummary":
+                part.state = UNKNOWN_VALUE
+            case "TurnClock":
+                part.on_timeout = UNKNOWN_VALUE
+            case "Contract":
+                part.declaration.trump = part.declaration.direction = UNKNOWN_VALUE
+            case "Prompt":
+                if part.phase == game_pb2.PHASE_DECLARING:
+                    part.phase = UNKNOWN_VALUE
+                if part.legal_moves:
+                    part.legal_moves.insert(0, unknown_move())
     return message
 
 

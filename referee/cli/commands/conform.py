@@ -1,4 +1,4 @@
-"""`referee conform`: the conformance cases, against any server."""
+"""`referee conform`: the conformance cases against any server, or the checks against any client."""
 
 import re
 from collections.abc import Sequence
@@ -19,6 +19,7 @@ from referee.narration import printable
 
 
 def conform(
+    context: typer.Context,
     server: Annotated[
         str | None,
         typer.Option(
@@ -27,20 +28,42 @@ def conform(
             help="The referee to test. Without it, this package's own engine.",
         ),
     ] = None,
+    client: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COMMAND",
+            help="Test a client instead, on a referee of this command's own: './player {invite} {server}'.",
+        ),
+    ] = None,
+    timeout: Annotated[
+        float,
+        typer.Option(metavar="SECONDS", help="How long the client may take to join, to move or to exit."),
+    ] = 30,
     only: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="ID", help="Run only a case, a rule or a group: PLAY-3.1, PLAY-3, PLAY. Repeatable."
+            metavar="ID",
+            help="Run only a case, a rule or a group (PLAY-3.1, PLAY-3, PLAY), or a client's check. Repeatable.",
         ),
     ] = None,
     tls: Tls = False,
     ca: Ca = None,
     operator_key: OperatorKey = None,
 ) -> None:
-    """Test a referee against the specification, and list its failures by rule.
+    """Test a referee or a client against the specification, and list its failures.
 
     Exits with 0 if every case passes, 1 if any fails, and 2 if they could not be run.
     """
+    if client is not None:
+        # REFEREE_SERVER is often set for other commands, and is no mistake here.
+        if getattr(context.get_parameter_source("server"), "name", "") == "COMMANDLINE":
+            raise Malformed(
+                "Give --server or --client, not both. A client is tested on a referee of its own."
+            )
+        from referee.cli.client_checks import check_client  # it loads a whole server
+
+        check_client(client, only or [], timeout)
+        return
     cases = _chosen(load_cases(), only or [])
     if server is None:
         failures = _run(local_table, cases)
