@@ -7,7 +7,10 @@ from tests import needs
 from tests.pages.visitors import CLUB, LAPTOP
 from tests.servers import WEB, Server
 
-INSTANT = "if (location.host) localStorage['bid-whist / pace'] ??= 0"
+INSTANT = """if (location.host) {
+    localStorage['bid-whist / pace'] ??= 0;
+    localStorage['bid-whist / chime'] ??= false;
+}"""
 
 
 @pytest.fixture(scope="module")

@@ -22,10 +22,22 @@ from tests.pages.visitors import (
 pytestmark = pytest.mark.slow
 
 
-def play_out(pages):
+def concede_or_move(page):
+    """So that a game is short, the bidder concedes at their first turn after a trick."""
+    if not (kind := due(page)):
+        return None
+    if kind == "card" and page.locator(".last-book").count() and "You bid" in page.inner_text(".contract"):
+        button(page, "Menu").click()
+        confirm(page, "Concede the hand")
+        expect(page.locator(".outcome")).to_be_visible()
+        return "concede"
+    return take_turn(page)
+
+
+def finish(pages):
     """Returns how many games the first page's team won by it: one or none."""
-    play_until(pages, lambda: all(due(page) == "over" for page in pages))
-    return 1 if pages[0].inner_text(".outcome h2").startswith("You and") else 0
+    play_until(pages, lambda: all(due(page) == "over" for page in pages), concede_or_move)
+    return int(pages[0].inner_text(".outcome h2").startswith("You and"))
 
 
 def test_four_join_by_one_link_lose_two_finish_play_again_and_are_ranked_by_name(server, visit, tmp_path):
@@ -79,7 +91,7 @@ def test_four_join_by_one_link_lose_two_finish_play_again_and_are_ranked_by_name
         expect(page.locator(".place.bottom .card").first).to_be_visible()
         expect(page.locator(".tags", has_text="away")).to_have_count(0)
     expect(cy.locator(".tags", has_text="offline")).to_have_count(0)
-    wins = play_out(pages)
+    wins = finish(pages)
     saved_log(bo).rename(tmp_path / "first.jsonl")
 
     button(bo, "Rematch").click()
@@ -88,14 +100,14 @@ def test_four_join_by_one_link_lose_two_finish_play_again_and_are_ranked_by_name
     expect(bo.get_by_role("region", name="South")).to_contain_text("Has not accepted yet")
     button(ada, "Rematch").click()
     expect(bo.get_by_role("region", name="South")).to_contain_text("Ada, the host, has accepted")
-    expect(ada.get_by_text(f"Games won: Us {wins}, Them {1 - wins}")).to_be_visible()
+    expect(ada.locator(".page .games-won")).to_have_text(f"Games won: Us {wins}, Them {1 - wins}")
     for page in (cy, di):
         button(page, "Rematch").click()
     button(ada, "Menu").click()
     confirm(ada, "Call the last hand")
     for page in pages:
         expect(page.locator(".contract")).to_contain_text("Last hand")
-    wins += play_out(pages)
+    wins += finish(pages)
     for page in pages:
         expect(page.locator(".outcome")).to_contain_text("Shuffle checked: nobody chose the cards")
     expect(ada.locator(".outcome")).to_contain_text(f"Games won: Us {wins}, Them {2 - wins}")

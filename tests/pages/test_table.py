@@ -303,8 +303,9 @@ def test_the_page_skips_ahead_when_the_players_clock_runs(server, client, visit)
 
 def test_a_turn_chimes_unless_the_menu_turns_that_off(server, client, visit):
     game = Game(server, client)
-    page = visit(game.url)
+    page = visit(game.url, instant=False)
     page.evaluate("""() => {
+        localStorage['bid-whist / pace'] = 0;
         window.heard = [];
         navigator.vibrate = () => heard.push("vibration");
         OscillatorNode.prototype.stop = () => heard.push("note");

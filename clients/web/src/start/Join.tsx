@@ -5,7 +5,7 @@ import { SEAT_WORDS } from "../cards/names";
 import { addressOf } from "../credentials";
 import { memory } from "../memory";
 import { referee } from "../server";
-import { Lost } from "../table/Lost";
+import { Lost, WayOut } from "../table/Lost";
 import { Terms } from "../table/Terms";
 import { letter, wireSeat } from "../table/words";
 import { useAction, usePolled } from "../ui/hooks";
@@ -113,11 +113,7 @@ function NoSeat({ invitation }: { invitation: Invitation }) {
           <em>Use another device</em>. Otherwise ask the host for a new link.
         </p>
       )}
-      <div class="row">
-        <a class="button primary" href="./#">
-          Go to the start
-        </a>
-      </div>
+      <WayOut />
     </Page>
   );
 }

@@ -4,6 +4,18 @@ import { Button } from "../ui/Button";
 import { Page } from "../ui/Page";
 import { Problem } from "../ui/Problem";
 
+/** The buttons of a page that leads to no table. */
+export function WayOut({ children }: { children?: ComponentChildren }) {
+  return (
+    <div class="row">
+      {children}
+      <a class="button primary" href="./#">
+        Go to the start
+      </a>
+    </div>
+  );
+}
+
 /** Why a link opens no table, or why the table has stopped. */
 export function Lost({ error, children }: { error: unknown; children?: ComponentChildren }) {
   const cheated = error instanceof BadLog;
@@ -19,13 +31,10 @@ export function Lost({ error, children }: { error: unknown; children?: Component
       {error instanceof Refused && error.reason === "BAD_TOKEN" && (
         <p>If the link was cut short, copy all of it. Otherwise ask the host for a new one.</p>
       )}
-      <div class="row">
+      <WayOut>
         {children}
         <Button onClick={() => location.reload()}>Try again</Button>
-        <a class="button primary" href="./#">
-          Go to the start
-        </a>
-      </div>
+      </WayOut>
     </Page>
   );
 }
@@ -39,11 +48,7 @@ export function Elsewhere() {
         host for a link. To move your own seat here, open the table's menu there, and choose <em>Use another device</em>
         .
       </p>
-      <div class="row">
-        <a class="button primary" href="./#">
-          Go to the start
-        </a>
-      </div>
+      <WayOut />
     </Page>
   );
 }

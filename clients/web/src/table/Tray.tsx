@@ -56,7 +56,7 @@ export function Tray({ frame, turn, onBack, onCover }: Props) {
   const { hint } = turn;
   const absent = !away && view.prompt?.turn && isAbsent(view, view.prompt.turn) && view.prompt.turn;
   return (
-    <div class={classes("tray", due && "due", choosing && "choosing")}>
+    <div class={classes("tray", due && "due", choosing && "choosing", !!absent && "stalled")}>
       <div class="remarks">
         {notices.length > 0 && !hint && <p class="remark">{notices.slice(-2).join(" ")}</p>}
         {hint?.move && (

@@ -5,8 +5,10 @@ import { memory } from "../memory";
 const NOTES_HERTZ = [660, 880];
 const NOTE_SECONDS = 0.12;
 const VIBRATION_MILLIS = 80;
+const AWAKE_MILLIS = 1000;
 
 let audio: AudioContext | undefined;
+let sleeping: ReturnType<typeof setTimeout> | undefined;
 let touched = false;
 
 // A browser allows both only on a page that has been touched, and Safari wakes its audio only during the touch.
@@ -15,7 +17,7 @@ for (const gesture of ["click", "keydown"]) {
     gesture,
     () => {
       touched = true;
-      if (document.querySelector(".game, .seats") && memory.chime.get()) wakeAudio();
+      if (!audio && document.querySelector(".game, .seats") && memory.chime.get()) wakeAudio();
     },
     true,
   );
@@ -24,6 +26,9 @@ for (const gesture of ["click", "keydown"]) {
 function wakeAudio(): AudioContext | undefined {
   if ("AudioContext" in window) audio ??= new AudioContext();
   audio?.resume().catch(() => {});
+  // Audio that is awake drains a phone's battery, even in silence.
+  clearTimeout(sleeping);
+  sleeping = setTimeout(() => audio?.suspend().catch(() => {}), AWAKE_MILLIS);
   return audio;
 }
 
