@@ -226,7 +226,9 @@ class Rpcs:
                 yield encode(update)
 
     def Play(self, credential: Credential, requests: AsyncIterator[pb.PlayRequest]) -> AsyncGenerator[bytes]:
-        return streams.play(self._referee, self._gate, credential, requests)
+        return streams.play(
+            self._referee, self._gate, credential, requests, lambda: self.room("Play", credential)
+        )
 
     def Relay(
         self, credential: Credential, requests: AsyncIterator[pb.RelayRequest]

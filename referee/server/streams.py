@@ -1,7 +1,8 @@
 """The RPCs that read requests while they write: `Play` and `Relay`."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
 from typing import TypeVar
 
 from referee.engine.refusals import Malformed
@@ -16,6 +17,7 @@ from referee.wire.values import member, move_from_wire, optional_member
 from referee.wire.words import worded_stream_bytes
 
 T = TypeVar("T")
+Room = Callable[[], Awaitable[AbstractAsyncContextManager[None]]]
 
 _START_SECONDS = 10
 
@@ -48,12 +50,13 @@ async def _first(requests: AsyncIterator[T]) -> T | None:
 
 
 async def play(
-    referee: Referee, gate: Gate, credential: Credential, requests: AsyncIterator[pb.PlayRequest]
+    referee: Referee, gate: Gate, credential: Credential, requests: AsyncIterator[pb.PlayRequest], room: Room
 ) -> AsyncGenerator[bytes]:
     bearer = await gate.caller(credential)
     if bearer.role is not Role.OPERATOR:
         bearer.require(Role.SEAT)
-    first = await _first(requests)
+    async with await room():  # until then, the limit on streams does not count this one
+        first = await _first(requests)
     if first is None or not first.HasField("start"):
         raise Malformed(f"Send `start` first on a Play stream, within {_START_SECONDS} seconds.")
     caller = bearer.naming(first.start.game_id, optional_member(Seat, first.start.seat))

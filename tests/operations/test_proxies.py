@@ -117,8 +117,8 @@ def test_an_audit_and_a_player_may_take_longer_than_a_proxys_usual_minute(site, 
     def audited(way):
         return way.stub.AuditGame(pb.AuditGameRequest(), metadata=bearer(table.tokens["host"])).report.verdict
 
-    def thinking(move):
-        yield pb.PlayRequest(start={"after_seq": table.view().seq})
+    def thinking(last, move):
+        yield pb.PlayRequest(start={"after_seq": last})
         time.sleep(70)
         yield pb.PlayRequest(move={"move": move_to_wire(move)})
 
@@ -130,7 +130,8 @@ def test_an_audit_and_a_player_may_take_longer_than_a_proxys_usual_minute(site, 
                 os.kill(worker, signal.SIGSTOP)
             audits = [pool.submit(audited, way) for way in site.ways]
             seat, move = table.next_move()
-            play = table.call("Play", seat, thinking(move))
+            last = next(table.call("WatchGame", seat, pb.WatchGameRequest())).events[-1].seq
+            play = table.call("Play", seat, thinking(last, move))
             assert any(response.events for response in play) and not any(each.done() for each in audits)
             play.cancel()
         finally:
