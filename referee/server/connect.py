@@ -94,14 +94,21 @@ class Route(ConnectASGIApplication[None]):
         return f"/{SERVICE.full_name}/{self._name}"
 
     def call(
-        self, credential: Credential, kind: str, headers: Headers, receive: Receive, send: Send
+        self,
+        credential: Credential,
+        kind: str,
+        headers: Headers,
+        receive: Receive,
+        send: Send,
+        *,
+        arrived: bool,
     ) -> Awaitable[None]:
         # connectrpc takes headers for UTF-8, and fails on one that is not.
         heeded = [(name, headers[name].decode("latin-1").encode()) for name in _HEEDED if name in headers]
         heeded.append((b"content-type", kind.encode()))
         plain: Any = {"type": "http", "method": "POST", "path": "", "headers": heeded}
         _credential.set(credential)
-        if not self._reads:
+        if self._name in FILE_RPCS or not (self._reads or arrived):
             receive = self._gathering(credential, headers, receive)
         return (
             self(plain, receive, send) if self._door is None else self._open(self._door, plain, receive, send)

@@ -16,7 +16,7 @@ from referee.server.open_files import AcceptFailures
 from referee.server.origins import Origins
 from referee.server.rpcs import Rpcs
 from referee.server.tls import Certificate
-from referee.server.web import WebApp
+from referee.server.web import ARRIVED, WebApp
 
 _MOST_HEAD_BYTES = 64 * 1024
 _IDLE_SECONDS = 75
@@ -83,6 +83,8 @@ class _Http(HttpToolsProtocol):
 
     def on_message_complete(self) -> None:
         self._head_bytes = 0
+        scope: Any = self.scope
+        scope[ARRIVED] = True
         super().on_message_complete()
 
 

@@ -14,6 +14,8 @@ from referee.server.origins import Origins, is_loopback, is_own_page
 from referee.server.proxies import Peer
 from referee.server.rpcs import Rpcs
 
+ARRIVED = "referee.arrived"
+"""A key in the scope, set by our own server once it has the whole request. Most moves so need no timer."""
 _PREFLIGHT = {"access-control-allow-methods": "POST", "access-control-max-age": "7200"}
 _EXPOSED = b"grpc-status, grpc-message, grpc-status-details-bin"
 
@@ -57,7 +59,7 @@ class WebApp:
         else:
             token = headers[b"authorization"].decode("latin-1") if b"authorization" in headers else None
             credential = Credential(token, partial(self._peer, scope, headers))
-            return route.call(credential, kind, headers, receive, send)
+            return route.call(credential, kind, headers, receive, send, arrived=ARRIVED in scope)
         return _respond(response, send)
 
     def _peer(self, scope: Message, headers: Headers) -> Peer:
