@@ -23,7 +23,7 @@ from fastapi import Cookie, Depends, FastAPI, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, PlainTextResponse, RedirectResponse
 from jinja2 import Template
 
-from referee import Malformed, Refused, Rules
+from referee import Malformed, Refused, Rules, Team
 from referee.protocol import GameSummary, Player, Setup
 from referee.server import asgi
 from referee.service import Caller, Keys, Referee
@@ -39,7 +39,9 @@ referee, operator = Referee(store, keys), Caller.operator()
 club = sqlite3.connect(folder / "club.db", isolation_level=None)
 club.executescript("""
     CREATE TABLE IF NOT EXISTS members (id TEXT PRIMARY KEY, name TEXT UNIQUE, password BLOB, session TEXT);
-    CREATE TABLE IF NOT EXISTS results (game_id TEXT, member TEXT, outcome TEXT, UNIQUE (game_id, member));
+    CREATE TABLE IF NOT EXISTS results (
+        game_id TEXT, member TEXT, outcome TEXT, ended TEXT, opponents TEXT, score TEXT, UNIQUE (game_id, member)
+    );
     CREATE TABLE IF NOT EXISTS expected (game_id TEXT, seat TEXT, due REAL, UNIQUE (game_id, seat));
 """)
 
@@ -68,14 +70,21 @@ async def open_games(player_id: str = "") -> list[GameSummary]:
     return games
 
 
+def result_for(game: GameSummary, seat: str) -> tuple[str, str, str, str]:
+    """The outcome, the end's time, the opponents and the score, from this seat's side."""
+    assert game.end and game.ended
+    ours, theirs = (Team.NS, Team.EW) if seat in Team.NS else (Team.EW, Team.NS)
+    outcome = "no result" if not game.end.winner else "won" if game.end.winner is ours else "lost"
+    opponents = " and ".join(player.name or "a bot" for at, player in game.players.items() if at in theirs)
+    return outcome, game.ended.isoformat(), opponents, f"{game.end.score[ours]} to {game.end.score[theirs]}"
+
+
 async def record_results() -> None:
     async for game in referee.finished_games(operator):
-        winner = game.end and game.end.winner
         for seat, player in game.players.items():
-            outcome = "no result" if not winner else "won" if seat in winner else "lost"
-            if not player.bot:  # after a crash before the acknowledgement, the game comes again
-                row = game.game_id, player.player_id, outcome
-                club.execute("INSERT OR IGNORE INTO results VALUES (?, ?, ?)", row)
+            if game.end and not player.bot:  # after a crash before the acknowledgement, the game comes again
+                row = game.game_id, player.player_id, *result_for(game, seat)
+                club.execute("INSERT OR IGNORE INTO results VALUES (?, ?, ?, ?, ?, ?)", row)
         with suppress(Refused):
             await referee.acknowledge_game(operator, game.game_id)
 
@@ -157,6 +166,15 @@ async def sign_in(fields: Form) -> Response:
     return response
 
 
+@site.post("/sign-out")
+async def sign_out(member: Member) -> Response:
+    """On every device, since the member's session gets a new secret."""
+    club.execute("UPDATE members SET session = ? WHERE id = ?", (secrets.token_hex(), member.player_id))
+    response = RedirectResponse("/sign-in", 303)
+    response.delete_cookie("session")
+    return response
+
+
 @site.get("/")
 async def home(member: Member) -> Response:
     mine = [member.player_id]
@@ -164,7 +182,7 @@ async def home(member: Member) -> Response:
         member=member,
         games=await open_games(member.player_id),
         others=club.execute("SELECT id, name FROM members WHERE id <> ? ORDER BY name", mine).fetchall(),
-        results=club.execute("SELECT game_id, outcome FROM results WHERE member = ?", mine).fetchall(),
+        results=club.execute("SELECT * FROM results WHERE member = ? ORDER BY ended DESC", mine).fetchall(),
         match=secrets.token_hex(16),
     )
     return HTMLResponse(page, headers={"Cache-Control": "no-store"})

@@ -4,6 +4,7 @@ import gzip
 import re
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
+from html import escape
 from mimetypes import MimeTypes
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +31,9 @@ class Files:
         types = MimeTypes()  # Python's own table: the Windows registry may call a script plain text
         for path in filter(Path.is_file, PAGES.rglob("*")):
             name, body = path.relative_to(PAGES).as_posix(), path.read_bytes()
+            if name == "index.html" and framers:  # a framed table sends its news only to these
+                meta = f'<meta name="allowed-origins" content="{escape(" ".join(framers))}" />'
+                body = body.replace(b"</head>", f"  {meta}\n  </head>".encode(), 1)
             kind = types.guess_type(name)[0] or "application/octet-stream"
             headers = {
                 "content-type": f"{kind}; charset=utf-8" if kind.startswith("text/") else kind,

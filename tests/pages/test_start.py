@@ -150,12 +150,16 @@ def test_the_start_page_leads_back_to_a_table(server, client, visit):
     )
 
 
-def test_a_closed_server_asks_for_its_key(tmp_path, visit):
+def test_a_closed_server_offers_visitors_nothing_that_needs_its_key_and_lets_the_operator_in(tmp_path, visit):
     with Server(tmp_path, *WEB, "--closed") as closed:
         page = visit(closed.url, PHONE)
-        button(page, "Play against bots").click()
+        page.get_by_text("Tables here are by invitation").wait_for()
+        assert page.get_by_role("link").count() == button(page, "Play against bots").count() == 0
+        assert faults(page) == []
+        button(page, "I run this server").click()
         page.get_by_label("Operator key").fill("operator_0123")
         page.keyboard.press("Enter")
+        button(page, "Play against bots").click()
         expect(page.get_by_role("alert")).to_contain_text("not this server's operator key")
         assert faults(page) == []
         page.get_by_label("Operator key").fill(f" {closed.keys.operator_key} ")

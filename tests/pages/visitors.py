@@ -25,7 +25,7 @@ SPADES_FOR_SOUTH = Deal(
 )
 
 _DUE = """legal => {
-    const due = {over: ".outcome a.button", ready: ".outcome button.primary", choice: ".tray.choosing",
+    const due = {over: ".outcome .exit", ready: ".outcome button.primary", choice: ".tray.choosing",
                  discard: ".tray.due .status > .primary:disabled", card: legal};
     return Object.keys(due).find(name => document.querySelector(due[name]));
 }"""

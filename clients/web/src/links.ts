@@ -1,6 +1,7 @@
 /** A link's fragment names a page or is a credential. Browsers send no fragment to any server. */
 import { useLayoutEffect, useState } from "preact/hooks";
 import { addressOf, isAddress } from "./credentials";
+import { framed } from "./frame";
 import { memory } from "./memory";
 
 export function linkTo(credential: string): string {
@@ -8,8 +9,8 @@ export function linkTo(credential: string): string {
 }
 
 /** Chat programs and people add spaces and full stops to a link, and no credential ends in either. */
-function fragment(): string {
-  return location.hash.slice(1).replace(/^(%20|\/)+|(%20|[.,;)\]/])+$/g, "");
+function fragment(hash = location.hash): string {
+  return hash.slice(1).replace(/^(%20|\/)+|(%20|[.,;)\]/])+$/g, "");
 }
 
 /**
@@ -25,17 +26,52 @@ function arrive(): string {
   return credential;
 }
 
+/** The fragment of a frame whose player has left the table. */
+export const LEFT = "left";
+const opened = new Map<string, string>();
+let last: string | undefined;
+
+/** The credential that this frame opened last. */
+export function lastTable(): string | undefined {
+  return last;
+}
+
+/**
+ * Back restores a frame's own history entry, whoever has signed in to the site since. So here a credential stays out
+ * of the history too, and a restored frame opens only what the site's page gives it now.
+ */
+function arriveInFrame(): string {
+  const found = fragment();
+  const isRestored = isAddress(found) || (found === LEFT && !last);
+  const given = () => fragment(new URL(frameElement?.getAttribute("src") ?? "", "http://host").hash);
+  const credential = isRestored ? (opened.get(found) ?? given()) : found;
+  const address = credential.startsWith("invite_") ? "table/invite" : addressOf(credential);
+  if (address) {
+    opened.set(address, credential);
+    last = credential;
+    history.replaceState(history.state, "", `#${address}`);
+  }
+  return credential;
+}
+
+const arriveHere = framed ? arriveInFrame : arrive;
+
 export function useFragment(): string {
-  const [found, setFound] = useState(arrive);
+  const [found, setFound] = useState(arriveHere);
   useLayoutEffect(() => {
     const read = () => {
-      setFound(arrive());
+      setFound(arriveHere());
       scrollTo(0, 0);
     };
     addEventListener("hashchange", read);
     return () => removeEventListener("hashchange", read);
   }, []);
   return found;
+}
+
+export function reload(): void {
+  if (last) history.replaceState(history.state, "", `#${last}`); // a frame has kept it nowhere else
+  location.reload();
 }
 
 /** A screen that has no link but a place in the history, so that Back leaves it and not the whole page. */

@@ -1,11 +1,13 @@
 import "./ui/theme.css";
 import { render } from "preact";
 import { isAddress } from "./credentials";
-import { useFragment } from "./links";
+import { framed } from "./frame";
+import { LEFT, useFragment } from "./links";
 import { ScreenCalls, useOutage } from "./server";
 import { Join } from "./start/Join";
 import { NewTable } from "./start/NewTable";
 import { Start } from "./start/Start";
+import { Left, NoTable } from "./table/framed";
 import { Elsewhere } from "./table/Lost";
 import { Table } from "./table/Table";
 import { lazy } from "./ui/lazy";
@@ -15,6 +17,8 @@ const Pad = lazy(async () => (await import("./pad/Pad")).Pad);
 const Standings = lazy(async () => (await import("./standings/Standings")).Standings);
 
 function page(fragment: string) {
+  if (framed && fragment === LEFT) return <Left />;
+  if (framed && (["", "new"].includes(fragment) || isAddress(fragment))) return <NoTable />;
   if (fragment === "") return <Start />;
   if (fragment === "new") return <NewTable />;
   if (/^desk\b/.test(fragment)) return <Desk />;

@@ -1,7 +1,8 @@
 /** What this browser keeps between visits. */
 import type { Ticket, Seat as WireSeat } from "bid-whist-client";
 import type { Seat } from "./cards/names";
-import { addressOf } from "./credentials";
+import { addressOf, isTableInvite } from "./credentials";
+import { framed } from "./frame";
 import type { Form } from "./start/form";
 
 /** Stored before the call, so that a join whose answer was lost can be repeated. */
@@ -33,6 +34,24 @@ export interface Visit {
 /** Stands in where the browser forbids storage or is full, until the page is closed. */
 const unsaved = new Map<string, string>();
 
+/** In a frame these last only as long as the page, since another member of the site may use the browser next. */
+function personal<T>(name: string, fallback: T, storage?: "sessionStorage") {
+  if (!framed) return slot(name, fallback, storage);
+  return {
+    get: (): T => JSON.parse(unsaved.get(name) ?? "null") ?? fallback,
+    set: (value: T): void => void unsaved.set(name, JSON.stringify(value)),
+  };
+}
+
+/**
+ * A join can be repeated only with its invite. So a frame may store it under a name that lacks most of the invite's
+ * secret, and a reload then finds the seat again. A table invite is no secret from the next member.
+ */
+function joining(invite: string) {
+  if (framed && !isTableInvite(invite)) return slot<Joining | undefined>(`joining ${invite.slice(0, -26)}`, undefined);
+  return personal<Joining | undefined>(`joining ${invite}`, undefined);
+}
+
 function slot<T>(name: string, fallback: T, storage: "localStorage" | "sessionStorage" = "localStorage") {
   // Two referees may share an origin, under different prefixes.
   const key = `bid-whist ${new URL(".", location.href).pathname} ${name}`;
@@ -56,23 +75,23 @@ function slot<T>(name: string, fallback: T, storage: "localStorage" | "sessionSt
 }
 
 export const memory = {
-  name: slot("name", ""),
+  name: personal("name", ""),
   /** How long each move stays on show, as a multiple of the usual. */
   pace: slot("pace", 1),
   /** Whether a sound and a vibration announce the turn. */
   chime: slot("chime", true),
   /** The answers with which the last table was opened. */
   form: slot<Partial<Form>>("form", {}),
-  visits: slot<Visit[]>("visits", []),
+  visits: personal<Visit[]>("visits", []),
   /** It opens every game on the server, so it goes when the tab is closed. */
-  operatorKey: slot("operator key", "", "sessionStorage"),
-  joining: (invite: string) => slot<Joining | undefined>(`joining ${invite}`, undefined),
-  ticket: (token: string) => slot<Ticket | undefined>(`ticket ${token}`, undefined),
+  operatorKey: personal("operator key", "", "sessionStorage"),
+  joining,
+  ticket: (token: string) => personal<Ticket | undefined>(`ticket ${token}`, undefined),
   /** What a director has entered at the desk, in this tab. */
   desk: <T>(name: string, blank: T) => slot(`desk ${name}`, blank, "sessionStorage"),
   /** The game on the score pad. */
   pad: <T>(blank: T) => slot("pad", blank),
-  hosting: (gameId: string) => slot<Hosting | undefined>(`hosting ${gameId}`, undefined),
+  hosting: (gameId: string) => personal<Hosting | undefined>(`hosting ${gameId}`, undefined),
 };
 
 /** Of games in play, and again of finished ones. */

@@ -2,6 +2,7 @@
 import { Referee, Refused } from "bid-whist-client";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { memory } from "./memory";
+import { useAnswer } from "./ui/hooks";
 
 const outageListeners = new Set<(down: boolean) => void>();
 
@@ -37,6 +38,17 @@ export function asCreator<T>(attempt: Parameters<typeof referee.call<T>>[0], sto
 /** Whether `asCreator` failed for want of the right key. */
 export function needsKey(error: unknown): boolean {
   return error instanceof Refused && ["BAD_TOKEN", "NOT_ALLOWED"].includes(error.reason);
+}
+
+let isOpen: boolean | undefined;
+
+/** Whether to offer what needs the key on a closed server. Undefined until the server has said. */
+export function useMayCreate(): boolean | undefined {
+  const { error } = useAnswer(async () => {
+    isOpen ??= (await referee.call((rpc, call) => rpc.getServerInfo({}, call))).open;
+    return isOpen;
+  }, []);
+  return !!memory.operatorKey.get() || (isOpen ?? (error ? true : undefined));
 }
 
 export function randomHex(bytes: number): string {

@@ -1,17 +1,17 @@
 import { BadLog, Refused } from "bid-whist-client";
 import type { ComponentChildren } from "preact";
+import { reload } from "../links";
 import { Button } from "../ui/Button";
 import { Page } from "../ui/Page";
 import { Problem } from "../ui/Problem";
+import { Exit } from "./framed";
 
 /** The buttons of a page that leads to no table. */
 export function WayOut({ children }: { children?: ComponentChildren }) {
   return (
     <div class="row">
       {children}
-      <a class="button primary" href="./#">
-        Go to the start
-      </a>
+      <Exit primary>Go to the start</Exit>
     </div>
   );
 }
@@ -33,7 +33,7 @@ export function Lost({ error, children }: { error: unknown; children?: Component
       )}
       <WayOut>
         {children}
-        <Button onClick={() => location.reload()}>Try again</Button>
+        <Button onClick={reload}>Try again</Button>
       </WayOut>
     </Page>
   );

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { type Hosting, memory } from "../memory";
 import { Button } from "../ui/Button";
 import { Check, Segments } from "../ui/choices";
+import { Exit } from "./framed";
 import { HostControls } from "./HostControls";
 import type { Turn } from "./turn";
 
@@ -41,9 +42,7 @@ export function Menu({ table, view, live, turn, hosting, act, show, onSave }: Pr
         <Button onClick={() => show("seats")}>{host ? "Seats and links" : "Who is playing"}</Button>
         <Button onClick={() => show("device")}>Use another device</Button>
         <Button onClick={onSave}>Save the log</Button>
-        <a class="button" href="./#">
-          Back to the start
-        </a>
+        <Exit>Back to the start</Exit>
       </div>
       <h3>How long moves stay on show</h3>
       <Segments

@@ -1,11 +1,11 @@
 import type { HandResult, Seat, View } from "bid-whist-client";
 import type { ComponentChildren } from "preact";
 import { Button } from "../ui/Button";
-import { classes } from "../ui/classes";
 import { Problem } from "../ui/Problem";
 import { absenceWords, isAbsent } from "./absence";
 import { booksNeeded, ContractWords } from "./Books";
 import type { Frame } from "./feed";
+import { Exit } from "./framed";
 import { CardLine } from "./HandSoFar";
 import { GamesWon } from "./Rematch";
 import type { Turn } from "./turn";
@@ -109,11 +109,7 @@ export function Outcome({ frame, turn, shuffle, clock, rematch, onReplay, onSave
         <div class="deeds">
           {result && <Button onClick={() => onReplay(result.hand)}>Replay</Button>}
           {view.end && <Button onClick={onSave}>Save the log</Button>}
-          {view.end && (
-            <a class={classes("button", !rematch && "primary")} href="./#">
-              New game
-            </a>
-          )}
+          {view.end && <Exit primary={!rematch}>New game</Exit>}
           {!view.end && view.away.includes(view.seat) && (
             <Button kind="primary" onClick={onBack}>
               I'm back

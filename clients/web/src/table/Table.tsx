@@ -6,6 +6,7 @@ import { referee } from "../server";
 import { Button } from "../ui/Button";
 import { Page } from "../ui/Page";
 import { Feed, type Feeding } from "./feed";
+import { useHostNews } from "./framed";
 import { Game } from "./Game";
 import { Lobby } from "./Lobby";
 import { Lost } from "./Lost";
@@ -24,6 +25,7 @@ export function Table({ credential }: { credential: string }) {
     return () => following.close();
   }, [table]);
   useVisit(credential, live?.view, error);
+  useHostNews(frame?.view);
 
   if (error)
     return (

@@ -1,4 +1,5 @@
 import type { ComponentType } from "preact";
+import { reload } from "../links";
 import { useAnswer } from "./hooks";
 import { Page } from "./Page";
 
@@ -10,7 +11,7 @@ export function lazy<Props extends object>(load: () => Promise<ComponentType<Pro
     if (!error) return null;
     return (
       <Page title="This page did not load">
-        <button type="button" class="button primary" onClick={() => location.reload()}>
+        <button type="button" class="button primary" onClick={reload}>
           Try again
         </button>
       </Page>
