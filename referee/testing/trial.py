@@ -82,7 +82,8 @@ def erasing(store: Store) -> ErasingStore:
 def erasure(game_id: str, head: int, **given: Any) -> Erasure:
     """By default, the first of a game that was created at time 0."""
     usual: dict[str, Any] = {"created": 0, "revision": 0, "player_id": "ada", "private": "erased"}
-    return Erasure(game_id=game_id, head=head, **usual | {"result": None, "requests": {}} | given)
+    usual |= {"result": None, "requests": {}}
+    return Erasure(game_id=game_id, head=head, **usual | given)
 
 
 async def together(*appends: Awaitable[None]) -> list[bool]:
