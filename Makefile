@@ -7,7 +7,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # The tests start hundreds of processes, and each would compile the package anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: serve demo test test-slow test-lowest test-newest release-check pages check-pages lint format stubs check-stubs cases mutation fuzz bots bot-gain fit-bot crashes whole-games simulate bench
+.PHONY: serve demo test test-slow test-lowest test-newest release-check pages check-pages lint format stubs check-stubs cases mutation fuzz bots bot-gain fit-bot crashes whole-games webkit simulate bench
 
 serve: $(RUNTIME) ## Start the referee on SQLite, with its pages
 	$(BIN)/referee serve --web localhost:8080 $(ARGS)
@@ -38,7 +38,7 @@ test-newest: $(DEV) $(if $(NEWEST),,$(FETCHED_PYTHON)) ## The tests on Python 3.
 release-check: export REFEREE_TESTS_NEED_ALL := 1
 release-check: ## Before a release, beside .ci/run: all that takes too long for CI
 	.ci/install
-	$(MAKE) test-lowest test-newest simulate crashes whole-games fuzz
+	$(MAKE) test-lowest test-newest simulate crashes whole-games webkit fuzz
 	$(BIN)/pytest -m long tests/clients/test_conform.py tests/env tests/match tests/test_docs.py
 
 WEB := clients/web
@@ -99,8 +99,13 @@ fit-bot: $(DEV) ## Fit the bot's weights from nothing into build/weights.py, and
 crashes: $(DEV) ## 100 kills under load on each store, and a relay of 1,000 tables through its crashes
 	$(BIN)/pytest -s -m long tests/operations tests/clients/test_relay_crashes.py
 
+OTHER_BROWSERS := tests/pages/test_other_browsers.py
 whole-games: $(DEV) ## Four browsers play a game of full length under each preset
-	$(BIN)/pytest -s -m long tests/pages $(ARGS)
+	$(BIN)/pytest -s -m long tests/pages --ignore $(OTHER_BROWSERS) $(ARGS)
+
+webkit: $(DEV) ## A hand and the desk in WebKit
+	.ci/install webkit2gtk-driver xvfb
+	$(BIN)/pytest -m long $(OTHER_BROWSERS) $(ARGS)
 
 simulate: $(DEV) ## 1,000 seeded runs through crashes, store faults, clock steps and busy spells
 	$(BIN)/pytest -n 2 -m '' tests/simulation $(ARGS)

@@ -4,7 +4,7 @@ import pytest
 
 from referee.client import Client
 from tests import needs
-from tests.pages.visitors import CLUB, LAPTOP
+from tests.pages.visitors import CLUB, LAPTOP, UNHURRIED
 from tests.servers import WEB, Server
 
 INSTANT = """if (location.host) {
@@ -48,6 +48,7 @@ def visit(browser):
     def open_page(url, screen=LAPTOP, instant=True, **options):
         context = browser.new_context(viewport=screen, reduced_motion="reduce", **options)
         contexts.append(context)
+        context.add_init_script(UNHURRIED)
         if instant:
             context.add_init_script(INSTANT)
         context.on("weberror", lambda error: troubles.append(str(error.error)))

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from referee import Rules
+from referee.options.presets import PRESET_WORDS
 from referee.protocol import Setup
 from tests.pages.visitors import PHONE, button, confirm, faults, own_link, script, sit_down
 from tests.servers import WEB, Server
@@ -166,3 +167,17 @@ def test_a_closed_server_offers_visitors_nothing_that_needs_its_key_and_lets_the
         page.keyboard.press("Enter")
         expect(page.locator(".place.bottom .card")).to_have_count(12)
         assert closed.keys.operator_key not in page.evaluate("location.href + JSON.stringify(localStorage)")
+
+
+def test_a_game_against_bots_takes_a_preset_or_the_last_house_rules(server, visit):
+    page = visit(server.url)
+    page.get_by_text("How to play").click()
+    expect(page.locator(".rule-sheet")).to_contain_text("A trick is called a book.")
+    house = {"rules": {"preset": "standard", "options": {"target": "11"}}}
+    page.evaluate("form => localStorage['bid-whist / form'] = JSON.stringify(form)", house)
+    page.reload()
+    for rules, goal in (("Your last house rules", "Game to 11"), (PRESET_WORDS["straight"][0], "Game to 5")):
+        page.get_by_label("Rules").select_option(label=rules)
+        button(page, "Play against bots").click()
+        expect(page.locator(".goal")).to_have_text(goal)
+        page.goto(server.url)

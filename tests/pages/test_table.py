@@ -5,16 +5,15 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from referee import Rules
 from referee.audit import audit_file
 from referee.engine.seats import Tally
-from referee.protocol import Player, Setup, TurnClock
+from referee.protocol import TurnClock
+from tests.pages.games import AUCTION, KEEPING_ACES, KEEPING_LOSERS, ROUND_OF_TRUMPS, Game, card, status
 from tests.pages.visitors import (
     LAPTOP,
     LEGAL,
     PHONE,
     SIDEWAYS,
-    SPADES_FOR_SOUTH,
     button,
     confirm,
     faults,
@@ -23,41 +22,6 @@ from tests.pages.visitors import (
 )
 
 pytestmark = pytest.mark.slow
-
-AUCTION = ("W pass", "N pass", "E pass", "S 4 uptown")
-KEEPING_LOSERS = ("S AD AC 4D 3D 3C 2C", "S uptown spades")
-KEEPING_ACES = ("S 2H 2D 4D 3D 3C 2C", "S uptown spades")
-ROUND_OF_TRUMPS = ("S BJ", "W 2S", "N 4S", "E 6S")
-WITH_CLAIMS = Rules(claims=True)
-
-
-class Game:
-    def __init__(self, server, client, names=None, pause=True, rules=WITH_CLAIMS, deals=1, **terms):
-        setup = Setup(rules, dealer="S", deals=[SPADES_FOR_SOUTH] * deals, pause=pause, **terms)
-        self.client, self.created = client, client.create_game(setup)
-        self.tokens = {
-            seat: client.join_game(invite, Player(name=(names or {}).get(seat, ""))).token
-            for seat, invite in self.created.invites.items()
-        }
-        self.url, self.host_url = (
-            f"{server.url}#{token}" for token in (self.tokens["S"], self.created.host_token)
-        )
-
-    def move(self, *moves):
-        for move in moves:
-            self.client.make_move(self.tokens[move[0]], move[2:])
-
-    @property
-    def view(self):
-        return self.client.get_game(self.tokens["S"])
-
-
-def card(page, name):
-    return page.locator(f".bottom .slot:has([data-card='{name}'])")
-
-
-def status(page):
-    return page.locator(".status > p")
 
 
 @pytest.mark.parametrize("screen", [PHONE, SIDEWAYS, LAPTOP], ids=["phone", "sideways", "laptop"])
@@ -76,7 +40,7 @@ def test_each_step_of_a_hand_is_in_sight_and_accessible(server, client, visit, s
 
     check("Your bid", *AUCTION[:3])
     check("Pick 6 cards to discard", AUCTION[3])
-    check("Name your game", KEEPING_ACES[0])
+    check("Name trump", KEEPING_ACES[0])
     check("East to play", KEEPING_ACES[1], *ROUND_OF_TRUMPS[:3])
     check("You claimed the rest", ROUND_OF_TRUMPS[3], "S claim")
     button(page, "Menu").click()
@@ -96,9 +60,9 @@ def test_by_keyboard_alone(server, client, visit):
     expect(status(page)).to_have_text("West is bidding…")
     page.keyboard.press("Tab")
     game.move(*AUCTION[:3])
-    keys("Your bid", *["ArrowRight"] * 3, "Tab", "ArrowRight", "Tab", "Enter")
+    keys("Your bid", *["ArrowRight"] * 3, "Tab", "ArrowRight", "Enter")
     keys("Pick 6 cards to discard", *["ArrowLeft", "Space"] * 6, "Tab", *["Tab"] * 5, "Enter")
-    keys("Name your game", "Tab", "Enter")
+    keys("Name trump", "Enter", "Enter")
     keys("Your lead", "ArrowRight", "Enter")
     expect(status(page)).to_have_text("West to play…")
     assert (str(game.view.contract), game.view.trick[0].card) == ("4 downtown spades", "LJ")
@@ -131,18 +95,65 @@ def test_a_refusal_a_hint_and_a_touch(server, client, visit):
     expect(page.get_by_role("dialog").get_by_role("img", name="ace of hearts, took the book")).to_be_visible()
 
 
-def test_the_second_half_of_a_double_click_makes_no_move_in_the_next_turn(server, client, visit):
-    game = Game(server, client, rules=Rules.preset("classic"))
-    game.move(*AUCTION[:3])
+def test_neither_a_bid_over_partners_nor_a_trump_suit_is_picked_for_the_player(server, client, visit):
+    game = Game(server, client)
+    game.move("W pass", "N 3 uptown", "E pass")
     page = visit(game.url)
-    button(page, "Bid 3 uptown").click()
-    button(page, "Play uptown spades").hover()
-    page.mouse.down(click_count=2)
-    page.mouse.up(click_count=2)
-    page.get_by_role("radio", name="Hearts").check()
-    button(page, "Play uptown hearts").click()
+    expect(page.locator("[data-seat=N] .tags")).to_have_text("partner")
+    expect(page.locator(".deeds .primary")).to_have_text("Pass")
+    expect(page.locator(".tray :checked")).to_have_count(0)
+    expect(page.get_by_role("radio", name="Downtown low cards win")).to_be_visible()
+    page.get_by_role("radio", name="5").check()
+    expect(page.locator(".needs")).to_have_text("A bid of 5 needs 11 books")
+    page.get_by_role("radio", name="Uptown").check()
+    button(page, "Bid 5 uptown").click()
     expect(status(page)).to_have_text("Pick 6 cards to discard")
-    assert str(game.view.contract) == "3 uptown hearts"
+    game.move(KEEPING_ACES[0])
+    expect(button(page, "Pick a trump")).to_be_disabled()
+    expect(page.locator(".tray :checked")).to_have_count(0)
+    page.get_by_role("radio", name="Hearts").check()
+    button(page, "Make hearts trump, uptown").click()
+    expect(page.locator(".race").first.locator(".kitty-book")).to_be_visible()
+    expect(page.locator(".goal")).to_have_text("Game to 7")
+
+    game = Game(server, client)
+    game.move("W 7 uptown", "N pass", "E pass", "S pass", "W resign")
+    page.goto(game.url)
+    button(page, "Another game like this").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Waiting for 3 more players")
+
+
+def test_a_hint_to_pass_makes_pass_the_main_button(server, client, visit):
+    game = Game(server, client)
+    game.move("W pass", "N pass", "E 7 downtown")
+    page = visit(game.url)
+    expect(page.locator(".deeds .primary")).to_contain_text("Bid 7")
+    button(page, "Hint").click()
+    expect(page.locator(".deeds .primary")).to_have_text("Pass")
+
+
+def test_a_forced_card_is_played_if_the_menu_says_so(server, client, visit):
+    game = Game(server, client)
+    game.move(*AUCTION, *KEEPING_LOSERS, "S 2H", "W KH", "N 3H", "E 4C", "W QH", "N 4H", "E 5C")
+    page = visit(game.url)
+    expect(page.locator(LEGAL)).to_have_count(1)
+    button(page, "Menu").click()
+    assert len(game.view.trick) == 3
+    page.get_by_label("Play my card for me").check()
+    expect(status(page)).to_have_text("Your lead")
+    assert (game.view.last_trick.plays[-1].card, game.view.trick) == ("AH", ())
+
+
+def test_a_replay_that_cannot_load_leads_back_to_the_table(server, client, visit):
+    game = Game(server, client)
+    game.move(*AUCTION, *KEEPING_LOSERS, "S concede")
+    page = visit(game.url)
+    expect(button(page, "Replay")).to_be_visible()
+    page.context.set_offline(True)
+    button(page, "Replay").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("This page did not load")
+    button(page, "Back to the table").click()
+    expect(button(page, "Next hand")).to_be_visible()
 
 
 def test_back_leads_from_the_replay_to_the_table(server, client, visit):
@@ -230,6 +241,10 @@ def test_a_claim_is_offered_only_when_it_is_sure(server, client, visit):
     expect(page.locator(".outcome h2")).to_have_text("You and North win")
     expect(page.locator(".outcome").get_by_role("img", name="king of hearts")).to_be_visible()
     expect(page.locator(".outcome")).to_contain_text("The host laid out this deal")
+    expect(page.locator(".outcome")).to_contain_text("The game is to 7 points, and you and North have 7.")
+    expect(page.locator(".sum")).to_have_text("You and North made your bid: 13 books − 6 = 7 points.")
+    expect(page.locator(".boston")).to_contain_text("A Boston for you and North!")
+    expect(page.locator(".score-sheet")).to_contain_text("Boston: Us")
 
     game = Game(server, client)
     game.move(*AUCTION, *KEEPING_LOSERS)

@@ -12,6 +12,11 @@ PHONE = {"width": 390, "height": 664}
 NARROW = {"width": 320, "height": 568}
 SIDEWAYS = {"width": 844, "height": 340}
 
+UNHURRIED = """
+Object.defineProperty(UIEvent.prototype, "timeStamp", {configurable: true, get: () => performance.now() + 1e9});
+"""
+"""A control that has just appeared takes no press. This dates each press long after, so no test has to wait."""
+
 LEGAL = ".bottom .slot:enabled:not([aria-disabled])"
 
 SPADES_FOR_SOUTH = Deal(
@@ -99,6 +104,8 @@ def take_turn(page, level=None):
             levels = page.get_by_role("group", name="Number").get_by_role("radio", name=level)
             if levels.count():
                 levels.last.check()
+            if button(page, "Pick a trump").count():
+                page.get_by_role("group", name="Trump").get_by_role("radio").first.check()
             press(page, ".deeds .primary")
     return kind
 

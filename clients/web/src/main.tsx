@@ -11,6 +11,7 @@ import { Left, NoTable } from "./table/framed";
 import { Elsewhere } from "./table/Lost";
 import { Table } from "./table/Table";
 import { lazy } from "./ui/lazy";
+import { guardPresses } from "./ui/presses";
 
 const Desk = lazy(async () => (await import("./desk/Desk")).Desk);
 const Pad = lazy(async () => (await import("./pad/Pad")).Pad);
@@ -35,10 +36,13 @@ function App() {
   return (
     <>
       <ScreenCalls key={/^\w*/.exec(fragment)?.[0]} />
+      <div role="status" class="connection">
+        {down && <p class="outage">Reconnecting… Nothing is lost.</p>}
+      </div>
       {page(fragment)}
-      <div role="status">{down && <p class="outage">Reconnecting… Nothing is lost.</p>}</div>
     </>
   );
 }
 
+guardPresses();
 render(<App />, document.body);

@@ -80,6 +80,10 @@ export const memory = {
   pace: slot("pace", 1),
   /** Whether a sound and a vibration announce the turn. */
   chime: slot("chime", true),
+  /** Whether the only legal card is played without a press. */
+  forcedCards: slot("forced cards", false),
+  /** The rules that were last picked for a game against bots. */
+  botRules: slot("bot rules", ""),
   /** The answers with which the last table was opened. */
   form: slot<Partial<Form>>("form", {}),
   visits: personal<Visit[]>("visits", []),

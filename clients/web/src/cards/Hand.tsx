@@ -8,6 +8,8 @@ export interface HandCard extends CardProps {
   enabled?: boolean;
   /** Whether it stands out of the fan. Give it for every card of a hand in which cards are toggled. */
   raised?: boolean;
+  /** Whether it has been played, and is on its way to the table. */
+  leaving?: boolean;
 }
 
 export interface HandProps {
@@ -33,13 +35,13 @@ export function Hand({ label, cards, hidden = 0, onPick }: HandProps) {
       aria-label={hidden ? `${label}: ${hidden} face down` : label}
     >
       <div class="fan" style={{ "--count": count || 1, "--half": Math.ceil(count / 2) || 1 }}>
-        {cards.map(({ enabled, raised, ...face }, place) => {
+        {cards.map(({ enabled, raised, leaving, ...face }, place) => {
           const { card } = face;
           return onPick && card ? (
             <button
               key={card}
               type="button"
-              class={classes("slot", raised && "raised")}
+              class={classes("slot", raised && "raised", leaving && "leaving")}
               disabled={!enabled}
               aria-pressed={raised}
               aria-disabled={face.dim || undefined}

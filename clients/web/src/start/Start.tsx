@@ -1,31 +1,20 @@
 import "./start.css";
-import { Seat } from "bid-whist-client";
 import { useState } from "preact/hooks";
 import { Card } from "../cards/Card";
 import { memory } from "../memory";
 import { useMayCreate } from "../server";
-import { Button } from "../ui/Button";
 import { useTitle } from "../ui/hooks";
+import { AgainstBots, useBotRules } from "./AgainstBots";
 import { RuleSheet } from "./HouseRules";
 import { OperatorEntrance } from "./OperatorEntrance";
-import { USUAL_BOT_MILLIS, USUAL_OPTIONS, useOpening } from "./opening";
 import { Visits } from "./Visits";
 
 export function Start() {
   useTitle("Bid Whist");
-  const { open, busy, trouble } = useOpening();
+  const choice = useBotRules();
   const mayCreate = useMayCreate();
   const [, noteKey] = useState(0);
   const visits = memory.visits.get();
-  const play = () =>
-    open(
-      {
-        options: USUAL_OPTIONS,
-        bots: [Seat.NORTH, Seat.EAST, Seat.WEST],
-        botMillis: Math.round(USUAL_BOT_MILLIS * memory.pace.get()),
-      },
-      "S",
-    );
   return (
     <main>
       <div class="hero">
@@ -36,15 +25,10 @@ export function Start() {
         </div>
         <h1>Bid Whist</h1>
         <p>Pull up a chair. The referee deals, keeps score and proves every shuffle.</p>
-        {mayCreate && (
-          <Button kind="primary" disabled={busy} onClick={play}>
-            Play against bots
-          </Button>
-        )}
+        {mayCreate && <AgainstBots {...choice} />}
         {mayCreate === false && (
           <p>Tables here are by invitation. To play or watch, open the link that you were sent.</p>
         )}
-        {trouble}
       </div>
       <div class="page">
         <Visits title="Back to your table" visits={visits.filter(({ result }) => !result)} />
@@ -71,7 +55,7 @@ export function Start() {
         <Visits title="Finished games" visits={visits.filter(({ result }) => result)} />
         <details class="panel">
           <summary>How to play</summary>
-          <RuleSheet rules={{ preset: "", options: USUAL_OPTIONS }} />
+          <RuleSheet rules={choice.rules} />
         </details>
         {mayCreate === false && <OperatorEntrance onKey={() => noteKey((count) => count + 1)} />}
       </div>

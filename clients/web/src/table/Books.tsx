@@ -2,14 +2,7 @@ import type { Contract, View } from "bid-whist-client";
 import { SUIT_WORDS } from "../cards/names";
 import { SuitSign } from "../cards/Suit";
 import { classes } from "../ui/classes";
-import { bidWords, declarationWords, does, otherTeam, share, TRUMP_SUITS, teamLabel, teamOf } from "./words";
-
-/** A level is the books that are promised beyond these. */
-const BOOKS_BEFORE_LEVEL = 6;
-
-export function booksNeeded({ level }: Contract): number {
-  return BOOKS_BEFORE_LEVEL + level;
-}
+import { bidWords, declarationWords, does, highBid, otherTeam, share, TRUMP_SUITS, teamLabel, teamOf } from "./words";
 
 /** `brief` leaves a suit to its sign. */
 export function ContractWords({ contract: { level, declaration }, brief }: { contract: Contract; brief?: boolean }) {
@@ -29,12 +22,12 @@ export function ContractWords({ contract: { level, declaration }, brief }: { con
   );
 }
 
-/** The contract, and each team's books against what it needs. `total` is all the books of a hand. */
-export function Books({ view, total }: { view: View; total?: number }) {
-  const { contract, winningBid } = view;
+/** The contract, and each team's books against what it needs. */
+export function Books({ view }: { view: View }) {
+  const { contract, winningBid, words } = view;
   const hand = view.lastHand ? "Last hand" : `Hand ${view.handNumber}`;
   if (!contract) {
-    const high = view.auction.findLast(({ bid }) => !bid?.isPass);
+    const high = highBid(view);
     return (
       <div class="books">
         <p class="contract">
@@ -51,10 +44,9 @@ export function Books({ view, total }: { view: View; total?: number }) {
     );
   }
   const bidders = teamOf(contract.bidder);
-  const needed = booksNeeded(contract);
   const races = [
-    { team: bidders, goal: needed, to: "make" },
-    { team: otherTeam(bidders), goal: total ? total - needed + 1 : 0, to: "set" },
+    { team: bidders, goal: words?.booksNeeded[contract.level] ?? 0, to: "make" },
+    { team: otherTeam(bidders), goal: words?.booksToSet ?? 0, to: "set" },
   ];
   return (
     <div class="books">
@@ -77,7 +69,10 @@ export function Books({ view, total }: { view: View; total?: number }) {
               </span>
               <span class="notches" aria-hidden="true">
                 {Array.from({ length: goal }, (_, place) => (
-                  <i key={place} class={classes(place < books && "won")} />
+                  <i
+                    key={place}
+                    class={classes(place < books && "won", place === 0 && words?.kittyBook === team && "kitty-book")}
+                  />
                 ))}
               </span>
             </p>

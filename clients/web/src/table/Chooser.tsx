@@ -1,85 +1,121 @@
-import type { Move } from "bid-whist-client";
+import { Direction, type Move, type View } from "bid-whist-client";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { SUIT_WORDS } from "../cards/names";
 import { SuitSign } from "../cards/Suit";
 import { Button } from "../ui/Button";
 import { Segments } from "../ui/choices";
+import { unsettle } from "../ui/presses";
+import { answersIn, nearest, parts, suitIn } from "./offers";
 import type { Turn } from "./turn";
-import { ACES_WORDS, capital, DIRECTION_WORDS, moveWords, TRUMP_SUITS, trumpWords } from "./words";
+import { capital, DIRECTION_WORDS, highBid, isPartner, moveWords } from "./words";
 
-/** A move's answers to the questions that it is asked in, widest first. */
-function parts({ kind }: Move): [question: string, answer: string][] {
-  if (kind.case === "declaration") {
-    const { trump, direction, aces } = kind.value;
-    return [
-      ["Trump", trumpWords(trump) ?? ""],
-      ["Direction", DIRECTION_WORDS[direction] ?? ""],
-      ["Aces", ACES_WORDS[aces] ?? ""],
-    ];
-  }
-  if (kind.case !== "bid" || kind.value.isPass) return [];
-  const { level, direction, trump } = kind.value;
-  const way = DIRECTION_WORDS[direction];
-  return [
-    ["Number", `${level}`],
-    ["Kind", way ?? trumpWords(trump) ?? "with a trump"],
-    ["Trump", way ? (trumpWords(trump) ?? "later") : ""],
-  ];
-}
-
-function face(answer: string): ComponentChildren {
-  const suit = Object.values(TRUMP_SUITS).find((each) => SUIT_WORDS[each] === answer);
-  if (!suit) return capital(answer);
+function face(view: View, answer: string): ComponentChildren {
+  const suit = suitIn(answer);
+  if (suit)
+    return (
+      <>
+        <SuitSign suit={suit} />
+        <span class="spoken">{capital(answer)}</span>
+      </>
+    );
+  const meaning =
+    (answer === DIRECTION_WORDS[Direction.UPTOWN] && view.words?.uptown) ||
+    (answer === DIRECTION_WORDS[Direction.DOWNTOWN] && view.words?.downtown);
   return (
     <>
-      <SuitSign suit={suit} />
-      <span class="spoken">{capital(answer)}</span>
+      {capital(answer)} {meaning && <small>{meaning}</small>}
     </>
   );
 }
 
-const answerOf = (move: Move, row: number) => parts(move)[row]?.[1] ?? "";
+interface Draft {
+  move?: Move;
+  /** Whether the rows show `move`. Until then, Pass is the main button. */
+  begun: boolean;
+  /** The suit that the player or the hint has picked. The page never picks one. */
+  suit?: string;
+}
 
-/** Of the moves with this answer in this row, the first that keeps most of the other answers of `from`. */
-function nearest(offers: Move[], from: Move, row: number, answer: string): Move | undefined {
-  return parts(from).reduce(
-    (left, [, kept], other) => {
-      const keeping = left.filter((move) => answerOf(move, other) === kept);
-      return keeping.length > 0 ? keeping : left;
-    },
-    offers.filter((move) => answerOf(move, row) === answer),
-  )[0];
+function firstDraft(view: View, offers: Move[], canPass: boolean, hinted?: Move): Draft {
+  const suitOf = (move: Move) => parts(move).find(([, answer]) => suitIn(answer))?.[1];
+  if (hinted && parts(hinted).length > 0) return { move: hinted, begun: true, suit: suitOf(hinted) };
+  const passes = canPass && (!!hinted || isPartner(view, highBid(view)?.seat));
+  return { move: offers[0], begun: offers.length > 0 && !passes };
+}
+
+interface Props {
+  view: View;
+  turn: Turn;
+  /** The panel's first line, given what the drafted bid needs. */
+  heading(needs: ComponentChildren): ComponentChildren;
 }
 
 /** Lays the legal bids or declarations out in rows, so that whatever is picked is one of them. */
-export function Chooser({ moves, turn }: { moves: Move[]; turn: Turn }) {
+export function Chooser({ view, turn, heading }: Props) {
+  const moves = view.prompt?.legalMoves ?? [];
   const pass = moves.find(({ kind }) => kind.case === "bid" && kind.value.isPass);
   const offers = moves.filter((move) => parts(move).length > 0);
-  const hinted = turn.hint?.move;
-  const [chosen, choose] = useState(hinted && parts(hinted).length > 0 ? hinted : offers[0]);
+  const fresh = () => ({ ...firstDraft(view, offers, !!pass, turn.hint?.move), hint: turn.hint });
+  const [kept, setDraft] = useState(fresh);
+  const draft = kept.hint === turn.hint ? kept : fresh();
+  const { move, begun } = draft;
+
+  const rows = (move ? parts(move) : [])
+    .map(([question, answer], row) => {
+      const open = !begun || (!!suitIn(answer) && answer !== draft.suit);
+      return { question, row, answers: answersIn(offers, row), picked: open ? undefined : answer };
+    })
+    .filter(({ answers }) => answers.length > 1);
+  const chosen = (begun || rows.length === 0) && rows.every(({ picked }) => picked !== undefined) && move;
+  const pick = (row: number, answer: string) =>
+    setDraft({
+      ...draft,
+      move: move && nearest(offers, move, row, answer),
+      begun: true,
+      suit: suitIn(answer) ? answer : draft.suit,
+    });
+  const confirmOnEnter = (event: KeyboardEvent) => {
+    const radio = event.target;
+    if (event.key !== "Enter" || !(radio instanceof HTMLInputElement)) return;
+    event.preventDefault();
+    if (!radio.checked) {
+      radio.click();
+      unsettle(radio);
+    } else if (chosen) turn.move(chosen);
+  };
+  const level = move?.kind.case === "bid" && move.kind.value.level;
   return (
     <>
-      {chosen &&
-        parts(chosen).map(([question, picked], row) => {
-          // From the end, since the lowest level may lack some kinds.
-          const answers = [...new Set(offers.map((move) => answerOf(move, row)).reverse())].reverse().filter(Boolean);
-          const choices = answers.map((answer) => [answer, face(answer)] as const);
-          const pick = (answer: string) => choose(nearest(offers, chosen, row, answer));
-          return (
-            answers.length > 1 && (
-              <Segments key={question} label={question} choices={choices} value={picked} onChange={pick} />
-            )
-          );
-        })}
-      <div class="deeds">
-        {pass && <Button onClick={() => turn.move(pass)}>Pass</Button>}
-        {chosen && (
-          <Button kind="primary" onClick={() => turn.move(chosen)}>
-            {moveWords(chosen)}
-          </Button>
-        )}
-      </div>
+      {heading(
+        level && (
+          <small class="needs">
+            A bid of {level} needs {view.words?.booksNeeded[level]}&nbsp;books
+          </small>
+        ),
+      )}
+      <fieldset class="chooser" disabled={!!turn.sent} onKeyDown={confirmOnEnter}>
+        {rows.map(({ question, row, answers, picked }) => (
+          <Segments
+            key={question}
+            label={question}
+            choices={answers.map((answer) => [answer, face(view, answer)] as const)}
+            value={picked ?? ""}
+            onChange={(answer) => pick(row, answer)}
+          />
+        ))}
+        <div class="deeds">
+          {pass && (
+            <Button kind={begun ? undefined : "primary"} onClick={() => turn.move(pass)}>
+              Pass
+            </Button>
+          )}
+          {move && (
+            <Button kind={begun ? "primary" : undefined} disabled={!chosen} onClick={() => chosen && turn.move(chosen)}>
+              {chosen ? moveWords(chosen) : begun ? "Pick a trump" : "Pick a bid"}
+            </Button>
+          )}
+        </div>
+      </fieldset>
     </>
   );
 }

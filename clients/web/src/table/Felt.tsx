@@ -7,7 +7,7 @@ import { printable } from "../ui/printable";
 import { Clock, clockFace } from "./Clock";
 import { type Feeding, type Frame, millis } from "./feed";
 import type { Turn } from "./turn";
-import { bidWords, capital, letter, playerAt, wireSeat } from "./words";
+import { bidWords, capital, isPartner, letter, playerAt, wireSeat } from "./words";
 
 export function plays(played: readonly CardPlayed[]): Play[] {
   return played.map(({ seat, card }) => ({ seat: letter(seat) ?? "N", card }));
@@ -34,6 +34,7 @@ export function Felt({ frame, live, turn, tray }: Props) {
     const { deadline, turn: onTurn } = live.view.prompt ?? {};
     const timed = deadline && onTurn === wire && view.prompt?.turn === wire && !view.away.includes(wire);
     const tags = [
+      isPartner(view, wire) && "partner",
       !player && "empty",
       player?.bot && "bot",
       view.away.includes(wire) ? "away" : live.view.offline.includes(wire) && "offline",
@@ -65,13 +66,15 @@ export function Felt({ frame, live, turn, tray }: Props) {
 function ownHand(view: View, turn: Turn): Place {
   const picking = turn.due && turn.cards.length > 0;
   const discarding = view.prompt?.phase === Phase.DISCARDING;
+  const raised = turn.leaving ? [turn.leaving] : turn.raised;
   return {
     label: "Your cards",
     cards: view.hand.map((card) => ({
       card,
-      enabled: picking,
+      enabled: picking && !turn.sent,
       dim: picking && !turn.cards.includes(card),
-      raised: turn.due && (discarding || turn.raised.length > 0) ? turn.raised.includes(card) : undefined,
+      raised: turn.due && (discarding || raised.length > 0) ? raised.includes(card) : undefined,
+      leaving: card === turn.leaving,
       mark: discarding && view.kitty.includes(card) ? { kind: "new", words: "from the kitty" } : undefined,
     })),
     onPick: (card, touch) => turn.pick(card, touch),

@@ -1,23 +1,26 @@
 import "./table.css";
 import "./tray.css";
 import "./sheets.css";
+import "./outcome.css";
 import "./screens.css";
 import { Phase, type Seat, type Table } from "bid-whist-client";
 import { useState } from "preact/hooks";
+import { framed } from "../frame";
 import { useDetour } from "../links";
 import { type Hosting, memory } from "../memory";
-import { useRules } from "../start/HouseRules";
 import { Seats } from "../start/Seats";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
-import { useAction, useTitle } from "../ui/hooks";
+import { useTitle } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
 import { lazy } from "../ui/lazy";
 import { Problem } from "../ui/Problem";
+import { Another } from "./Another";
 import { coverBy } from "./absence";
 import { Books } from "./Books";
 import { Clock } from "./Clock";
 import { useChime } from "./chime";
+import { useErrands } from "./errands";
 import { Felt } from "./Felt";
 import { type Feeding, type Frame, millis, TRICK_STAYS } from "./feed";
 import { useTurnFocus } from "./focus";
@@ -30,12 +33,15 @@ import { OwnLink } from "./OwnLink";
 import { GamesWon, Rematch } from "./Rematch";
 import { ScoreSheet } from "./ScoreSheet";
 import { Shuffle, Shuffles } from "./Shuffles";
-import { rulesOf, Terms } from "./Terms";
+import { Terms } from "./Terms";
 import { Tray } from "./Tray";
-import { useTurn } from "./turn";
+import { useForcedCard, useTurn } from "./turn";
 import { number, share, teamLabel, teams } from "./words";
 
-const GameReplay = lazy(async () => (await import("../replay/GameReplay")).GameReplay);
+const GameReplay = lazy(
+  async () => (await import("../replay/GameReplay")).GameReplay,
+  ({ onClose }) => <Button onClick={onClose}>Back to the table</Button>,
+);
 
 const TITLES = {
   score: "Score",
@@ -61,28 +67,29 @@ export function Game({ table, frame, live, hosting, hurry }: Props) {
   const [sheet, setSheet] = useState<Sheet>();
   const [replayed, openReplay, closeReplay] = useDetour<number>();
   const turn = useTurn(table, view, hurry);
-  const action = useAction();
-  const rules = useRules(rulesOf(view)).value;
+  const errands = useErrands();
+  const [forcedCards, setForcedCards] = useState(memory.forcedCards.get);
+  useForcedCard(turn, view, forcedCards && !frame.taken);
   const { phase, deadline } = live.view.prompt ?? {};
   const ended = !frame.taken && [Phase.BETWEEN_HANDS, Phase.OVER].includes(view.prompt?.phase ?? 0);
   const onTurn = turn.due && !!view.prompt?.turn;
   useTitle(onTurn ? "Your turn" : view.end ? "Game over" : `Hand ${view.handNumber}`);
-  useTurnFocus(ended ? `ended ${view.handNumber} ${replayed}` : turn.due && `${turn.of} ${replayed}`);
+  useTurnFocus(ended ? `ended ${view.handNumber} ${replayed}` : turn.due && !turn.sent && `${turn.of} ${replayed}`);
   useChime(view.seat > 0 && view.prompt?.turn === view.seat && !view.away.includes(view.seat));
 
   const close = () => setSheet(undefined);
-  const act = (deed: () => Promise<unknown>) => {
+  const act = (deed: () => Promise<unknown>, name?: string) => {
     close();
-    action.run(deed);
+    errands.run(deed, name);
   };
   const replay = (hand: number) => {
     close();
     openReplay(hand);
   };
-  const onSave = () => act(() => saveLog(table, view.gameId));
-  const back = () => act(() => table.setAway(false));
+  const onSave = () => act(() => saveLog(table, view.gameId), "save");
+  const back = () => act(() => table.setAway(false), "back");
   const cover = coverBy(table, view, hosting);
-  const onCover = cover && ((seat: Seat) => act(() => cover(seat)));
+  const onCover = cover && ((seat: Seat) => act(() => cover(seat), `cover ${seat}`));
 
   if (replayed) {
     return (
@@ -117,6 +124,11 @@ export function Game({ table, frame, live, hosting, hurry }: Props) {
         act={act}
         show={setSheet}
         onSave={onSave}
+        forcedCards={forcedCards}
+        onForcedCards={(on) => {
+          memory.forcedCards.set(on);
+          setForcedCards(on);
+        }}
       />
     ),
     rules: <Terms view={view} />,
@@ -135,6 +147,7 @@ export function Game({ table, frame, live, hosting, hurry }: Props) {
               {teamLabel(view, team)} <strong>{number(share(view.score, team))}</strong>{" "}
             </span>
           ))}
+          <small class="goal">{view.words?.goal}</small>
         </Button>
         {roundEnds && !view.lastHand && !view.end && (
           <span class="round">
@@ -142,7 +155,7 @@ export function Game({ table, frame, live, hosting, hurry }: Props) {
             <Clock until={millis(roundEnds) - live.skew} label="Time until the last hand" />
           </span>
         )}
-        <Books view={view} total={rules?.books} />
+        <Books view={view} />
         <nav aria-label="The table">
           <span class="narrow-only">
             <Button kind="quiet" label="Last book" onClick={() => setSheet("book")}>
@@ -156,7 +169,11 @@ export function Game({ table, frame, live, hosting, hurry }: Props) {
           </Button>
         </nav>
       </header>
-      <main class="game-main" onClickCapture={turn.guard}>
+      <main
+        class="game-main"
+        onClick={({ target }) => target instanceof Element && !target.closest("button") && turn.lower()}
+        onKeyDown={({ key }) => key === "Escape" && turn.lower()}
+      >
         <Felt
           frame={frame}
           live={live}
@@ -176,8 +193,12 @@ export function Game({ table, frame, live, hosting, hurry }: Props) {
             }
             rematch={
               view.end &&
-              view.gamesWon &&
-              view.handNumber > 0 && <Rematch table={table} view={view} hosting={hosting} />
+              view.handNumber > 0 &&
+              (view.gamesWon ? (
+                <Rematch table={table} view={view} hosting={hosting} />
+              ) : (
+                view.seat > 0 && !view.hosted && !framed && <Another view={view} />
+              ))
             }
             onCover={onCover}
             onReplay={replay}
@@ -186,7 +207,7 @@ export function Game({ table, frame, live, hosting, hurry }: Props) {
           />
         )}
         <p class="spoken" aria-live="polite">
-          {frame.fresh.flatMap((event) => commentary(view, event) ?? []).join(" ")}
+          {commentary(frame.fresh)}
         </p>
       </main>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which a keyboard must be able to do */}
@@ -205,9 +226,9 @@ export function Game({ table, frame, live, hosting, hurry }: Props) {
           {sheets[sheet]}
         </Dialog>
       )}
-      {!!action.error && (
-        <Dialog title="That did not work" onClose={action.clear}>
-          <Problem error={action.error} />
+      {!!errands.error && (
+        <Dialog title="That did not work" onClose={errands.clear}>
+          <Problem error={errands.error} />
         </Dialog>
       )}
     </div>

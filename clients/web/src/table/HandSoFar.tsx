@@ -41,7 +41,7 @@ export function HandSoFar({ view }: { view: View }) {
           <p class="spoken">{does(view, last.winner, "took", "took")} it.</p>
         </>
       ) : (
-        <p class="muted">No book has been taken yet.</p>
+        <p class="muted">{view.words?.kittyBook ? "The first book is the kitty." : "No book has been taken yet."}</p>
       )}
       <dl class="lines">
         {view.auction.length > 0 && (

@@ -25,10 +25,13 @@ interface Props {
   act(deed: () => Promise<unknown>): void;
   show(sheet: "rules" | "seats" | "device"): void;
   onSave(): void;
+  /** Whether the only legal card is played without a press. */
+  forcedCards: boolean;
+  onForcedCards(on: boolean): void;
 }
 
 /** What is needed now and then. */
-export function Menu({ table, view, live, turn, hosting, act, show, onSave }: Props) {
+export function Menu({ table, view, live, turn, hosting, act, show, onSave, forcedCards, onForcedCards }: Props) {
   const [pace, setPace] = useState(memory.pace.get);
   const [chime, setChime] = useState(memory.chime.get);
   const seated = view.seat > 0 && !view.end;
@@ -66,10 +69,14 @@ export function Menu({ table, view, live, turn, hosting, act, show, onSave }: Pr
           >
             Sound and vibration on your turn
           </Check>
+          <Check value={forcedCards} onChange={onForcedCards}>
+            Play my card for me when only one is legal
+          </Check>
           <div class="menu">
             <Button onClick={() => act(() => table.setAway(!away))}>{away ? "I'm back" : "Step away"}</Button>
             {concede && (
               <Button
+                disabled={!!turn.sent}
                 warning="The other team takes every book that is left, and the hand is scored."
                 onClick={() => act(() => turn.move(concede))}
               >

@@ -1,28 +1,15 @@
-import type { HandResult, Seat, View } from "bid-whist-client";
+import type { HandResult, Seat, Team, View } from "bid-whist-client";
 import type { ComponentChildren } from "preact";
 import { Button } from "../ui/Button";
-import { Problem } from "../ui/Problem";
 import { absenceWords, isAbsent } from "./absence";
-import { booksNeeded, ContractWords } from "./Books";
+import { ContractWords } from "./Books";
 import type { Frame } from "./feed";
 import { Exit } from "./framed";
 import { CardLine } from "./HandSoFar";
 import { GamesWon } from "./Rematch";
+import { Trouble } from "./Trouble";
 import type { Turn } from "./turn";
-import {
-  count,
-  does,
-  isLevel,
-  listed,
-  nameOf,
-  number,
-  share,
-  teamLabel,
-  teamNames,
-  teamOf,
-  teams,
-  whyEnded,
-} from "./words";
+import { does, isLevel, listed, nameOf, number, share, teamLabel, teamNames, teamOf, teams } from "./words";
 
 interface Props {
   frame: Frame;
@@ -42,7 +29,6 @@ interface Props {
 function headline(view: View, result: HandResult | undefined): string {
   if (view.end) return view.end.winner ? `${teamNames(view, view.end.winner)} win` : "The game is over, with no winner";
   if (!result?.contract) return "All four passed";
-  if (result.boston) return `A Boston for ${teamNames(view, result.boston).replace(/^You and/, "you and")}!`;
   return `${teamNames(view, teamOf(result.contract.bidder))} ${result.made ? "made it" : "are set"}`;
 }
 
@@ -61,17 +47,21 @@ export function Outcome({ frame, turn, shuffle, clock, rematch, onReplay, onSave
   const awaited = view.players.filter(({ seat, bot }) => !bot && ![...ready, ...view.away, view.seat].includes(seat));
   const absent = view.end ? [] : awaited.filter(({ seat }) => isAbsent(view, seat));
   const why = view.end
-    ? whyEnded(view, view.end)
+    ? view.words?.end
     : isPlayedOff(view) && "That was to be the last hand, but the totals are level. Another hand breaks the tie.";
+  const last = view.end ? view.results.at(-1) : result;
   const closed = view.end && !result && view.handNumber > 0 && view.handNumber <= view.givenDeals;
   return (
     <section class="outcome panel" aria-label={view.end ? "The end of the game" : "The end of the hand"}>
-      <div>
+      <div class="summary">
         <div role="alert">
           <h2>{headline(view, result)}</h2>
         </div>
         {why && <p>{why}</p>}
-        {result ? <Played view={view} result={result} /> : !view.end && <p>The hand is thrown in.</p>}
+        {!!result?.boston && <Boston view={view} team={result.boston} />}
+        {last ? <Played view={view} result={last} /> : !view.end && <p>The hand is thrown in.</p>}
+      </div>
+      <div class="standing">
         <div class="totals">
           {teams(view).map((team) => (
             <p key={team}>
@@ -84,7 +74,8 @@ export function Outcome({ frame, turn, shuffle, clock, rematch, onReplay, onSave
         </div>
         {view.end && <GamesWon view={view} />}
       </div>
-      <div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which a keyboard must be able to do */}
+      <div class="details" tabIndex={0}>
         <dl class="lines">
           {result?.shown.map(({ seat, cards }) => (
             <CardLine key={seat} label={nameOf(view, seat)} cards={cards?.known} />
@@ -98,7 +89,7 @@ export function Outcome({ frame, turn, shuffle, clock, rematch, onReplay, onSave
         {closed && <p class="shuffle muted">It was cut short, so only the host's log shows it.</p>}
       </div>
       <div class="next">
-        <Problem error={turn.error} />
+        <Trouble turn={turn} />
         {absent.map(({ seat }) => (
           <div key={seat} class="row absence">
             <span class="absent">{absenceWords(view, seat)}</span>
@@ -116,7 +107,11 @@ export function Outcome({ frame, turn, shuffle, clock, rematch, onReplay, onSave
             </Button>
           )}
           {turn.due && (
-            <Button kind="primary" onClick={() => turn.move({ kind: { case: "ready", value: {} } })}>
+            <Button
+              kind="primary"
+              disabled={!!turn.sent}
+              onClick={() => turn.move({ kind: { case: "ready", value: {} } })}
+            >
               Next hand {clock}
             </Button>
           )}
@@ -131,14 +126,22 @@ export function Outcome({ frame, turn, shuffle, clock, rematch, onReplay, onSave
   );
 }
 
-function Played({ view, result: { contract, books, claimedBy, concededBy } }: { view: View; result: HandResult }) {
+function Played({ view, result }: { view: View; result: HandResult }) {
+  const { hand, contract, claimedBy, concededBy } = result;
   if (!contract) return null;
   return (
-    <p>
-      {does(view, contract.bidder, "bid", "bid")} <ContractWords contract={contract} /> and took{" "}
-      {count(share(books, teamOf(contract.bidder)), "book")}, needing {booksNeeded(contract)}.
-      {claimedBy > 0 && ` ${does(view, claimedBy, "claimed", "claimed")} the rest.`}
-      {concededBy > 0 && ` ${does(view, concededBy, "conceded", "conceded")} the rest.`}
-    </p>
+    <>
+      <p>
+        {view.end && `Hand ${hand}: `}
+        {does(view, contract.bidder, "bid", "bid")} <ContractWords contract={contract} />.
+        {claimedBy > 0 && ` ${does(view, claimedBy, "claimed", "claimed")} the rest.`}
+        {concededBy > 0 && ` ${does(view, concededBy, "conceded", "conceded")} the rest.`}
+      </p>
+      <p class="sum">{view.words?.results[hand]}</p>
+    </>
   );
+}
+
+function Boston({ view, team }: { view: View; team: Team }) {
+  return <p class="boston">A Boston for {teamNames(view, team).replace(/^You and/, "you and")}!</p>;
 }

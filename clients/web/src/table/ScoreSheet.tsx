@@ -21,7 +21,7 @@ export function ScoreSheet({ view, onReplay }: { view: View; onReplay(hand: numb
       </thead>
       <tbody>
         {view.results.map(
-          ({ hand, contract, made, books, points }) =>
+          ({ hand, contract, made, books, points, boston }) =>
             contract && (
               <tr key={hand}>
                 <td>
@@ -35,6 +35,7 @@ export function ScoreSheet({ view, onReplay }: { view: View; onReplay(hand: numb
                     {nameOf(view, contract.bidder)}: {made ? "made" : "set"},{" "}
                     {count(share(books, teamOf(contract.bidder)), "book")}
                   </small>
+                  {boston > 0 && <strong class="boston-mark">Boston: {teamLabel(view, boston)}</strong>}
                 </td>
                 {sides.map((team) => (
                   <td key={team}>{share(points, team) ? number(share(points, team), "+") : "·"}</td>

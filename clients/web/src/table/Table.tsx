@@ -16,7 +16,11 @@ import { useVisit } from "./visit";
 /** The game of a seat, the host or a spectator. */
 export function Table({ credential }: { credential: string }) {
   const { token, hostToken } = tokensIn(credential);
-  const table = useMemo(() => referee.table(memory.ticket(token).get() ?? token), [token]);
+  const table = useMemo(() => {
+    const opened = referee.table(memory.ticket(token).get() ?? token);
+    opened.words = true;
+    return opened;
+  }, [token]);
   const [{ frame, live, error }, setFeeding] = useState<Feeding>({});
   const feed = useRef<Feed>(null);
   useEffect(() => {

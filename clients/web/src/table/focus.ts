@@ -3,8 +3,9 @@ import { useEffect } from "preact/hooks";
 /** In order of preference. */
 const STARTS = [
   ".outcome .primary",
-  ".tray :checked",
-  ".tray .deeds button",
+  ".tray .segments:first-child :checked",
+  ".tray .deeds .primary:enabled",
+  ".tray .segments input",
   ".bottom .slot:enabled:not([aria-disabled])",
 ];
 

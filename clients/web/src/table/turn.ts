@@ -1,14 +1,21 @@
 /** What the viewer is doing about its turn: the cards it has raised, the hint, and the move under way. */
 import { type GetHintResponse, type MoveInit, Refused, type Table, type View } from "bid-whist-client";
-import { useMemo, useReducer, useRef } from "preact/hooks";
+import { useEffect, useMemo, useReducer } from "preact/hooks";
+import { memory } from "../memory";
 import { seqOf } from "./feed";
+
+/** After so long, the player is told that the move is still on its way. */
+const UNANSWERED_MILLIS = 1200;
+/** How long a forced card waits at the usual pace, so that the player sees the trick that it goes on. */
+const FORCED_CARD_MILLIS = 700;
 
 interface Thinking {
   raised: string[];
   hint?: GetHintResponse;
   error?: unknown;
-  /** From the tap on, so that a double tap counts once. */
-  sent?: boolean;
+  /** From the press on. No other move can be made unless this one is refused. */
+  sent?: MoveInit;
+  unanswered?: boolean;
   accepted?: boolean;
 }
 
@@ -20,14 +27,13 @@ export function useTurn(table: Table, view: View, onMove: () => void) {
   // One for each turn, so that an answer which comes late cannot touch the next.
   const thinking = useMemo<Thinking>(() => ({ raised: [] }), [of]);
   const [, redraw] = useReducer<number, void>((times) => times + 1, 0);
-  const clickedIn = useRef(of);
   const think = (changes: Partial<Thinking>) => {
     Object.assign(thinking, { error: undefined }, changes);
     redraw();
   };
   const fail = (error: unknown) => {
     const late = error instanceof Refused && error.reason === "STALE_SEQ";
-    think({ sent: false, hint: undefined, error: late ? "Too late: play had moved on." : error });
+    think({ hint: undefined, error: late ? "Too late: play had moved on." : error });
   };
 
   const legal = view.prompt?.legalMoves ?? [];
@@ -35,11 +41,21 @@ export function useTurn(table: Table, view: View, onMove: () => void) {
   const cards = discard?.cards ?? legal.flatMap(({ kind }) => (kind.case === "card" ? [kind.value] : []));
   const move = async (made: MoveInit) => {
     if (thinking.sent) return;
-    think({ sent: true });
+    think({ sent: made });
     onMove();
-    await table.move(made, seqOf(view)).then(() => think({ accepted: true, hint: undefined }), fail);
+    const timer = setTimeout(() => think({ unanswered: true }), UNANSWERED_MILLIS);
+    try {
+      await table.move(made, seqOf(view));
+      think({ accepted: true, unanswered: false, hint: undefined });
+    } catch (error) {
+      think({ sent: undefined, unanswered: false });
+      fail(error);
+    } finally {
+      clearTimeout(timer);
+    }
   };
   const play = (card: string) => move({ kind: { case: "card", value: card } });
+  const sent = thinking.sent?.kind;
 
   return {
     ...thinking,
@@ -47,6 +63,8 @@ export function useTurn(table: Table, view: View, onMove: () => void) {
     due: (legal.length > 0 || !!discard) && !thinking.accepted,
     /** The cards that may be played or discarded. */
     cards,
+    /** The card that is on its way to the referee. */
+    leaving: sent?.case === "card" && cards.includes(sent.value) ? sent.value : undefined,
     move,
     play,
     /** A finger is wider than a card's strip, so the first touch only raises the card. */
@@ -57,13 +75,13 @@ export function useTurn(table: Table, view: View, onMove: () => void) {
       else if (byTouch && cards.includes(card) && !raised.includes(card)) think({ raised: [card] });
       else play(card);
     },
-    /** Stops the second half of a double click if the first has ended its turn, and another's button lies there now. */
-    guard(click: MouseEvent) {
-      if (click.detail > 1 && clickedIn.current !== of) click.stopPropagation();
-      else clickedIn.current = of;
+    /** Discards are lowered one by one, so that a stray touch does not undo six choices. */
+    lower() {
+      if (!discard && !thinking.sent && thinking.raised.length > 0) think({ raised: [] });
     },
     askHint: () =>
       table.hint().then((hint) => {
+        if (thinking.sent) return;
         const kind = hint.move?.kind;
         think({
           hint,
@@ -71,4 +89,14 @@ export function useTurn(table: Table, view: View, onMove: () => void) {
         });
       }, fail),
   };
+}
+
+/** Plays the only legal card, if the player has asked for that in the menu. */
+export function useForcedCard(turn: Turn, view: View, wanted: boolean): void {
+  const forced = wanted && turn.due && !view.prompt?.discard && turn.cards.length === 1 && turn.cards[0];
+  useEffect(() => {
+    if (!forced) return;
+    const timer = setTimeout(() => turn.play(forced), FORCED_CARD_MILLIS * memory.pace.get());
+    return () => clearTimeout(timer);
+  }, [forced, seqOf(view)]);
 }

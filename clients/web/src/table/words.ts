@@ -2,10 +2,9 @@
 import {
   Aces,
   type Bid,
+  type BidMade,
   type Declaration,
   Direction,
-  Ending,
-  type GameEnded,
   type Move,
   type Player,
   type Tally,
@@ -44,6 +43,14 @@ export function does(view: View, seat: WireSeat, verb: string, third = `${verb}s
 
 export function teamOf(seat: WireSeat): Team {
   return seat % 2 ? Team.NS : Team.EW;
+}
+
+export function isPartner(view: View, seat?: WireSeat): boolean {
+  return !!seat && !!view.seat && seat !== view.seat && teamOf(seat) === teamOf(view.seat);
+}
+
+export function highBid(view: View): BidMade | undefined {
+  return view.auction.findLast(({ bid }) => !bid?.isPass);
 }
 
 export function otherTeam(team: Team): Team {
@@ -123,13 +130,18 @@ export function declarationWords(declaration: Declaration | undefined): string {
   return [`${DIRECTION_WORDS[direction]} ${trumpWords(trump)}`, ACES_WORDS[aces]].filter(Boolean).join(", ");
 }
 
+function declaringWords({ direction, trump, aces }: Declaration): string {
+  const named = TRUMP_SUITS[trump] ? `Make ${trumpWords(trump)} trump` : "Play no trump";
+  return [named, DIRECTION_WORDS[direction], ACES_WORDS[aces]].filter(Boolean).join(", ");
+}
+
 /** As an order, for the button that makes the move. */
 export function moveWords({ kind }: Move): string {
   switch (kind.case) {
     case "bid":
       return kind.value.isPass ? "Pass" : `Bid ${bidWords(kind.value)}`;
     case "declaration":
-      return `Play ${declarationWords(kind.value)}`;
+      return declaringWords(kind.value);
     case "card":
       return `Play the ${cardWords(kind.value)}`;
     case "discard":
@@ -139,21 +151,4 @@ export function moveWords({ kind }: Move): string {
     default:
       return capital(kind.case ?? "");
   }
-}
-
-export function whyEnded(view: View, { reason, seat, winner, byHost }: GameEnded): string | undefined {
-  if (byHost)
-    return `The host gave the game against ${teamNames(view, otherTeam(winner)).replace(/^You and/, "you and")}.`;
-  const why: Partial<Record<Ending, string>> = {
-    [Ending.MAX_SETS]: "A team was set too often.",
-    [Ending.MAX_HANDS]: "That was the last hand.",
-    [Ending.LAST_HAND]: "That was the last hand.",
-    [Ending.MAX_DEALS]: "That was the last deal that a game can have.",
-    [Ending.RESIGNED]: `${does(view, seat, "resigned", "resigned")}.`,
-    [Ending.FORFEIT]: `${does(view, seat, "ran", "ran")} out of time.`,
-    [Ending.ABANDONED]: "The host called the game off.",
-    [Ending.EXPIRED]: "The game stood still for too long.",
-    [Ending.RESTORED]: "The server was restored from a backup.",
-  };
-  return why[reason];
 }
