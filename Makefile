@@ -107,7 +107,7 @@ webkit: $(DEV) ## A hand and the desk in WebKit
 	.ci/install webkit2gtk-driver xvfb
 	$(BIN)/pytest -m long $(OTHER_BROWSERS) $(ARGS)
 
-simulate: $(DEV) ## 1,000 seeded runs through crashes, store faults, clock steps and busy spells
+simulate: $(DEV) ## 1,700 seeded runs through crashes, store faults, clock steps, busy spells and players who stall
 	$(BIN)/pytest -n 2 -m '' tests/simulation $(ARGS)
 
 PEER := tests/benchmarks/boardgame
