@@ -52,7 +52,7 @@ def _sentence(terms: Terms, pair: PairResult) -> str:
         case "second":
             return f"{second} is stronger than {first}."
         case "within-margin":
-            return f"{first} and {second} are less than {terms.margin:g} {measure(terms.unit)} apart."
+            return f"{first} and {second} are less than {terms.margin} {measure(terms.unit)} apart."
         case "too-close":
             return f"{first} and {second} are too close to tell apart."
         case "too-few":

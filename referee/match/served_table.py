@@ -60,7 +60,7 @@ class ServedTable:
         created = await self._referee.create_game(Caller.operator(), self._setup())
         host = Caller.host(created.game_id)
         async with AsyncExitStack() as stack:
-            stack.callback(self._kill_clients)  # in case the gentler way below is cancelled
+            stack.callback(self._kill_clients)  # in case the gentler way below fails
             stack.push_async_callback(self._close, host)
             async with asyncio.TaskGroup() as tasks:
                 helpers = [tasks.create_task(self._seat(host, seat, created.invites[seat])) for seat in SEATS]
@@ -70,6 +70,14 @@ class ServedTable:
                     helper.cancel()
 
     async def _close(self, host: Caller) -> None:
+        """The table's last board may decide the match, which cancels this. Its log must still be kept."""
+        clearing = asyncio.create_task(self._clear_away(host))
+        try:
+            await asyncio.shield(clearing)
+        finally:
+            await clearing
+
+    async def _clear_away(self, host: Caller) -> None:
         with suppress(Refused):  # it is over already, unless the match was stopped
             await self._referee.abandon_game(host)
         if self._terms.keeps_logs:

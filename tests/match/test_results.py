@@ -107,7 +107,7 @@ def entered(leads, **more):
         ([-1, -2] * 5, None, "random is stronger than builtin."),
         ([-1, 2] * 5, None, "builtin and random are too close to tell apart."),
         ([1, 2], None, "builtin and random have played too few boards to tell."),
-        ([0] * 100, 1, "builtin and random are less than 1 points a hand apart."),
+        ([0] * 100, 1.0, "builtin and random are less than 1.0 points a hand apart."),
         ([1, 2] * 5, 0.1, "builtin and random are too close to tell apart."),
     ],
 )
