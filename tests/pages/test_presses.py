@@ -169,3 +169,25 @@ def test_a_log_that_is_waited_for_holds_up_nothing_else(server, client, visit):
     confirm(page, "Resign the game")
     expect(page.locator(".outcome")).to_contain_text("You resigned.")
     expect(page.locator(".sum")).to_contain_text("and lose what you bid: −4 points.")
+
+
+def test_neither_a_held_key_nor_a_press_as_the_turn_arrives_plays_a_card(server, client, visit):
+    game = Game(server, client)
+    game.move(*AUCTION, KEEPING_LOSERS[0])
+    page = visit(game.url)
+    page.get_by_role("radio", name="Spades").check()
+    page.keyboard.down("Enter")
+    expect(card(page, "BJ")).to_be_focused()
+    page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
+    expect(status(page)).to_have_text("Your lead")
+
+    game.move(*ROUND_OF_TRUMPS[:3])
+    expect(status(page)).to_have_text("East to play…")
+    player = Hasty(page, "mouse")
+    player.point = card(page, "AS").evaluate(_AIM)
+    game.move(ROUND_OF_TRUMPS[3])
+    expect(status(page)).to_have_text("Your lead")
+    player.press()
+    player.twice(card(page, "KS"), says(page, "West to play"))
+    assert [play.card for play in game.view.trick] == ["KS"]

@@ -171,7 +171,7 @@ export function Game({ table, frame, live, hosting, hurry }: Props) {
       </header>
       <main
         class="game-main"
-        onClick={({ target }) => target instanceof Element && !target.closest("button") && turn.lower()}
+        onClick={({ target }) => target instanceof Element && !target.closest("button, .controls") && turn.lower()}
         onKeyDown={({ key }) => key === "Escape" && turn.lower()}
       >
         <Felt

@@ -11,6 +11,7 @@ const FORCED_CARD_MILLIS = 700;
 
 interface Thinking {
   raised: string[];
+  asked?: Promise<GetHintResponse>;
   hint?: GetHintResponse;
   error?: unknown;
   /** From the press on. No other move can be made unless this one is refused. */
@@ -79,15 +80,19 @@ export function useTurn(table: Table, view: View, onMove: () => void) {
     lower() {
       if (!discard && !thinking.sent && thinking.raised.length > 0) think({ raised: [] });
     },
-    askHint: () =>
-      table.hint().then((hint) => {
-        if (thinking.sent) return;
+    async askHint() {
+      try {
+        // Asked once a turn, so that a second answer cannot undo what the player has picked since the first.
+        thinking.asked ??= table.hint();
+        const hint = { ...(await thinking.asked) };
         const kind = hint.move?.kind;
-        think({
-          hint,
-          raised: kind?.case === "card" ? [kind.value] : kind?.case === "discard" ? kind.value.cards : [],
-        });
-      }, fail),
+        const raised = kind?.case === "card" ? [kind.value] : kind?.case === "discard" ? kind.value.cards : [];
+        if (!thinking.sent) think({ hint, raised });
+      } catch (error) {
+        thinking.asked = undefined;
+        fail(error);
+      }
+    },
   };
 }
 
