@@ -184,9 +184,8 @@ def test_a_bad_join_leaves_the_invite_good(server):
 
 
 def test_the_spec_lists_every_reason_with_its_status_and_every_limit_with_its_default():
-    rows = re.findall(
-        r"^\| `(\w+)` \| `?([^|`]+)`? \|", (ROOT / "spec" / "protocol.md").read_text(), re.MULTILINE
-    )
+    errors_and_limits = (ROOT / "spec" / "protocol.md").read_text().partition("\n## Errors\n")[2]
+    rows = re.findall(r"^\| `(\w+)` \| `?([^|`]+)`? \|", errors_and_limits, re.MULTILINE)
     listed = dict(rows)
     assert listed.keys() >= set(Reason)
     assert {reason: listed[reason] for reason in CallReason} == {
