@@ -19,7 +19,7 @@ test: $(DEV)
 	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 test-slow: $(DEV) ## The tests that start many processes or build environments
-	$(BIN)/pytest -n 2 --dist worksteal -m 'slow and not long' $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal -m 'slow and not long' $(ARGS)
 
 test-lowest: $(DEV) ## The tests, at the lowest version of each dependency that pyproject.toml allows
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest
@@ -39,7 +39,8 @@ release-check: export REFEREE_TESTS_NEED_ALL := 1
 release-check: ## Before a release, beside .ci/run: all that takes too long for CI
 	.ci/install
 	$(MAKE) test-lowest test-newest simulate crashes whole-games webkit fuzz
-	$(BIN)/pytest -m long tests/clients/test_conform.py tests/env tests/match tests/test_docs.py
+	$(BIN)/pytest -m long --ignore tests/clients/test_relay_crashes.py \
+		$(addprefix --ignore tests/,simulation operations pages records audit standings)
 
 WEB := clients/web
 pages: $(DEV) clients/typescript/node_modules/.ready $(WEB)/node_modules/.ready ## Rebuild the committed pages, and the types of their data

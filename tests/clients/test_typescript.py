@@ -21,6 +21,7 @@ def passed(report):
     return int(re.search(r"^\W+pass (\d+)$", report, re.MULTILINE)[1])
 
 
+@pytest.mark.slow
 def test_its_lint_and_its_own_tests_pass(typescript):
     run("npm", "run", "lint", cwd=TYPESCRIPT)
     assert passed(run("npm", "test", cwd=TYPESCRIPT)) > 0

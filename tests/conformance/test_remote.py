@@ -37,7 +37,7 @@ def test_a_case_passes(server, transport, name):
     assert run_case(RemoteDriver(server.over(transport).channel), CASES[name]) is None
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.timeout(1200)
 def test_every_case_passes_over_connect(server):
     driver = RemoteDriver(server.over("connect").channel)

@@ -30,6 +30,7 @@ def surroundings():
         sys.excepthook, threading.excepthook,
     )
 
+import pettingzoo  # which sets two variables for pygame. Only `referee.env` imports it
 before = surroundings()
 import referee
 for module in pkgutil.walk_packages(referee.__path__, "referee."):

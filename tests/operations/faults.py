@@ -15,18 +15,20 @@ class DatabaseProxy(Proxy):
 
     def __init__(self, url):
         place = urlsplit(url).netloc.rpartition("@")[2]
+        self._appending = {}
         super().__init__(place)
         self.url = url.replace(place, self.address) + "?sslmode=disable"
 
-    def _pump(self, pipe, source, sink, kind):
+    def _pump(self, pipe, source, sink):
+        kind, appending = "request" if source is pipe.client else "reply", self._appending
         with suppress(OSError):
             while data := source.recv(1 << 16):
                 if kind == "request":
-                    pipe.appending = b"referee.append" in data
+                    appending[pipe] = b"referee.append" in data
                 # PostgreSQL's reply to a statement ends with ReadyForQuery, which follows the commit.
-                if pipe.appending and (kind == "request" or data.endswith(b"Z\0\0\0\5I")):
+                if appending.get(pipe) and (kind == "request" or data.endswith(b"Z\0\0\0\5I")):
                     self._strike(pipe, kind)
-                if not pipe.stalled:
+                if pipe not in self._stalled:
                     sink.sendall(data)
         pipe.cut()
 

@@ -5,9 +5,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from referee import Rules
 from referee.engine.outcome import move_in
 from referee.log.events import TimedOut
-from referee.protocol import Setup, TurnClock
+from referee.protocol import PlayerAway, Setup, TurnClock
 from referee.v1 import referee_pb2 as pb
 from tests.operations import faults
 from tests.operations.prepared import game_with_a_bot_on_turn
@@ -80,12 +81,14 @@ def test_an_outage_of_postgres_forfeits_nobody(nodes, postgres_cluster, fault):
 @pytest.mark.slow
 def test_clocks_fire_once_across_nodes_and_outlive_the_node_that_set_them(nodes):
     first, second = nodes
-    tables = [Table(first, Setup(clock=TurnClock(100))) for _ in range(8)]
-    until(lambda: all(listed(second, table.created.game_id).seq >= 14 for table in tables))
+    # Once all four are away the bots play on at full speed, so one hand is enough.
+    tables = [Table(first, Setup(Rules(max_hands=1), clock=TurnClock(100))) for _ in range(8)]
+    until(lambda: all(listed(second, table.created.game_id).HasField("end") for table in tables))
     logs = [clean_entries(table) for table in tables]
     for entries in logs:
         for late in timeouts(entries):
-            assert move_in(entries[late.seq].event)[0] == late.event.seat
+            sequel = [each.event for each in entries[late.seq :] if not isinstance(each.event, PlayerAway)]
+            assert move_in(sequel[0])[0] == late.event.seat
             assert late.time - entries[late.seq - 2].time >= timedelta(milliseconds=90)
     fired = sum(len(timeouts(entries)) for entries in logs)
     assert fired >= 3 * len(tables)

@@ -21,12 +21,15 @@ from tests.pages.visitors import (
 )
 
 pytestmark = pytest.mark.slow
+IN_CI = ("standard", "blind-kitty")
 
 
 @pytest.mark.parametrize(
     "turn", [take_turn, pytest.param(follow_hint, marks=[pytest.mark.long, pytest.mark.timeout(1800)])]
 )
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize(
+    "preset", [name if name in IN_CI else pytest.param(name, marks=pytest.mark.long) for name in PRESETS]
+)
 def test_four_browsers_play_through_a_reload_and_a_restart(server, visit, preset, turn):
     """The highest bid ends a game in a hand or two. With the hints' bids it takes as long as a real one."""
     host = visit(f"{server.url}#new")

@@ -162,6 +162,7 @@ def test_each_game_goes_to_its_own_winner(text, winners):
     assert [winner for _, winner in games(text)] == winners
 
 
+@pytest.mark.slow
 def test_a_long_record_gets_its_first_questions_without_trying_every_remark():
     remarks = "".join(f"we play to {points} points\n" for points in range(8, 900))
     report = audit(f"Hand,Bidder,Bid,Books\n1,Us,4,13\n{remarks}")

@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from hypothesis import given, settings
 
 from referee.audit import audit
@@ -89,6 +90,7 @@ def check_every_layout(rules, rng):
             assert right in outcomes, f"{text}\n{report.text()}"
 
 
+@pytest.mark.slow
 @settings(max_examples=25, deadline=None, derandomize=True, database=None)
 @given(rule_sets, seeds)
 def test_every_layout_gives_the_plain_records_result(rules, seed):

@@ -128,7 +128,7 @@ def test_text_beside_an_export_may_hint_and_be_answered():
     assert answered(text, offered(text)[-1]).score == audit(EXPORT).score
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_readings_of_a_long_record_are_bounded():
     remarks = "".join(f"game to {target}\n" for target in range(10, 310))
     rows = "".join(

@@ -246,7 +246,7 @@ class TwoNodes(RuleBasedStateMachine):
         self.runner.close()
 
 
-TestTwoNodes = TwoNodes.TestCase
+TestTwoNodes = pytest.mark.slow(TwoNodes.TestCase)
 TestTwoNodes.settings = settings(
     max_examples=25,
     stateful_step_count=30,

@@ -15,7 +15,7 @@ from referee.service import Caller
 from tests.simulation.scenario import MOST_HANDS, Scenario
 from tests.simulation.test_simulation import ROUNDING, TICK, checked_logs, simulated
 
-SEEDS = [([], range(2)), ([pytest.mark.slow], range(2, 15)), ([pytest.mark.long], range(15, 200))]
+SEEDS = [([], range(1)), ([pytest.mark.slow], range(1, 6)), ([pytest.mark.long], range(6, 200))]
 LATE = 1 + 3 * TICK
 """How long a bot or an alarm may take once the storm has passed, where another node has to step in."""
 

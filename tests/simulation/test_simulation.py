@@ -10,7 +10,7 @@ from referee.log.events import TableEvent, TimedOut
 from tests.simulation.scenario import Scenario
 from tests.simulation.world import LATENCY, World
 
-SEEDS = [([], range(3)), ([pytest.mark.slow], range(3, 25)), ([pytest.mark.long], range(25, 500))]
+SEEDS = [([], range(1)), ([pytest.mark.slow], range(1, 10)), ([pytest.mark.long], range(10, 500))]
 ROUNDING = 3 * LATENCY
 """A node knows the store's time only as well as a call to it allows."""
 TICK = 0.5
@@ -80,6 +80,7 @@ def test_no_move_is_lost_and_each_clock_fires_once_and_in_time(seed, nodes):
             check_clock(scenario.troubles, scenario.terms[game]["clock"].millis / 1000, *turn)
 
 
+@pytest.mark.slow
 def test_a_run_repeats_from_its_seed():
     first, again, other = (simulated(seed, 2).logs for seed in (1, 1, 2))
     assert first == again != other

@@ -29,8 +29,8 @@ def check_against_minimax(solver, position):
         (1, 30),
         (2, 100),
         (3, 60),
-        pytest.param(3, 1000, marks=pytest.mark.slow),
-        pytest.param(4, 100, marks=pytest.mark.slow),
+        pytest.param(3, 1000, marks=pytest.mark.long),
+        pytest.param(4, 100, marks=pytest.mark.long),
     ],
 )
 def test_it_agrees_with_minimax_under_random_rules(tricks, count):

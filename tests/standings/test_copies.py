@@ -130,6 +130,7 @@ def test_sheets_with_no_names_are_copies_only_if_alike_in_everything():
     assert tally(unnamed("Us, 4, 13"), unnamed("Them, 4, 13"))["games"] == 2
 
 
+@pytest.mark.slow
 def test_a_season_of_two_teams_costs_the_same_for_each_file(monkeypatch):
     compared = []
     difference = Account.difference

@@ -1,4 +1,4 @@
-"""A store's failures, as refusals for callers and as outages for the clocks."""
+"""A store's failures, as refusals for callers and as a count that `Outages` reads."""
 
 from types import TracebackType
 
@@ -18,7 +18,7 @@ def shutting_down() -> Refused:
 
 
 class StoreGuard:
-    """Put around each store call, it turns a failure into a refusal and notes the outage."""
+    """Put around each store call, it turns a failure into a refusal and counts it."""
 
     def __init__(self) -> None:
         self.failures, self.closed = 0, False

@@ -3,6 +3,7 @@
 import random
 import re
 
+import pytest
 from hypothesis import given, settings
 
 from referee.audit import audit
@@ -150,6 +151,7 @@ def test_forgotten_cards_and_short_lists_neither_accuse_the_innocent_nor_clear_t
     check_partial_knowledge(rules, random.Random(seed))
 
 
+@pytest.mark.slow
 @settings(quick, max_examples=150)
 @given(rule_sets, seeds)
 def test_forgotten_tricks_hide_no_proved_renege_and_accuse_no_legal_hand(rules, seed):

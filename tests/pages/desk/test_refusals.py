@@ -34,5 +34,5 @@ def test_leaving_any_screen_ends_its_calls_and_their_outage(desk):
     page.evaluate("location.hash = 'new'")
     expect(page.locator(".outage")).to_be_visible()
     page.route("**/referee.v1.*/*", lambda route: None)  # so no answer ends the outage
-    page.evaluate("location.hash = ''")
+    page.evaluate("location.hash = 'standings'")  # which makes no call of its own
     expect(page.locator(".outage")).to_have_count(0)
