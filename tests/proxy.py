@@ -73,9 +73,8 @@ class Proxy(proxy.Proxy):
                     self._strike(pipe, kind)
                 if pipe not in self._stalled:
                     send(header + body)
-        if (
-            kind == "request" or pipe not in self._stalled
-        ):  # a stalled client hears nothing, not even of a close
+        # A stalled client hears nothing, not even of a close.
+        if kind == "request" or pipe not in self._stalled:
             pipe.cut()
 
     def _strike(self, pipe, kind):

@@ -251,10 +251,13 @@ _TRICKS_BY_GAME: dict[str, tuple[Sequence[Trick], bytes]] = {}
 
 def _tricks(view: GameView) -> bytes:
     """They are the same for every viewer, and change only with every fourth card."""
-    known = _TRICKS_BY_GAME.get(view.game_id)
-    if known is None or known[0] != view.tricks:
-        _put(_TRICKS_BY_GAME, view.game_id, known := (view.tricks, b"".join(map(_trick, view.tricks))))
-    return known[1]
+    tricks, data = _TRICKS_BY_GAME.get(view.game_id, ((), b""))
+    if tricks != view.tricks:
+        if tricks != view.tricks[: len(tricks)]:  # another hand, or a view of an earlier entry
+            tricks, data = (), b""
+        data += b"".join(map(_trick, view.tricks[len(tricks) :]))
+        _put(_TRICKS_BY_GAME, view.game_id, (view.tricks, data))
+    return data
 
 
 def _trick(trick: Trick) -> bytes:

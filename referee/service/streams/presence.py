@@ -59,6 +59,8 @@ class Presence:
                 self._left.pop(each, None)
 
     def offline(self, history: History) -> tuple[Seat, ...]:
+        if not self._offline:
+            return ()
         table = history.table
         if history.entries[0].hash[:_GAME_DIGITS] not in self._games_with_offline or table.game.phase is OVER:
             return ()

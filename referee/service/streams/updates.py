@@ -74,7 +74,8 @@ class Updates:
                 moves = (READY,) if viewer in awaited(table) else ()
             elif game.turn is viewer:
                 moves, optional = legal_moves(game), optional_moves(game)
-        return Prompt(seq, game.phase, game.turn, self._deadline(history, table, seq), moves, optional)
+        deadline = self._deadline(history, table, seq) if table.opening.clock else None
+        return Prompt(seq, game.phase, game.turn, deadline, moves, optional)
 
     def _deadline(self, history: History, table: Table, seq: int) -> datetime | None:
         if not has_a_deadline(table):
@@ -84,7 +85,8 @@ class Updates:
 
     def view(self, history: History, viewer: Seat | None, seq: int) -> GameView:
         table = history.table_seen_by(viewer, seq)
-        opening, ends = table.opening, round_end(table, history.entries)
+        opening = table.opening
+        ends = round_end(table, history.entries) if opening.time_limit_millis else None
         offline, late = self.absences(history) if seq == len(history.entries) else ((), ())
         return view_as(
             GameView,
@@ -92,7 +94,7 @@ class Updates:
             viewer,
             game_id=opening.game_id,
             prompt=self._prompt(history, table, viewer, seq),
-            server_time=self._clock.in_store_time(self._clock.now()),
+            server_time=self._clock.store_time(),
             players=players(table, history.secrets),
             clock=opening.clock,
             pause=opening.pause,

@@ -66,6 +66,9 @@ class Clock:
     def now(self) -> int:
         return int(1000 * (time.monotonic() + self._base)) + self.offset
 
+    def store_time(self) -> datetime:
+        return datetime.fromtimestamp(time.monotonic() + self._base, UTC)
+
     def in_store_time(self, millis: int) -> datetime:
         """For callers, who compare a time with their own clocks."""
         return moment(millis - self.offset)
