@@ -14,7 +14,7 @@ from referee.engine.bids import Bid, Declaration
 from referee.engine.cards import Card
 from referee.engine.moves import Move
 from referee.engine.refusals import Malformed
-from referee.engine.state import BETWEEN_HANDS, BIDDING, DECLARING, DISCARDING
+from referee.engine.state import BIDDING, DECLARING, DISCARDING, PLAYING
 from referee.engine.view import View
 from referee.protocol import TableMove
 
@@ -45,7 +45,7 @@ def advise_card(memory: Memory, legal: Sequence[Card]) -> Advice:
 
 
 def choose(view: View, legal: Sequence[M]) -> M:
-    """The move that `advise` gives. In a served game's pause, the call for the next deal."""
-    if view.phase is BETWEEN_HANDS and legal:
+    """The move that `advise` gives. In a pause, or a phase that only a later server knows, the first legal one."""
+    if legal and view.phase not in (BIDDING, DECLARING, DISCARDING, PLAYING):
         return legal[0]
     return cast("M", advise(view, cast("Sequence[Move]", legal)).move)

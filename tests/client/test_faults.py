@@ -98,7 +98,9 @@ async def test_a_fault_in_each_phase_of_a_hand(server, make_client, stream, faul
 @pytest.mark.slow
 @both_clients
 @both_streams
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize(
+    "fault", [pytest.param(name, marks=[pytest.mark.long] * ("stall" in name)) for name in FAULTS]
+)
 async def test_every_fault_at_every_point_of_a_hand(server, make_client, stream, fault):
     await play_a_hand(server, make_client, stream, fault)
 

@@ -2,9 +2,10 @@
 
 from uuid import uuid4
 
+import attrs
 import pytest
 
-from referee import Rules, events
+from referee import Deal, Rules, events
 from referee.audit import audit
 from referee.client import AsyncClient
 from referee.protocol import RESIGN, Setup, TurnClock, to_json
@@ -19,9 +20,11 @@ RULES = Rules(max_hands=1, target=0, jokers=0, kitty=False)
 
 
 @pytest.fixture
-def game(server):
+def game(server, request):
     """A table, North's invite, and the address of the future."""
     setup = Setup(RULES, bots="ESW", dealer="W", clock=TurnClock(3_600_000), labels={"run": uuid4().hex})
+    if hasattr(request, "param"):  # the seed of the deal
+        setup = attrs.evolve(setup, deals=[Deal.shuffled(RULES, seed=request.param)])
     table, future = Table(server, setup, join=False), Future(server)
     table.labels = setup.labels
     with future.serving() as address:
@@ -53,6 +56,7 @@ async def test_the_python_client_keeps_going(make_client, stream, game, server):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("program", ["typescript", "python"])
+@pytest.mark.parametrize("game", [1, 0], ids=["our bot bids", "our bot defends"], indirect=True)
 def test_each_bot_keeps_going(program, game, request):
     table, invite, address = game
     bot = (
