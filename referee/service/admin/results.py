@@ -82,4 +82,4 @@ class Results:
         return (), None
 
     def _store_time(self) -> int:
-        return self._clock.now() - self._clock.offset
+        return self._clock.without_offset(self._clock.now())

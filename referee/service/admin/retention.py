@@ -37,7 +37,7 @@ class Retention:
         now = self._clock.now()
         if self._days is not None and now - self._swept_at >= _SWEEP_MILLIS:
             self._swept_at = now
-            cutoff = now - self._clock.offset - round(self._days * _DAY_MILLIS)
+            cutoff = self._clock.without_offset(now) - round(self._days * _DAY_MILLIS)
             self._runtime.tasks.start("retention", "", partial(self._sweep, cutoff))
 
     async def _sweep(self, cutoff: int) -> None:

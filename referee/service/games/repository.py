@@ -127,9 +127,8 @@ class GameRepository:
 
     def _publish(self, game: LiveGame, began: float) -> None:
         """The game has new entries, from a store call that began at that monotonic time."""
-        if (
-            game.history.table.game.phase is not OVER
-        ):  # an ended game may be from before the offset was dropped
+        # An ended game may be from before the offset was dropped.
+        if game.history.table.game.phase is not OVER:
             self.clock.observe(game.history.latest)
         if is_on_the_clock(game.history.table):
             self.outages.note_wait(time.monotonic() - began)
@@ -238,12 +237,12 @@ class GameRepository:
         )
         entries = chain(old[-1] if old else None, transaction.events, moment(now))
         if not old:
-            history.created = now - self.clock.offset
+            history.created = self.clock.without_offset(now)
         span = Span(after + 1, after + len(entries))
         rows = [Row(entry.line) for entry in entries]
         if request is not None:
             rows[-1] = Row(entries[-1].line, request.record(span.first))
-        result = result_of(table, secrets, now - self.clock.offset)
+        result = result_of(table, secrets, self.clock.without_offset(now))
         alarm = None
         if result is None:
             _, alarm = next_deadline(table, old, entries, secrets.bot_millis, self.limits)

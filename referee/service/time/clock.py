@@ -69,9 +69,12 @@ class Clock:
     def store_time(self) -> datetime:
         return datetime.fromtimestamp(time.monotonic() + self._base, UTC)
 
+    def without_offset(self, millis: int) -> int:
+        return millis - self.offset
+
     def in_store_time(self, millis: int) -> datetime:
         """For callers, who compare a time with their own clocks."""
-        return moment(millis - self.offset)
+        return moment(self.without_offset(millis))
 
     def observe(self, millis: int) -> None:
         """Notes the time of a log entry. If the clock is behind that, the next reading moves it on."""
