@@ -104,12 +104,9 @@ class Catalogue:
     @asynccontextmanager
     async def _ended(self, game_id: str) -> AsyncIterator[tuple[LiveGame, int | None]]:
         """An ended game and when it was created. It is locked, so that no new game takes its id meanwhile."""
-        game = self._games.cache.hold(game_id)
-        try:
+        with self._games.cache.holding(game_id) as game:
             async with game.lock:
                 yield game, await self._require_ended(game)
-        finally:
-            self._games.cache.release(game)
 
     async def _require_ended(self, game: LiveGame) -> int | None:
         try:

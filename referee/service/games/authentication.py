@@ -28,20 +28,18 @@ async def authenticate(keys: Keys, games: GameRepository, scheduler: Scheduler, 
         raise bad_operator_key() if text.startswith(OPERATOR_PREFIX) else bad_token()
     if token.role is Role.SPECTATOR:  # a crowd arrives all at once, and none of it has a move to make
         await scheduler.wait_for_slice(Role.SPECTATOR)
-    game = games.cache.hold(token.game_id)
     try:
-        if not game.history.entries:  # a made-up token must not cost a replay
-            stored = await games.read_header(game.id)
-            if stored is None or not _may_admit(keys, stored.private, token):
-                raise bad_token()
-        # A stale cache may admit a replaced player here. The call itself then finds the tenure changed.
-        caller = _bearer(keys, game.history, token) or _bearer(keys, await games.confirm(game), token)
+        with games.cache.holding(token.game_id) as game:
+            if not game.history.entries:  # a made-up token must not cost a replay
+                stored = await games.read_header(game.id)
+                if stored is None or not _may_admit(keys, stored.private, token):
+                    raise bad_token()
+            # A stale cache may admit a replaced player here. The call itself then finds the tenure changed.
+            caller = _bearer(keys, game.history, token) or _bearer(keys, await games.confirm(game), token)
     except Refused as refusal:
         if refusal.reason != CallReason.GAME_NOT_FOUND:
             raise
         caller = None
-    finally:
-        games.cache.release(game)
     if caller is None:
         raise bad_token()
     return caller

@@ -32,11 +32,8 @@ class BotSeats:
         return self._runtime.tasks.is_running("bots", game_id)
 
     async def _play(self, game_id: str) -> None:
-        game = self._games.cache.hold(game_id)  # or a full cache would have it loaded again for each move
-        try:
+        with self._games.cache.holding(game_id):  # or a full cache would have it loaded again for each move
             await self._move_while_on_turn(game_id)
-        finally:
-            self._games.cache.release(game)
 
     async def _move_while_on_turn(self, game_id: str) -> None:
         while True:

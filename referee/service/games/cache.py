@@ -7,6 +7,7 @@ import math
 import re
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Protocol
 
 from referee.engine.refusals import Refused
@@ -88,6 +89,14 @@ class Cache:
     def watched(self, game_id: str) -> LiveGame | None:
         game = self._held.get(game_id)
         return game if game is not None and game.cursors else None
+
+    @contextmanager
+    def holding(self, game_id: str) -> Iterator[LiveGame]:
+        game = self.hold(game_id)
+        try:
+            yield game
+        finally:
+            self.release(game)
 
     def hold(self, game_id: str) -> LiveGame:
         """Keeps the game in the cache until `release`."""

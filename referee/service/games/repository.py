@@ -89,11 +89,8 @@ class GameRepository:
         return game.history
 
     async def read(self, game_id: str) -> History:
-        game = self.cache.hold(game_id)
-        try:
+        with self.cache.holding(game_id) as game:
             return await self.confirm(game)
-        finally:
-            self.cache.release(game)
 
     async def read_header(self, game_id: str) -> StoredGame | None:
         """What is stored beside a game's log, without the log."""
@@ -166,8 +163,7 @@ class GameRepository:
 
         `decide` runs again whenever the cache turns out to be stale.
         """
-        game = self.cache.hold(game_id)
-        try:
+        with self.cache.holding(game_id) as game:
             async with game.lock:
                 # After a failed append, read first: the cause may be damage that only a read shows.
                 fresh = not game.history.entries or game.doubtful
@@ -190,13 +186,10 @@ class GameRepository:
                     await self._catch_up(game)
                     fresh = True
                 raise keeps_changing()
-        finally:
-            self.cache.release(game)
 
     async def erase(self, game_id: str, player_id: str) -> bool:
         """Takes a player's data out of one game, on an `ErasingStore`. Says whether there was any."""
-        game = self.cache.hold(game_id)
-        try:
+        with self.cache.holding(game_id) as game:
             async with game.lock:
                 for _ in range(_MOST_ATTEMPTS):
                     history = await self.confirm_locked(game)
@@ -219,8 +212,6 @@ class GameRepository:
                     history.secrets, history.revision = secrets, erasure.revision + 1
                     return True
                 raise keeps_changing()
-        finally:
-            self.cache.release(game)
 
     async def _commit(self, game: LiveGame, transaction: Transaction, request: Request | None) -> Span | None:
         """None if another append came first."""
