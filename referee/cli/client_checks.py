@@ -2,7 +2,8 @@
 
 import logging
 import signal
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 
 import typer
 
@@ -19,12 +20,18 @@ def check_client(command_text: str, only: Sequence[str], timeout: float) -> None
     if not timeout > 0:
         raise Malformed("--timeout is a number of seconds above 0.")
     log.setLevel(logging.ERROR)  # the server's warnings are for an operator
-    # As after Ctrl-C, the client is then stopped too. Left alone, it would try to reconnect for ever.
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
+    with _signals_as_ctrl_c():
         _run(checks, command, timeout)
-    finally:
-        signal.signal(signal.SIGTERM, before)
+
+
+@contextmanager
+def _signals_as_ctrl_c() -> Iterator[None]:
+    """The client is then stopped too. Left alone, it would try to reconnect for ever."""
+    with ExitStack() as stack:
+        for number in (getattr(signal, name, None) for name in ("SIGTERM", "SIGHUP", "SIGQUIT")):
+            if number and signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
+                stack.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
+        yield
 
 
 def _run(checks: Sequence[Check], command: ClientCommand, timeout: float) -> None:

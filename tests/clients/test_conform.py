@@ -43,6 +43,28 @@ def test_our_players_pass(name, request, tmp_path):
     assert printed == [*(f"ok    {check}" for check in NAMES), f"{len(NAMES)} of {len(NAMES)} checks pass."]
 
 
+def other_player(style, seconds_to_think=0):
+    return command(sys.executable, ROOT / "tests" / "clients" / "other_players.py", style, seconds_to_think)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("style", ["poll", "watch", "play"])
+def test_clients_in_other_styles_pass(style):
+    done = run("conform", "--client", other_player(style), PYTHONPATH=ROOT)
+    assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("player", "check"),
+    [(other_player("play", 1.6), "late-move"), (other_player("watch"), "cut-stream")],
+    ids=["slow to move", "a stream for each turn"],
+)
+def test_an_unusual_but_correct_client_passes(player, check):
+    done = run("conform", "--client", player, "--only", check, PYTHONPATH=ROOT)
+    assert done.returncode == 0, done.stdout
+
+
 EACH_EVENT = "cursor = event.seq"
 FIRST_MOVE = "return prompt.legal_moves[0]"
 MAKE_MOVE = "moved = stub.MakeMove(move, metadata=me, timeout=10).events[-1].seq"
@@ -83,6 +105,18 @@ FAULTS = {
         {FIRST_MOVE: "return game_pb2.Move(resign={})"},
         "The client resigned",
         citations.LISTED_MOVES,
+    ),
+    "keeps sending its invite": (
+        "preset-standard",
+        {"{seat.token}": "{invite}"},
+        "The client had a call of WatchGame refused",
+        citations.CREDENTIAL,
+    ),
+    "has one id for all moves": (
+        "preset-standard",
+        {"after-{prompt.seq}": "move"},
+        "The client had a call of MakeMove refused with REQUEST_ID_REUSED",
+        citations.FRESH_ID,
     ),
     "takes the suit from a joker": (
         "joker-lead",
@@ -156,7 +190,7 @@ FAULTS = {
     "stops at a stale move": (
         "late-move",
         {'{*AGAIN, "ABORTED"}': "AGAIN"},
-        "(?s)After its move was held up until its time ran out, the client exited with status 1.*ABORTED",
+        "(?s)After its move was held up until a bot had moved for it, the client exited with status 1.*ABORTED",
         citations.STALE,
     ),
     "sets no expected_seq": ("late-move", NO_EXPECTED_SEQ, "had no expected_seq", citations.EXPECTED_SEQ),
@@ -186,8 +220,10 @@ def test_a_planted_fault_fails_with_its_cause(fault, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupt_leaves_no_client_behind(number, tmp_path):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_an_interrupt_leaves_no_client_behind(number, tmp_path, request):
+    before = signal.signal(number, signal.default_int_handler)  # a child would inherit nohup's SIG_IGN
+    request.addfinalizer(lambda: signal.signal(number, before))
     client = command("sh", "-c", "echo $$ >starting; mv starting pid; exec sleep 600")
     with started(*CONFORM, client, "--timeout", "600", cwd=tmp_path, PYTHONPATH=str(ROOT)) as process:
         wait_for((tmp_path / "pid").exists)

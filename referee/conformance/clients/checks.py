@@ -9,9 +9,9 @@ from attrs import frozen
 from referee.conformance.clients import citations
 from referee.conformance.clients.citations import Citation
 from referee.conformance.clients.future import add_unknowns
-from referee.conformance.clients.table import CLIENT, Table
+from referee.conformance.clients.table import CLIENT, OTHERS, Table
 from referee.conformance.clients.tap import EndCall
-from referee.conformance.clients.witness import Fault
+from referee.conformance.clients.witness import STREAMED, Fault
 from referee.dealing import Deal
 from referee.engine.rules import PRESETS, Rules, Value
 from referee.engine.seats import Seat
@@ -20,8 +20,7 @@ from referee.protocol import GameView, Setup, TurnClock
 from referee.v1 import referee_pb2 as pb
 
 _OUTAGE_SECONDS = 1
-_TURN_MILLIS = 1000
-_STREAMED = pb.WatchGameResponse | pb.PlayResponse
+_HOUR_MILLIS = 3_600_000
 
 _KITTY = "2S 2H 2D 2C 3C 4C"
 _JOKERS_OUT = Deal(
@@ -96,13 +95,13 @@ async def _resignation(table: Table) -> None:
 async def _pause(table: Table) -> None:
     await table.play_until(lambda view: view.phase is BETWEEN_HANDS)
     table.after("the game paused between hands", citations.READY)
-    for seat in (Seat.E, Seat.S, Seat.W):
+    for seat in OTHERS:
         await table.move_now(seat, "ready")
 
 
 async def _heartbeats(table: Table) -> None:
     def repeat_the_prompt(response: Any) -> Sequence[Any]:
-        if not isinstance(response, _STREAMED) or not response.prompt.legal_moves:
+        if not isinstance(response, STREAMED) or not response.prompt.legal_moves:
             return [response]
         table.after("a heartbeat repeated its prompt", citations.ANSWERED_PROMPT)
         return [response, type(response)(prompt=response.prompt)]
@@ -142,7 +141,7 @@ async def _cut_stream(table: Table) -> None:
 async def _closed_stream(table: Table) -> None:
     await _until_it_waits(table)
     occasion = "its stream ended in mid-hand with the status OK"
-    _lose_response(table, lambda sent: isinstance(sent, _STREAMED), occasion, citations.RECONNECT, cut=False)
+    _lose_response(table, lambda sent: isinstance(sent, STREAMED), occasion, citations.RECONNECT, cut=False)
 
 
 async def _lost_join_reply(table: Table) -> None:
@@ -172,26 +171,29 @@ async def _restart(table: Table) -> None:
 
 
 async def _late_move(table: Table) -> None:
-    moves, timed_out = table.witness.moves, asyncio.Event()
+    moves: list[pb.MakeMoveRequest] = []
+    released = asyncio.Event()
 
-    async def hold() -> None:
-        await timed_out.wait()
+    async def hold_from_the_first_move(request: Any) -> None:
+        if isinstance(request, pb.MakeMoveRequest):
+            moves.append(request)
+        if moves:
+            await released.wait()
 
-    table.witness.before_move = hold
-    await table.play_until(lambda view: moves)
-    await table.wait_for("send a move", lambda view: moves)
-    late = moves[0]
-    table.after("its move was held up until its time ran out", citations.STALE)
-    if not late.HasField("expected_seq"):
+    table.witness.delay = hold_from_the_first_move
+    await table.play_until(lambda view: view.turn is CLIENT)
+    await table.wait_for("bid", lambda view: moves)
+    table.after("its move was held up until a bot had moved for it", citations.STALE)
+    if not moves[0].HasField("expected_seq"):
         raise Fault(
             "had no expected_seq in that move, so it could count for a later turn", citations.EXPECTED_SEQ
         )
-    await table.play_until(lambda view: view.prompt.seq > late.expected_seq)
-    timed_out.set()
-    await table.play_until(lambda view: False)
-    # The clock finishes the game even for a client that has stopped playing.
-    if all(move.expected_seq == late.expected_seq for move in moves):
-        raise Fault("answered no later prompt")
+    # A clock short enough to wait for would also time out the later turns of a slow but correct client.
+    await table.referee.set_away(table.host, True, CLIENT)
+    await table.play_until(lambda view: view.turn in OTHERS)
+    await table.referee.set_away(table.host, False, CLIENT)
+    await table.play_until(lambda view: view.turn is CLIENT)
+    released.set()
 
 
 async def _unknown_event(table: Table) -> None:
@@ -219,6 +221,6 @@ CHECKS = (
     Check("lost-join-reply", _lost_join_reply, _game()),
     Check("lost-move-reply", _lost_move_reply, _game()),
     Check("restart", _restart, _game()),
-    Check("late-move", _late_move, _game(clock=TurnClock(_TURN_MILLIS))),
+    Check("late-move", _late_move, _game(clock=TurnClock(_HOUR_MILLIS))),
     Check("unknown-event", _unknown_event, _game()),
 )

@@ -12,6 +12,10 @@ class Citation(NamedTuple):
 
 
 JOIN = Citation("the-order-of-calls", "A player calls JoinGame with the invite, and receives a seat token.")
+CREDENTIAL = Citation(
+    "roles",
+    "Send `authorization: Bearer CREDENTIAL`, with the invite to join, and with the seat token after that.",
+)
 LISTED_MOVES = Citation(
     "the-order-of-calls",
     "A player sends back one of the prompt's legal_moves, or discards as many cards as prompt.discard says.",
@@ -33,6 +37,7 @@ CURSOR = Citation("cursors", "A new stream's after_seq is the seq of the last ev
 RETRY = Citation(
     "retries", "A command may have counted though its reply was lost. Resend it with the same request_id."
 )
+FRESH_ID = Citation("retries", "Only a retry repeats a request_id, and it must repeat the whole request.")
 BACKOFF = Citation("errors", "After UNAVAILABLE, keep trying, with a growing wait between the tries.")
 EXPECTED_SEQ = Citation("retries", "Set expected_seq to the prompt's seq, to guard against a late move.")
 STALE = Citation("errors", "After STALE_SEQ, answer the next prompt instead.")

@@ -14,7 +14,7 @@ from referee.conformance.clients.witness import Fault, Witness
 from referee.engine.refusals import Refused
 from referee.engine.seats import Seat
 from referee.engine.state import BETWEEN_HANDS, BIDDING, DECLARING, DISCARDING, PLAYING
-from referee.protocol import CallReason, GameView, Setup
+from referee.protocol import GameView, Setup
 from referee.protocol.setup import GivenMove
 from referee.server.addresses import Address
 from referee.server.node import serving
@@ -68,7 +68,7 @@ class Table:
 
     async def start_server(self) -> None:
         enter = self._server.enter_async_context
-        self.referee = await enter(Referee(self._store, self._keys, limits=_LIMITS, tick=0.25))
+        self.referee = await enter(Referee(self._store, self._keys, limits=_LIMITS))
         self._tap.connect(str(await enter(serving(self.referee, Address(LOOPBACK, 0)))))
 
     async def stop_server(self) -> None:
@@ -80,8 +80,13 @@ class Table:
             self.occasion, self.citation = occasion, citation
 
     async def view(self, seat: Seat | None = None) -> GameView:
-        """As one of the other seats sees the game, or else the host."""
-        return await self.referee.get_game(self._players[seat] if seat else self.host)
+        """As one of the other seats sees the game, or else the host. Raises `Fault` if the client has erred."""
+        view = await self.referee.get_game(self._players[seat] if seat else self.host)
+        if self.witness.fault:
+            raise self.witness.fault
+        if view.end and view.end.seat is CLIENT:
+            raise Fault("resigned, so the check could not be finished")
+        return view
 
     async def wait_for(self, task: str, done: Callable[[GameView], object]) -> GameView:
         """`task` is what the client has to do meanwhile."""
@@ -89,10 +94,6 @@ class Table:
         while True:
             exited = self.client.exited.done()  # before the view, which then has all that the client did
             view = await self.view()
-            if self.witness.fault:
-                raise self.witness.fault
-            if view.end and view.end.seat is CLIENT:
-                raise Fault("resigned, so the check could not be finished")
             if done(view):
                 return view
             if exited:
@@ -113,19 +114,10 @@ class Table:
         await self.join()
         while not reached(view := await self.view()) and not view.end:
             if view.turn in OTHERS:
-                prompt = (await self.view(view.turn)).prompt
-                if prompt.legal_moves:
-                    await self._move_in_time(view.turn, prompt.legal_moves[0], prompt.seq)
+                await self.move_now(view.turn, (await self.view(view.turn)).prompt.legal_moves[0])
             else:
                 await self.wait_for(_TASKS[view.phase], lambda now: now.prompt.seq > view.prompt.seq)
         return view
-
-    async def _move_in_time(self, seat: Seat, move: GivenMove, seq: int) -> None:
-        try:
-            await self.referee.make_move(self._players[seat], move, expected_seq=seq)
-        except Refused as refusal:
-            if refusal.reason != CallReason.STALE_SEQ:  # on a busy machine, a turn clock may move first
-                raise
 
     async def move(self, seat: Seat, *moves: GivenMove) -> None:
         """Makes each move when the seat is next on turn."""
@@ -134,7 +126,11 @@ class Table:
             await self.move_now(seat, move)
 
     async def move_now(self, seat: Seat, move: GivenMove) -> None:
-        await self.referee.make_move(self._players[seat], move)
+        try:
+            await self.referee.make_move(self._players[seat], move)
+        except Refused:
+            await self.view()  # the client may just have resigned
+            raise
 
     async def finish(self) -> None:
         """Plays to the end of the game, at which the client must exit with status 0."""

@@ -10,8 +10,15 @@ from referee.protocol import CallReason
 from referee.v1 import referee_pb2 as pb
 from referee.wire.errors import refusal_from_wire
 
+STREAMED = pb.WatchGameResponse | pb.PlayResponse
 _CALLS_TO_PLAY = ("JoinGame", "MakeMove", "GetGame", "WatchGame", "Play")
 _NOT_THE_CLIENTS_FAULT = (CallReason.STALE_SEQ, CallReason.SHUTTING_DOWN)
+_CITATION_FOR: dict[str, Citation] = {
+    CallReason.BAD_TOKEN: citations.CREDENTIAL,
+    CallReason.NOT_ALLOWED: citations.CREDENTIAL,
+    CallReason.REQUEST_ID_REUSED: citations.FRESH_ID,
+}
+"""These refusals have the same cause in any check."""
 
 
 class Fault(Exception):
@@ -23,18 +30,17 @@ class Fault(Exception):
 
 
 class Witness:
-    """The tap's listener. A check interferes with the traffic by setting `before_move` or `alter`."""
+    """The tap's listener. A check interferes with the traffic by setting `delay` or `alter`."""
 
     def __init__(self) -> None:
         self.fault: Fault | None = None
         """The first."""
-        self.moves: list[pb.MakeMoveRequest] = []
-        self.before_move: Callable[[], Awaitable[None]] | None = None
-        """Holds up each move on its way to the referee."""
+        self.delay: Callable[[Any], Awaitable[None]] | None = None
+        """Holds up each request on its way to the referee."""
         self.alter: Callable[[Any], Sequence[Any]] | None = None
         """Gives the responses to send in place of each of the referee's."""
         self.last_followed = 0
-        """The last event that it was sent by a stream, or by GetGame, which a client may poll instead."""
+        """How far a stream has taken it, or GetGame, which a client may poll instead."""
         self._last_sent = 0
 
     async def on_request(self, request: Any) -> None:
@@ -43,10 +49,8 @@ class Witness:
         if isinstance(request, pb.WatchGameRequest) and request.after_seq > self._last_sent:
             deed = f"opened a stream after event {request.after_seq}, but the last that it got was {self._last_sent}"
             self.fault = self.fault or Fault(deed, citations.CURSOR)
-        if isinstance(request, pb.MakeMoveRequest):
-            self.moves.append(request)
-            if self.before_move:
-                await self.before_move()
+        if self.delay:
+            await self.delay(request)
 
     def on_response(self, response: Any) -> Sequence[Any]:
         for answer in getattr(response, "answers", ()):
@@ -54,14 +58,14 @@ class Witness:
                 self.on_refusal("Play", refusal_from_wire(answer.refusal))
         sent = self.alter(response) if self.alter else [response]
         seqs = [event.seq for event in getattr(response, "events", ())]
-        if isinstance(response, pb.GetGameResponse):
-            seqs.append(response.view.prompt.seq)
-        self._last_sent = max([self._last_sent, *seqs])
-        if not isinstance(response, pb.MakeMoveResponse):
-            self.last_followed = max([self.last_followed, *seqs])
+        if isinstance(response, STREAMED):  # one that is opened at the last event has only a prompt
+            self.last_followed = max(self.last_followed, response.prompt.seq)
+        elif isinstance(response, pb.GetGameResponse):
+            self.last_followed = max(self.last_followed, response.view.prompt.seq)
+        self._last_sent = max(self._last_sent, self.last_followed, *seqs)
         return sent
 
     def on_refusal(self, rpc: str, refusal: Refused) -> None:
         if rpc in _CALLS_TO_PLAY and refusal.reason not in _NOT_THE_CLIENTS_FAULT:
             deed = f'had a call of {rpc} refused with {refusal.reason}: "{refusal.message.rstrip(".")}"'
-            self.fault = self.fault or Fault(deed)
+            self.fault = self.fault or Fault(deed, _CITATION_FOR.get(refusal.reason))
