@@ -1,6 +1,7 @@
 """One numbering of the moves for all rules. Trained policies depend on it, so new actions go at the end."""
 
 from collections.abc import Collection, Iterable, Sequence
+from operator import index
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,11 +41,19 @@ def action_mask(legal: Iterable[Move], picked: Collection[Card]) -> NDArray[np.i
     return np.frombuffer(mask, np.int8)
 
 
+def _move_of(action: int) -> Move:
+    try:
+        number = index(action)  # takes NumPy's integers, but not its floats or vectors
+    except TypeError:
+        number = -1
+    if type(action) is bool or not 0 <= number < len(ACTIONS):
+        raise Malformed(f"An action is a whole number from 0 to {len(ACTIONS) - 1}, not {quoted(action)}.")
+    return ACTIONS[number]
+
+
 def take(action: int, legal: Sequence[Move], picked: list[Card]) -> Move | None:
     """The action's move. A card of a discard is added to `picked`, and gives None unless it is the last."""
-    if not hasattr(action, "__index__") or not 0 <= action < len(ACTIONS):
-        raise Malformed(f"An action is a whole number from 0 to {len(ACTIONS) - 1}, not {quoted(action)}.")
-    move = ACTIONS[action]
+    move = _move_of(action)
     if type(legal) is not Discards or type(move) is not Card:
         return move
     if move in picked or move not in legal.cards:

@@ -1,6 +1,7 @@
 """`Game` behind PettingZoo's interface for games in which the agents take turns (AEC)."""
 
 import random
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
@@ -12,7 +13,7 @@ from referee.dealing import seed_bytes
 from referee.engine.cards import Card
 from referee.engine.moves import Move
 from referee.engine.notation import parse_seat
-from referee.engine.refusals import Malformed, quoted
+from referee.engine.refusals import Malformed, Refused, quoted
 from referee.engine.rules import PRESETS, Rules
 from referee.engine.seats import SEATS, Seat
 from referee.env.actions import ACTIONS, take
@@ -23,6 +24,16 @@ from referee.game import Game
 
 _ONE_HAND = {"max_hands": 1, "ties": "stand"}
 _RESET_OPTIONS = ("deals", "dealer", "score")
+
+
+def _game_arguments(options: Mapping[str, Any]) -> dict[str, Any]:
+    known = "The options of reset are deals, dealer and score"
+    if not isinstance(options, Mapping):
+        raise Malformed(f"{known}, in a dict, not {quoted(options)}.")
+    for name in options:
+        if name not in _RESET_OPTIONS:  # no error, because PettingZoo's api_test passes one of its own
+            warnings.warn(f"{known}, so {quoted(name)} is ignored.", stacklevel=3)
+    return {name: options[name] for name in _RESET_OPTIONS if name in options}
 
 
 class BidWhistEnv(AECEnv[str, Observation, int]):
@@ -49,13 +60,16 @@ class BidWhistEnv(AECEnv[str, Observation, int]):
             raise Malformed(f"An episode is a 'hand' or a 'game', not {quoted(episode)}.")
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise Malformed(f"render_mode is 'ansi', 'human' or None, not {quoted(render_mode)}.")
+        if not callable(bot):
+            raise Malformed(f"bot is a function of a view and the legal moves, not {quoted(bot)}.")
         self._one_hand = episode == "hand"
         self._rules = rules.amended(_ONE_HAND) if self._one_hand else rules
         self._bots, self._bot = {parse_seat(seat) for seat in bots}, bot
         self._seats = {seat.value: seat for seat in SEATS if seat not in self._bots}
         if not self._seats:
             raise Malformed("Leave at least one seat out of bots, for an agent.")
-        self._seeds = random.Random()
+        # None until a seed is given, or the copies that a vectorized trainer makes would all deal alike.
+        self._seeds: random.Random | None = None
         self._game: Game | None = None
         self._legal: Sequence[Move] = ()
         self._picked: list[Card] = []
@@ -67,6 +81,16 @@ class BidWhistEnv(AECEnv[str, Observation, int]):
         self.action_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Discrete(len(ACTIONS)) for agent in self._seats
         }
+        self._reset_agents()
+
+    def _reset_agents(self) -> None:
+        self.agents = self.possible_agents.copy()
+        self.agent_selection = self.agents[0]
+        self.rewards = dict.fromkeys(self.agents, 0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos = {agent: {} for agent in self.agents}
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -83,34 +107,32 @@ class BidWhistEnv(AECEnv[str, Observation, int]):
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
         """A seed deals as `Game(seed=seed)` does, and also fixes the episodes that follow without one."""
-        given = {name: options[name] for name in _RESET_OPTIONS if options and name in options}
-        self._game = Game(self._rules, seed=self._seeds.randbytes(32) if seed is None else seed, **given)
+        drawn = self._seeds.randbytes(32) if self._seeds and seed is None else seed
+        self._game = Game(self._rules, seed=drawn, **_game_arguments(options or {}))
         if seed is not None:
-            self._seeds.seed(seed_bytes(seed))
-        self.agents = self.possible_agents.copy()
-        self.agent_selection = self.agents[0]
-        self.rewards = dict.fromkeys(self.agents, 0)
-        self._cumulative_rewards = dict.fromkeys(self.agents, 0)
-        self.terminations = dict.fromkeys(self.agents, False)
-        self.truncations = dict.fromkeys(self.agents, False)
-        self.infos = {agent: {} for agent in self.agents}
+            self._seeds = random.Random(seed_bytes(seed))
+        self._reset_agents()
         self._next_turn(self._game)
         if self.render_mode == "human":
             self.render()
 
     def observe(self, agent: str) -> Observation:
+        if agent not in self._seats:
+            raise Malformed(f"{quoted(agent)} is not an agent. The agents are {', '.join(self._seats)}.")
         view = self.game.view(self._seats[agent])
         if view.turn is view.seat:
             return observe(view, self._legal, self._picked)
         return observe(view, ())
 
     def step(self, action: int | None) -> None:
-        game = self.game
-        if game.over:
-            if not self.agents:
-                raise RuntimeError("The episode is over. Call reset() for the next.")
+        game, agent = self.game, self.agent_selection
+        if not self.agents:
+            raise RuntimeError("The episode is over. Call reset() for the next.")
+        if self.terminations[agent] or self.truncations[agent]:  # a wrapper may have ended the episode
             self._was_dead_step(action)  # type: ignore[arg-type]
             return
+        if game.turn in self._bots:
+            raise RuntimeError("A bot failed to move, so this episode cannot go on. Call reset().")
         if action is None:
             raise Malformed("The action is None only once the episode is over.")
         move = take(action, self._legal, self._picked)
@@ -122,7 +144,10 @@ class BidWhistEnv(AECEnv[str, Observation, int]):
 
     def _next_turn(self, game: Game) -> None:
         while (seat := game.turn) in self._bots:
-            game.move(seat, self._bot(game.view(seat), game.legal_moves()))
+            try:
+                game.move(seat, self._bot(game.view(seat), game.legal_moves()))
+            except (Refused, Malformed) as error:  # these would say that the agent's action had not counted
+                raise RuntimeError(f"The bot in seat {seat} chose an illegal move: {error}") from error
         self._legal, self._picked = game.legal_moves(), []
         if seat is None:
             self.rewards = {agent: self._reward(game, self._seats[agent]) for agent in self.agents}

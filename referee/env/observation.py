@@ -19,6 +19,8 @@ from referee.engine.state import BIDDING, DECLARING, DISCARDING, OVER, PLAYING
 from referee.engine.view import View
 from referee.env.actions import ACTIONS, LEVELS, action_mask
 
+PHASES = (BIDDING, DECLARING, DISCARDING, PLAYING, OVER)
+
 
 class Observation(TypedDict):
     observation: NDArray[np.float32]
@@ -36,12 +38,12 @@ def _places(values: Iterable[Any]) -> dict[Any, int]:
 
 
 _CARD = _places(ALL_CARDS)
-_PHASE = _places([BIDDING, DECLARING, DISCARDING, PLAYING, OVER])
+_PHASE = _places(PHASES)
 _DIRECTION, _TRUMP = _places(Direction), _places(Trump)
 _CALL = _places([0, *LEVELS, *Direction, *Trump])
 _SEATS_FROM = {seat: _places(seat.clockwise) for seat in SEATS}
 _CARDS, _JOKERS, _MOST_BOOKS = len(ALL_CARDS), 2, 13
-_MOST_POINTS = 1_000_000  # more than all the deals of a game can give
+_MOST_POINTS = 2_000_000  # more than a starting score and 500 doubled Bostons of 1,000 points
 
 # Trained policies depend on these places, so a new field goes at the end.
 _LAYOUT = {

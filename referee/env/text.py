@@ -15,6 +15,8 @@ def view_text(view: View, picked: Collection[Card]) -> str:
         "Dealer": view.dealer,
         "Bids": ", ".join(f"{call.seat} {call.bid}" for call in view.auction),
         "Contract": contract and f"{contract.bidder} {contract}",
+        "Kitty": " ".join(view.kitty),
+        "Set aside": ", ".join(f"{each.seat} {each.joker}" for each in view.set_aside),
         "Books": contract and view.books,
         "Last trick": last and f"{_plays(last.plays)}, won by {last.winner}",
         "Trick": _plays(view.trick),

@@ -1,3 +1,5 @@
+import copy
+import pickle
 import random
 import re
 import subprocess
@@ -9,6 +11,7 @@ pytest.importorskip("pettingzoo", reason="PettingZoo does not install on the new
 
 import numpy as np
 from pettingzoo.test import api_test, seed_test
+from pettingzoo.utils import conversions, wrappers
 
 from referee import CLAIM, CONCEDE, PASS, Card, Deal, Discard, Game, Malformed, Refused, Rules, Seat
 from referee.bots import choose
@@ -76,6 +79,8 @@ def test_the_mask_is_the_legal_moves_under_any_rules(rules, seed):
         assert {ACTIONS[action] for action in allowed(observation)} == {*legal, *game.optional_moves()}
         assert table.agent_selection == game.turn and not allowed(table.observe(game.turn.left))
         assert table.observation_space(game.turn).contains(observation)
+        with pytest.raises(Refused):
+            table.step(rng.choice((observation["action_mask"] == 0).nonzero()[0]))
         make(table, move := random_move(game, rng))
         game.move(game.turn, move)
     lead = game.results[0].points["NS"] - game.results[0].points["EW"]
@@ -172,6 +177,7 @@ def test_jokers_that_are_set_aside_are_shown_by_seat():
     table = at_the_discard(PRESETS["every-trick"])
     say(table, "2H", "2D", "2C", "KS", "QS", "JS", "downtown no trump")
     assert ones(table, "E", "set_aside") == [6, 7]
+    assert "Kitty: BJ LJ 2S 2H 2D 2C\nSet aside: N BJ, N LJ\n" in table.render()
 
 
 def test_a_claim_and_a_concession_are_actions_where_the_rules_allow_them():
@@ -205,14 +211,31 @@ def test_a_bad_action_changes_nothing():
     for action in (ACTIONS.index("2H"), ACTIONS.index("AH"), ACTIONS.index(PASS)):
         with pytest.raises(Refused):
             table.step(action)
-    for action in (None, -1, len(ACTIONS), 3.0, Card("AS")):
+    for action in (
+        None,
+        -1,
+        len(ACTIONS),
+        3.0,
+        Card("AS"),
+        True,
+        np.array(3.0),
+        np.array([3]),
+        np.array([3, 4]),
+    ):
         with pytest.raises(Malformed):
             table.step(action)
     np.testing.assert_equal(table.observe("N"), before)
 
 
 @pytest.mark.parametrize(
-    "settings", [{"rules": "classic"}, {"episode": "trick"}, {"bots": "NESW"}, {"render_mode": "rgb_array"}]
+    "settings",
+    [
+        {"rules": "classic"},
+        {"episode": "trick"},
+        {"bots": "NESW"},
+        {"bot": "builtin"},
+        {"render_mode": "rgb_array"},
+    ],
 )
 def test_bad_settings_are_refused(settings):
     with pytest.raises(Malformed):
@@ -223,6 +246,8 @@ def test_a_step_outside_an_episode_asks_for_a_reset():
     table = env()
     with pytest.raises(RuntimeError, match="reset"):
         table.step(0)
+    with pytest.raises(RuntimeError, match="reset"):
+        play_out(table, random.Random(1))
     table.reset(seed=1)
     play_out(table, random.Random(1))
     with pytest.raises(RuntimeError, match="reset"):
@@ -238,6 +263,91 @@ def test_a_seed_fixes_the_later_episodes_too():
         return dealt
 
     assert deals(5) == deals(np.int64(5)) and len({*deals(5), *deals(6)}) == 6
+
+
+def test_a_misspelt_option_or_agent_is_pointed_out():
+    table = env(bots="EW")
+    with pytest.warns(UserWarning, match="'deal' is ignored"):
+        table.reset(options={"deal": []})
+    with pytest.raises(Malformed, match="in a dict"):
+        table.reset(options=["deals"])
+    with pytest.raises(Malformed, match="The agents are N, S"):
+        table.observe("E")
+
+
+def lowest_action(observation):
+    return observation["action_mask"].argmax()
+
+
+COPIERS = pytest.mark.parametrize(
+    "copied", [copy.deepcopy, lambda table: pickle.loads(pickle.dumps(table))], ids=["deepcopy", "pickle"]
+)
+
+
+@COPIERS
+def test_a_copy_plays_on_alike_and_apart(copied):
+    table = at_the_discard(bot=player(lowest_action))
+    say(table, "2H")
+    other = copied(table)
+    assert play_out(other, random.Random(1)) == play_out(table, random.Random(1))
+    assert other.game.events == table.game.events
+    table.reset(), other.reset()
+    assert other.game.events == table.game.events
+
+
+@COPIERS
+def test_copies_that_were_never_seeded_deal_differently(copied):
+    table = env()
+    table.reset()
+    other = copied(table)
+    table.reset(), other.reset()
+    assert other.game.events != table.game.events
+
+
+def test_a_bots_illegal_move_is_not_blamed_on_the_agent():
+    table = env(bots="EW", bot=lambda view, legal: Card("AS"))
+    table.reset(seed=1, options={"dealer": "W"})
+    with pytest.raises(RuntimeError, match="The bot in seat E chose an illegal move"):
+        say(table, "pass")
+    with pytest.raises(RuntimeError, match="reset"):
+        say(table, "pass")
+    assert len(table.game.view().auction) == 1
+
+
+def test_a_wrapper_may_cut_an_episode_short():
+    table = at_the_discard()
+    table.truncations = dict.fromkeys(table.agents, True)
+    for _ in table.agent_iter():
+        table.step(None)
+    assert not table.agents
+
+
+def test_pettingzoos_wrappers_and_its_conversion_for_turns():
+    table = wrappers.OrderEnforcingWrapper(wrappers.TerminateIllegalWrapper(env(bots="EW"), -20))
+    table.reset(seed=1, options={"dealer": "W"})
+    say(table, "claim")
+    assert play_out(table, random.Random(1)) == {"N": -20, "S": 0}
+    table = conversions.turn_based_aec_to_parallel(env(bots="EW"))
+    seen, _ = table.reset(seed=1)
+    while table.agents:
+        seen, rewards, *_ = table.step({agent: lowest_action(seen[agent]) for agent in table.agents})
+    assert rewards["N"] == rewards["S"] != 0
+
+
+def test_the_highest_score_is_inside_the_observation_space():
+    most = Rules(
+        exchange=False, claims=True, boston_points=1000, no_trump_multiplier=2, target=0, max_hands=500
+    )
+    suited, table = deck(0), env(most, episode="game")
+    hands = {seat: suited[13 * place : 13 * place + 12] for place, seat in enumerate("NESW")}
+    deals = [Deal(hands, "BJ LJ 2S 2H 2D 2C")] * 500
+    table.reset(seed=0, options={"deals": deals, "score": {"NS": 10_000}})
+    number = {str(move): action for action, move in enumerate(ACTIONS)}
+    north = iter(["7 no trump", "uptown no trump", "claim"] * 500)
+    while not table.game.over:
+        table.step(number[next(north) if table.agent_selection == "N" else "pass"])
+    assert field(table, "N", "score")[0] == 1_010_000
+    assert table.observation_space("N").contains(table.observe("N"))
 
 
 def test_a_game_against_the_built_in_bot_rewards_the_winners():
