@@ -37,7 +37,8 @@ test-newest: $(DEV) $(if $(NEWEST),,$(FETCHED_PYTHON)) ## The tests on Python 3.
 # A missing tool fails its tests instead of skipping them.
 release-check: export REFEREE_TESTS_NEED_ALL := 1
 release-check: ## Before a release, beside .ci/run: all that takes too long for CI
-	.ci/install
+	.ci/install default-jdk-headless libgeronimo-annotation-1.3-spec-java libgrpc-java libguava-java \
+		libprotobuf-java protobuf-compiler-grpc-java-plugin
 	$(MAKE) test-lowest test-newest simulate crashes whole-games webkit fuzz
 	$(BIN)/pytest -m long --ignore tests/clients/test_relay_crashes.py \
 		$(addprefix --ignore tests/,simulation operations pages records audit standings)

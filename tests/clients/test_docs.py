@@ -80,6 +80,32 @@ def test_the_go_readme(go_player, seat):
     assert not run(needs.program("gofmt"), "-l", CLIENTS / "go" / "player.go")
 
 
+@pytest.mark.long
+def test_the_go_stubs_work_under_another_import_path(go_player, tmp_path):
+    module = tmp_path / "src" / "example.com" / "mine"
+    module.mkdir(parents=True)
+    shell(*blocks(CLIENTS / "go" / "README.md", "bash"), cwd=module, PROTO=str(ROOT / "proto"))
+    source = (CLIENTS / "go" / "player.go").read_text()
+    (module / "player.go").write_text(source.replace('"bidwhist/', '"example.com/mine/'))
+    run(
+        "go",
+        "build",
+        "-trimpath",
+        cwd=module,
+        GO111MODULE="off",
+        GOPATH=f"{tmp_path}:/usr/share/gocode",
+        CGO_ENABLED="0",
+    )
+
+
+@pytest.mark.long
+def test_the_java_stubs_compile(tmp_path):
+    for tool in ("javac", "protoc", "grpc_java_plugin"):
+        needs.program(tool)
+    shell(*blocks(GUIDE, "shell"), cwd=tmp_path, PROTO=str(ROOT / "proto"))
+    assert (tmp_path / "classes/bidwhist/referee/v1/RefereeServiceGrpc.class").exists()
+
+
 def test_the_protos_give_java_a_class_for_each_message(tmp_path):
     protos = (ROOT / "proto").rglob("*.proto")
     run(needs.program("protoc"), "-I", ROOT / "proto", f"--java_out={tmp_path}", *protos)
