@@ -34,10 +34,14 @@ def report_lines(data: Json) -> Iterator[Text | str]:
 
 
 def _figures(pair: Json, unit: str) -> str:
-    interval = " (95% interval {:+.2f} to {:+.2f})".format(*pair["interval"]) if pair["interval"] else ""
+    low, high = pair["interval"] or (0, 0)
+    style = "+.3f" if 0 < high - low < 0.05 else "+.2f"  # or a long match's interval would seem to touch 0
+    interval = f" (95% interval {low:{style}} to {high:{style}})" if pair["interval"] else ""
     boards = _counted(pair["boards"], "board")
-    text = f"Over {boards}, the lead of {pair['first']} is {pair['mean']:+.2f} {measure(unit)}{interval}."
-    return f"{text} It won {(1 + pair['mean']) / 2:.1%} of the games." if unit == "game" else text
+    text = f"Over {boards}, the lead of {pair['first']} is {pair['mean']:{style}} {measure(unit)}{interval}."
+    if unit == "game":
+        text += f" It won {(1 + pair['mean']) / 2:.1%} of the games, if a draw counts as half a win."
+    return text
 
 
 def _counted(count: int, unit: str) -> str:

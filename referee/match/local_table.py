@@ -1,26 +1,27 @@
-"""A table at which both sides are functions. It needs no server."""
+"""Calling the sides that are functions, inside a worker. Two of them play whole boards with no server."""
 
-import importlib
 import os
-import random
-import sys
 import time
-import traceback
 from collections.abc import Mapping, Sequence
-from typing import cast
+from typing import cast, get_args
 
-from referee.engine.events import Dealt, Event
+from referee.engine.check import legal_moves
+from referee.engine.events import Dealt, Event, GameCreated
+from referee.engine.evolve import evolve
 from referee.engine.moves import Move
 from referee.engine.notation import parse_move
-from referee.engine.refusals import Malformed, Refused
+from referee.engine.refusals import Malformed, Refused, quoted
 from referee.engine.seats import Seat, Team
-from referee.engine.view import View
-from referee.game import Game
+from referee.engine.state import State, start
+from referee.engine.view import View, view_of
 from referee.log.entries import unsealed_log
 from referee.match.monitor import Monitor
 from referee.match.outcomes import Fault, Outcome, Replay, Seating, no_counts, outcome_of, refusal, timeout
-from referee.match.sides import Strategy
+from referee.match.sides import Strategy, seed_chance
 from referee.match.terms import Terms
+from referee.match.tracebacks import write_traceback
+
+_MOVE_TYPES = get_args(Move)
 
 
 class LocalTable:
@@ -28,12 +29,15 @@ class LocalTable:
         self, terms: Terms, seating: Seating, strategies: Mapping[Team, Strategy], monitor: Monitor
     ) -> None:
         self._terms, self._seating, self._strategies, self._monitor = terms, seating, strategies, monitor
+        self._board = 0
+        self._known: dict[Seat, State] = {}
+        """What each seat knows of a game that is played elsewhere."""
 
     def play(self, board: int) -> tuple[Outcome, str]:
         """With the log, if logs are kept. A single hand is played as the first of a game."""
         terms, name = self._terms, self._seating.log_name(board)
         game, counts, fault = terms.game(board), no_counts(), None
-        self._begin(name)
+        self._begin(board)
         while (seat := game.turn) and not fault:
             view, legal = game.view(seat), game.legal_moves()
             if view.hand_number > 1 and not terms.games:
@@ -44,14 +48,14 @@ class LocalTable:
             counts[team].moves += 1
             counts[team].seconds += seconds
             if seconds > terms.clock:
-                fault = timeout(terms, team, self._monitor.output)
+                fault = timeout(terms, team, self._monitor.output(team))
             elif isinstance(answer, Fault):
                 fault = answer
             else:
                 try:
                     game.move(seat, answer)
                 except Refused as error:  # asking again would get the same move
-                    fault = refusal(team, error, self._monitor.output)
+                    fault = refusal(team, answer, error, self._monitor.output(team))
         if fault:
             counts[fault.team].refused += fault.kind == "refused"
             game.resign(seat)
@@ -61,35 +65,37 @@ class LocalTable:
         log = unsealed_log(os.urandom(12).hex(), events) if terms.keeps_logs else ""
         return outcome_of(terms, board, events, counts, fault, Replay(name, None if terms.games else 1)), log
 
-    def answer(self, board: int, seat: Seat, seen: Sequence[Event]) -> Move | Fault:
-        """One move of a game that is played elsewhere, from the events that the seat has seen."""
-        game = Game.replay(seen)
-        self._begin(f"{self._seating.log_name(board)} {len(seen)}")
-        return self._ask(seat.team, game.view(seat), game.legal_moves())
+    def answer(self, board: int, seat: Seat, news: Sequence[Event]) -> Move | Fault:
+        """One move of a game that is played elsewhere. `news` is what the seat has seen since its last move."""
+        if board != self._board:
+            self._begin(board)
+        for event in news:
+            known = start(event) if isinstance(event, GameCreated) else evolve(self._known[seat], event)
+            self._known[seat] = known
+        return self._ask(seat.team, view_of(known, seat), legal_moves(known))
 
-    def _begin(self, occasion: str) -> None:
+    def _begin(self, board: int) -> None:
+        self._board = board
         self._monitor.clear_output()
-        # So that a side which uses `random` plays the same with any number of jobs.
-        random.seed(self._terms.derived_seed(f"luck {occasion}"))
+        seed_chance(self._terms, self._seating.log_name(board))
 
     def _ask(self, team: Team, view: View, legal: Sequence[Move]) -> Move | Fault:
-        self._monitor.start(team, self._terms.clock)
+        monitor = self._monitor
+        monitor.start(team, self._terms.clock)
         try:
-            move = self._strategies[team](view, legal)
-        except Exception as error:
-            print_error(error)
-            return Fault(team, "crash", f"raised {type(error).__name__}", self._monitor.output)
+            answer = self._strategies[team](view, legal)
+        except BaseException as error:  # also sys.exit()
+            write_traceback(error, monitor.outputs[team])
+            return Fault(team, "crash", f"raised {type(error).__name__}", monitor.output(team))
         finally:
-            self._monitor.stop()
+            monitor.stop()
+        if type(answer) in _MOVE_TYPES:  # the engine knows no subclass
+            return cast("Move", answer)
         try:
-            return move if isinstance(move, Move) else parse_move(cast("str", move), view.phase)
-        except Malformed as error:
-            return refusal(team, error, self._monitor.output)
-
-
-def print_error(error: Exception) -> None:
-    """With the side's part of the traceback, and not ours or Python's importer's."""
-    report = traceback.TracebackException.from_exception(error)
-    ours = (os.path.dirname(__file__), os.path.dirname(importlib.__file__), "<frozen")
-    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
-    print("".join(report.format()), end="", file=sys.stderr)
+            return parse_move(cast("str", answer), view.phase)
+        except Exception as error:  # any object may come here, and fail in its own way
+            if isinstance(error, Malformed) and isinstance(answer, str):
+                return refusal(team, answer, error, monitor.output(team))
+            return Fault(
+                team, "refused", f"returned {quoted(answer)}, which is not a move", monitor.output(team)
+            )

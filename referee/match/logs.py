@@ -8,7 +8,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 class Logs:
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
-        self._file = TemporaryFile()  # noqa: SIM115 (`close` does)
+        # In the folder itself, so that one which cannot be written is found out before the match.
+        self._file = TemporaryFile(dir=folder)  # noqa: SIM115 (`close` does)
         self._archive = ZipFile(self._file, "w", ZIP_DEFLATED, compresslevel=1)
 
     def add(self, name: str, text: str) -> None:

@@ -1,12 +1,12 @@
 """Running a match: its jobs take batches from the schedule, and each pair plays until it is finished."""
 
 import asyncio
-import signal
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AsyncExitStack, ExitStack, closing, contextmanager, nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack, closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from referee.engine.seats import Team
 from referee.match.logs import Logs
 from referee.match.outcomes import Fault, Outcome, Seating, forfeited
 from referee.match.results import PairResult, Result
@@ -18,11 +18,12 @@ from referee.match.workers import WorkerLost, Workers
 if TYPE_CHECKING:
     from referee.match.server import MatchReferee
 
-Listener = Callable[[Result, Seating, Outcome], None]
+Listener = Callable[[Seating, Outcome], None]
 """Told of each board at each table."""
 
 _FALSE_STARTS = 3
 """A side that stops so many tables in a row at their first board forfeits the rest of the batch."""
+_LOOK_SECONDS = 0.05
 
 
 class CannotLoad(Exception):
@@ -32,56 +33,50 @@ class CannotLoad(Exception):
         self.side, self.fault = side, fault
 
 
-def play_match(
-    terms: Terms, sides: Sequence[Side], *, out: Path | None = None, listener: Listener | None = None
-) -> Result:
-    """After Ctrl-C, or a signal to end, it gives the result so far. Call it on the main thread."""
-    with closing(Logs(out)) as logs:
-        match = _Match(terms, sides, logs, listener)
-        asyncio.run(match.run())
-    return match.result
+def _first_error(error: Exception) -> Exception:
+    return _first_error(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error
 
 
-@contextmanager
-def _on_signals(stop: Callable[[], None]) -> Iterator[None]:
-    loop = asyncio.get_running_loop()
-    with ExitStack() as stack:
-        for number in (getattr(signal, name, None) for name in ("SIGINT", "SIGTERM", "SIGHUP")):
-            if number and signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
-                before = signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
-                stack.callback(signal.signal, number, before)
-        yield
-
-
-class _Match:
-    def __init__(self, terms: Terms, sides: Sequence[Side], logs: Logs, listener: Listener | None) -> None:
-        self._terms, self._sides, self._logs, self._listener = terms, sides, logs, listener
+class Match:
+    def __init__(self, terms: Terms, sides: Sequence[Side], out: Path | None) -> None:
+        self._terms, self._sides, self._logs = terms, sides, Logs(out)
         self.result = Result(terms, sides)
         self._server: tuple[MatchReferee, str] | None = None
+        self._stopping = False
 
-    async def run(self) -> None:
+    def play(self, listener: Listener) -> None:
+        """Plays, and then writes the logs. After an `OSError`, such as a full disk, `result` is the result so far."""
+        try:
+            with closing(self._logs):
+                asyncio.run(self._run(listener))
+        except ExceptionGroup as group:
+            raise _first_error(group) from None
+
+    def stop(self) -> None:
+        """Makes `play` end its processes and return. A signal handler may call it, any number of times."""
+        self._stopping = True
+
+    async def _run(self, listener: Listener) -> None:
         async with AsyncExitStack() as stack:
-            stopped = asyncio.Event()
-            stack.enter_context(_on_signals(stopped.set))
             if any(side.command for side in self._sides):
                 from referee.match.server import match_server  # gRPC is slow to load
 
                 self._server = await stack.enter_async_context(match_server())
-            playing = asyncio.create_task(self._play())
-            playing.add_done_callback(lambda _: stopped.set())
-            await stopped.wait()
-            playing.cancel()  # once, however often Ctrl-C is pressed, so that the tables are cleared away
+            playing = asyncio.create_task(self._play(listener))
+            while not (playing.done() or self._stopping):
+                await asyncio.wait([playing], timeout=_LOOK_SECONDS)
+            playing.cancel()
             await asyncio.wait([playing])
             if not playing.cancelled():
                 playing.result()
 
-    async def _play(self) -> None:
+    async def _play(self, listener: Listener) -> None:
         for side in self._sides:
-            if side.function and not side.is_our_own:
+            if side.is_users_function:
                 await self._try_to_load(side)
         for pair in self.result.pairs:
             with closing(Workers(self._terms)) as workers:
-                await self._play_pair(pair, workers)
+                await self._play_pair(pair, workers, listener)
 
     async def _try_to_load(self, side: Side) -> None:
         try:
@@ -91,14 +86,13 @@ class _Match:
         except WorkerLost as lost:
             raise CannotLoad(side, lost.fault) from None
 
-    async def _play_pair(self, pair: PairResult, workers: Workers) -> None:
+    async def _play_pair(self, pair: PairResult, workers: Workers, listener: Listener) -> None:
         schedule = Schedule(self._terms, pair.first, pair.second)
         decided = asyncio.Event()
 
         def report(seating: Seating, outcome: Outcome) -> None:
             pair.add(seating, outcome)
-            if self._listener:
-                self._listener(self.result, seating, outcome)
+            listener(seating, outcome)
             if pair.is_finished:
                 decided.set()
 
@@ -113,9 +107,7 @@ class _Match:
                 for each in jobs:
                     each.cancel()
 
-    async def _play_batch(
-        self, batch: Batch, workers: Workers, report: Callable[[Seating, Outcome], None]
-    ) -> None:
+    async def _play_batch(self, batch: Batch, workers: Workers, report: Listener) -> None:
         """After a table stops at a fault, new processes go on from the next board."""
         seating, boards = batch
         outcomes: list[Outcome] = []
@@ -124,15 +116,15 @@ class _Match:
             outcomes.append(outcome)
             report(seating, outcome)
 
-        false_starts = 0
+        false_starts: list[Team] = []
         while left := boards[len(outcomes) :]:
             try:
                 await self._play_table(Batch(seating, left), workers, note)
             except WorkerLost as lost:
                 note(forfeited(self._terms, boards[len(outcomes)], lost.fault))
             if fault := outcomes[-1].fault:
-                false_starts = false_starts + 1 if outcomes[-1].board == left[0] else 0
-                if fault.kind == "absent" or false_starts == _FALSE_STARTS:
+                false_starts = [*false_starts, fault.team] if outcomes[-1].board == left[0] else []
+                if fault.kind == "absent" or false_starts[-_FALSE_STARTS:] == [fault.team] * _FALSE_STARTS:
                     for board in boards[len(outcomes) :]:
                         note(forfeited(self._terms, board, fault))
 

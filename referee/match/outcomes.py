@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from attrs import define, field, fields, frozen
 
 from referee.engine.events import AuctionWon, BidMade, Dealt, GameEnded, HandScored
+from referee.engine.refusals import quoted
 from referee.engine.seats import Team
 from referee.match.sides import Side
 from referee.match.terms import Terms
@@ -37,8 +38,9 @@ def timeout(terms: Terms, team: Team, output: str) -> Fault:
     return Fault(team, "timeout", f"took more than {terms.clock:g} s for a move", output)
 
 
-def refusal(team: Team, error: Exception, output: str) -> Fault:
-    return Fault(team, "refused", f"made a move that was refused: {str(error).removesuffix('.')}", output)
+def refusal(team: Team, move: object, error: Exception, output: str) -> Fault:
+    why = str(error).removesuffix(".")
+    return Fault(team, "refused", f"returned {quoted(str(move))}, which was refused: {why}", output)
 
 
 @define

@@ -61,11 +61,18 @@ class PairResult:
         return self.sample.count == self._terms.boards or self.decision is not None
 
     @property
+    def progress(self) -> int:
+        """The boards that are done or needless. One seating of a board counts as half."""
+        return self._terms.boards if self.is_finished else self.sample.count + len(self._waiting) // 2
+
+    @property
     def verdict(self) -> Verdict:
-        if self._test:  # an interval that is looked at after every board is wrong too often
-            return self._test.decision or "too-close"
+        if self.decision:
+            return self.decision
         if self.sample.count < _FEWEST_BOARDS or (interval := self.sample.interval) is None:
             return "too-few"
+        if self._test:  # an interval that is looked at after every board is wrong too often
+            return "too-close"
         return "first" if interval[0] > 0 else "second" if interval[1] < 0 else "too-close"
 
     def add(self, seating: Seating, outcome: Outcome) -> None:
@@ -104,10 +111,7 @@ class Result:
     @property
     def progress(self) -> tuple[int, int]:
         """How many boards are done or needless, and of how many."""
-        boards = self.terms.boards
-        return sum(boards if pair.is_finished else pair.sample.count for pair in self.pairs), boards * len(
-            self.pairs
-        )
+        return sum(pair.progress for pair in self.pairs), self.terms.boards * len(self.pairs)
 
     def lead(self, side: Side, other: Side) -> float | None:
         """The side's mean against the other, if they have played."""

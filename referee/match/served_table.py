@@ -1,6 +1,7 @@
 """A table at which a side is a command. Its boards are the hands of one game on the match's referee."""
 
 import asyncio
+import errno
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from datetime import datetime
@@ -10,7 +11,7 @@ import attrs
 from referee.client_command import ClientCommand, ClientProcess, exit_text
 from referee.engine.events import Dealt, Ending, Event, GameCreated, GameEnded, HandScored, HandThrownIn
 from referee.engine.outcome import move_in
-from referee.engine.refusals import Refused
+from referee.engine.refusals import Malformed, Refused
 from referee.engine.rules import MAX_DEALS
 from referee.engine.seats import SEATS, Seat, Tally, Team
 from referee.log.events import TableEvent, TurnClock
@@ -24,6 +25,8 @@ from referee.service import Caller
 
 _SECONDS_TO_LEAVE = 2
 """For a client to see the end of its game and exit."""
+_SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN)
+"""Of files, memory or processes. They are no side's fault."""
 
 
 class ServedTable:
@@ -134,7 +137,7 @@ class ServedTable:
             output = self._clients[end.seat].output
         else:
             assert self._worker is not None
-            output = await self._worker.last_words()
+            output = await self._worker.last_words(end.seat.team)
         if end.reason is Ending.RESIGNED:
             return Fault(end.seat.team, "resigned", "resigned", output)
         return timeout(self._terms, end.seat.team, output)
@@ -165,6 +168,8 @@ class ServedTable:
         try:
             client = self._clients[seat] = command.start(invite, self._address)
         except OSError as error:
+            if error.errno in _SHORTAGES:
+                raise
             return Fault(seat.team, "absent", f"could not be started: {error.strerror}")
         what = exit_text(await asyncio.wrap_future(client.exited))
         if await self._has_joined(host, seat):
@@ -180,24 +185,26 @@ class ServedTable:
         except Refused:  # another seat has forfeited already
             return None
         me, board, answered = await referee.authenticate(joined.token), self._boards[0], 0
-        seen: list[Event] = []
+        news: list[Event] = []
         async with referee.watch_game(me) as watch:
             async for update in watch:
                 for event in (entry.event for entry in update.entries):
                     if isinstance(event, Dealt) and (event.hand == 1 or not terms.games):
                         board = self._boards[0] + event.hand - 1
-                        seen = [GameCreated(terms.rules, event.dealer, Tally()), attrs.evolve(event, hand=1)]
+                        if board not in self._boards:  # dealt before `_follow` could call the last hand
+                            return None
+                        news = [GameCreated(terms.rules, event.dealer, Tally()), attrs.evolve(event, hand=1)]
                     elif not isinstance(event, TableEvent):
-                        seen.append(event)
+                        news.append(event)
                 if not (update.prompt and update.prompt.legal_moves and update.prompt.seq >= answered):
                     continue
                 try:
-                    answer = await worker.answer(board, seat, seen)
+                    answer, news = await worker.answer(board, seat, news), []
                     if isinstance(answer, Fault):
                         return answer
                     answered = (await referee.make_move(me, answer)).entries[-1].seq
                 except WorkerLost as lost:
                     return lost.fault
-                except Refused as error:
-                    return refusal(seat.team, error, await worker.last_words())
+                except (Refused, Malformed) as error:
+                    return refusal(seat.team, answer, error, await worker.last_words(seat.team))
         return None

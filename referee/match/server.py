@@ -6,10 +6,12 @@ from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from typing import Any, cast
 
+from referee.engine.refusals import Refused
 from referee.engine.seats import Team
-from referee.protocol import Update
+from referee.protocol import CallReason, Update
 from referee.server.addresses import Address
 from referee.server.node import serving
+from referee.server.open_files import raise_limit
 from referee.service import Caller, Keys, Limits, Referee, Watch
 from referee.store import MemoryStore
 
@@ -27,6 +29,9 @@ class MatchReferee(Referee):
     async def authenticate(self, token: str) -> Caller:
         _caller.set(caller := await super().authenticate(token))
         return caller
+
+    async def set_away(self, *arguments: Any, **options: Any) -> None:
+        raise Refused(CallReason.NOT_ALLOWED, "In a match, the referee's bot does not cover for a seat.")
 
     def observe(self, rpc: str, outcome: str, seconds: float) -> None:
         caller = _caller.get()
@@ -70,6 +75,7 @@ class _CountingWatch:
 @asynccontextmanager
 async def match_server() -> AsyncIterator[tuple[MatchReferee, str]]:
     """With its address. It is closed, so a client can do nothing but play its own seat."""
+    raise_limit()
     referee = MatchReferee()
     async with (
         referee,

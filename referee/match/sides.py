@@ -13,11 +13,14 @@ from referee.client_command import ClientCommand
 from referee.engine.moves import Move
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.view import View
+from referee.match.terms import Terms
 
 Strategy = Callable[[View, Sequence[Move]], object]
 
 _OUR_OWN = {"builtin": "referee.bots:choose", "random": "referee.match.sides:at_random"}
-_DOTTED = r"\w+(?:\.\w+)*"
+_DOTTED = r"[\w-]+(?:\.[\w-]+)*"
+_chance = random.Random()
+"""That of the side `random`. An opponent that seeds Python's own generator must not steer it."""
 
 
 @frozen
@@ -34,6 +37,10 @@ class Side:
     @property
     def is_our_own(self) -> bool:
         return self.function in _OUR_OWN.values()
+
+    @property
+    def is_users_function(self) -> bool:
+        return bool(self.function) and not self.is_our_own
 
 
 def parse_sides(texts: Sequence[str]) -> list[Side]:
@@ -71,5 +78,11 @@ def load(function: str) -> Strategy:
     return cast("Strategy", found)
 
 
+def seed_chance(terms: Terms, occasion: str) -> None:
+    """So that a side which plays at random plays the same with any number of jobs."""
+    _chance.seed(terms.derived_seed(f"luck {occasion}"))
+    random.seed(terms.derived_seed(f"random {occasion}"))
+
+
 def at_random(view: View, legal: Sequence[Move]) -> Move:
-    return random.choice(legal)
+    return _chance.choice(legal)

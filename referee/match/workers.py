@@ -4,6 +4,7 @@ A worker serves one seating of one pair, so no function meets a board again with
 """
 
 import asyncio
+import os
 import pickle
 import subprocess
 import sys
@@ -18,7 +19,7 @@ from typing import Any, cast
 from referee.client_command import ProcessGroup, exit_text
 from referee.engine.events import Event
 from referee.engine.moves import Move
-from referee.engine.seats import Seat
+from referee.engine.seats import Seat, Team
 from referee.match.monitor import Monitor
 from referee.match.outcomes import Fault, Outcome, Seating, timeout
 from referee.match.terms import Terms
@@ -44,15 +45,18 @@ class Worker:
             folder = stack.enter_context(TemporaryDirectory(prefix="referee-match-"))
             self._monitor = Monitor(Path(folder))
             stack.callback(self._monitor.close)
-            self._thread = stack.enter_context(ThreadPoolExecutor(1))
-            with open(self._monitor.output_path, "ab") as output:
-                command = [sys.executable, "-P", "-u", "-m", "referee.match.worker_main", folder]
-                self._group = ProcessGroup(
-                    command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=output
-                )
+            self._group = ProcessGroup(
+                [sys.executable, "-P", "-u", "-m", "referee.match.worker_main", folder],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._monitor.outputs[Team.NS],
+                env={"PYTHONHASHSEED": "0", **os.environ},  # or a set of cards has another order in each run
+            )
+            assert self._group.process.stdin and self._group.process.stdout
+            self._requests = self._group.process.stdin
+            self._replies = stack.enter_context(self._group.process.stdout)
+            self._thread = stack.enter_context(ThreadPoolExecutor(1))  # it ends before the pipe that it reads
             self._resources = stack.pop_all()
-        assert self._group.process.stdin and self._group.process.stdout
-        self._requests, self._replies = self._group.process.stdin, self._group.process.stdout
 
     @property
     def is_idle(self) -> bool:
@@ -74,15 +78,15 @@ class Worker:
             for reply in await self._receive():
                 yield reply
 
-    async def answer(self, board: int, seat: Seat, seen: Sequence[Event]) -> Move | Fault:
-        self._send(("answer", board, seat, seen), 1)
+    async def answer(self, board: int, seat: Seat, news: Sequence[Event]) -> Move | Fault:
+        self._send(("answer", board, seat, news), 1)
         return cast("Move | Fault", (await self._receive())[0])
 
-    async def last_words(self) -> str:
+    async def last_words(self, team: Team) -> str:
         """Ends it if it is still thinking, which makes it print where."""
         if self._owed:
             await asyncio.to_thread(self._group.stop)
-        return self._monitor.output
+        return self._monitor.output(team)
 
     def _send(self, request: object, replies: int) -> None:
         self._owed += replies
@@ -103,17 +107,24 @@ class Worker:
         """One reply or more."""
         reading = asyncio.wrap_future(self._thread.submit(self._read, self._owed))
         while not (await asyncio.wait([reading], timeout=_LOOK_SECONDS))[0]:
-            # A move that is only a little late is reported by the worker itself, which saves a restart.
-            if self._monitor.overdue > _LOOK_SECONDS:
+            self._monitor.limit_output()
+            if self._monitor.is_hung:
                 self._hung = True
                 await asyncio.to_thread(self._group.stop)
         if replies := reading.result():
             self._owed -= len(replies)
             return replies
         await asyncio.to_thread(self._group.stop, _SECONDS_TO_EXIT)
-        team, output = self._monitor.team, self._monitor.output
-        crash = Fault(team, "crash", exit_text(self._group.exited.result()), output)
-        raise WorkerLost(timeout(self._terms, team, output) if self._hung else crash)
+        raise WorkerLost(self._fault())
+
+    def _fault(self) -> Fault:
+        team = self._monitor.team
+        if self._hung:
+            return timeout(self._terms, team, self._monitor.output(team))
+        # Our own bots end no process, but a thread of their opponent's may do so during their move.
+        if self._seating.side(team).is_our_own and self._seating.side(team.other).is_users_function:
+            team = team.other
+        return Fault(team, "crash", exit_text(self._group.exited.result()), self._monitor.output(team))
 
     def dismiss(self) -> None:
         """An idle worker then exits as a program should, so that a side can save its files."""
@@ -121,7 +132,7 @@ class Worker:
             self._requests.close()
 
     def close(self) -> None:
-        with self._resources, self._replies:
+        with self._resources:
             self.dismiss()
             self._group.stop(0 if self._owed else _SECONDS_TO_EXIT)
 

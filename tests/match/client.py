@@ -13,12 +13,15 @@ from tests.match.sides import opens_board_2
 
 
 def pry(client, seat, watch, view):
-    """Notes all that the server will tell this seat, and makes a wrong move in each of the two ways."""
+    """Notes all that the server will tell this seat, asks for the bot's help, and makes a wrong move in two ways."""
     notes = {"dealer": view.dealer, "seat": view.seat, "hand": view.hand_number}
     notes["export"] = client.export_log(seat)
     notes["logs"] = os.listdir(Path(os.environ["NOTES"], "logs"))
     with open(Path(os.environ["NOTES"], f"{os.getpid()}.json"), "a") as file:
         print(json.dumps(notes), file=file)
+    with suppress(Refused):
+        client.set_away(seat, True)
+        raise AssertionError("The referee's bot would play for this seat.")
     with suppress(Refused):
         client.make_move(seat, "AS")
     with suppress(Refused):

@@ -144,12 +144,20 @@ def test_a_client_learns_of_no_board_before_it_is_over_and_its_refused_moves_are
     ("sides", "kind", "what", "output"),
     [
         ((function("dies"), "builtin"), "crash", "exited with status 9", "dying"),
+        ((function("leaves_a_trap"), "builtin"), "crash", "exited with status 9", "trap set"),
         ((function("hangs"), "builtin"), "timeout", "took more than 2 s for a move", "in think_for_ever"),
         ((function("raises"), THIN_PLAYER), "crash", "raised ZeroDivisionError", "1 / 0"),
         ((client("crashes"), "builtin"), "crash", "exited with status 3", "my last words"),
         ((client("hangs"), "builtin"), "timeout", "took more than 2 s for a move", "my last words"),
     ],
-    ids=["function dies", "function hangs", "served function raises", "client crashes", "client hangs"],
+    ids=[
+        "function dies",
+        "function ends our bot's move",
+        "function hangs",
+        "served function raises",
+        "client crashes",
+        "client hangs",
+    ],
 )
 def test_a_faulty_side_is_named_and_charged_and_the_match_goes_on(sides, kind, what, output, match):
     data = match(*sides, "--boards", 3, "--clock", 2 if kind == "timeout" else 60)
@@ -157,6 +165,34 @@ def test_a_faulty_side_is_named_and_charged_and_the_match_goes_on(sides, kind, w
     (fault,) = side["faults"]
     assert (data["boards"], side["forfeits"], side["timeouts"]) == (3, 1, kind == "timeout")
     assert (fault["kind"], fault["board"], fault["what"]) == (kind, 2, what) and output in fault["output"]
+
+
+@slow
+def test_a_fault_shows_only_the_output_of_its_own_side(match):
+    sides = match(function("chatters"), function("fails_at_the_end"), "--boards", 1)["sides"]
+    assert "chatter" not in sides[1]["faults"][0]["output"] and not sides[0]["faults"]
+
+
+@slow
+def test_a_function_that_uses_chance_and_sets_plays_the_same_in_every_run(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
+    one, two = (
+        run(
+            "match",
+            function("tosses_a_coin"),
+            "builtin",
+            "--boards",
+            12,
+            "--seed",
+            1,
+            "--jobs",
+            jobs,
+            "--json",
+        )
+        for jobs in (1, 2)
+    )
+    assert json.loads(one.stdout)["interval"] == json.loads(two.stdout)["interval"]
 
 
 @slow

@@ -9,6 +9,7 @@ from referee.engine.rules import PRESETS
 from referee.match.outcomes import Outcome, Seating
 from referee.match.output import result_json
 from referee.match.results import Result
+from referee.match.schedule import Schedule
 from referee.match.sides import parse_sides
 from referee.match.terms import Terms
 from tests.benchmarks import bot_strength
@@ -19,8 +20,8 @@ def terms(rules=PRESETS["standard"], **more):
 
 
 def test_sides_are_named_apart():
-    sides = parse_sides(["random", "python:a.b:c.d", "random", "sh -e {invite} --server={server}"])
-    assert [side.name for side in sides] == ["random (1)", "a.b:c.d", "random (3)", "sh"]
+    sides = parse_sides(["random", "python:a.my-b:c.d", "random", "sh -e {invite} --server={server}"])
+    assert [side.name for side in sides] == ["random (1)", "a.my-b:c.d", "random (3)", "sh"]
 
 
 @pytest.mark.parametrize(
@@ -75,7 +76,14 @@ def test_contracts_that_the_dealer_had_to_bid_are_counted_apart(play_here):
 
 @pytest.mark.parametrize(
     ("name", "what", "refused"),
-    [("raises", "raised ZeroDivisionError", 0), ("cheats", "made a move that was refused", 1)],
+    [
+        ("raises", "raised ZeroDivisionError", 0),
+        ("exits", "raised SystemExit", 0),
+        ("cheats", "returned 'AS', which was refused: You cannot play a card now", 1),
+        ("returns_nothing", "returned None, which is not a move", 1),
+        ("returns_a_subclass", "returned OwnBid(", 1),
+        ("returns_an_odd_list", "returned [], which is not a move", 1),
+    ],
 )
 def test_a_functions_fault_costs_it_one_hand(name, what, refused, play_here):
     data = result_json(play_here(terms(), f"python:tests.match.sides:{name}", "builtin"))
@@ -88,6 +96,30 @@ def test_a_functions_fault_costs_it_one_hand(name, what, refused, play_here):
     )
     assert data["mean"] < 0
     assert f"On board 2, tests.match.sides:{name} {what}" in "\n".join(map(str, report_lines(data)))
+
+
+def test_an_opponent_that_seeds_python_does_not_steer_the_random_side(play_here):
+    plain, seeding = (
+        result_json(play_here(terms(), f"python:tests.match.sides:{name}", "random"))
+        for name in ("first", "seeds")
+    )
+    assert (plain["interval"], plain["swings"]) == (seeding["interval"], seeding["swings"])
+
+
+def test_both_seatings_of_the_first_boards_are_played_early():
+    sides = parse_sides(["builtin", "sh {invite}"])
+    batches = list(Schedule(terms(boards=140), *sides).batches())
+    assert [len(batch.boards) for batch in batches[::2]] == [10, 10, 20, 40, 50, 10]
+    for seating in (batches[::2], batches[1::2]):
+        assert [board for batch in seating for board in batch.boards] == list(range(1, 141))
+
+
+def test_progress_moves_during_the_first_seating():
+    sides = parse_sides(["builtin", "random"])
+    result = Result(terms(boards=10), sides)
+    for board in range(1, 5):
+        result.pairs[0].add(Seating(*sides), Outcome(board, 0))
+    assert result.progress == (2, 10)
 
 
 def entered(leads, **more):
@@ -108,11 +140,17 @@ def entered(leads, **more):
         ([-1, 2] * 5, None, "builtin and random are too close to tell apart."),
         ([1, 2], None, "builtin and random have played too few boards to tell."),
         ([0] * 100, 1.0, "builtin and random are less than 1.0 points a hand apart."),
+        ([1, 2], 0.1, "builtin and random have played too few boards to tell."),
         ([1, 2] * 5, 0.1, "builtin and random are too close to tell apart."),
     ],
 )
 def test_the_sentence(leads, margin, sentence):
     assert entered(leads, margin=margin)["sentence"] == sentence
+
+
+def test_a_narrow_interval_is_not_rounded_to_0():
+    lines = list(report_lines(entered([1] * 6 + [0] * 994)))
+    assert "is +0.006 points a hand (95% interval +0.001 to +0.011)" in lines[1]
 
 
 def test_a_test_that_has_decided_counts_no_later_board():

@@ -4,7 +4,10 @@ import json
 import logging
 import math
 import secrets
+import signal
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -17,10 +20,9 @@ from referee.cli.progress import progress_bar
 from referee.cli.terminal import complain, console
 from referee.engine.refusals import Malformed
 from referee.faults import log
-from referee.match.match import CannotLoad, play_match
+from referee.match.match import CannotLoad, Match
 from referee.match.outcomes import Outcome, Seating
-from referee.match.output import result_json
-from referee.match.results import Result
+from referee.match.output import Json, result_json
 from referee.match.sides import Side, parse_sides
 from referee.match.terms import Terms
 from referee.options.house_rules import load_rules
@@ -91,16 +93,27 @@ def match(
     entered = parse_sides(sides)
     if out is not None:
         _make_empty_folder(out)
-    result = _play(terms, entered, out)
-    data = result_json(result, out)
+    running = Match(terms, entered, out)
+    # Until the result is printed, so that a second Ctrl-C loses neither it nor the logs.
+    with _on_signals(running.stop):
+        try:
+            _play(running)
+        except OSError:
+            if any(pair.sample.count for pair in running.result.pairs):
+                _show(result_json(running.result, out), as_json)
+            raise
+        _show(result_json(running.result, out), as_json)
+    if not running.result.is_finished:
+        raise typer.Exit(130)
+
+
+def _show(data: Json, as_json: bool) -> None:
     if as_json:
         print(json.dumps(data, indent=2))
     else:
         screen = console()
         for line in report_lines(data):
             screen.print(line, soft_wrap=True)
-    if not result.is_finished:
-        raise typer.Exit(130)
 
 
 def _make_empty_folder(out: Path) -> None:
@@ -110,12 +123,21 @@ def _make_empty_folder(out: Path) -> None:
         raise Malformed(f"{out} is not empty, and logs could overwrite its files. Name a new folder.")
 
 
-def _play(terms: Terms, sides: list[Side], out: Path | None) -> Result:
+@contextmanager
+def _on_signals(stop: Callable[[], None]) -> Iterator[None]:
+    with ExitStack() as stack:
+        for number in (getattr(signal, name, None) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")):
+            if number and signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
+                stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop()))
+        yield
+
+
+def _play(running: Match) -> None:
     log.setLevel(logging.ERROR)  # the referee's warnings are for an operator
     warned: set[Side] = set()
 
-    def listen(result: Result, seating: Seating, outcome: Outcome) -> None:
-        tell(*result.progress)
+    def listen(seating: Seating, outcome: Outcome) -> None:
+        tell(*running.result.progress)
         # At once, so that nobody waits for a whole match to learn that a side is broken.
         if (fault := outcome.fault) and (side := seating.side(fault.team)) not in warned:
             warned.add(side)
@@ -123,8 +145,8 @@ def _play(terms: Terms, sides: list[Side], out: Path | None) -> Result:
 
     try:
         with progress_bar("Playing") as tell:
-            tell(*Result(terms, sides).progress)
-            return play_match(terms, sides, out=out, listener=listen)
+            tell(*running.result.progress)
+            running.play(listen)
     except CannotLoad as error:
         complain(f"{error.side.name} {error.fault.what}.")
         for line in output_lines(error.fault.output):
