@@ -97,3 +97,12 @@ def test_nothing_is_cut_off_or_covered_in_any_phase_with_a_hint_open(server, cli
     game.move("S claim")
     shows(page.locator(".boston"), button(page, "Rematch"))
     assert found == []
+
+
+def test_a_long_name_pushes_no_bid_off_the_screen(server, client, visit):
+    game = Game(server, client, dict.fromkeys("NS", "Mrs. Jacqueline Johnson-Whitfield"))
+    game.move("W pass", "N 3 downtown", "E pass", "S 4 downtown")
+    page = visit(game.url)
+    expect(page.locator(".call", has_text="downtown")).to_have_count(2)
+    # Such a name is shortened on its plate.
+    assert [each for each in out_of_sight(page) if "Jacqueline" not in each] == []
