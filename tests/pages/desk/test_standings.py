@@ -125,3 +125,40 @@ def test_questions_come_first_and_each_answer_goes_to_its_own_file(standings, tm
     button(page, "Answer again for night/week1/table.txt").click()
     counts(page, "3 games. The standings are incomplete.")
     assert faults(page) == []
+
+
+def test_files_with_one_name_are_asked_about_one_by_one_and_none_is_lost(standings):
+    def slip(round_, points=7):
+        return {"slip.txt": f"Round {round_}: Foxes {points}, Owls 2".encode()}
+
+    def foxes(games, points):
+        counts(page, f"{games} games.")
+        expect(page.locator("tbody tr").first.locator("td").nth(2)).to_have_text(str(points))
+
+    page = standings(NARROW)
+    # As when the first drop is still being read from a slow disk.
+    page.evaluate("""() => {
+        const read = Blob.prototype.arrayBuffer, gate = new Promise(open => { window.openGate = open });
+        Blob.prototype.arrayBuffer = function () { return gate.then(() => read.call(this)) };
+    }""")
+    for round_ in (1, 2, 3, 4):
+        drop(page, **slip(round_))
+    page.evaluate("openGate()")
+    counts(page, "1 game.")
+    assert faults(page) == []
+    button(page, "Another game: keep both").click()
+    foxes(2, 14)
+    page.reload()
+    button(page, "All 2 are other games: keep them").click()
+    foxes(4, 28)
+
+    for round_ in (1, 2, 3, 4):
+        drop(page, **slip(round_))
+    drop(page, **slip(5))
+    button(page, "Close").click()
+    expect(page.get_by_role("alert")).to_have_text("slip.txt was not added.")
+    drop(page, **slip(5))
+    button(page, "Another game: keep it too").click()
+    drop(page, **slip(5, points=9))
+    button(page, "A correction: replace slip (5).txt").click()
+    foxes(5, 37)

@@ -5,16 +5,16 @@ import { Waiting } from "../desk/Keeping";
 import { useFragment } from "../links";
 import { Button } from "../ui/Button";
 import { classes } from "../ui/classes";
-import { Dialog } from "../ui/Dialog";
 import { FileChooser, useDrop } from "../ui/files";
 import { Page } from "../ui/Page";
 import { Problem } from "../ui/Problem";
 import { printable } from "../ui/printable";
 import { save } from "../ui/save";
 import { Doubts } from "./Doubts";
-import { type Evening, freeName, type OnChange, type Paper, useEvening, withFile } from "./evening";
+import { type Evening, type OnChange, useEvening, withFile } from "./evening";
 import { filesIn, intakeOf } from "./intake";
 import { Large } from "./Large";
+import { Namesake } from "./Namesake";
 import { Settings } from "./Settings";
 import { Count, Players, Teams } from "./Tables";
 import { type Tally, tallyOf } from "./tally";
@@ -27,7 +27,6 @@ export function Standings() {
 
 function Ranked({ evening, onChange }: { evening: Evening; onChange: OnChange }) {
   const isLarge = useFragment() === "standings/large";
-  const [namesakes, setNamesakes] = useState<Paper[]>([]);
   const [refusals, setRefusals] = useState<string[]>([]);
   const hasFiles = evening.files.length > 0;
   const { answer, fresh, busy, trouble } = useAudit(async () => (hasFiles ? tallyOf(evening) : undefined), evening);
@@ -35,19 +34,19 @@ function Ranked({ evening, onChange }: { evening: Evening; onChange: OnChange })
   const tally = hasFiles && !trouble ? answer : undefined;
 
   async function add(files: File[]) {
-    const intake = await intakeOf(files, evening.files);
-    onChange((old) => intake.fresh.reduce(withFile, old));
-    setNamesakes(intake.namesakes);
+    const intake = await intakeOf(files, evening);
+    // Other files may have come while these were read.
+    onChange((old) => intake.taken.reduce(withFile, old));
     setRefusals(intake.refusals);
   }
   useDrop((dropped) => {
     location.hash = "standings";
     filesIn(dropped).then(add);
   });
-  const take = (named: (evening: Evening, file: Paper) => Paper) => {
-    onChange((old) => namesakes.reduce((now, file) => withFile(now, named(now, file)), old));
-    setNamesakes([]);
-  };
+  function leaveOutNamesakes() {
+    setRefusals([...refusals, ...evening.namesakes.map(({ name }) => `${printable(name)} was not added.`)]);
+    onChange((old) => ({ ...old, namesakes: [] }));
+  }
 
   if (isLarge && tally?.games) return <Large tally={tally} />;
   return (
@@ -77,27 +76,14 @@ function Ranked({ evening, onChange }: { evening: Evening; onChange: OnChange })
           </>
         )}
       </section>
-      {refusals.map((refusal) => (
-        <Problem key={refusal} error={refusal} />
+      {refusals.map((refusal, at) => (
+        <Problem key={at} error={refusal} />
       ))}
       {trouble}
       {tally && <Doubts evening={evening} tally={tally} waiting={!fresh} onChange={onChange} />}
       {tally && <Results tally={tally} />}
       {hasFiles && <Settings evening={evening} ranked={answer?.rank_by ?? []} onChange={onChange} />}
-      {namesakes.length > 0 && (
-        <Dialog title="The same name" onClose={() => setNamesakes([])}>
-          <p class="standings-names">
-            The evening already has {namesakes.map(({ name }) => printable(name)).join(", ")}, with other content. Is
-            this a correction, or another game?
-          </p>
-          <div class="row">
-            <Button onClick={() => take((_, file) => file)}>A correction: replace it</Button>
-            <Button onClick={() => take((now, file) => ({ ...file, name: freeName(now, file.name) }))}>
-              Another game: keep both
-            </Button>
-          </div>
-        </Dialog>
-      )}
+      <Namesake evening={evening} onChange={onChange} onClose={leaveOutNamesakes} />
     </Page>
   );
 }

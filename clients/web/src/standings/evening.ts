@@ -7,6 +7,8 @@ import type { RulesChoice } from "../start/HouseRules";
 export interface Paper {
   /** No other has the same. In a dropped folder it is the path, which may tell the round. */
   name: string;
+  /** The name that it came with, which another may have had first. */
+  givenName: string;
   content: Uint8Array;
   /** The lines that are added to it. */
   answers: string[];
@@ -14,6 +16,8 @@ export interface Paper {
 
 export interface Evening {
   files: Paper[];
+  /** Files that came with the name of another, until the director has said what each is. */
+  namesakes: Paper[];
   /** The name of the file that lists the teams, if one does. */
   roster: string;
   /** Empty for the referee's usual order. */
@@ -27,7 +31,14 @@ export interface Evening {
 
 export type OnChange = (change: (evening: Evening) => Evening) => void;
 
-export const BLANK_EVENING: Evening = { files: [], roster: "", rankBy: [], timeCalled: false, timed: false };
+export const BLANK_EVENING: Evening = {
+  files: [],
+  namesakes: [],
+  roster: "",
+  rankBy: [],
+  timeCalled: false,
+  timed: false,
+};
 
 // Two referees may share an origin, under different prefixes.
 const KEY = `standings ${new URL(".", location.href).pathname}`;
@@ -53,9 +64,40 @@ export function useEvening(): [Evening | undefined, OnChange] {
   return [evening, onChange];
 }
 
-/** It takes the place of one with the same name. */
+/** The files of which this one may be a correction. */
+export function namedLike(files: readonly Paper[], { name }: Paper): Paper[] {
+  return files.filter((file) => file.name === name || file.givenName === name);
+}
+
+export function isHeld({ files, namesakes }: Evening, file: Paper): boolean {
+  return namedLike([...files, ...namesakes], file).some(({ content }) => isSame(content, file.content));
+}
+
+function isSame(one: Uint8Array, other: Uint8Array): boolean {
+  return one.length === other.length && one.every((byte, at) => byte === other[at]);
+}
+
+/** It replaces nothing. One that is there already is skipped, and one whose name is taken waits as a namesake. */
 export function withFile(evening: Evening, file: Paper): Evening {
-  return { ...evening, files: [...evening.files.filter(({ name }) => name !== file.name), file] };
+  const { files, namesakes } = evening;
+  if (isHeld(evening, file)) return evening;
+  return namedLike(files, file).length > 0
+    ? { ...evening, namesakes: [...namesakes, file] }
+    : { ...evening, files: [...files, file] };
+}
+
+/** The first namesake becomes a file of its own. */
+export function withNamesakeKept(evening: Evening): Evening {
+  const [file, ...namesakes] = evening.namesakes;
+  if (!file) return evening;
+  return { ...evening, namesakes, files: [...evening.files, { ...file, name: freeName(evening, file.name) }] };
+}
+
+/** The first namesake takes the place of the file with this name. */
+export function withNamesakeFor(evening: Evening, name: string): Evening {
+  const [file, ...namesakes] = evening.namesakes;
+  if (!file) return evening;
+  return { ...evening, namesakes, files: evening.files.map((old) => (old.name === name ? { ...file, name } : old)) };
 }
 
 export function withoutFile(evening: Evening, name: string): Evening {
@@ -69,7 +111,7 @@ export function withAnswers(evening: Evening, name: string, change: (answers: st
 }
 
 /** As in "table 1 (2).csv". */
-export function freeName({ files }: Evening, name: string): string {
+function freeName({ files }: Evening, name: string): string {
   for (let copy = 2; ; copy++) {
     const tried = name.replace(/(\.[^./]*)?$/, (ending) => ` (${copy})${ending}`);
     if (!files.some((file) => file.name === tried)) return tried;

@@ -2,7 +2,7 @@
 
 import { bytesOf, MOST_MIB } from "../desk/audits";
 import { printable } from "../ui/printable";
-import type { Paper } from "./evening";
+import { type Evening, isHeld, type Paper } from "./evening";
 
 /** The server's limits. */
 const MOST_FILES = 2000;
@@ -11,9 +11,7 @@ const MOST_NAME_CHARS = 255;
 const HIDDEN = /^(\.|~\$)/;
 
 export interface Intake {
-  fresh: Paper[];
-  /** Those with the name of another file, and other content. */
-  namesakes: Paper[];
+  taken: Paper[];
   /** Why the rest were not taken. */
   refusals: string[];
 }
@@ -42,26 +40,21 @@ async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
   }
 }
 
-/** A file that cannot be taken holds up no other. One that is there already is skipped. */
-export async function intakeOf(given: readonly File[], present: readonly Paper[]): Promise<Intake> {
-  const intake: Intake = { fresh: [], namesakes: [], refusals: [] };
-  const held = new Map(present.map((file) => [file.name, file]));
+/** A file that cannot be taken holds up no other. One that is there already uses up no room. */
+export async function intakeOf(given: readonly File[], evening: Evening): Promise<Intake> {
+  const intake: Intake = { taken: [], refusals: [] };
+  const present = [...evening.files, ...evening.namesakes];
   let [count, bytes] = [present.length, present.reduce((sum, { content }) => sum + content.length, 0)];
   for (const file of given.filter(({ name }) => !HIDDEN.test(name))) {
     try {
-      const paper = {
-        name: [...file.name].slice(-MOST_NAME_CHARS).join(""),
-        content: await contentOf(file),
-        answers: [],
-      };
-      const other = held.get(paper.name);
-      if (other && isSame(other.content, paper.content)) continue;
+      const name = [...file.name].slice(-MOST_NAME_CHARS).join("");
+      const paper = { name, givenName: name, content: await contentOf(file), answers: [] };
+      if (isHeld(evening, paper)) continue;
       if (count >= MOST_FILES) throw new Error(`An evening can have at most ${MOST_FILES} files.`);
       if (bytes + paper.content.length > MOST_MIB * 2 ** 20)
         throw new Error(`With it, the files would be larger than ${MOST_MIB} MiB.`);
       [count, bytes] = [count + 1, bytes + paper.content.length];
-      (other ? intake.namesakes : intake.fresh).push(paper);
-      if (!other) held.set(paper.name, paper);
+      intake.taken.push(paper);
     } catch (error) {
       intake.refusals.push(`${printable(file.name)} was not added. ${(error as Error).message}`);
     }
@@ -72,8 +65,4 @@ export async function intakeOf(given: readonly File[], present: readonly Paper[]
 /** A photograph is only listed, so its name is enough. A few would otherwise use up all the room. */
 async function contentOf(file: File): Promise<Uint8Array> {
   return /^(image|video|audio)\//.test(file.type) ? new Uint8Array() : bytesOf(file);
-}
-
-function isSame(one: Uint8Array, other: Uint8Array): boolean {
-  return one.length === other.length && one.every((byte, at) => byte === other[at]);
 }
