@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from referee.audit import audit
 from referee.standings import Standings
 from tests.pages.desk.director import choose, prompts, reach, spills, tap
-from tests.pages.visitors import LAPTOP, NARROW, PHONE, button, faults
+from tests.pages.visitors import LAPTOP, NARROW, PHONE, button, confirm, faults
 
 pytestmark = pytest.mark.slow
 
@@ -185,3 +185,116 @@ def test_names_like_the_sheets_words_are_scored_and_time_drops_no_hand_unsaid(pa
     bid(page, "Kay West", 5, "Uptown")
     button(page, "Call time").click()
     expect(page.get_by_role("dialog")).to_contain_text("Hand 2 has not been scored")
+
+
+def settle(page, earlier, later):
+    """From two books, which Di and then Bo led."""
+    button(page, "Settle this hand").last.click()
+    button(page, "Just the two books").click()
+    choose(page, "spades")
+    for leader, cards in (("Di", earlier), ("Bo", later)):
+        page.get_by_role("group", name="Who led").get_by_text(leader).click()
+        tap(page, cards)
+
+
+def reneges(page):
+    button(page, "Save the correction").click()
+    return [line for line in saved(page)[1].splitlines() if line.startswith("Renege")]
+
+
+def test_a_ruling_drops_no_earlier_renege_unless_the_table_says_so(pad):
+    page = pad(NARROW)
+    button(page, "Start the game").click()
+    bid(page, "Di", 4, "Downtown")
+    button(page, "Renege").click()
+    pick(page, "Reneges by Bo & Di", 1)
+    score(page, 13)
+    totals(page, "0", "4")
+    by_bo = ("AH 2H 5S 3H", "KH 4H 5H 6H")
+    by_ann = ("AC 6S 2C 3C", "KC 4C 5C 6C")
+    by_nobody = ("AD 2D 3D 4D", "KD 5D 6D 7D")
+    for books, answer, lines, points in [
+        (by_nobody, "Add this ruling", ["Renege: EW"], "4"),
+        (by_bo, "Add this ruling", ["Renege: EW, 2 times"], "−4"),
+        (by_bo, "Replace with this ruling", ["Renege: EW"], "4"),
+        (by_ann, "Add this ruling", ["Renege: NS", "Renege: EW"], "0"),
+    ]:
+        button(page, "Correct hand 1").click()
+        settle(page, *books)
+        expect(page.locator(".question")).to_contain_text(re.compile(r"already has \d reneges? by Bo & Di"))
+        expect(button(page, "Use this ruling")).to_have_count(0)
+        if books is by_ann:
+            assert faults(page) == spills(page) == []
+        button(page, answer).click()
+        assert reneges(page) == lines
+        totals(page, "0", points)
+
+
+def test_a_settled_hand_is_judged_by_the_pads_rules_and_names_no_winner_of_the_game(pad):
+    page = pad()
+    button(page, "Start the game").click()
+    bid(page, "Ann", 4, "Uptown")
+    score(page, 9)
+    bid(page, "Ann", 4, "Uptown")
+    button(page, "Settle this hand").click()
+    button(page, "Tap in a hand").click()
+    choose(page, "spades")
+    expect(page.locator("summary")).to_have_count(0)
+    button(page, "Tap in the books").click()
+    tap(page, " ".join(rank + suit for rank in "AKQJT9876543" for suit in "SHDC"))
+    button(page, "Get the ruling").click()
+    expect(page.locator(".verdict-outcome")).to_contain_text("the hand scores Ann & Cy 7, Bo & Di 0.")
+    assert "Ann & Cy win" not in page.text_content("main")
+    button(page, "Use this ruling").click()
+    button(page, "Score hand 2").click()
+    totals(page, "3", "0")
+
+
+def test_no_slip_wipes_a_hand_or_leaves_the_pad_stuck(pad):
+    page = pad()
+    button(page, "Start the game").click()
+    bid(page, "Ann", 4, "Uptown")
+    score(page, 10)
+    totals(page, "4", "0")
+    page.context.set_offline(True)
+    button(page, "Settle this hand").click()
+    prompts(page, "This page did not load")
+    button(page, "Back to the game").click()
+    page.context.set_offline(False)
+
+    button(page, "Call time").click()
+    button(page, "Correct hand 1").click()
+    confirm(page, "Misdeal")
+    expect(button(page, "Score hand 2")).to_be_visible()
+
+
+def test_rules_that_change_in_a_game_leave_no_wrong_score_unexplained(pad):
+    page = pad()
+    button(page, "Start the game").click()
+    bid(page, "Ann", 4, "Uptown")
+    button(page, "Renege").click()
+    pick(page, "Reneges by Ann & Cy", 1)
+    score(page, 13)
+    bid(page, "Bo", 4, "Uptown")
+    score(page, 10)
+    totals(page, "4", "4")
+
+    button(page, "Players and rules").click()
+    page.get_by_text("Rules: standard").click()
+    page.get_by_text("House rules", exact=True).click()
+    page.get_by_label("Points to win").fill("")
+    expect(button(page, "Back to the game")).to_be_disabled()
+    page.get_by_label("Points to win").fill("7")
+    expect(button(page, "Back to the game")).to_be_enabled()
+    page.get_by_label("Books for each renege").fill("99")
+    expect(button(page, "Back to the game")).to_be_disabled()
+    page.go_back()
+    says(page, "Hand 2: not scored.")
+    expect(page.get_by_role("alert")).to_contain_text("These rules do not go together")
+
+    button(page, "Players and rules").click()
+    page.get_by_text("Rules: standard").click()
+    page.get_by_label("Books for each renege").fill("3")
+    page.get_by_label("It is a book for").select_option(index=2)
+    button(page, "Back to the game").click()
+    expect(page.get_by_role("alert")).to_have_text("Hand 1 is not in the totals. Correct it below.")

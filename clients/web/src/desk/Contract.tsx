@@ -1,7 +1,8 @@
 import { useLayoutEffect } from "preact/hooks";
 import { SEATS, type Seat, SUIT_WORDS, type Suit } from "../cards/names";
 import { SuitSign } from "../cards/Suit";
-import { HouseRules } from "../start/HouseRules";
+import { FoldedRules } from "../start/HouseRules";
+import { capital } from "../table/words";
 import { Button } from "../ui/Button";
 import { type Choice, Segments } from "../ui/choices";
 import { classes } from "../ui/classes";
@@ -13,9 +14,8 @@ import type { OnChange } from "./Picker";
 import { nameOf } from "./players";
 import { longNames, SeatButtons } from "./SeatButtons";
 import { withLeader, withTerms } from "./taps";
-import { acesChosen, acesOffered, lackOf, offerRecord, type Terms } from "./terms";
+import { acesChosen, acesOffered, LEVELS, lackOf, offerRecord, rulesIn, type Terms } from "./terms";
 
-const LEVELS = [1, 2, 3, 4, 5, 6, 7];
 const DIRECTIONS = [
   ["uptown", "Uptown"],
   ["downtown", "Downtown"],
@@ -35,19 +35,20 @@ const TRUMPS = [
 
 interface Props {
   notebook: Notebook;
+  contractOnly?: boolean;
   onChange: OnChange;
   onDone(): void;
 }
 
 /** The contract, the players and the rules. It lets nothing through that the rules forbid. */
-export function Contract({ notebook, onChange, onDone }: Props) {
+export function Contract({ notebook, contractOnly, onChange, onDone }: Props) {
   const { rules, names, offer, justTwo } = notebook;
   const asked = offerRecord(rules);
   const { answer, fresh, trouble } = useAudit(
     async (stop) => (offer ? undefined : judge(asked, { stop })),
     offer ? "" : asked,
   );
-  const offered = fresh && answer?.shown.rules;
+  const offered = fresh && answer && rulesIn(answer.shown);
   useLayoutEffect(() => {
     if (!offered) return;
     const { deck, tricks, contracts } = offered;
@@ -69,7 +70,7 @@ export function Contract({ notebook, onChange, onDone }: Props) {
   const seats = SEATS.map((seat) => [seat, <bdi key={seat}>{nameOf(notebook, seat)}</bdi>] as const);
   const bids = offer && Object.values(offer.contracts.levels).flat();
   const levels = LEVELS.map((level) => [level, level, bids && !bids.includes(level)] as const);
-  const aces = acesOffered(notebook).map(({ rank }) => [rank, rank.charAt(0).toUpperCase() + rank.slice(1)] as const);
+  const aces = acesOffered(notebook).map(({ rank }) => [rank, capital(rank)] as const);
   const lack = fresh && answer && !offered ? "Check the rules above." : lackOf(notebook);
   const lead = (seat: Seat) => {
     onChange((old) => withLeader(old, seat));
@@ -84,24 +85,20 @@ export function Contract({ notebook, onChange, onDone }: Props) {
         {aces.length > 0 && ask("aces", "Aces", aces, acesChosen(notebook)?.rank ?? "")}
         {ask("trump", "What is trump?", TRUMPS)}
       </section>
-      <section class="panel">
-        <details>
-          <summary>Players' names, if you like</summary>
-          <div class="desk-names">
-            {SEATS.map((seat) => (
-              <NameInput key={seat} seat={seat} names={names} onChange={onChange} />
-            ))}
-          </div>
-          <p class="muted">Play goes North, East, South, West. Any player can be North.</p>
-        </details>
-        <details>
-          <summary>
-            Rules: {rules.preset}
-            {Object.keys(rules.options).length > 0 && ", with house rules"}
-          </summary>
-          <HouseRules value={rules} onChange={(rules) => set({ rules })} />
-        </details>
-      </section>
+      {!contractOnly && (
+        <section class="panel">
+          <details>
+            <summary>Players' names, if you like</summary>
+            <div class="desk-names">
+              {SEATS.map((seat) => (
+                <NameInput key={seat} seat={seat} names={names} onChange={onChange} />
+              ))}
+            </div>
+            <p class="muted">Play goes North, East, South, West. Any player can be North.</p>
+          </details>
+          <FoldedRules value={rules} onChange={(rules) => set({ rules })} />
+        </section>
+      )}
       <div class="desk-bar">
         {trouble && <div class="desk-trouble">{trouble}</div>}
         {justTwo && !lack && bookAsked(notebook) === 0 ? (

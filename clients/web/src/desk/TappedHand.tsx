@@ -15,6 +15,8 @@ export type Step = "contract" | "books" | "ruling";
 interface Props {
   notebook: Notebook;
   step: Step;
+  /** Whether the names and rules are another page's, and so are not offered for change. */
+  contractOnly?: boolean;
   onChange: OnChange;
   onStep(step: Step): void;
   /** Buttons for the picker, under the record. */
@@ -27,8 +29,7 @@ interface Props {
 export function TappedHand(props: Props) {
   const { step, onStep, underRecord, underRuling } = props;
   const [asking, setAsking] = useState<Asking>({});
-  if (step === "contract" || lackOf(props.notebook))
-    return <Contract notebook={props.notebook} onChange={props.onChange} onDone={() => onStep("books")} />;
+  if (step === "contract" || lackOf(props.notebook)) return <Contract {...props} onDone={() => onStep("books")} />;
 
   // Only from here on, so that trying other rules on the contract's screen loses no card.
   const notebook = fitted(props.notebook);

@@ -1,8 +1,11 @@
 /** A hand's rules and contract. Which contracts there are is the server's word. */
 
 import type { Seat } from "../cards/names";
-import type { AcesChoice, RulesShown } from "../replay/schema";
+import type { AcesChoice, Case, RulesShown } from "../replay/schema";
 import type { RulesChoice } from "../start/HouseRules";
+
+/** All that a picker shows. The rules may allow fewer. */
+export const LEVELS = [1, 2, 3, 4, 5, 6, 7];
 
 export interface Terms {
   rules: RulesChoice;
@@ -28,6 +31,11 @@ export function rulesLine({ preset, options }: RulesChoice): string {
 /** The shortest record whose report has an `Offer`. */
 export function offerRecord(rules: RulesChoice): string {
   return `${rulesLine(rules)}\nBids: all pass\n`;
+}
+
+/** From the report on an `offerRecord`. An option that was left blank is not read, and must not pass for the usual. */
+export function rulesIn({ rules, unread }: Case): RulesShown | null {
+  return unread.length > 0 ? null : rules;
 }
 
 export function acesOffered({ offer, direction }: Offered): AcesChoice[] {

@@ -3,11 +3,12 @@ import { useState } from "preact/hooks";
 import { SEATS } from "../cards/names";
 import { nameOf } from "../desk/players";
 import { longNames } from "../desk/SeatButtons";
+import { LEVELS } from "../desk/terms";
 import { TEAMS } from "../replay/case";
 import { Button } from "../ui/Button";
 import { type Choice, Segments } from "../ui/choices";
 import { classes } from "../ui/classes";
-import { BLANK_HAND, type Game, type Hand, isBegun, NO_TRUMP, type Offer, teamName, teamOf } from "./game";
+import { BLANK_HAND, type Game, type Hand, hasRenege, isBegun, NO_TRUMP, type Offer, teamName, teamOf } from "./game";
 
 const KINDS = [
   ["uptown", "Uptown"],
@@ -15,7 +16,6 @@ const KINDS = [
   [NO_TRUMP, "No trump"],
 ] as const;
 /** What is offered until the referee has said what the rules allow. */
-const LEVELS = [1, 2, 3, 4, 5, 6, 7];
 const MOST_BOOKS = 13;
 const USUAL_RENEGES = 3;
 
@@ -35,8 +35,8 @@ interface Props {
 export function HandForm({ game, hand, deed, onChange, onDone, onSettle, children }: Props) {
   const { names, offer } = game;
   const { bidder, reneges } = hand;
-  const hasRenege = TEAMS.some((team) => reneges[team] > 0);
-  const [showReneges, setShowReneges] = useState(hasRenege);
+  const [wantsReneges, setWantsReneges] = useState(false);
+  const showsReneges = wantsReneges || hasRenege(hand);
   const set = (to: Partial<Hand>) => onChange({ ...hand, ...to, misdeal: false });
   const ask = <Key extends "bidder" | "level" | "kind" | "books">(
     key: Key,
@@ -68,7 +68,7 @@ export function HandForm({ game, hand, deed, onChange, onDone, onSettle, childre
       <div class="pad-books">
         <h3>
           Books for <bdi>{bidders}</bdi>
-          {hasRenege && ", before the penalty"}
+          {hasRenege(hand) && ", before the penalty"}
         </h3>
         {ask(
           "books",
@@ -77,8 +77,8 @@ export function HandForm({ game, hand, deed, onChange, onDone, onSettle, childre
         )}
         {offer?.kittyBook && <p class="muted">{offer.kittyBook}</p>}
       </div>
-      {hand.ruling && <p class="pad-ruling">The cards say: {hand.ruling}.</p>}
-      {(showReneges || hasRenege) &&
+      {hand.rulings.length > 0 && <p class="pad-ruling">The cards say: {hand.rulings.join(". ")}.</p>}
+      {showsReneges &&
         TEAMS.map((team) => (
           <div key={team}>
             <h3>
@@ -89,8 +89,8 @@ export function HandForm({ game, hand, deed, onChange, onDone, onSettle, childre
               choices={upTo(Math.max(USUAL_RENEGES, reneges[team])).map((each) => [each, each || "None"])}
               value={reneges[team]}
               onChange={(count) => {
-                setShowReneges(true);
-                set({ reneges: { ...reneges, [team]: count }, ruling: "" });
+                setWantsReneges(true);
+                set({ reneges: { ...reneges, [team]: count }, rulings: [] });
               }}
             />
           </div>
@@ -104,8 +104,13 @@ export function HandForm({ game, hand, deed, onChange, onDone, onSettle, childre
         </p>
       </div>
       <div class="row pad-others">
-        <Button onClick={() => onDone({ ...BLANK_HAND, misdeal: true })}>Misdeal</Button>
-        {!(showReneges || hasRenege) && <Button onClick={() => setShowReneges(true)}>Renege</Button>}
+        <Button
+          warning={isBegun(hand) && "The hand will score nothing, and what you entered for it will be gone."}
+          onClick={() => onDone({ ...BLANK_HAND, misdeal: true })}
+        >
+          Misdeal
+        </Button>
+        {!showsReneges && <Button onClick={() => setWantsReneges(true)}>Renege</Button>}
         <Button onClick={onSettle}>Settle this hand</Button>
         {children}
       </div>

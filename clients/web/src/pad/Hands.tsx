@@ -1,6 +1,7 @@
 import { nameOf } from "../desk/players";
 import { TEAMS } from "../replay/case";
 import type { Row } from "../replay/schema";
+import { count, number } from "../table/words";
 import { Button } from "../ui/Button";
 import { type Game, teamName } from "./game";
 import type { Score } from "./scoring";
@@ -18,7 +19,7 @@ export function Totals({ game, score }: { game: Game; score: Score }) {
             <dt>
               <bdi>{teamName(game, team)}</bdi>
             </dt>
-            <dd>{withMinus(totals[team])}</dd>
+            <dd>{number(totals[team])}</dd>
           </div>
         ))}
       </dl>
@@ -30,7 +31,9 @@ export function Totals({ game, score }: { game: Game; score: Score }) {
         ) : (
           last >= 0 && (
             <p>
-              Hand {last + 1}: {[...reasons(score.rows[last]), ...(score.faults[last] ?? [])].join(" ") || "a misdeal."}
+              Hand {last + 1}:{" "}
+              {[...reasons(score.rows[last]), ...(score.faults[last] ?? [])].join(" ") ||
+                (game.hands[last]?.misdeal ? "a misdeal." : "not scored.")}
             </p>
           )
         )}
@@ -48,7 +51,7 @@ export function Hands({ game, score, onFix }: { game: Game; score: Score; onFix(
           <li key={at}>
             <h3>
               {at + 1}. {bidder ? <bdi>{nameOf(game, bidder)}</bdi> : "Misdeal"}
-              {bidder && `, ${level} ${kind}, ${books} book${books === 1 ? "" : "s"}`}
+              {bidder && `, ${level} ${kind}, ${count(books, "book")}`}
             </h3>
             <Button label={`Correct hand ${at + 1}`} onClick={() => onFix(at)}>
               Correct
@@ -63,7 +66,7 @@ export function Hands({ game, score, onFix }: { game: Game; score: Score; onFix(
             ))}
             {bidder && !row?.late && (
               <p class="muted">
-                {row ? `Score: ${TEAMS.map((team) => withMinus(row.score[team])).join(" to ")}` : "Not scored yet."}
+                {row ? `Score: ${TEAMS.map((team) => number(row.score[team])).join(" to ")}` : "Not scored yet."}
               </p>
             )}
           </li>
@@ -75,8 +78,4 @@ export function Hands({ game, score, onFix }: { game: Game; score: Score; onFix(
 
 function reasons(row?: Row): string[] {
   return row && !row.late ? [row.penalty, row.why].filter(Boolean) : [];
-}
-
-function withMinus(points: number): string {
-  return `${points}`.replace("-", "−");
 }

@@ -1,7 +1,6 @@
 import "../desk/desk.css";
 import "./pad.css";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Ruled } from "../desk/Settle";
 import { useDetour } from "../links";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
@@ -19,18 +18,25 @@ import {
   isPlayed,
   NO_TRUMP,
   nextGame,
+  renegesText,
   sheetOf,
-  teamOf,
   textOf,
   titleOf,
   today,
+  withHands,
+  withRuling,
 } from "./game";
 import { HandForm } from "./HandForm";
 import { Hands, Totals } from "./Hands";
 import { Setup } from "./Setup";
 import { usePad } from "./scoring";
 
-const Settle = lazy(async () => (await import("../desk/Settle")).Settle);
+const Settle = lazy(
+  async () => (await import("../desk/Settle")).Settle,
+  ({ onCancel }) => <Button onClick={onCancel}>Back to the game</Button>,
+);
+
+const BAD_RULES = "These rules do not go together. Choose “Players and rules” to correct them.";
 
 /** A score pad for a table with real cards. It writes a score sheet, and the referee scores that. */
 export function Pad() {
@@ -45,8 +51,8 @@ export function Pad() {
   const set = (to: Partial<Game>) => onChange((old) => ({ ...old, ...to }));
   const edit = (hand: Hand) => set(fixing ? { fixing: { ...fixing, hand } } : { next: hand });
   /** For a change to the score, which is then shown. */
-  function write(change: (game: Game) => Partial<Game>) {
-    onChange((old) => ({ ...old, fixing: undefined, ...change(old) }));
+  function write(change: (game: Game) => Game) {
+    onChange((old) => ({ ...change(old), fixing: undefined }));
     top.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }
@@ -63,9 +69,10 @@ export function Pad() {
       <Settle
         id={`${fileNameOf(game)} ${fixing?.at ?? hands.length}`}
         start={{ rules: game.rules, names: game.names, bidder, level, ...bid }}
+        earlier={renegesText(game, hand)}
         onCancel={leave}
-        onRuled={(ruled) => {
-          edit(withRuling(hand, ruled));
+        onRuled={(ruled, adds) => {
+          edit(withRuling(hand, ruled, adds));
           leave();
         }}
       />
@@ -83,7 +90,7 @@ export function Pad() {
           <Totals game={game} score={score} />
         </section>
         {trouble}
-        <Problem error={score.problems.join(" ")} />
+        <Problem error={game.offer === null ? BAD_RULES : score.problems.join(" ")} />
         {!isOver && (
           <section class="panel pad-next">
             <h2 class="spoken">Hand {hands.length + 1}</h2>
@@ -92,7 +99,7 @@ export function Pad() {
               {...form}
               hand={game.next}
               deed={`Score hand ${hands.length + 1}`}
-              onDone={(hand) => write((old) => ({ hands: [...old.hands, hand], next: BLANK_HAND }))}
+              onDone={(hand) => write((old) => ({ ...old, hands: [...old.hands, hand], next: BLANK_HAND }))}
             />
           </section>
         )}
@@ -105,7 +112,7 @@ export function Pad() {
                 isBegun(game.next) &&
                 `Hand ${hands.length + 1} has not been scored, so it will not count.`
               }
-              onClick={() => write(() => ({ timeCalled: !timeCalled }))}
+              onClick={() => write((old) => ({ ...old, timeCalled: !timeCalled }))}
             >
               {timeCalled ? "Play on" : "Call time"}
             </Button>
@@ -132,11 +139,11 @@ export function Pad() {
               {...form}
               hand={fixing.hand}
               deed="Save the correction"
-              onDone={(hand) => write((old) => ({ hands: old.hands.map((it, at) => (at === fixing.at ? hand : it)) }))}
+              onDone={(hand) => write((old) => withHands(old, old.hands.toSpliced(fixing.at, 1, hand)))}
             >
               <Button
                 warning={`Hand ${fixing.at + 1} will be taken off the sheet.`}
-                onClick={() => write((old) => withoutHand(old, fixing.at))}
+                onClick={() => write((old) => withHands(old, old.hands.toSpliced(fixing.at, 1)))}
               >
                 Remove
               </Button>
@@ -161,23 +168,4 @@ function Handing({ game, isOver }: { game: Game; isOver: boolean }) {
       {navigator.canShare?.({ files: [file] }) && <Button onClick={share}>Share the sheet</Button>}
     </>
   );
-}
-
-function withoutHand(game: Game, place: number): Partial<Game> {
-  const hands = game.hands.filter((_, at) => at !== place);
-  return { hands, timeCalled: game.timeCalled && isPlayed({ ...game, hands }) };
-}
-
-function withRuling(hand: Hand, { terms: { bidder, level, direction, trump }, reneges, books, shown }: Ruled): Hand {
-  const team = bidder && teamOf(bidder);
-  const counted = hand.bidder && teamOf(hand.bidder) === team ? hand.books : BLANK_HAND.books;
-  return {
-    misdeal: false,
-    bidder,
-    level,
-    kind: trump === NO_TRUMP ? trump : direction,
-    books: books && team ? books[team] : counted,
-    reneges,
-    ruling: shown.headline,
-  };
 }

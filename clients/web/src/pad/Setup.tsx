@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { NameInput } from "../desk/NameInput";
 import { TEAMS } from "../replay/case";
-import { HouseRules } from "../start/HouseRules";
+import { FoldedRules } from "../start/HouseRules";
 import { Button } from "../ui/Button";
 import { Check } from "../ui/choices";
 import { Page } from "../ui/Page";
@@ -48,13 +48,7 @@ export function Setup({ game, onChange, onDone, trouble }: Props) {
         <p class="muted">Any player can be North. East sits on North's left.</p>
       </section>
       <section class="panel">
-        <details>
-          <summary>
-            Rules: {rules.preset}
-            {Object.keys(rules.options).length > 0 && ", with house rules"}
-          </summary>
-          <HouseRules value={rules} onChange={(rules) => setRules({ rules })} />
-        </details>
+        <FoldedRules value={rules} onChange={(rules) => setRules({ rules })} />
         <details>
           <summary>For a tournament</summary>
           <div class="stack">

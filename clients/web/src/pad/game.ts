@@ -2,10 +2,13 @@
 
 import { SEAT_WORDS, SEATS, type Seat } from "../cards/names";
 import { type Names, nameOf, playersLine, writtenName } from "../desk/players";
+import type { Ruled } from "../desk/Settle";
 import { rulesLine } from "../desk/terms";
 import { TEAMS } from "../replay/case";
 import type { RulesShown, Team, TeamCounts } from "../replay/schema";
 import type { RulesChoice } from "../start/HouseRules";
+import { capital, count, listed } from "../table/words";
+import { isolated } from "../ui/printable";
 
 export const NO_TRUMP = "no trump";
 
@@ -18,8 +21,8 @@ export interface Hand {
   /** The bidders', before any penalty. It is -1 until they are entered. */
   books: number;
   reneges: TeamCounts;
-  /** What the card picker found, such as "Bo reneged". */
-  ruling: string;
+  /** What the card picker found each time, such as "Bo reneged". */
+  rulings: string[];
 }
 
 /** What the referee says of the rules, so that the pad offers only what they allow. */
@@ -51,7 +54,7 @@ export const BLANK_HAND: Hand = {
   kind: "",
   books: -1,
   reneges: { NS: 0, EW: 0 },
-  ruling: "",
+  rulings: [],
 };
 
 export const BLANK_GAME: Game = {
@@ -80,12 +83,44 @@ export function teamName(game: Game, team: Team): string {
     .join(" & ");
 }
 
-export function isBegun({ bidder, level, kind, books }: Hand): boolean {
-  return Boolean(bidder || level || kind) || books >= 0;
+export function hasRenege({ reneges }: Hand): boolean {
+  return TEAMS.some((team) => reneges[team] > 0);
+}
+
+/** As in "1 renege by Bo & Di". It is empty if the hand has none. */
+export function renegesText(game: Game, { reneges }: Hand): string {
+  const offenders = TEAMS.filter((team) => reneges[team] > 0);
+  return listed(offenders.map((team) => `${count(reneges[team], "renege")} by ${isolated(teamName(game, team))}`));
+}
+
+export function isBegun(hand: Hand): boolean {
+  return Boolean(hand.bidder || hand.level || hand.kind) || hand.books >= 0 || hasRenege(hand);
 }
 
 export function isPlayed({ hands }: Game): boolean {
   return hands.some(({ misdeal }) => !misdeal);
+}
+
+/** Time cannot stand called on a game in which nothing was played. */
+export function withHands(game: Game, hands: Hand[]): Game {
+  return { ...game, hands, timeCalled: game.timeCalled && isPlayed({ ...game, hands }) };
+}
+
+/** The ruling's reneges are added to the hand's, or else replace them. */
+export function withRuling(hand: Hand, { terms, reneges, books, headline }: Ruled, adds: boolean): Hand {
+  const { bidder, level, direction, trump } = terms;
+  const team = bidder && teamOf(bidder);
+  const counted = hand.bidder && teamOf(hand.bidder) === team ? hand.books : BLANK_HAND.books;
+  const kept = adds ? hand : BLANK_HAND;
+  return {
+    misdeal: false,
+    bidder,
+    level,
+    kind: trump === NO_TRUMP ? trump : direction,
+    books: books && team ? books[team] : counted,
+    reneges: { NS: kept.reneges.NS + reneges.NS, EW: kept.reneges.EW + reneges.EW },
+    rulings: [...kept.rulings, headline],
+  };
 }
 
 /** The same players and rules, in the next round if this game was in one. */
@@ -99,8 +134,7 @@ export function today(): string {
 }
 
 export function titleOf({ round, table }: Game): string {
-  const title = [round && `round ${round}`, table && `table ${table}`].filter(Boolean).join(", ");
-  return title.charAt(0).toUpperCase() + title.slice(1);
+  return capital([round && `round ${round}`, table && `table ${table}`].filter(Boolean).join(", "));
 }
 
 export function rulesOf({ rules, timed }: Game): RulesChoice {

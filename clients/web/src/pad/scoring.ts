@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useState } from "preact/hooks";
 import { judged, useAudit } from "../desk/audits";
-import { offerRecord } from "../desk/terms";
+import { offerRecord, rulesIn } from "../desk/terms";
 import { memory } from "../memory";
 import type { Case, Row } from "../replay/schema";
 import { asCreator } from "../server";
@@ -53,7 +53,7 @@ export function usePad() {
   const { trouble } = useAudit(
     async () => {
       if (aboutRules) {
-        const { rules } = await audit(aboutRules);
+        const rules = rulesIn(await audit(aboutRules));
         const offer = rules && {
           books: rules.books,
           target: rules.target,
@@ -83,7 +83,10 @@ function scoreOf(sheet: Sheet, scored: Scored | undefined, fresh: boolean): Scor
   const changed = sheet.hands.findIndex((hand, at) => hand !== scored.sheet.hands[at]);
   const numbers = sheet.hands.slice(0, changed < 0 ? undefined : changed).map((_, at) => at + 1);
   const rows = numbers.map((number) => scored.rows.find((row) => row.number === number));
-  const general = [...scored.questions, ...scored.findings.filter(({ hand }) => !hand)];
+  const general = [...scored.questions, ...scored.findings.filter(({ hand }) => !hand)].map(({ message }) => message);
+  const uncounted = scored.rows
+    .filter(({ contract, points, late }) => contract && !points && !late)
+    .map(({ number }) => `Hand ${number} is not in the totals. Correct it below.`);
   return {
     rows,
     faults: numbers.map((number, at) =>
@@ -91,7 +94,7 @@ function scoreOf(sheet: Sheet, scored: Scored | undefined, fresh: boolean): Scor
         ? ["The game was already over, so this hand does not count."]
         : scored.findings.filter(({ hand }) => hand === number).map(({ message }) => message),
     ),
-    problems: fresh ? [...new Set(general.map(({ message }) => message))] : [],
+    problems: fresh ? [...new Set(general), ...uncounted] : [],
     fresh,
     ending: fresh ? scored.ending : [],
   };

@@ -36,8 +36,13 @@ export function RuleSheet({ rules }: { rules: RulesChoice }) {
   );
 }
 
+interface Props {
+  value: RulesChoice;
+  onChange(value: RulesChoice): void;
+}
+
 /** Every word and value here is the server's. Changed options stay when another preset is picked. */
-export function HouseRules({ value, onChange }: { value: RulesChoice; onChange(value: RulesChoice): void }) {
+export function HouseRules({ value, onChange }: Props) {
   const group = useId();
   const { value: offered } = useRules({ preset: value.preset, options: {} });
   const { error } = useRules(value);
@@ -97,6 +102,19 @@ export function HouseRules({ value, onChange }: { value: RulesChoice; onChange(v
         </details>
       )}
     </div>
+  );
+}
+
+/** `HouseRules`, folded under the rules' name. */
+export function FoldedRules({ value, onChange }: Props) {
+  return (
+    <details>
+      <summary>
+        Rules: {value.preset}
+        {Object.keys(value.options).length > 0 && ", with house rules"}
+      </summary>
+      <HouseRules value={value} onChange={onChange} />
+    </details>
   );
 }
 
