@@ -107,7 +107,7 @@ func (p *player) answer(prompt *pb.Prompt) error {
 	request := &pb.MakeMoveRequest{
 		Move:        choose(prompt),
 		ExpectedSeq: &prompt.Seq,
-		RequestId:   fmt.Sprintf("after-%d", prompt.Seq),
+		RequestId:   hex.EncodeToString(randomBytes(16)),
 	}
 	ctx, cancel := context.WithTimeout(bearer(p.token), callTimeout)
 	defer cancel()

@@ -37,7 +37,7 @@ def play(stub, invite):
                 prompt = news.prompt
                 if prompt.seq >= moved and (prompt.legal_moves or prompt.HasField("discard")):
                     move = pb.MakeMoveRequest(move=choose(prompt), expected_seq=prompt.seq)
-                    move.request_id = f"after-{prompt.seq}"
+                    move.request_id = os.urandom(16).hex()
                     moved = stub.MakeMove(move, metadata=me, timeout=10).events[-1].seq
         except grpc.RpcError as error:
             if error.code().name not in {*AGAIN, "ABORTED"}:  # ABORTED: the move came late.

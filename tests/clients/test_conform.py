@@ -70,7 +70,8 @@ FIRST_MOVE = "return prompt.legal_moves[0]"
 MAKE_MOVE = "moved = stub.MakeMove(move, metadata=me, timeout=10).events[-1].seq"
 WAIT = "time.sleep(random.uniform(0.2, 1))"
 NO_EXPECTED_SEQ = {", expected_seq=prompt.seq": ""}
-NO_REQUEST_ID = {'move.request_id = f"after-{prompt.seq}"': ""}
+REQUEST_ID = "move.request_id = os.urandom(16).hex()"
+NO_REQUEST_ID = {REQUEST_ID: ""}
 OWN_RULES = {
     "after_seq=cursor": "after_seq=cursor, views=True",
     MAKE_MOVE: f"""if move.move.card and news.view.trick:
@@ -114,7 +115,7 @@ FAULTS = {
     ),
     "has one id for all moves": (
         "preset-standard",
-        {"after-{prompt.seq}": "move"},
+        {REQUEST_ID: "move.request_id = 'move'"},
         "The client had a call of MakeMove refused with REQUEST_ID_REUSED",
         citations.FRESH_ID,
     ),
