@@ -102,7 +102,9 @@ def starting_score(score: Mapping[Any, int] | None) -> Tally:
     for team, points in score.items():
         if team not in ("NS", "EW"):
             raise Malformed(f"{quoted(team)} is not a team. The teams are NS and EW.")
-        if type(points) is not int or abs(points) > MAX_STARTING_SCORE:
+        if type(points) is not int:
+            raise Malformed(f"A starting score must be an int, not {type(points).__name__}.")
+        if abs(points) > MAX_STARTING_SCORE:
             raise Malformed(f"A starting score is a whole number within {MAX_STARTING_SCORE} of zero.")
     return Tally(score.get("NS", 0), score.get("EW", 0))
 

@@ -101,6 +101,8 @@ class Game:
                 raise Malformed("A game is created only once.")
             state = evolve(state, event)
         self._events, self._state, self._id = events, state, ""
+        if not isinstance(deals, Iterable):
+            raise Malformed(f"deals must be a list of Deals, not {type(deals).__name__}.")
         self._deals = tuple(deals)
         check_deals(state.rules, self._deals)
         self._seed = seed_bytes(seed)

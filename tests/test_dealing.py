@@ -99,6 +99,7 @@ def test_a_bad_deal_is_refused_before_the_game_starts(deal, sentence):
 def test_other_faults_in_deals():
     one_joker = [Deal(SUITS, "LJ 2S 2H 2D 2C")]
     assert complaint(Game, Rules(jokers=1), deals=one_joker) == "Deal 1: LJ is not in this game's deck."
+    assert complaint(Game, deals=ONE_SUIT_EACH) == "deals must be a list of Deals, not Deal."
     assert complaint(Game, deals=[ONE_SUIT_EACH] * 501) == "A game has at most 500 deals."
     assert complaint(Deal, {**SUITS, "north": "2S"}) == "A deal gives one seat two hands."
     assert complaint(Deal, list(SUITS.values())).startswith("A deal's hands are given by seat")
@@ -108,7 +109,7 @@ def test_other_faults_in_deals():
     ("score", "start"),
     [
         ({"N": 1}, "'N' is not a team"),
-        ({"NS": "1"}, "A starting"),
+        ({"NS": "1"}, "A starting score must be an int, not str."),
         ({"EW": -10_001}, "A starting"),
         ((1, 2), "A starting"),
     ],
