@@ -46,22 +46,24 @@ class Results:
     async def _pages(self, poll: float) -> AsyncIterator[tuple[Sequence[GameSummary], bool]]:
         """Each page, and whether it is the backlog's last.
 
-        The whole backlog comes first. After that each poll reads only its next page, and what has just ended.
+        The whole backlog comes first. After that each poll reads only the backlog's next page, so that a long one
+        costs little. New results must not wait their turn in it, so the poll also asks for what has just ended.
         """
-        since, backlog = self._store_time(), _BACKLOG
+        last_poll = self._store_time()
         async for games, after in self._read(_BACKLOG, poll):
             yield games, after is None
+        start = None
         while not self._runtime.stopping:
             await asyncio.sleep(poll)
-            began, is_whole = self._store_time(), backlog.after is None
-            games, after = await self._page(backlog, poll)
+            this_poll = self._store_time()
+            games, after = await self._page(attrs.evolve(_BACKLOG, after=start), poll)
             yield games, after is None
-            backlog = attrs.evolve(_BACKLOG, after=after)
-            if after is not None or not is_whole:
-                recent = attrs.evolve(_BACKLOG, ended_since=min(since, began) - _COMMIT_MILLIS)
-                async for games, _ in self._read(recent, poll):
+            was_the_only_page = start is None and after is None
+            if not was_the_only_page:
+                just_ended = attrs.evolve(_BACKLOG, ended_since=min(last_poll, this_poll) - _COMMIT_MILLIS)
+                async for games, _ in self._read(just_ended, poll):
                     yield games, False
-            since = began
+            last_poll, start = this_poll, after
 
     async def _read(self, query: Query, poll: float) -> AsyncIterator[_Page]:
         while True:
