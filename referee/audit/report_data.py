@@ -95,6 +95,8 @@ class ReportData:
     """Solving was asked for, but could not tell what a renege cost."""
     as_written: bool = False
     """Some of the score is taken on trust, since the record gives no bids to check it by."""
+    lone_hand: bool = False
+    """The one hand may be from any point in a game, so `score` is only its own points."""
 
     def who(self, seat: Seat) -> str:
         """As `HandReport.who`. A log's ids are no names."""

@@ -252,6 +252,8 @@ def best_play_lines(hand: HandReport) -> Iterator[str]:
 
 
 def score_text(report: ReportData) -> str:
+    if report.lone_hand:
+        return ending_text(report) if report.ending else "The score before this hand is not known."
     if report.kind != "log" and report.ending in ("bye", "forfeit") and not any(report.score.values()):
         return ending_text(report)
     if report.verdict is not Verdict.TAMPERED:

@@ -33,6 +33,9 @@ class Ending(StrEnum):
     """The round's time ran out, or the host called the last hand."""
 
 
+ENDINGS_BY_TOTALS = (Ending.TARGET, Ending.MAX_SETS, Ending.MAX_HANDS)
+
+
 @frozen
 class GameCreated:
     rules: Rules

@@ -20,7 +20,7 @@ from referee.audit.text import (
     score_text,
 )
 from referee.engine.cards import deck
-from referee.engine.events import Ending, GameEnded
+from referee.engine.events import ENDINGS_BY_TOTALS, Ending, GameEnded
 from referee.engine.evolve import evolve
 from referee.engine.refusals import in_series
 from referee.engine.reneges import Penalty, Ruling
@@ -279,7 +279,7 @@ def _ending(report: Report) -> list[str]:
     """Who won, and then why, unless the first sentence says so. Empty while the game goes on."""
     if report.ending is None or report.rules is None:
         return []
-    if report.ending not in (Ending.TARGET, Ending.MAX_SETS, Ending.MAX_HANDS):
+    if report.ending not in ENDINGS_BY_TOTALS:
         return [ending_text(report)]
     end = GameEnded(Ending(report.ending), report.winner, report.score)
     return [ending_text(report), why_ended(report.rules, end, {team: report.sides[team] for team in Team})]

@@ -1769,7 +1769,8 @@ class AuditFileRequest(_message.Message):
     """What the report is to call the file. Only its first 255 characters are used."""
     generated: _builtins.bool
     """Whether a program wrote the record for someone who never sees its text. `replay` and `page` then cite no
-    lines, give no advice on what to type, and show the record's comments as notes.
+    lines, give no advice on what to type, and show the record's comments as notes. For one played hand with no
+    score before it, they name no winner by the score.
     """
     @_builtins.property
     def options(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:

@@ -16,7 +16,7 @@ from referee.records.files import pages
 from referee.records.record import MAX_RECORD_CHARS
 from referee.replay import html
 from referee.replay.case import ShownGame, shown_games
-from referee.replay.generated import without_typing
+from referee.replay.generated import as_generated
 
 _MOST_NODES = 600_000
 """Of the solver, for a whole file, so that it ends well within the time that an audit is given."""
@@ -67,7 +67,7 @@ def answer(
         return head, "", ""
     # The message has the findings and the questions twice: as JSON, and as messages of their own.
     room = _MESSAGE_BYTES - len(head) - len(json.dumps([fields["findings"], fields["questions"]]))
-    games = shown_games(without_typing(report) if generated else report, _MOST_GAMES_SHOWN)
+    games = shown_games(as_generated(report) if generated else report, _MOST_GAMES_SHOWN)
     source = _source(data) if replay else None
     while True:
         drawn = _replay(games, source) if replay else "", html.page_of(games) if page else ""

@@ -49,6 +49,22 @@ def test_a_generated_records_page_cites_no_line_and_advises_no_typing(server):
 
 
 @pytest.mark.slow
+def test_a_generated_hand_names_a_winner_only_if_the_score_before_it_is_given_or_does_not_matter(server):
+    boston = "Contract: N 4 uptown spades\n" + "".join(
+        f"{number}. N: {rank}S {rank}H {rank}D {rank}C\n" for number, rank in enumerate("AKQJT9876543", 1)
+    )
+
+    def names_a_winner(record, generated=True, **options):
+        page = audited(server, file=record.encode(), page=True, generated=generated, options=options).page
+        return bool(re.search(r"(NS|EW) win\b", page.partition("<body>")[2].partition("<script>")[0]))
+
+    assert names_a_winner(boston, generated=False)
+    assert not names_a_winner(boston)
+    assert names_a_winner(f"Score: NS 1, EW 2\n{boston}")
+    assert names_a_winner(RENEGE, renege="game")
+
+
+@pytest.mark.slow
 def test_both_uploads_solve_when_asked(server):
     streamed = server.stub.AuditRecord(
         iter([pb.AuditRecordRequest(chunk=RENEGE.encode(), solve=True)])

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { type Issue, withoutAdvice, withoutWinner } from "../replay/case";
+import { type Issue, withoutAdvice } from "../replay/case";
 import { opening } from "../replay/place";
 import { Reports } from "../replay/Reports";
 import type { Case, WantedCards } from "../replay/schema";
@@ -104,7 +104,7 @@ async function judgeAll(
       // The answers go with the text into the editor, or they would be asked for again.
       const source = shown.source && withLines(shown.source, answers);
       for (const game of [shown, ...(shown.others ?? [])]) {
-        const worded = tapped ? withoutWinner(game) : game.kind === "log" ? withoutAdvice(game) : game;
+        const worded = game.kind === "log" ? withoutAdvice(game) : game;
         games.push({ shown: { ...worded, source }, page, from });
       }
     } catch (error) {

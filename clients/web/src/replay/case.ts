@@ -30,12 +30,6 @@ export function withoutAdvice(shown: Case): Case {
   };
 }
 
-/** For a hand that came without the score before it, and so cannot tell who has won the game. */
-export function withoutWinner(shown: Case): Case {
-  const outcome = shown.outcome.filter((sentence) => !shown.ending.includes(sentence));
-  return { ...shown, outcome, standing: "", ending: [] };
-}
-
 /** In characters: what a phone's narrowest name plate holds. */
 const PLATE_CHARS = 9;
 
