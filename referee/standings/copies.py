@@ -11,7 +11,8 @@ from referee.engine.seats import Team
 from referee.standings.accounts import SURE_ROWS, Account, AccountRow, account
 from referee.standings.games import LeftOut, Played
 from referee.standings.logs import distinct_logs, repeat
-from referee.standings.occasions import Marks, clash, filed_marks, stated_marks
+from referee.standings.occasions import Marks, clash, filed_marks, serial, stated_marks
+from referee.standings.other_names import under_other_names
 from referee.standings.teams import Directory
 
 _COMPARED = 16
@@ -64,7 +65,10 @@ def distinct(games: Sequence[Played], directory: Directory) -> Distinct:
     for game in sorter.games:
         left_out += _left_out(game)
     counted = [game.fullest.game for game in sorter.games if not game.difference]
-    return Distinct(counted, left_out, sorter.unsure)
+    asked, unsure = under_other_names(counted, directory)
+    doubtful = {each.file for each in asked}
+    counted = [game for game in counted if game.file not in doubtful]
+    return Distinct(counted, left_out + asked, sorter.unsure + unsure)
 
 
 class _Sorter:
@@ -124,6 +128,8 @@ def _match(known: _Game, new: _Game, own: Account) -> _Match:
         return _Match.SAME_ROUND_ALIKE if alike else _Match.SAME_ROUND_UNLIKE
     if in_one_file and not own.rows:
         return _Match.NONE
+    if clash(serial(fullest.game), serial(own.game)) and not (long and fullest.resembles(own)):
+        return _Match.UNSURE if alike else _Match.NONE
     if not named:  # they may be any two tables, so only a likeness in everything shows a copy
         is_copy = alike and len(own.rows) == len(fullest.rows) and (long or own.first is fullest.first)
         return _Match.ALIKE if is_copy else _Match.NONE

@@ -52,6 +52,8 @@ class TalliedHand(NamedTuple):
 class Played(NamedTuple):
     file: str
     """With the game's number, where the file holds several."""
+    path: str
+    """The file's own name."""
     tab: str
     source: int
     """Equal for the games of one file, or of one sheet of a workbook."""
@@ -124,7 +126,7 @@ def games_in(reports: Iterable[Report]) -> tuple[list[Played], list[LeftOut]]:
                 left_out.append(LeftOut(file, "question", asked, report.questions))
             elif report.verdict in (Verdict.TAMPERED, Verdict.UNREADABLE):
                 left_out.append(LeftOut(file, str(report.verdict), report.summary))
-            elif why := _why_empty(game := _played(report, source)):
+            elif why := _why_empty(game := _played(report, outer.file, source)):
                 left_out.append(LeftOut(file, "empty", why))
             else:
                 games.append(game)
@@ -145,7 +147,7 @@ def _why_empty(game: Played) -> str:
     return f"No hand was dealt. The game ended as {game.ending}." if game.ending else "No hand was dealt."
 
 
-def _played(report: Report, source: int) -> Played:
+def _played(report: Report, path: str, source: int) -> Played:
     from_log = report.kind == "log"
     players, seatings = _seatings(report)
     hands = tuple(
@@ -156,6 +158,7 @@ def _played(report: Report, source: int) -> Played:
     end = next((at for at, hand in enumerate(hands) if hand.number == late), len(hands))
     return Played(
         file=report.file,
+        path=path,
         tab=report.tab,
         source=source,
         from_log=from_log,

@@ -28,6 +28,12 @@ def parts(name: str) -> list[str]:
     return halves if len(halves) == 2 and all(halves) else [name]
 
 
+def cuts(name: str) -> list[tuple[str, str]]:
+    """Each way to cut a name in two at an `and` or a sign for it."""
+    halves = ((name[: mark.start()].strip(), name[mark.end() :].strip()) for mark in _AND.finditer(name))
+    return [each for each in halves if all(each)]
+
+
 def usual_spelling(spellings: Iterable[str]) -> str:
     """The commonest of those that are not all in one case."""
     times = Counter(spellings)

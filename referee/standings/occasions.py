@@ -33,6 +33,7 @@ _IN_TITLE = {
     "weekday": r"\b(mon|tues|wednes|thurs|fri|satur|sun)day\b",
 }
 _IN_PATH = {**_DATES, "round": r"\b(?:round|rd|r)[ -]?(\d+)(?!\d)"}
+_SERIAL = {"game": r"(?<![a-z])(?:game|match|gm|g)[ #-]*(\d+)"}
 
 
 def stated_marks(game: Played) -> Marks:
@@ -49,7 +50,12 @@ def stated_marks(game: Played) -> Marks:
 
 def filed_marks(game: Played) -> Marks:
     """From the names of the file and its folders, like `week2/round1.csv`, and of a workbook's sheet."""
-    return {**_in_path(game.file), **_in_path(game.tab), **_in_title(game.tab)}
+    return {**_in_path(game.path), **_in_path(game.tab), **_in_title(game.tab)}
+
+
+def serial(game: Played) -> Marks:
+    """As in `game2.txt`. It is weaker than a mark, since some directors number every paper that comes in."""
+    return _found(_SERIAL, folded(game.path).replace("_", " "))
 
 
 def clash(one: Marks, other: Marks) -> bool:

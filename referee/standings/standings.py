@@ -9,6 +9,7 @@ from referee.audit.report import Report
 from referee.engine.refusals import in_series
 from referee.records.record import question_json
 from referee.standings import notes
+from referee.standings.byes import sort_byes
 from referee.standings.copies import distinct
 from referee.standings.duplicate import awards, shared_boards
 from referee.standings.games import LeftOut, games_in
@@ -29,6 +30,8 @@ class Standings:
     ) -> None:
         """`roster` is from `read_roster`, and `rank_by` from `parse_order`."""
         games, self._left_out = games_in(reports)
+        games, doubtful_byes, self._joint_byes = sort_byes(games, roster)
+        self._left_out += doubtful_byes
         self._roster = roster
         self._directory = directory = Directory(games, roster)
         known = []
@@ -98,6 +101,11 @@ class Standings:
         if self._unsure:
             pairs = notes.first_few([f"{one} with {other}" for one, other in self._unsure])
             yield f"These may be one game, but count as two, so check their rounds: {pairs}."
+        if byes := sorted({game.file for game in games}.intersection(self._joint_byes)):
+            yield (
+                "A bye counts for one team that has no other game. If it names two, "
+                f"give each a line of its own: {notes.first_few(byes)}."
+            )
         for name, files in sorted(self._namesakes.items()):
             yield (
                 f"Two players are called {name} in {notes.first_few(files)}. "

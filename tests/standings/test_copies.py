@@ -199,3 +199,55 @@ def test_a_log_and_its_sheet_count_once():
 )
 def test_a_name_that_starts_like_a_month_is_no_date(names, games):
     assert tally(*(audit(sheet(ADAS, *ROWS), name=name) for name in names))["games"] == games
+
+
+@pytest.mark.parametrize("names", [("game1.txt", "game2.txt"), ("Match 1/a.txt", "match_2/a.txt")])
+@pytest.mark.parametrize(
+    ("text", "games"),
+    [
+        (result("Owls", "Bees", 7, 2), 2),
+        (sheet(ADAS, BOSTON), 2),
+        (result("Owls", "Bees", 7, 2, title="Round 1"), 1),
+        (sheet(ADAS, *ROWS), 1),
+    ],
+)
+def test_numbered_files_are_two_games_unless_their_round_or_their_hands_say_otherwise(names, text, games):
+    found = tally(*(audit(text, name=name) for name in names))
+    assert (found["games"], is_unsure(found)) == (games, games == 2)
+
+
+def by_teams(*rows, title=""):
+    text = sheet("Jets vs Owls", *rows, title=title).replace("Players", "Teams")
+    return text.replace("Ada,", "Owls,").replace("Cy,", "Owls,").replace("Bo,", "Jets,")
+
+
+@pytest.mark.parametrize(
+    ("title", "other"),
+    [
+        ("", by_teams(*ROWS)),
+        ("Round 1", by_teams(*ROWS, title="Round 1, table 2")),
+        ("Round 1, table 2", result("Jets", "Owls", 3, 8, title="Round 1, table 2")),
+    ],
+)
+def test_a_game_by_its_players_and_by_its_teams_is_a_question(title, other):
+    first, links = sheet(ADAS, *ROWS, title=title), "Jets: Bo & Di\nOwls: Ada & Cy"
+    found = tally(first, other)
+    assert (reasons(found), found["complete"]) == ([("file1", "question"), ("file2", "question")], False)
+    assert 'add "Jets: Bo & Di" and "Owls: Ada & Cy" to file2' in found["left_out"][0]["message"]
+    for settled in (tally(first, other + links), tally(first, other, roster=links)):
+        assert (settled["games"], teams(settled)) == (1, {"Owls": 1, "Jets": 0})
+
+
+@pytest.mark.parametrize(
+    ("title", "other", "unsure"),
+    [
+        ("", result("Jets", "Owls", 3, 8), True),
+        ("", result("Jets", "Owls", 3, 7), False),
+        ("Round 1", by_teams(*ROWS, title="Round 2"), False),
+        ("Round 1, table 1", by_teams(*ROWS, title="Round 1, table 2"), False),
+        ("", sheet("Eve, Flo, Gus, Hal", "Eve, 4, 11", "Flo, 3, 9", "Gus, 3, 9"), False),
+    ],
+)
+def test_games_under_other_names_that_both_count(title, other, unsure):
+    found = tally(sheet(ADAS, *ROWS, title=title), other)
+    assert (found["games"], is_unsure(found)) == (2, unsure)
