@@ -11,11 +11,11 @@ from referee.audit.budgeted_solver import NODES_FOR_CLAIMS, BudgetedSolver
 from referee.audit.finding import Fault, Finding, Verdict
 from referee.audit.record.games import audit_texts
 from referee.audit.report import Report
-from referee.engine.refusals import Malformed
+from referee.engine.refusals import Malformed, quoted
 from referee.engine.rules import Rules
 from referee.log.files import MAX_FILE_BYTES, StrPath, is_log
 from referee.log.notation import Receipted, parse_keys, parse_receipt
-from referee.records.files import Page, pages
+from referee.records.files import Page, contents
 from referee.records.reader import texts_in
 from referee.records.record import Unreadable
 
@@ -66,9 +66,12 @@ def audit(
     kept = [parse_receipt(str(each)) for each in ([receipts] if isinstance(receipts, str) else receipts)]
     solver = BudgetedSolver(NODES_FOR_CLAIMS if budget is None else budget)
     try:
-        found = pages(data.encode(errors="replace") if isinstance(data, str) else data)
+        found, hidden = contents(data.encode(errors="replace") if isinstance(data, str) else data)
         added = [answers] if isinstance(answers, str) else list(answers)
         report = _audit_pages(found, rules, options or {}, added, keys, kept, solver)
+        if hidden:
+            notes = (f"The sheet {quoted(tab)} is hidden, and was not read." for tab in hidden)
+            report = attrs.evolve(report, hidden_tabs=hidden, notes=(*report.notes, *notes))
         if solve:
             report = with_best_play(report, None if budget is None else solver.left, progress)
     except Malformed as error:

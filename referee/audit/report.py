@@ -17,6 +17,8 @@ from referee.records.record import question_json
 @frozen(kw_only=True)
 class Report(ReportData):
     games: tuple[Report, ...] = ()
+    unsettled_games: tuple[Report, ...] = ()
+    """In place of `games`, where some of them are unreadable and so the file is."""
 
     def each_game(self) -> list[Report]:
         """Named by the file and, if that holds several, the game."""

@@ -91,6 +91,8 @@ class ReportData:
     """Like `round`, where a record says in which of an evening's it was played."""
     tab: str = ""
     """In a workbook with several games, the name of this one's sheet."""
+    hidden_tabs: tuple[str, ...] = ()
+    """A workbook's sheets that were not read. Each has a sentence in `notes` too."""
     renege_unsolved: bool = False
     """Solving was asked for, but could not tell what a renege cost."""
     as_written: bool = False

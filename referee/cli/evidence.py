@@ -10,10 +10,10 @@ from referee.audit import Report, audit, audit_file
 from referee.audit.files import SUFFIXES, may_hold_games
 from referee.cli.progress import progress_bar, with_progress
 from referee.engine.refusals import Malformed
-from referee.engine.rules import MAX_DEALS, Rules
 from referee.log.files import MAX_FILE_BYTES, read_text
 from referee.log.notation import parse_keys
-from referee.options.house_rules import load_rules, parse_settings
+from referee.options.house_rules import parse_settings, read_rules
+from referee.records.settings import rules_for_records
 
 _KEY_VARIABLE = "REFEREE_PUBLIC_KEY"
 _ENDINGS = ", ".join(SUFFIXES[1:])
@@ -31,7 +31,7 @@ class Evidence:
         answers: list[str] | None = None,
     ) -> None:
         self.options = parse_settings(settings or [])
-        self.rules = None if rules is None else _rules_for_records(rules, settings or [])
+        self.rules = None if rules is None else rules_for_records(*read_rules(rules, settings or []))
         from_environment = os.environ.get(_KEY_VARIABLE, "").strip()
         # Typer cuts the variable at spaces, which a path may hold.
         if from_environment and keys in (None, from_environment.split()):
@@ -83,13 +83,6 @@ class Evidence:
         if count := len(self.passed_over):
             files = "1 file" if count == 1 else f"{count} files"
             print(f"Passed over {files} whose ending is none of {_ENDINGS}.", file=sys.stderr)
-
-
-def _rules_for_records(name: str, settings: list[str]) -> Rules:
-    try:
-        return load_rules(name, settings)
-    except Malformed:  # a record ends where it stops, so it needs neither a target nor a number of hands
-        return load_rules(name, settings, defaults={"max_hands": MAX_DEALS})
 
 
 def _read_keys(given: str) -> list[str]:

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from referee.cli.terminal import columns
 from referee.narration import printable
-from referee.standings.spreadsheet import INCOMPLETE, by_rank
+from referee.standings.spreadsheet import INCOMPLETE, player_rows
 
 Json = dict[str, Any]
 
@@ -29,9 +29,8 @@ _PLAYER = {
     "wins": "Wins",
     "points": "Points",
     "games": "Games",
-    "bids_won": "Bids won",
-    "bids_made": "Made",
 }
+_BIDS = {"bids_won": "Bids won", "bids_made": "Made"}
 _LUCK = {
     "deals": "Deals",
     "jokers": "Jokers",
@@ -82,9 +81,10 @@ def _tables(found: Json) -> Iterator[Text]:
     titles = _TEAM | {key: title for key, title in _TIE_BREAKS.items() if key in found["rank_by"]}
     is_duplicate = any(team["boards"] for team in found["teams"])
     yield from _table(found["teams"], titles | _DUPLICATE if is_duplicate else titles)
-    if players := found["players"]:
-        dealt = any(player["deals"] for player in players)
-        yield from _table(by_rank(players), _PLAYER | _LUCK if dealt else _PLAYER)
+    if players := player_rows(found["players"]):
+        is_unknown = not any(it["bids_won"] for it in players) and not all(it["bids_known"] for it in players)
+        luck = _LUCK if any(player["deals"] for player in players) else {}
+        yield from _table(players, _PLAYER | ({} if is_unknown else _BIDS) | luck)
 
 
 def _table(rows: Sequence[Json], titles: dict[str, str]) -> list[Text]:

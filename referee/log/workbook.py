@@ -1,6 +1,6 @@
 """A workbook's sheets as CSV, in a process of its own: calamine aborts when it cannot get memory.
 
-In comes the file. Out goes JSON: a name and a text for each sheet, or one word for the trouble.
+In comes the file. Out goes JSON: a name and a text for each sheet (null for a hidden one), or one word for the trouble.
 It is run by its path and imports nothing of ours, so that it starts quickly.
 """
 
@@ -37,8 +37,8 @@ class _Trouble(Exception):
     """Its text is the word that goes out."""
 
 
-def _sheets(data: bytes, room: int) -> list[tuple[str, str]]:
-    """Those that are visible and not empty, in at most `room` characters."""
+def _sheets(data: bytes, room: int) -> list[tuple[str, str | None]]:
+    """Those that are not empty, in at most `room` characters. A hidden one is named, but not opened."""
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     if data.startswith(b"PK"):
@@ -46,11 +46,14 @@ def _sheets(data: bytes, room: int) -> list[tuple[str, str]]:
     book = _open(data)
     if len(book.sheets_metadata) > MOST_SHEETS:
         raise _Trouble("large")
-    sheets = []
+    sheets: list[tuple[str, str | None]] = []
     for tab in book.sheets_metadata:
-        if tab.typ != SheetTypeEnum.WorkSheet or tab.visible != SheetVisibleEnum.Visible:
+        if tab.typ != SheetTypeEnum.WorkSheet:
             continue
-        if text := _csv(book.get_sheet_by_name(tab.name, load_merged_cells=False), room):
+        if tab.visible != SheetVisibleEnum.Visible:
+            sheets.append((tab.name, None))
+            room -= len(tab.name)
+        elif text := _csv(book.get_sheet_by_name(tab.name, load_merged_cells=False), room):
             sheets.append((tab.name, text))
             room -= len(tab.name) + len(text)
         if room < 0:
@@ -133,7 +136,7 @@ def _limit_this_process() -> None:
             resource.setrlimit(limit, (most, most))
 
 
-def _answer(data: bytes, room: int) -> str | list[tuple[str, str]]:
+def _answer(data: bytes, room: int) -> str | list[tuple[str, str | None]]:
     from python_calamine import PasswordError
 
     try:

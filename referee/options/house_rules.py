@@ -29,10 +29,16 @@ def load_rules(
     The name may carry changes, as `str(rules)` writes them: `classic, min_bid=4`. This opens files, so a
     server must not pass it a stranger's text. `defaults` are for options that neither gives.
     """
+    base, options = read_rules(name_or_file, settings)
+    # One step, since an option of the file may be possible only together with a setting.
+    return base.amended({**(defaults or {}), **options})
+
+
+def read_rules(name_or_file: str | None, settings: Iterable[str]) -> tuple[Rules, dict[str, object]]:
+    """The preset and the options that `load_rules` puts together."""
     changes = parse_settings(settings)
     base, options = _source("standard" if name_or_file is None else name_or_file)
-    # One step, since an option of the file may be possible only together with a setting.
-    return base.amended({**(defaults or {}), **options, **changes})
+    return base, {**options, **changes}
 
 
 def parse_settings(settings: Iterable[str]) -> dict[str, str]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from referee.records.lines import Line
 from referee.records.names import VERSUS
+from referee.records.new_teams import changes_a_team, names_one_opponent
 from referee.records.outline import Headers, sets_up_a_game
 from referee.records.players import Lineup
 from referee.records.sheet_headers import with_blocks_joined
@@ -19,9 +20,9 @@ def head_of_next_game(above: Sequence[Line], own: Sequence[Line], headers: Heade
     kept = [line for line in kept if line in named or _carries_over(line)]
     is_a_card = any("opponent" in line.words().texts for line in old)
     if is_a_card or _names_others(own, new if old else [], above):
-        kept = [line for line in kept if line not in named]
+        kept = [line for line in kept if line not in named and not changes_a_team(line)]
     # A line gives way to one that starts with the same word.
-    first_words = {line.words().peek() for line in own}
+    first_words = {line.words().peek() for line in own if not changes_a_team(line)}
     return [*own, *(line for line in kept if line.words().peek() not in first_words), *(new or old)]
 
 
@@ -36,7 +37,10 @@ def header_lines(lines: Sequence[Line], headers: Headers) -> list[Line]:
 
 def _names_others(own: Sequence[Line], header: Sequence[Line], above: Sequence[Line]) -> bool:
     """Other teams bring other players, and other players make other teams."""
+    if any(map(changes_a_team, own)):
+        return False
     opposing = [line for line in own if not {*VERSUS, "opponent"}.isdisjoint(line.words().texts)]
+    opposing = [line for line in opposing if not names_one_opponent(line)]
     before = {texts(line.written) for line in above}
     return any(texts(line.written) not in before for line in (*Lineup(own).lines, *header, *opposing))
 

@@ -50,15 +50,24 @@ class Page(NamedTuple):
     text: str
 
 
-def pages(data: bytes) -> list[Page]:
+class Contents(NamedTuple):
+    pages: list[Page]
     """At least one. A sheet's text is CSV, whose line N is its row N."""
+    hidden_tabs: tuple[str, ...] = ()
+
+
+def pages(data: bytes) -> list[Page]:
+    return contents(data).pages
+
+
+def contents(data: bytes) -> Contents:
     for start, advice in _BY_START.items():
         if data.startswith(start):
             raise Malformed(advice)
     if data.startswith((_ZIP, _OLD_OFFICE)) and len(data) <= MAX_FILE_BYTES:
         return _sheets(data)
     try:
-        return [Page("", decode(data))]
+        return Contents([Page("", decode(data))])
     except Malformed:
         if _is_picture(data):  # asked last, so that no text is taken for one
             raise Malformed(f"The file is a picture. {_TYPE_IT}") from None
@@ -71,7 +80,7 @@ def _is_picture(data: bytes) -> bool:
     return (chardet.detect(data)["mime_type"] or "").startswith("image/")
 
 
-def _sheets(data: bytes) -> list[Page]:
+def _sheets(data: bytes) -> Contents:
     for part, advice in _BY_PART.items():
         if part in data:
             raise Malformed(advice)
@@ -80,12 +89,15 @@ def _sheets(data: bytes) -> list[Page]:
         raise Malformed("The file is a zip archive. Unpack it, and give the files that it holds.")
     if isinstance(found, str):
         raise Malformed(_TROUBLES[found])
-    if not found:
-        raise Malformed("The workbook has nothing on any visible sheet.")
-    return [Page(*sheet) for sheet in found]
+    visible = [Page(name, text) for name, text in found if text]
+    hidden = tuple(name for name, text in found if not text)
+    if not visible:
+        advice = " Unhide any sheet that holds a game." * bool(hidden)
+        raise Malformed(f"The workbook has nothing on any visible sheet.{advice}")
+    return Contents(visible, hidden)
 
 
-def _read_apart(data: bytes) -> str | list[list[str]]:
+def _read_apart(data: bytes) -> str | list[tuple[str, str | None]]:
     # -P: the files beside the reader must not hide modules of the same name.
     command = [sys.executable, "-P", workbook.__file__, str(MAX_RECORD_CHARS)]
     try:

@@ -39,5 +39,9 @@ class Form(Enum):
     """A director's row among running totals."""
     UNSIGNED_PENALTY = auto()
     """A sheet's row that says `penalty`, and has a number with no sign."""
+    REPEATED_PENALTY = auto()
+    """A director's points that may be those of another row or line."""
+    LABEL_OR_NAME = auto()
+    """A slip that starts like `Total Chaos 7`."""
     ADJUSTED_RESULT = auto()
     """A director's points, beside a result alone."""

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from referee.records.carry_over import head_of_next_game, header_lines
 from referee.records.columns import ColumnRole
+from referee.records.endings import says_ended
 from referee.records.lines import Line, is_a_title
+from referee.records.new_teams import TitledName, names_above
 from referee.records.outline import Entry, Headers, entries_in, headers_in, sets_up_a_game
 from referee.records.record import Unreadable
 from referee.records.result_rows import games_of_results
@@ -24,6 +26,10 @@ class GameLines(NamedTuple):
     """Its row in a table of results."""
     is_later: bool = False
     """Another stands above it, so its hands may be numbered on from that one's."""
+    titled: Sequence[TitledName] = ()
+    """The names in the latest title that has any, since the teams were last given."""
+    own_from: int = 0
+    """The number of its first line. Those before it are carried over."""
 
 
 class _Cut(NamedTuple):
@@ -49,12 +55,16 @@ def games_in(lines: Sequence[Line], starts: set[int]) -> list[GameLines]:
     rows = {entry.at for entry in page.entries if entry.header} | said
     ends = [*(cut.head for cut in cuts), len(lines)]
     games, head = [GameLines(list(lines[: ends[0]]))], page.head
+    titled: Sequence[TitledName] = ()
+    familiar = {word for line in page.head for word in line.words().texts}
     for cut, end in zip(cuts, ends[1:], strict=True):
-        head = head_of_next_game(head, lines[cut.head : cut.first_entry], headers)
+        own = lines[cut.head : cut.first_entry]
+        head = head_of_next_game(head, own, headers)
+        titled = names_above([line for line in own if line not in headers], titled, familiar)
         # A header with no rows of its own may name the teams of the game above.
         unused = header_lines(head, headers) if rows.isdisjoint(range(cut.first_entry, end)) else []
-        used = [line for line in head if line not in unused]
-        games.append(GameLines([*used, *lines[cut.first_entry : end]], is_later=True))
+        used = [line for line in head if line not in unused] + list(lines[cut.first_entry : end])
+        games.append(GameLines(used, is_later=True, titled=titled, own_from=lines[cut.head].number))
     return games
 
 
@@ -76,7 +86,7 @@ class _Page:
         """Some tables number their hands under Game or Round."""
 
     def cuts(self) -> Iterator[_Cut]:
-        of_entries = (self._has_a_title, self._are_two_results)
+        of_entries = (self._has_a_title, self._are_two_results, self._follows_an_end)
         of_hands = (self._is_numbered_anew, self._is_set_up_anew, self._has_another_games_cells)
         for last, entry in pairwise(self.entries):
             above = self._hand_above.get(entry)
@@ -100,6 +110,19 @@ class _Page:
         pair = self._lines[last.at], self._lines[entry.at]
         has_a_bye = any(line.field and line.field.key == "bye" for line in pair)
         return last.is_loose and entry.is_loose and (has_a_bye or are_of_two_games(*pair))
+
+    def _follows_an_end(self, last: Entry, entry: Entry) -> bool:
+        """A game ends once. With no second `Ended` and no hand 1, the reader of the game asks."""
+        if not any(map(says_ended, self._lines[last.at + 1 : entry.at])):
+            return False
+        return entry.number == 1 or (entry.number is None and self._is_ended(entry))
+
+    def _is_ended(self, entry: Entry) -> bool:
+        """Whether an `Ended` line stands below it, before anything sets up another game."""
+        below = (self._lines[at] for at in range(entry.at, len(self._lines)))
+        field = self._lines[entry.at].field
+        is_play = not (field and field.key == "forfeit")
+        return is_play and any(map(says_ended, takewhile(lambda line: not self._sets_up(line), below)))
 
     def _is_numbered_anew(self, last: Entry, hand: Entry) -> bool:
         below = self._hand_below.get(hand)

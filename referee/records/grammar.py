@@ -18,9 +18,10 @@ from referee.records.words import CARDINALS, KEYS, MARKS, NOTHING, ORDINALS, SUI
 
 SOFT_KEYS = (
     *("players", "clockwise", "teams", "winner", "result", "made", "ruling", "renege", "penalty", "bonus"),
-    *("substitute", "ended", "forfeit", "bye", "new game"),
+    *("substitute", "ended", "forfeit", "bye", "new game", "new team"),
 )
 """People start remarks with these too."""
+_INCIDENTS = ("ended", "forfeit", "bye", "substitute", "renege", "penalty", "bonus")
 _VERBS = Phrases.of(
     {
         "left": "left, cards left, has left, had left, still had, still has, still held, still holds, "
@@ -64,8 +65,9 @@ class Field(NamedTuple):
 
     @property
     def is_blank(self) -> bool:
-        """As a form's line that was not filled in."""
-        return str(Words(self.value)).lower() in NOTHING
+        """As a form's line that was not filled in, or that says `no` to something that may happen."""
+        said = str(Words(self.value)).lower()
+        return said in NOTHING or (self.key in _INCIDENTS and said.rstrip(".") in ("no", "none"))
 
 
 Statement = Heading | Kitty | Numbered | Field | None

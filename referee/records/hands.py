@@ -9,6 +9,7 @@ from referee.engine.notation import Terms
 from referee.engine.refusals import Malformed
 from referee.engine.rules import Rules
 from referee.engine.seats import SEATS, Seat, Tally, Team
+from referee.records.adjustments import Adjustment
 from referee.records.contracts import read_bids, read_contract, read_trump
 from referee.records.counts import read_count, read_renege, read_ruling
 from referee.records.grammar import Field
@@ -32,6 +33,7 @@ class OpenHand:
         self.kitty_is: int | None = None
         """The number under which the kitty stands among the books."""
         self.headed = False
+        self.adjustments: list[Adjustment] = []
         self._bidders_books: Noted[int] | None = None
 
     @property
@@ -42,7 +44,8 @@ class OpenHand:
     def last_form(self) -> str:
         return self.tricks[max(self.tricks)].form if self.tricks else ""
 
-    def enter(self, field: Field, line: int) -> None:
+    def enter(self, field: Field, line: int, *, is_addressed: bool = False) -> None:
+        """`is_addressed` if the line gives this hand's number."""
         hand, key, words, seating = self.hand, field.key, Words(field.value), self.seating
         if (field.is_blank and key not in ("trump", "ruling")) or not words:
             return
@@ -97,7 +100,8 @@ class OpenHand:
                 team, times = read_renege(words, seating)
                 hand.reneged[team] = max(times, hand.reneged.get(team, 0))
             case "penalty" | "bonus":
-                self._adjust(words, -1 if key == "penalty" else 1)
+                for team, points in self._directors_points(words, -1 if key == "penalty" else 1).items():
+                    self.adjust(Adjustment(line, team, points, "addressed line" if is_addressed else "line"))
             case _:
                 raise Malformed(f"{key.capitalize()} cannot be read.")
 
@@ -123,13 +127,16 @@ class OpenHand:
             )
         return holding.known
 
-    def _adjust(self, words: Words, sign: int) -> None:
+    def adjust(self, adjustment: Adjustment) -> None:
+        self.adjustments.append(adjustment)
+        self.hand.adjustment += Tally.of(adjustment.team, adjustment.points)
+
+    def _directors_points(self, words: Words, sign: int) -> dict[Team, int]:
         """A penalty is taken off whether or not it has a minus."""
         if {"book", "books", "to", "for", "+" if sign < 0 else "-"} & set(words.texts):
             raise Malformed('Write a director\'s points like "Penalty: Us 2" or "Bonus: Them 2".')
         unsigned = Words(tuple(token for token in words.left if token.text != "-"))
-        for team, points in read_count(unsigned, self.seating, signed=True).items():
-            self.hand.adjustment += Tally.of(team, sign * abs(points))
+        return {team: sign * abs(n) for team, n in read_count(unsigned, self.seating, signed=True).items()}
 
     def _dealt(self, words: Words, line: int) -> None:
         """A player's cards, or else the contract, as in `North: 4 uptown spades`."""

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
+from attrs import evolve
+
 from referee.engine.rules import OPTIONS, PRESETS, value_text
 from referee.engine.seats import Seat, Team
 from referee.records.record import HandRecord, PossibleAnswer, Record
@@ -28,6 +30,7 @@ class Keyword(NamedTuple):
 
 
 _RENEGE = "renege reneges reneging revoke revokes revoking"
+_TIEBREAK = "tiebreak tiebreaker overtime coin toss sudden"
 _PRESETS = " ".join(name.partition("-")[0] for name in PRESETS if name != "every-trick")
 _HINTS = (
     Keyword("ace aces", "downtown_ace"),
@@ -56,7 +59,10 @@ _HINTS = (
     Keyword(f"{_RENEGE} reneged revoked", "Renege"),
     Keyword("penalty penalized penalised docked fined deducted minus bonus awarded", "Penalty"),
     Keyword("lose loses lost gets get", "Penalty", "point points pts"),
-    Keyword("time timed timeout clock bell buzzer win wins won winner", "Ended"),
+    Keyword("time timed timeout clock bell buzzer", "Ended"),
+    Keyword(f"win wins won winner {_TIEBREAK}", "Ended Winner"),
+    Keyword("tie", "Ended Winner", "break breaker broken"),
+    Keyword("winners beat lost loses cut drew advance advances advanced", "Winner"),
     Keyword("forfeit forfeits forfeited default defaulted walkover resigned conceded quit show", "Forfeit"),
     Keyword("disqualified ejected dq", "Forfeit"),
     Keyword("nt notrump", "Trump"),
@@ -76,17 +82,33 @@ def changes_hinted(
     remark: Remark, record: Record, seating: Seating, stated: set[str]
 ) -> list[PossibleAnswer]:
     """The lines that the remark may stand for. What is `stated` is not put in doubt."""
+    words, answers = _without_names(Words(remark.text), seating), list[PossibleAnswer]()
+    for change in _changes(words):
+        if change in stated:
+            continue
+        if change.islower():
+            answers += _rules(change, words, record, getattr(record.rules, change, None))
+        elif not _is_settled(change, remark, record, seating):
+            answers += _incidents(change, remark, record, seating)
+    return list(dict.fromkeys(answers))
+
+
+def meanings(remark: Remark, record: Record, seating: Seating) -> Iterator[PossibleAnswer]:
+    """All the lines that the remark may stand for, whatever the record says already."""
+    seating = evolve(seating, substitutes={}) if seating.substitutes else seating
     words = _without_names(Words(remark.text), seating)
-    said, answers = set(words.texts), list[PossibleAnswer]()
+    for change in _changes(words):
+        yield from (
+            _rules(change, words, record) if change.islower() else _incidents(change, remark, record, seating)
+        )
+
+
+def _changes(words: Words) -> Iterator[str]:
+    said = set(words.texts)
     for hint in _HINTS if said & _WORDS else ():
         is_in_company = not hint.beside or len(said) == 1 or said & set(hint.beside.split())
         if said & set(hint.words.split()) and is_in_company:
-            for change in sorted(set(hint.changes.split()) - stated):
-                if change.islower():
-                    answers += _rules(change, words, record)
-                elif change == "Ruling" or not any(hand.tricks for hand in record.hands):
-                    answers += _incidents(change, remark, record, seating)
-    return list(dict.fromkeys(answers))
+            yield from sorted(hint.changes.split())
 
 
 def _without_names(words: Words, seating: Seating) -> Words:
@@ -99,7 +121,7 @@ def _without_names(words: Words, seating: Seating) -> Words:
     return Words(tuple(kept))
 
 
-def _rules(option: str, words: Words, record: Record) -> Iterator[PossibleAnswer]:
+def _rules(option: str, words: Words, record: Record, present: object = None) -> Iterator[PossibleAnswer]:
     if option == "preset":
         names = [name for name in PRESETS if name.partition("-")[0] in words.texts]
         yield from (PossibleAnswer(f"The table plays {name}", f"Rules: {name}") for name in names)
@@ -113,23 +135,53 @@ def _rules(option: str, words: Words, record: Record) -> Iterator[PossibleAnswer
             values = (*values, 0)
     for value in values:
         setting = f"{option}={value_text(value)}" + ", jokers=0" * (option == "kitty")
-        if value != getattr(record.rules, option):
+        if value != present:
             yield PossibleAnswer(f"The table plays {setting}", f"Rules: {setting}")
 
 
-def _incidents(key: str, remark: Remark, record: Record, seating: Seating) -> Iterator[PossibleAnswer]:
+def _is_settled(key: str, remark: Remark, record: Record, seating: Seating) -> bool:
+    """Whether the record has its own word on this. Its cards are such a word on all but a ruling."""
+    if key != "Ruling" and any(hand.tricks for hand in record.hands):
+        return True
+    hand = _hand_of(remark, record)
+    match key:
+        case "Ended":
+            return record.end is not None
+        case "Forfeit":
+            return record.end is not None and record.end.reason in ("forfeit", "bye")
+        case "Penalty" if hand:
+            return any(hand.adjustment[team] for team in _teams(remark, seating) or Team)
+        case "Ruling" | "Misdeal" if hand:
+            return hand.ruling is not None
+        case "Renege" if hand:
+            return any(each.reneged for each in _hands_meant(remark, hand, record))
+        case "Winner" if hand:  # of an earlier hand, it tells who won that
+            return _is_about(remark, hand) and hand is not record.hands[-1]
+    return False
+
+
+def _hand_of(remark: Remark, record: Record) -> HandRecord | None:
     number = int(place_in(Words(remark.text), "hand") or remark.hand)
-    hand = next((each for each in record.hands if each.number == number), None)
+    return next((each for each in record.hands if each.number == number), None)
+
+
+def _teams(remark: Remark, seating: Seating) -> list[Team]:
+    return list(dict.fromkeys(map(team_of, _named(remark.text, seating))))
+
+
+def _incidents(key: str, remark: Remark, record: Record, seating: Seating) -> Iterator[PossibleAnswer]:
+    hand, named = _hand_of(remark, record), _teams(remark, seating)
     numbers = list(numbers_in(_without_names(Words(remark.text), seating)))[:2]
-    named = list(dict.fromkeys(map(team_of, _named(remark.text, seating))))
-    if key == "Ended" and record.end is None:
+    # `Forfeit to the Owls` and `Owls lost the toss` name the other team, so both are offered.
+    both = [record.sides[team] for team in dict.fromkeys([*named, *Team])]
+    if key == "Ended":
         yield PossibleAnswer("Time was called, so the leader wins", "Ended: time")
-    elif key == "Forfeit" and not (record.end and record.end.reason in ("forfeit", "bye")):
-        # `Forfeit to the Owls` names the winner, so both teams are offered.
-        for side in (record.sides[team] for team in dict.fromkeys([*named, *Team])):
-            yield PossibleAnswer(f"{side} forfeited the game", f"Forfeit: {side}")
-    elif key == "Penalty" and not (hand and any(hand.adjustment[team] for team in named or Team)):
-        where = f" (hand {number})" if hand else ""
+    elif key == "Forfeit":
+        yield from (PossibleAnswer(f"{side} forfeited the game", f"Forfeit: {side}") for side in both)
+    elif key == "Winner":
+        yield from (PossibleAnswer(f"The tie was broken for {side}", f"Winner: {side}") for side in both)
+    elif key == "Penalty":
+        where = f" (hand {hand.number})" if hand else ""
         for side, points in product((record.sides[team] for team in named or Team), numbers):
             yield PossibleAnswer(
                 f"Take {points} from the score of {side}", f"Penalty: {side} {points}{where}"
@@ -137,15 +189,15 @@ def _incidents(key: str, remark: Remark, record: Record, seating: Seating) -> It
             yield PossibleAnswer(f"Add {points} to the score of {side}", f"Bonus: {side} {points}{where}")
     elif hand is None:
         return
-    elif key == "Ruling" and hand.ruling is None and (hand.tricks or hand.reneged):
+    elif key == "Ruling" and (hand.tricks or hand.reneged):
         for each in ("none", *(f"{books} books" for books in numbers), "thrown in", "game"):
-            yield PossibleAnswer(f"The director's ruling is: {each}", f"Ruling: {each} (hand {number})")
-    elif key == "Misdeal" and hand.ruling is None and _is_about(remark, hand):
-        yield PossibleAnswer(f"Hand {number} does not count", f"Ruling: thrown in (hand {number})")
+            yield PossibleAnswer(f"The director's ruling is: {each}", f"Ruling: {each} (hand {hand.number})")
+    elif key == "Misdeal" and _is_about(remark, hand):
+        yield PossibleAnswer(f"Hand {hand.number} does not count", f"Ruling: thrown in (hand {hand.number})")
     elif key == "Renege":
         yield from _reneges(remark, hand, record, named or list(Team))
     elif key == "Trump":
-        yield PossibleAnswer("The hand was played in no trump", f"Trump: no trump (hand {number})")
+        yield PossibleAnswer("The hand was played in no trump", f"Trump: no trump (hand {hand.number})")
     elif key == "Substitute" and (newcomers := _newcomers(remark, seating)):
         start = remark.hand + (remark.line > hand.line)
         yield from substitutions(newcomers[0], remark.text, seating, start)
@@ -156,9 +208,12 @@ def _is_about(remark: Remark, hand: HandRecord) -> bool:
     return remark.line == hand.line or bool(place_in(Words(remark.text), "hand"))
 
 
+def _hands_meant(remark: Remark, hand: HandRecord, record: Record) -> list[HandRecord]:
+    return [hand] if _is_about(remark, hand) else record.hands
+
+
 def _reneges(remark: Remark, hand: HandRecord, record: Record, teams: list[Team]) -> Iterator[PossibleAnswer]:
-    hands = [hand] if _is_about(remark, hand) else record.hands
-    for each, team in product(hands[-_MOST_HANDS:], teams) if not any(each.reneged for each in hands) else ():
+    for each, team in product(_hands_meant(remark, hand, record)[-_MOST_HANDS:], teams):
         side = record.sides[team]
         label = f"{side} reneged in hand {each.number}, and its books are before the penalty"
         yield PossibleAnswer(label, f"Renege: {side} (hand {each.number})")

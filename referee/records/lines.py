@@ -15,9 +15,11 @@ from referee.records.words import KEYS, MARKS, ORDINALS, PLACES, cards_named, pl
 DELIMITERS = "\t|;,"
 _ROWS_LOOKED_AT = 30
 _BULLETS = SEPARATORS | frozenset(">•·-_=")
+CELL_ERROR = r"(?:REF|DIV/0|VALUE|NUM|NULL)!|NAME[?]|N/A"
+"""What follows the # in a spreadsheet's cell that has no value."""
 _BEFORE_COMMENT = re.compile(
     r"(?i)(?:\b(?:hand|trick|book|game|round|table|team|pair) ?#(?= ?[0-9])"
-    r"|#(?:(?:REF|DIV/0|VALUE|NUM|NULL)!|NAME[?]|N/A)|[^#])*+"
+    rf"|#(?:{CELL_ERROR})|[^#])*+"
 )
 """In `Hand #2` the sign means "number", and a spreadsheet's error must not hide the rest of its row."""
 _SENDER = re.compile(r"\W*\[[^\]]{0,20}[0-9]:[0-9]{2}[^\]]{0,20}\]\s([^:]{1,40}):(?:\s|$)")

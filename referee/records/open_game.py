@@ -7,25 +7,21 @@ from referee.engine.refusals import Malformed
 from referee.engine.rules import MAX_DEALS, Rules
 from referee.engine.seats import SEATS, Seat, Tally, Team
 from referee.records import placing
+from referee.records.adjustments import Adjustment, written_twice
+from referee.records.endings import ENDINGS, check_is_one_game
 from referee.records.form import Form
 from referee.records.grammar import Field
 from referee.records.hands import OpenHand
 from referee.records.lines import Line
 from referee.records.names import substitution
+from referee.records.new_teams import team_change
 from referee.records.record import Call, End, HandRecord, Noted, PossibleAnswer, Record, Unreadable, filled
 from referee.records.running_totals import add_points_from_totals, gain_since
 from referee.records.seating import Seating, read_side, seats_of, team_of
 from referee.records.sheets import SheetRow
 from referee.records.slips import Slip
-from referee.records.tokens import Phrases, Words, texts
-from referee.records.words import MARKS, NOTHING
-
-_ENDINGS = Phrases.of(
-    {
-        "time": "time, on time, by time, at time, time called, time was called, time limit",
-        "abandoned": "abandoned",
-    }
-)
+from referee.records.tokens import Words, texts
+from referee.records.words import MARKS
 
 
 class OpenGame:
@@ -38,6 +34,8 @@ class OpenGame:
         self._record = Record(rules, [])
         self._resumes = is_later
         self._is_numbered = False
+        self._unnumbered: set[int] = set()
+        """The lines of the hands' rows that have no number."""
         self._substitutes: list[tuple[int, str, Seat]] = []
 
     @property
@@ -73,16 +71,19 @@ class OpenGame:
     def enter(self, field: Field, line: int, number: int | None) -> None:
         """`number` is the hand that the line says it is about."""
         words, record = Words(field.value), self._record
-        is_blank = field.marked and str(words).lower() in (*NOTHING, "no")
+        is_blank = field.is_blank and (field.marked or bool(field.value))
         if is_blank and field.key in ("ended", "forfeit", "bye", "substitute"):
-            return  # a form's line that was not filled in
+            return
         if field.key == "ended":
-            reason = words.take(_ENDINGS)
+            reason = words.take(ENDINGS)
             if reason is None or words.skip(MARKS):
                 raise Malformed('Write "Ended: time" or "Ended: abandoned".')
             record.end = record.end or End(reason)
         elif field.key in ("forfeit", "bye"):
             self._give_up(field.key, team_of(read_side(words, self.seating)))
+        elif field.key == "new team":
+            if not team_change(words):
+                raise Malformed('Write "New team: Owls for Jets".')
         elif field.key == "substitute":
             if not (change := substitution(words, self.seating)):
                 raise Malformed('Write "Substitute: Eve for Cy".')
@@ -90,7 +91,7 @@ class OpenGame:
         elif number is None:
             self.hand.enter(field, line)
         elif hand := next((each for each in self.hands if each.hand.number == number), None):
-            hand.enter(field, line)
+            hand.enter(field, line, is_addressed=True)
         else:
             raise Unreadable(line, f"No hand {number} stands above this line.")
 
@@ -128,6 +129,8 @@ class OpenGame:
         if row.hand.made:
             self.hand.given["result"] = line
         self._is_numbered |= row.number is not None
+        if row.number is None:
+            self._unnumbered.add(line)
         self._take_places(*(row.places.get(key, "") for key in ("round", "table", "game")))
 
     def _take_places(self, round: str, table: str, game: str) -> None:
@@ -160,7 +163,8 @@ class OpenGame:
             self.forms.append((Form.UNSIGNED_PENALTY, line))
             if self.chosen.get("Penalty rows") != "added":
                 points = {team: -number for team, number in points.items()}
-        self.hand.hand.adjustment += filled(points, Tally())
+        for team, number in points.items():
+            self.hand.adjust(Adjustment(line, team, number, "row"))
         if row.points:
             self._take_totals(row.totals, line)
 
@@ -180,6 +184,8 @@ class OpenGame:
             self._record.end = End("forfeit", team(slip.forfeited).other)
         elif slip.totals:
             self._record.end = End("result", score.leader, score)
+        if slip.label_in_doubt:
+            self.forms.append((Form.LABEL_OR_NAME, slip.label_in_doubt))
         if slip.winner:
             self.hand.hand.winners.append(Noted(seats_of(team(slip.winner)), slip.line))
         self._take_places(slip.round, slip.table, slip.game)
@@ -191,6 +197,9 @@ class OpenGame:
             each.hand.tricks = placing.in_places(tricks, each.hand.line, self.chosen)
             self.order_shown = self.order_shown or placing.order_shown(tricks)
             each.finish(self.chosen)
+        if "Rows below the end" not in self.chosen:
+            check_is_one_game(lines, [each.hand for each in self.hands], self._unnumbered, record.end)
+        self._weigh_repeated_points()
         add_points_from_totals(each.hand for each in self.hands)
         is_one_hand = len(self.hands) == 1
         has_play = bool(first.contract or first.calls or first.tricks)
@@ -210,6 +219,12 @@ class OpenGame:
             )
         self._seat_substitutes(lines)
         return record
+
+    def _weigh_repeated_points(self) -> None:
+        for hand, repeat in written_twice([(each.hand, each.adjustments) for each in self.hands]):
+            self.forms.append((Form.REPEATED_PENALTY, repeat.line))
+            if self.chosen.get("Written twice") == "counts once":
+                hand.adjustment += Tally.of(repeat.team, -repeat.points)
 
     def _adjusted(self, end: End, said: HandRecord) -> End:
         """For a game with no hands. A director's points may be in its totals already."""

@@ -8,6 +8,7 @@ from referee.records.columns import COUNTS, Column, ColumnRole, Header, cells_of
 from referee.records.grammar import heading
 from referee.records.lines import Line, is_a_title
 from referee.records.names import side_in
+from referee.records.new_teams import names_in
 from referee.records.players import LISTS
 from referee.records.results import is_results
 from referee.records.seating import NOBODY
@@ -41,8 +42,8 @@ def headers_in(lines: Sequence[Line]) -> Headers:
 
 
 def sets_up_a_game(line: Line) -> bool:
-    """A title, the rules, or a list of the players."""
-    return is_a_title(line) or (line.field is not None and line.field.key in ("rules", *LISTS))
+    """A title, the rules, or a line that says who plays."""
+    return is_a_title(line) or (line.field is not None and line.field.key in ("rules", "new team", *LISTS))
 
 
 def entries_in(lines: Sequence[Line], headers: Headers) -> Iterator[Entry]:
@@ -51,7 +52,8 @@ def entries_in(lines: Sequence[Line], headers: Headers) -> Iterator[Entry]:
     for at, line in enumerate(lines):
         # Below a new title, a game may be written in another way than the one above it.
         in_force = None if is_below_a_title else header
-        is_below_a_title = line.is_a_place and texts(line.written) not in titles
+        is_a_heading = line.is_a_place or (is_a_title(line) and bool(names_in(line)))
+        is_below_a_title = is_a_heading and texts(line.written) not in titles
         if is_below_a_title:
             titles.add(texts(line.written))
         if line in headers:

@@ -8,12 +8,12 @@ from referee.engine.refusals import Malformed, quoted
 from referee.engine.seats import SEATS, Seat, Team
 from referee.records import names
 from referee.records.grammar import Field
-from referee.records.lines import Line
+from referee.records.lines import Line, is_a_title
 from referee.records.names import Side
 from referee.records.record import Unreadable, at_line
 from referee.records.seating import THEM, US, Seating
 from referee.records.tokens import Token, Words, texts
-from referee.records.words import NOTHING, is_term
+from referee.records.words import is_term
 
 LISTS = ("players", "clockwise", "teams")
 _AGAINST_THE_CLOCK = {"counter", "counterclockwise", "anti", "anticlockwise"}
@@ -39,7 +39,7 @@ class Lineup:
                     self._read_list(line, field)
         others = [line for line in worded if not (line in self._fields and self._fields[line].marked)]
         self._read_seats([line for line in worded if not line.field])
-        self._read_sides([line for line in others if line not in self.lines])
+        self._read_sides([line for line in others if line not in self.lines and not is_a_title(line)])
         self._read_opponents(
             [line for line in others if not set(names.VERSUS).isdisjoint(line.words().texts)]
         )
@@ -168,9 +168,9 @@ class Lineup:
     def _read_bye(self) -> None:
         """Its team needs no other line to name it."""
         for line, field in self._fields.items():
-            team = str(Words(field.value)).rstrip(".") if field.key == "bye" and field.marked else ""
-            if team.lower() in (*NOTHING, "no") or self._seating.names or self.sides:
+            if field.key != "bye" or not field.marked or field.is_blank or self._seating.names or self.sides:
                 continue
+            team = str(Words(field.value)).rstrip(".")
             if "," in team or "(" in team:
                 raise Unreadable(
                     line.number, 'Give each bye a line like "Bye: Owls", below one like "Round 2".'

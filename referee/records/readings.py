@@ -11,10 +11,13 @@ from typing import NamedTuple
 from referee.engine.refusals import quoted
 from referee.engine.seats import SEATS, Seat, Tally, Team
 from referee.records.form import Form
-from referee.records.hints import Remark, changes_hinted
+from referee.records.hints import Remark, changes_hinted, meanings
+from referee.records.lines import Line
+from referee.records.new_teams import Newcomer, titles_answered
 from referee.records.record import PossibleAnswer, Record
 from referee.records.seating import Seating
-from referee.records.settings import BY_SEAT, RecordSettings
+from referee.records.settings import BY_SEAT, RecordSettings, gist
+from referee.records.tokens import Words
 
 
 class Parsed(NamedTuple):
@@ -28,6 +31,9 @@ class Parsed(NamedTuple):
     ways_to_count: Sequence[str] = ()
     order_shown: tuple[Seat, ...] = ()
     """The seats clockwise, where the order of play is not that of the seating."""
+    newcomer: Newcomer | None = None
+    fields: Sequence[Line] = ()
+    """The lines that start with a key, among which are any answers to remarks."""
 
 
 class Tolerance(IntEnum):
@@ -76,8 +82,9 @@ _COMMON_SCORING = {"no_trump_multiplier": 2, "made": "bid", "set": "to-defenders
 
 def ambiguities(parsed: Parsed) -> list[Ambiguity]:
     """Those that no line has settled."""
-    table = (_rows, _labels, _jokers, _letters, _teams, _seats, _north, _columns, _directors_points, _scoring)
-    found = (each for entry in table for each in entry(parsed) if each.others)
+    table = (_rows, _labels, _jokers, _letters, _teams, _seats, _north)
+    of_sheets = (_slips, _new_teams, _columns, _directors_points, _scoring)
+    found = (each for entry in (*table, *of_sheets) for each in entry(parsed) if each.others)
     return [each for each in found if each.others[0].line.partition(":")[0] not in parsed.settings.chosen]
 
 
@@ -214,6 +221,26 @@ def _teams(parsed: Parsed) -> Iterator[Ambiguity]:
         yield Ambiguity(line, Tolerance.USUAL, question, first, [other], of_sums=True)
 
 
+def _slips(parsed: Parsed) -> Iterator[Ambiguity]:
+    if line := parsed.forms.get(Form.LABEL_OR_NAME):
+        question = (
+            "This line's first word may be a label for the totals, or part of a team's name. Which is it?"
+        )
+        label = PossibleAnswer("A label", "First word: a label")
+        whole = PossibleAnswer("Part of the team's name", "First word: part of the name")
+        yield Ambiguity(line, Tolerance.OPEN, question, label, [whole])
+
+
+def _new_teams(parsed: Parsed) -> Iterator[Ambiguity]:
+    if parsed.newcomer:
+        name, line, answers = parsed.newcomer
+        question = (
+            f"{quoted(name)} may be a new team, but the names above carry over to this game. Who played?"
+        )
+        same = PossibleAnswer("The same teams as above", f"Ignore: {line.shown}")
+        yield Ambiguity(line.number, Tolerance.HINTED, question, same, answers)
+
+
 def _columns(parsed: Parsed) -> Iterator[Ambiguity]:
     hands, forms = parsed.record.hands, parsed.forms
     if hands and (line := forms.get(Form.UNLABELLED_POINTS) or forms.get(Form.UNLABELLED_TOTALS)):
@@ -259,6 +286,15 @@ def _directors_points(parsed: Parsed) -> Iterator[Ambiguity]:
             PossibleAnswer("Given to it", "Penalty rows: added"),
         )
         yield Ambiguity(line, Tolerance.OPEN, question, taken, [added], by_fit=True)
+    if line := forms.get(Form.REPEATED_PENALTY):
+        question = (
+            "The same points for the same team stand in another row or line too. How often do they count?"
+        )
+        once, twice = (
+            PossibleAnswer("Once: it is one ruling, written twice", "Written twice: counts once"),
+            PossibleAnswer("Twice: there were two rulings", "Written twice: counts twice"),
+        )
+        yield Ambiguity(line, Tolerance.OPEN, question, twice, [once], by_fit=True)
     if line := forms.get(Form.ADJUSTED_RESULT):
         question = "Are the director's points in these totals already?"
         before, after = (
@@ -293,8 +329,10 @@ def past_the_end(parsed: Parsed, line: int) -> Iterator[Ambiguity]:
         yield Ambiguity(line, Tolerance.OPEN, question, as_ruled, [played_on], [new_game])
 
 
-def of_remarks(parsed: Parsed) -> Iterator[Ambiguity]:
+def of_remarks(parsed: Parsed, *, is_tied: bool) -> Iterator[Ambiguity]:
+    """`is_tied` if the game has ended level, with no winner."""
     stated = parsed.settings.stated | ({"Penalty"} if Form.ADJUSTED_RESULT in parsed.forms else set())
+    stated |= set() if is_tied else {"Winner"}
     for remark in parsed.remarks:
         if others := changes_hinted(remark, parsed.record, parsed.seating, stated):
             question = (
@@ -302,3 +340,14 @@ def of_remarks(parsed: Parsed) -> Iterator[Ambiguity]:
             )
             ignored = PossibleAnswer("It changes nothing more", f"Ignore: {remark.text}")
             yield Ambiguity(remark.line, Tolerance.HINTED, question, ignored, others)
+
+
+def answered_remarks(parsed: Parsed) -> dict[Remark, str]:
+    """Those for which the record has a line that would be offered as an answer, each with that line."""
+    given = {gist(line.words()) for line in (*parsed.fields, *parsed.settings.lines)}
+    return {
+        remark: answer.line
+        for remark in (parsed.remarks if given else ())
+        for answer in meanings(remark, parsed.record, parsed.seating)
+        if gist(Words(answer.line)) in given
+    } | {remark: line.shown for line in parsed.fields for remark in titles_answered(line, parsed.remarks)}

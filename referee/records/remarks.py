@@ -18,7 +18,19 @@ TEMPLATE = (
     'book that matters "2. Ann: AH 5S 2H 3H" (its number, who led, and the four cards as played).'
 )
 _LABELS = [*(key for key in KEY_SPELLINGS if key not in SOFT_KEYS), "north", "east", "south", "west"]
-_ABOUT_THE_OCCASION = ("title", "event", "place", "venue", "location", "subject", "from", "to", "sent", "re")
+_ABOUT_THE_OCCASION = (
+    "title",
+    "event",
+    "place",
+    "venue",
+    "location",
+    "subject",
+    "from",
+    "to",
+    "sent",
+    "re",
+    "scorer",
+)
 
 
 class Remarks:
@@ -51,10 +63,11 @@ class Remarks:
             self._accounts.append(line)
 
     def note(self, remark: Remark, *, quote: bool = True) -> None:
+        if gist(Words(remark.text)) in self._ignored:
+            return
         if quote:
             self.quote(remark.line, remark.text)
-        if gist(Words(remark.text)) not in self._ignored:
-            self.open.append(remark)
+        self.open.append(remark)
 
     def comment(self, line: Line) -> None:
         """A # may also be meant as a heading or a number."""
@@ -119,6 +132,8 @@ def _as_a_key(line: Line, strangers: Sequence[str]) -> str:
             return f'A house rule counts only on the "Rules" line. {HOW_TO_WRITE}'
     words = line.words()
     has_colon = ":" in words.texts
+    if words.peek() in _ABOUT_THE_OCCASION and words.peek(1) == ":":
+        return ""
     if strangers[:1] != [words.peek()] or len(words.left) < 2 or len(strangers) > 1 + has_colon:
         return ""
     meant = nearest(str(words.until(":")) if has_colon else words.peek(), _LABELS)

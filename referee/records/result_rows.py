@@ -10,17 +10,18 @@ from typing import NamedTuple
 from referee.engine.refusals import Malformed, quoted
 from referee.records.columns import Column, Header, cells_of, read_header
 from referee.records.counts import is_a_number
-from referee.records.lines import Line, is_a_title
+from referee.records.grammar import Field
+from referee.records.lines import CELL_ERROR, Line, is_a_title
 from referee.records.record import Unreadable, at_line
 from referee.records.result_cells import FORFEITS, PLACES, ResultRow
 from referee.records.results import ResultColumns, is_results
 from referee.records.seating import NOBODY
 from referee.records.slips import Slip, holds_a_result, totals_in
-from referee.records.tokens import Words, texts
+from referee.records.tokens import SEPARATORS, Words, texts
 from referee.records.words import NOTHING, YES_OR_NO, place_in
 
-_COMMENT = re.compile(r"#(?![0-9]).*")
-"""`Bees #2` is a name."""
+_COMMENT = re.compile(rf"#(?![0-9]|{CELL_ERROR}).*")
+"""`Bees #2` is a name, and `#REF!` must not hide the rest of its row."""
 
 
 class _Row(NamedTuple):
@@ -75,7 +76,7 @@ class _Page:
         if is_short and line.words().texts[:2] in (["team", ":"], ["team", ","]):
             self._own_team = str(Words(line.tokens[2:]))
         elif field and field.key == "bye" and (is_short or field.marked):
-            self._take_byes(line.number, Words(field.value))
+            self._take_line_of_byes(line.number, field)
         elif line.is_a_place and (is_short or not header.delimiter) and not holds_a_result(line):
             self._take_places(line)
         elif is_above or _is_labelled(line):
@@ -100,6 +101,15 @@ class _Page:
 
     def _take_places(self, line: Line) -> None:
         self._places |= {word: place for word in PLACES if (place := place_in(line.words(), word))}
+
+    def _take_line_of_byes(self, line: int, field: Field) -> None:
+        """The list ends at an empty cell. What stands beyond is in a column of notes."""
+        marks = [token.text in SEPARATORS for token in field.value]
+        end = next((at for at, both in enumerate(pairwise(marks)) if all(both)), len(marks))
+        if not field._replace(value=field.value[:end]).is_blank:
+            self._take_byes(line, Words(field.value[:end]))
+        if note := Words(field.value[end:]).skip(SEPARATORS):
+            self._keep(Line(line, f"# {note}"))
 
     def _take_byes(self, line: int, words: Words) -> None:
         round = place_in(words, "round")
@@ -162,10 +172,9 @@ def _cells(line: Line, header: Header) -> dict[Column, str]:
 
 
 def _is_labelled(line: Line) -> bool:
-    return bool(line.field and line.field.marked) or line.words().texts[:2] in (
-        ["ignore", ":"],
-        ["note", ":"],
-    )
+    if line.field and (line.field.marked or (line.field.value and line.field.is_blank)):  # also `Forfeit,no`
+        return True
+    return line.words().texts[:2] in (["ignore", ":"], ["note", ":"])
 
 
 def _is_of_sums(cells: dict[Column, str]) -> bool:

@@ -40,22 +40,24 @@ class Seating:
     """Their own names."""
     us: Team = Team.NS
     substitutes: Mapping[str, Seat] = Factory(dict)
+    former: Mapping[str, Team] = Factory(dict)
+    """The names of the teams that a new one has replaced."""
     guessed: str = ""
     """The name of a team that is taken to be NS only because it stands first."""
     initials: bool = False
     """Whether a lone letter is a player's initial, and not a seat."""
 
     @cached_property
-    def _own_words(self) -> set[str]:
+    def own_words(self) -> set[str]:
         return {
             word
-            for name in (*self.names.values(), *self.teams.values(), *self.substitutes)
+            for name in (*self.names.values(), *self.teams.values(), *self.substitutes, *self.former)
             for word in texts(name)
         }
 
     def for_reading(self, text: str) -> "Seating":
         """Itself, or `NOBODY` if that reads the text alike. What is read by `NOBODY` can be kept for other records."""
-        is_alike = self.us is Team.NS and not self.initials and self._own_words.isdisjoint(texts(text))
+        is_alike = self.us is Team.NS and not self.initials and self.own_words.isdisjoint(texts(text))
         return NOBODY if is_alike else self
 
     @cached_property
@@ -85,7 +87,7 @@ class Seating:
         words = {self.us: US, self.us.other: THEM}
         compass = {Team.NS: ("ns", "north south"), Team.EW: ("ew", "east west")}
         usual = [(word, team) for team in Team for word in (*words[team], *compass[team])]
-        return Phrases([*usual, *((name, team) for team, name in self.teams.items())])
+        return Phrases([*usual, *self.former.items(), *((name, team) for team, name in self.teams.items())])
 
     def by_initial(self) -> dict[str, Seat]:
         """Where two players share an initial, it is the one who does not sit there that makes a difference."""
@@ -150,7 +152,7 @@ class Seating:
         meant = nearest(word, [*(seat.word.lower() for seat in SEATS), *(() if like_a_name else _SPELLINGS)])
         if meant and meant != word.lower():
             return Malformed(f"{quoted(word)} is no word of the game. Did you mean {meant}?")
-        if like_a_name and (words.peek() in self._own_words or not is_term(words.peek())):
+        if like_a_name and (words.peek() in self.own_words or not is_term(words.peek())):
             return self.unknown(word)
         return Malformed(f"{quoted(word)} {cause}")
 

@@ -26,6 +26,9 @@ CHOICES = {
     "SJ and HJ": ("jacks", "jokers"),
     "Rows with no bid": ("totals", "points"),
     "Penalty rows": ("taken off", "added"),
+    "Written twice": ("counts once", "counts twice"),
+    "Rows below the end": ("same game",),
+    "First word": ("a label", "part of the name"),
     "Totals": ("before the penalty", "after the penalty"),
 }
 HOW_TO_WRITE = 'Options follow a preset as OPTION=VALUE, as in "Rules: standard, min_bid=4".'
@@ -57,10 +60,7 @@ class RecordSettings:
         """`base` and the options `found` in an export hold where the record names none."""
         named = self.given or PRESETS.get(self.preset or "")
         options = {**({} if named else found or {}), **self.options}
-        if str(options.get("target")).lower() in ("0", "off"):  # a record ends where its rows do
-            options.setdefault("max_hands", (named or base).max_hands or MAX_DEALS)
-        # In one step, since an option may be possible only together with another.
-        return _amended(named or base, tuple((name, str(value)) for name, value in options.items()))
+        return rules_for_records(named or base, options)
 
     @property
     def stated(self) -> set[str]:
@@ -68,6 +68,15 @@ class RecordSettings:
         if self.given:
             return {"preset", *OPTIONS}
         return {*self.options, *self.shown, *(["preset"] if self.preset else [])}
+
+
+def rules_for_records(base: Rules, options: Mapping[str, object]) -> Rules:
+    """A record ends where its rows do, so one with no target needs no `max_hands`."""
+    written = {name: str(value) for name, value in options.items()}
+    if written.get("target", "").lower() in ("0", "off"):
+        written.setdefault("max_hands", str(base.max_hands or MAX_DEALS))
+    # In one step, since an option may be possible only together with another.
+    return _amended(base, tuple(written.items()))
 
 
 @lru_cache(maxsize=64)

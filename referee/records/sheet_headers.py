@@ -185,9 +185,13 @@ def _strange(header: Header) -> list[Column]:
 
 def _cells(header: Header, rows: Sequence[Line]) -> dict[int, list[str]]:
     under = defaultdict(list)
-    for row in rows:
+    names = {column.heading for column in header.of(ColumnRole.OTHER)}  # a team may be called Total Chaos
+    # Among rows with delimiters, a line with none is a remark.
+    for row in [row for row in rows if header.delimiter in row.written] or rows:
         cells = cells_of(row, header) if any(map(str.isdigit, row.written)) else []
-        is_a_hand = len(cells) > 1 and not any(Words(cell).take(LABELS) for _, cell in cells[:3])
+        is_a_hand = len(cells) > 1 and not any(
+            Words(cell).take(LABELS) for _, cell in cells[:3] if cell not in names
+        )
         for column, cell in cells:
             if is_a_hand and cell.strip("-–—"):
                 under[column.place].append(cell)

@@ -2,7 +2,7 @@
 
 import calendar
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from referee.engine.refusals import quoted
@@ -10,7 +10,8 @@ from referee.records.counts import is_a_number
 from referee.records.lines import Line
 from referee.records.names import side_in
 from referee.records.record import NoHand, Unreadable
-from referee.records.tokens import SEPARATORS, Token, Words
+from referee.records.seating import NOBODY
+from referee.records.tokens import SEPARATORS, Token, Words, texts
 from referee.records.words import PLACES, numbers_in
 
 HOW_TO_LIST = (
@@ -68,6 +69,8 @@ class Slip(NamedTuple):
     """Those that it takes from a typed record."""
     is_void: bool = False
     """Both teams forfeited."""
+    label_in_doubt: int | None = None
+    """A line whose first word is taken for a label, but may start a team's name."""
 
 
 class _Total(NamedTuple):
@@ -79,11 +82,20 @@ class _Total(NamedTuple):
     """The `Home` of `Home: Sharks 7`."""
 
 
-def slip_in(lines: Sequence[Line]) -> Slip | None:
-    """Two teams and their totals, on one line or two, in a record that tells of no hand."""
+def slip_in(lines: Sequence[Line], naming: Collection[Line], first_word: str | None) -> Slip | None:
+    """Two teams and their totals, on one line or two, in a record that tells of no hand.
+
+    The lines `naming` the teams hold no totals. `first_word` answers whether that of `Total Chaos 7` is a label.
+    """
+    everything, lines = lines, [line for line in lines if line not in naming]
     if len(lines) > _MOST_LINES or any(line.tokens and line.tokens[0].text == "1" for line in lines):
         return None
     found = {line: totals for line in lines if (totals := totals_in(line))}
+    doubtful = [line for line in found if _may_start_with_a_name(line)]
+    if len(doubtful) > 1 and len({line.words().peek() for line in doubtful}) == 1:
+        doubtful = []  # each team's line has the label
+    said = {line: first_word or _first_word(line, everything) for line in doubtful}
+    found |= {line: _totals(line.words()) for line in doubtful if said[line] == "part of the name"}
     totals = [total for each in found.values() for total in each]
     others = [line for line in lines if line not in found]
     has_fields = any(line.field for line in others)
@@ -116,12 +128,35 @@ def slip_in(lines: Sequence[Line]) -> Slip | None:
     if len(playing := [team for team in slip.teams if team.lower() != "bye"]) == 1:
         slip = Slip(first.number, (playing[0],), winner=playing[0])
     round, table, game = (places.get(word, "") for word in _OCCASIONS)
-    return slip._replace(round=round, table=table, game=game, lines=frozenset(found))
+    slip = slip._replace(round=round, table=table, game=game, lines=frozenset(found))
+    return slip._replace(label_in_doubt=next((line.number for line in doubtful if not said[line]), None))
+
+
+def _may_start_with_a_name(line: Line) -> bool:
+    """`Total Chaos 7` and `Final Four 7` do. A mark, a wide gap or other capitals set a label apart."""
+    if not line.field or line.field.key != "total" or line.field.value != line.tokens[1:]:
+        return False
+    first, second, *_ = (*line.tokens, line.tokens[0])
+    is_alike = first.written.isupper() == second.written.isupper() and (
+        first.written.islower() == second.written.islower()
+    )
+    is_a_side = NOBODY.who(Words(line.field.value)) is not None  # `Total Us 7`
+    return first.text in ("total", "final") and second.gap == " " and is_alike and not is_a_side
+
+
+def _first_word(line: Line, lines: Sequence[Line]) -> str | None:
+    """What another line shows, if it names the team too."""
+    label, name = line.words().peek(), " ".join(texts(totals_in(line)[0].team))
+    others = "".join(f" {' '.join(each.words().texts)} \n" for each in lines if each is not line)
+    return (
+        "part of the name" if f" {label} {name} " in others else "a label" if f" {name} " in others else None
+    )
 
 
 def are_of_two_games(line: Line, below: Line) -> bool:
     """Slips copied one to a line. With the same two teams, they may be one game's running totals."""
-    if any(each.field and (each.field.marked or each.field.key == "total") for each in (line, below)):
+    labelled = (each for each in (line, below) if not _may_start_with_a_name(each))
+    if any(each.field and (each.field.marked or each.field.key == "total") for each in labelled):
         return False
     one, other = ({total.team.lower() for total in totals_in(each)} for each in (line, below))
     return len(one) == len(other) == 2 and (one != other or _places(line.words()) != _places(below.words()))
@@ -163,9 +198,14 @@ def _places(words: Words) -> dict[str, str]:
 
 def totals_in(line: Line) -> list[_Total]:
     """None, unless the line holds nothing else."""
-    field, words, found = line.field, line.words(), []
+    field, words = line.field, line.words()
     if field and (field.marked or field.key == "total"):
         words = Words(field.value if field.key in ("total", "score", "points", "result") else ())
+    return _totals(words)
+
+
+def _totals(words: Words) -> list[_Total]:
+    found = []
     _places(words)
     while words.skip(_BETWEEN_TOTALS):
         if (total := _take_total(words)) is None:

@@ -10,6 +10,7 @@ from referee.records.grammar import SOFT_KEYS, Field, Heading, Kitty, Numbered, 
 from referee.records.hints import Remark, substitutions
 from referee.records.lines import Line, rows_below
 from referee.records.names import may_be_a_name
+from referee.records.new_teams import Newcomer
 from referee.records.open_game import OpenGame
 from referee.records.record import Unreadable, at_line
 from referee.records.remarks import Remarks, check_is_a_remark
@@ -17,7 +18,7 @@ from referee.records.seating import UnknownName
 from referee.records.sheet_headers import check_heads_no_sheet, likelier_columns, sheet_header
 from referee.records.sheets import SheetReader, is_not_played
 from referee.records.tables import TrickTable, check_no_header, is_of_cards
-from referee.records.tokens import Words
+from referee.records.tokens import Words, texts
 from referee.records.tricks import TypedTrick, read_trick
 from referee.records.words import MARKS, cards_named
 
@@ -25,8 +26,9 @@ _NO_DATA = Malformed("It is no line of a record.")
 
 
 class LineReader:
-    def __init__(self, game: OpenGame, remarks: Remarks) -> None:
+    def __init__(self, game: OpenGame, remarks: Remarks, newcomer: Newcomer | None) -> None:
         self.game, self.seating, self.remarks = game, game.seating, remarks
+        self._newcomer = newcomer
         self.sheet: SheetReader | None = None
         self._table: TrickTable | SheetReader | None = None
         self._at_top = True
@@ -149,8 +151,11 @@ class LineReader:
         return row is not None
 
     def _substitute(self, line: Line, unknown: UnknownName) -> Malformed:
-        """On a sheet, a fifth name may be somebody who sat in."""
+        """On a sheet, a fifth name may be a new team, or somebody who sat in."""
         name = unknown.name
+        if (new := self._newcomer) and new.answers and set(texts(name)) <= set(texts(new.name)):
+            cause = f"The game above had no {quoted(new.name)}. Who played this one?"
+            return Unreadable(line.number, cause, new.answers)
         is_new = may_be_a_name(name) and name not in (*self.seating.names.values(), *self.seating.substitutes)
         if not (self.sheet and is_new) or len(self.seating.names) < len(SEATS):
             return unknown

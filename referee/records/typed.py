@@ -13,13 +13,14 @@ from referee.records.form import Form
 from referee.records.games import GameLines
 from referee.records.hints import Remark
 from referee.records.lines import Line, rows_below
+from referee.records.new_teams import check_are_gone, newcomer_among, with_new_teams, without_their_names
 from referee.records.open_game import OpenGame
 from referee.records.players import Lineup
 from referee.records.readings import Parsed
 from referee.records.record import NoHand, Record, Sides, Unreadable, at_line
 from referee.records.remarks import TEMPLATE, Remarks
 from referee.records.seating import Seating
-from referee.records.settings import read_settings
+from referee.records.settings import gist, read_settings
 from referee.records.sheet_headers import teams_above, with_blocks_joined
 from referee.records.slips import HOW_TO_LIST, may_be_a_game, slip_in
 from referee.records.statements import LineReader
@@ -43,11 +44,13 @@ def read_typed(game: GameLines, rules: Rules | None, options: Mapping[str, objec
     if settings.chosen.get("SJ and HJ") == "jokers":
         lines = [line.with_words(JOKERS_OR_JACKS) for line in lines]
     lineup = Lineup(lines)
-    slip = game.slip or slip_in([line for line in lines if line not in lineup.lines])
+    slip = game.slip or slip_in(lines, lineup.lines, settings.chosen.get("First word"))
     if slip:
         lineup.add_teams(slip.line, slip.teams)
         lines = [line for line in lines if line not in slip.lines]
     seating = lineup.seating() if slip else _with_headers(lineup, lines)
+    seating = with_new_teams(seating, lines)
+    lines = without_their_names(lines, seating)
     if settings.chosen.get("Letters") == "initials":
         seating = evolve(seating, initials=True)
 
@@ -60,7 +63,10 @@ def read_typed(game: GameLines, rules: Rules | None, options: Mapping[str, objec
             open_game.take_slip(slip)
         for note in slip.notes:
             remarks.note(Remark(note, slip.line, 1))
-    reader = LineReader(open_game, remarks)
+    own = [line for line in game.lines if line.number >= game.own_from and not line.is_answer]
+    titled = [each for each in game.titled if gist(each.line.words()) not in settings.ignored]
+    newcomer = newcomer_among(titled, seating, own) if titled else None
+    reader = LineReader(open_game, remarks, newcomer)
     reader.read(lines, lineup.lines)
 
     record = open_game.finish(lines)
@@ -79,13 +85,24 @@ def read_typed(game: GameLines, rules: Rules | None, options: Mapping[str, objec
     if not settings.stated:
         record.notes.insert(0, 'The record names no rules, so "standard" is assumed.')
     data = [line for line in lines if line not in lineup.lines and line not in remarks.lines]
+    check_are_gone(seating, [line for line in data if line.number >= game.own_from and not line.is_answer])
     written = forms.of_game(open_game, data, lineup, reader.sheet)
     _name_everybody(record, seating, written)
     if game.slip or not _are_placeholders(seating):  # a table of results has no other names
         record.team_names = seating.teams
     ways_to_count = reader.sheet.ways_to_count() if reader.sheet else []
     order_shown = () if lineup.is_settled else open_game.order_shown
-    return Parsed(record, settings, remarks.open, seating, written, ways_to_count, order_shown)
+    return Parsed(
+        record,
+        settings,
+        remarks.open,
+        seating,
+        written,
+        ways_to_count,
+        order_shown,
+        newcomer,
+        [line for line in data if line.field],
+    )
 
 
 def _with_headers(lineup: Lineup, lines: Sequence[Line]) -> Seating:

@@ -45,6 +45,7 @@ KEY_SPELLINGS = {
     "forfeit": "forfeit, forfeited, forfeited by, no-show, no show",
     "bye": "bye",
     "new game": "new game",
+    "new team": "new team",
 }
 KEYS = Phrases.of(KEY_SPELLINGS)
 """What a line may start with. A player is a key too."""

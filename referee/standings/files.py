@@ -16,6 +16,7 @@ from referee.standings.standings import Standings
 
 _WHY_PASSED_OVER = {
     "other": "If it holds a game, save that as text, CSV or .xlsx.",
+    "hidden": "It is hidden. If it holds a game, unhide it.",
     "tally": "It is an earlier tally.",
     "roster": "It looks like a roster, which only --roster reads.",
 }
@@ -56,6 +57,7 @@ def tally_of(
     def reports() -> Iterator[Report]:
         for source in sources:
             report = given.audit(partial(_judge, source, rules, options))
+            passed_over.update((f"{source.name}, sheet {tab}", "hidden") for tab in report.hidden_tabs)
             if reason := _why_no_record(source, report):
                 passed_over[source.name] = reason
             else:

@@ -26,7 +26,7 @@ def spreadsheet(found: Json) -> str:
     rows = [
         *([] if found["complete"] else [{"kind": "note", "note": INCOMPLETE}]),
         *({"kind": "team", **it} for it in found["teams"]),
-        *({"kind": "player", **it} for it in by_rank(found["players"])),
+        *({"kind": "player", **it} for it in player_rows(found["players"])),
         *({"kind": "note", "note": it} for it in notes),
         *({"kind": "left out", "name": it["file"], "note": it["message"]} for it in found["left_out"]),
         *({"kind": "passed over", "name": it["file"], "note": it["message"]} for it in found["passed_over"]),
@@ -44,8 +44,11 @@ def is_spreadsheet(start: str) -> bool:
     return _HEADING.match(start) is not None
 
 
-def by_rank(players: Sequence[Json]) -> list[Json]:
-    return sorted(players, key=lambda player: player["rank"] or len(players) + 1)
+def player_rows(players: Sequence[Json]) -> list[Json]:
+    """By rank. Where no bid is known to be a player's but some may be, the counts are left empty."""
+    unknown = dict.fromkeys(("bids_won", "bids_made"))
+    ranked = sorted(players, key=lambda player: player["rank"] or len(players) + 1)
+    return [it if it["bids_known"] or it["bids_won"] else it | unknown for it in ranked]
 
 
 def _cell(value: object) -> object:

@@ -48,6 +48,8 @@ class PlayerTotals:
     hands_played: int = 0
     bids_won: int = 0
     bids_made: int = 0
+    bids_known: bool = True
+    """False if a game does not say which partner bid, or gives no bids."""
     deals: int = 0
     luck: dict[str, Luck] = Factory(lambda: {kind: Luck() for kind in _KINDS})
 
@@ -96,6 +98,7 @@ class Totals:
             player.wins += game.winner is side
             player.points += game.score[side]
             player.hands_played += sum(hand.was_played for hand in game.hands)
+            player.bids_known &= _names_its_bidders(game, side, by_seat=False)
 
     def _add_seat(self, game: Played, seat: Seat) -> None:
         """A substitute has the points of their own hands, and the starter has the rest."""
@@ -117,9 +120,16 @@ class Totals:
         for player in took_part:
             player.games += 1
             player.wins += game.winner is seat.team
+            player.bids_known &= _names_its_bidders(game, seat.team, by_seat=True)
 
     def _player(self, game: Played, names: Mapping[Seat, str], seat: Seat) -> PlayerTotals:
         return self.players[self._directory.player(game, names[seat])] if seat in names else self.seats[seat]
+
+
+def _names_its_bidders(game: Played, side: Team, *, by_seat: bool) -> bool:
+    """`by_seat` if it is known who sat where."""
+    bids = [hand.bid for hand in game.hands if hand.bid and hand.bid.team is side]
+    return not game.as_written and all(by_seat and bid.bidder for bid in bids)
 
 
 def _add_luck(player: PlayerTotals, game: Played, hand: TalliedHand, seat: Seat) -> None:

@@ -8,8 +8,9 @@ from typing import Any
 from referee.audit import Report, audit
 from referee.audit.files import may_hold_games
 from referee.engine.refusals import Malformed, quoted
-from referee.engine.rules import MAX_DEALS, Rules, option_name
+from referee.engine.rules import Rules, option_name
 from referee.log.notation import parse_keys
+from referee.records.settings import rules_for_records
 from referee.standings import parse_order
 from referee.standings.files import Source, roster_in, tally_of
 from referee.standings.spreadsheet import spreadsheet
@@ -58,5 +59,5 @@ def _rules(preset: str, options: Mapping[str, str]) -> Rules | None:
     named = {option_name(typed): value for typed, value in options.items()}
     if not preset:
         return None
-    Rules.preset(preset).amended({"max_hands": MAX_DEALS, **named})  # a sheet needs no target
+    rules_for_records(Rules.preset(preset), named)
     return Rules.preset(preset)

@@ -75,6 +75,10 @@ SHEETS = [
     "Round 1\nSharks 7, Jets 3\nOwls 2, Bees 7\n",
     "Round,Table,Team,Score,Team,Score\n1,1,Sharks,7,Jets,3\n1,2,Owls,-7,Bees,2\n2,,Jets,,bye,\n",
     "Round,Table,Team,Score\n1,1,Sharks,7\n1,1,Jets,3\n",
+    f"Round 1\n{TEAMS}Round 2 (Owls)\n1,Sharks,4,13,7,0\nRound 3\nNew team: Bees for Jets\n1,Bees,4,13,0,7\n",
+    f"{NAMED}1,Ada,4,13,\nRound 2 vs Eve & Flo\n1,Eve,4,13,\nRound 3\nOwls\n1,Cy,4,13,\n",
+    "Bidder,Bid,Books,Us,Them\nUs,4,10,4,0\nPenalty,,,-2,\nPenalty: Us 2\nEnded: time\nThem,3,9,0,3\n",
+    "Round 1\nTotal Chaos 5, Jets 5\nJets won the tiebreak\nRound 2\nBye: Owls and Bees\n",
 ]
 
 

@@ -201,3 +201,22 @@ def test_a_question_is_shown_with_its_answers_and_one_of_them_settles_it(replay)
 def test_one_game_of_several_is_chosen_by_its_number(replay):
     text = f"Game 1\nHand 1\n{STOPPED}Game 2\nHand 1\n{FORGOTTEN}"
     assert [replay(text, "--game", at) for at in (1, 2)] == [replay(STOPPED), replay(FORGOTTEN)]
+
+
+@pytest.mark.parametrize(
+    "trouble",
+    [
+        "Contract: N 4 uptown spades\n1. BJ 2S 3S 4S\n2. 5H KH 6H 7H\n3. AD 2D 3D KS\n4. 4D KD 5D 6D",
+        "1. N: ZZ",
+    ],
+)
+def test_a_game_is_shown_though_another_is_unreadable(replay, trouble):
+    text = f"Game 1\nHand 1\n{STOPPED}Game 2\nHand 1\n{trouble}"
+    assert replay(text, "--game", 1) == replay(STOPPED)
+    for arguments in ((), ("--game", 2)):
+        status, shown, complaint = replay(text, *arguments)
+        assert (status, shown, "Game 2: " in complaint) == (2, "", True)
+
+
+def test_a_record_with_no_target_needs_no_number_of_hands(replay):
+    assert replay(STOPPED, "--rules", "standard", "--set", "target=0")[0] == 0

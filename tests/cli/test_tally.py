@@ -7,6 +7,7 @@ import shutil
 from collections import Counter
 from hashlib import sha256
 
+import openpyxl
 import pytest
 
 from referee.records.files import pages
@@ -193,3 +194,27 @@ def test_a_question_stands_above_the_standings_until_it_is_answered(folder):
     answers = "--answer", "Forfeit: Ada & Cy", "--answer", "Count: over six"
     answered = run("tally", "game.jsonl", "sheet.csv", *answers).stdout
     assert answered.startswith("2 games.\n") and "No file used the answer 'Count: over six'." in answered
+
+
+def test_a_hidden_sheet_is_named(folder):
+    book = openpyxl.Workbook()
+    book.active["A1"], old = "Owls 7, Bees 2", book.create_sheet("Round 2")
+    old["A1"], old.sheet_state = "Owls 1, Bees 7", "hidden"
+    book.save("night.xlsx")
+    assert "  night.xlsx, sheet Round 2: It is hidden." in run("tally", "night.xlsx").stdout
+    assert "The sheet 'Round 2' is hidden, and was not read." in run("audit", "night.xlsx").stdout
+
+
+@pytest.mark.parametrize("name", ["out.xlsx", "OUT.ODS"])
+def test_csv_is_not_written_under_a_workbooks_name(folder, name):
+    assert f"Name it {name[:3]}.csv" in complaint(run("tally", "sheet.csv", "--csv", name), 2)
+    assert not (folder / name).exists()
+
+
+def test_bids_that_only_a_team_made_are_not_shown_as_none(folder):
+    (folder / "teams.txt").write_text(sheet("Eve, Flo, Gus, Hal", "Eve & Gus, 4, 13"))
+    assert "Bids won" not in run("tally", "teams.txt").stdout
+    run("tally", "teams.txt", "sheet.csv", "--csv", "out.csv")
+    rows = csv.DictReader((folder / "out.csv").read_text("utf-8-sig").splitlines())
+    bids = {row["name"]: row["bids_won"] for row in rows if row["kind"] == "player"}
+    assert [bids[name] for name in ("Ada", "Cy", "Eve", "Gus", "Flo")] == ["1", "0", "", "", "0"]

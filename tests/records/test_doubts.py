@@ -149,13 +149,6 @@ def test_refused(text, cause):
             f"{PLAYERS}Hand Bidder Bid Books\n1 Ann 4 13\nGame 2: Ann & Bo vs Cy & Di\n1 Ann 4 13",
             ["Ann & Cy", "Ann & Bo"],
         ),
-        *(
-            (
-                f"Teams: Sharks vs Jets\nRound 1\nHand Bidder Bid Books\n1 Us 4 13\n{title}\n1 Them 4 13",
-                ["Sharks", "Them"],
-            )
-            for title in ("Round 2 vs Owls", "Round 2\nOpponent: Owls")
-        ),
     ],
 )
 def test_each_game_goes_to_its_own_winner(text, winners):

@@ -19,23 +19,27 @@ def audit_texts(texts: Sequence[Text], solver: BudgetedSolver) -> Report:
     questions: list[Question] = []
     empty = []
     for number, text in enumerate(texts, 1):
+        refusal = None
         try:
             report = audit_text(text, solver)
         except Unreadable as error:
             if isinstance(error, NoHand) and len(texts) > 1:
                 empty.append(f"{_name(text, number)} holds no hand.")
                 continue
-            report = asking([Question(error.line, error.cause, error.answers)])
-            if not error.answers and len(texts) > 1:
-                return asking([Question(error.line, f"{_name(text, number)}: {error.cause}", ())])
+            refusal = Question(error.line, error.cause, error.answers)
+            report = asking([refusal])
         if len(texts) == 1:
             return report
+        if own := [_addressed(each, text, number) for each in ([refusal] if refusal else report.questions)]:
+            report = asking(own)
         games.append(
             attrs.evolve(report, tab=text.page, hands=tuple(_of_game(hand, number) for hand in report.hands))
         )
-        questions += [_addressed(each, text, number) for each in report.questions]
+        questions += own
     if questions or not games:
-        return asking(questions or [Question(None, "The file holds no hand.", ())])
+        refusals = [each for each in questions if not each.answers]  # no answer helps while one stands
+        report = asking(refusals[:1] or questions or [Question(None, "The file holds no hand.", ())])
+        return attrs.evolve(report, unsettled_games=tuple(games))
     return (
         attrs.evolve(games[0], notes=(*games[0].notes, *empty))
         if len(games) == 1

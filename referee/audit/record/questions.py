@@ -10,12 +10,12 @@ from referee.audit.finding import Fault, Finding, Verdict
 from referee.audit.record.auditor import Judgement, judge
 from referee.audit.report import Report
 from referee.engine.events import CardPlayed
-from referee.engine.refusals import Reason
+from referee.engine.refusals import Reason, quoted
 from referee.engine.seats import Seat, Tally, Team
 from referee.records import readings
 from referee.records.reader import Text
 from referee.records.readings import Ambiguity, Parsed, Tolerance
-from referee.records.record import UNKNOWN, PossibleAnswer, Question, Unreadable
+from referee.records.record import UNKNOWN, Noted, PossibleAnswer, Question, Unreadable
 
 MAX_LINES_READ = 50_000
 """In all the readings of one game."""
@@ -79,8 +79,14 @@ class _Readings:
             return attrs.evolve(asking(questions), unread=tuple(parsed.record.unread))
         if isinstance(first, Unreadable):
             raise first
+        report, answered = first.report, readings.answered_remarks(parsed)
         notes = self._notes(first)
-        return attrs.evolve(first.report, notes=(*first.report.notes, *notes)) if notes else first.report
+        notes += [
+            f'Line {it.line}: {quoted(it.text, 200)} is answered by "{by}".' for it, by in answered.items()
+        ]
+        taken = {Noted(remark.text, remark.line) for remark in answered}
+        unread = tuple(each for each in report.unread if each not in taken)
+        return attrs.evolve(report, notes=(*report.notes, *notes), unread=unread) if notes else report
 
     def _of_layout(self) -> list[Question]:
         """Only the likeliest is asked, since all else was weighed on what may be the wrong layout."""
@@ -92,7 +98,8 @@ class _Readings:
 
     def _of_remarks(self, parsed: Parsed) -> list[Question]:
         questions = []
-        for each in readings.of_remarks(parsed):
+        is_tied = isinstance(self._first, Judgement) and _is_tied(self._first.report)
+        for each in readings.of_remarks(parsed, is_tied=is_tied):
             if each.assumed and (rivals := self._rivals(each)):
                 questions.append(Question(each.line, each.question, (*rivals, each.assumed)))
             if questions and len(self._judged) * self._text.size > _ENOUGH_LINES_READ:
@@ -166,6 +173,10 @@ def _is_beyond_doubt(first: Judgement, ambiguity: Ambiguity) -> bool:
     if ambiguity.of_leads and all(each.reason != Reason.NOT_YOUR_TURN for each in first.report.findings):
         return True
     return first.faults + ambiguity.tolerance < 0
+
+
+def _is_tied(report: Report) -> bool:
+    return report.ending not in (None, "abandoned") and report.winner is None
 
 
 def _answers(ambiguity: Ambiguity) -> list[PossibleAnswer]:

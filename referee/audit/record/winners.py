@@ -27,7 +27,10 @@ def check_winners(
         of_game = hand.on_sheet and len(apart) == 1 and not hands[0].line <= said.line <= hands[-1].line
         ahead = () if in_row and hand is not hands[-1] else (_ahead(game), _ahead(totals.played))
         last = report.trick_winners[len(hand.tricks) - 1 :][:1] if hand.tricks else ()
-        if in_row and team in _hand_winners(report):
+        if of_game and game.ending not in (None, "abandoned") and game.winner is None:
+            game.winner = team
+            findings.notes.append(f"{names} {side} as the winner, which breaks the tie.")
+        elif in_row and team in _hand_winners(report):
             findings.counts_right += 1
         elif team in (*ahead, *(() if of_game else _hand_winners(report))):
             findings.proved.append(f"{names} {side} as the winner, which the score bears out.")

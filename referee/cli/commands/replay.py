@@ -15,7 +15,8 @@ from referee.engine.notation import parse_seat
 from referee.engine.refusals import Malformed
 from referee.log.files import MAX_FILE_BYTES
 from referee.narration import printable
-from referee.options.house_rules import load_rules, parse_settings
+from referee.options.house_rules import parse_settings, read_rules
+from referee.records.settings import rules_for_records
 from referee.replay.record import typed_record
 from referee.replay.steps import HandReplay, replays
 from referee.replay.terminal import table_lines
@@ -46,6 +47,7 @@ def replay(
     if record and seat:
         raise Malformed("--record writes every card, so it cannot be used with --as.")
     report = _game(_read(file, rules, settings or [], answers or []), game, file)
+    _check(report, file)
     if record and report.kind != "log":
         raise Malformed(f"--record writes hands from a log, and {file} is a record already.")
     hands = _hands(report, hand)
@@ -70,13 +72,13 @@ def replay(
 
 def _read(file: str, rules: str | None, settings: Sequence[str], answers: Sequence[str]) -> Report:
     options = parse_settings(settings)
-    house = None if rules is None else load_rules(rules, settings)
+    house = None if rules is None else rules_for_records(*read_rules(rules, settings))
     if file == "-":
-        report = audit(
-            sys.stdin.buffer.read(MAX_FILE_BYTES + 1), rules=house, options=options, answers=answers
-        )
-    else:
-        report = audit_file(file, rules=house, options=options, answers=answers)
+        return audit(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), rules=house, options=options, answers=answers)
+    return audit_file(file, rules=house, options=options, answers=answers)
+
+
+def _check(report: Report, file: str) -> None:
     if report.questions:
         complain(f"{file} can be read in more than one way.")
         for line in question_lines(report):
@@ -86,12 +88,14 @@ def _read(file: str, rules: str | None, settings: Sequence[str], answers: Sequen
         raise Malformed(f"{file}: {report.summary}")
     if report.verdict is Verdict.TAMPERED:
         complain(f"{file} is tampered. {report.summary}")
-    return report
 
 
 def _game(report: Report, number: int | None, file: str) -> Report:
-    games = report.each_game()
-    if number is None and len(games) == 1:
+    """A game can be shown though another of its file is unreadable."""
+    games = report.unsettled_games or report.each_game()
+    if (number is None and len(games) == 1) or (
+        report.verdict is Verdict.UNREADABLE and not 1 <= (number or 0) <= len(games)
+    ):
         return report
     if number is not None and 1 <= number <= len(games):
         return games[number - 1]

@@ -23,6 +23,8 @@ from referee.standings.ranking import KEYS
 from referee.standings.roster import RosterItem
 from referee.standings.spreadsheet import spreadsheet
 
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
+
 
 def tally(
     files: Files,
@@ -46,6 +48,10 @@ def tally(
 
     A file that cannot be counted is listed and left out. The exit status is 2 if that leaves no game.
     """
+    if sheet and sheet.suffix.lower() in _WORKBOOKS:
+        raise Malformed(
+            f"--csv writes CSV, which a spreadsheet cannot open as {sheet.suffix}. Name it {sheet.with_suffix('.csv')}."
+        )
     order = parse_order(",".join(rank_by)) if rank_by else ()
     entries, has_other_tabs = _roster(roster) if roster else ([], False)
     no_games = (sheet, None if has_other_tabs else roster)
