@@ -217,6 +217,8 @@ def penalty_text(hand: HandReport, ruling: Ruling) -> str:
         when = "Once every trick's winner is known" if _has_gap(hand) else "When the hand is played out"
         return f"{lead}{charge}. {when}, up to {owed} of their books go to {sides[team.other]}."
     moved = hand.books[team] - ruling.books[team]
+    if not moved:
+        return f"{lead}{charge}, {'but no book moves' if hand.books[team] else 'who have no book to give'}."
     return f"{lead}{charge}, who give {moved} book{'s' * (moved != 1)} to {sides[team.other]}."
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from referee.records.lines import Line
-from referee.records.names import VERSUS
 from referee.records.new_teams import changes_a_team, names_one_opponent
 from referee.records.outline import Headers, sets_up_a_game
 from referee.records.players import Lineup
 from referee.records.sheet_headers import with_blocks_joined
 from referee.records.tokens import texts
+from referee.records.words import VERSUS
 
 
 def head_of_next_game(above: Sequence[Line], own: Sequence[Line], headers: Headers) -> list[Line]:

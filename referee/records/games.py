@@ -76,6 +76,7 @@ class _Page:
         self.entries = list(entries_in(lines, headers))
         self.head = lines[: self.entries[0].at if self.entries else 0]
         """What stands above the first entry."""
+        self._rows = {lines[entry.at] for entry in self.entries if entry.header}
         self._is_titled = any(map(is_a_title, self.head))
         hands = [entry for entry in self.entries if not entry.is_loose]
         self._hand_above = {hand: last for last, hand in pairwise(hands)}
@@ -142,4 +143,4 @@ class _Page:
         return [at for at in range(last.at + 1, entry.at) if self._sets_up(self._lines[at])]
 
     def _sets_up(self, line: Line) -> bool:
-        return line in self._headers or sets_up_a_game(line)
+        return line in self._headers or (line not in self._rows and sets_up_a_game(line))

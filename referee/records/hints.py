@@ -71,6 +71,7 @@ _HINTS = (
     Keyword("sub subs subbed subbing substitute substituted replaces replaced", "Substitute"),
     Keyword("sits sitting sat", "Substitute", "in out for down"),
 )
+_BESIDE_A_TOTAL = ("minus", "get", "gets")
 _MOST_HANDS = 15
 _WORDS = frozenset(word for hint in _HINTS for word in hint.words.split())
 RULE_WORDS = frozenset(word for hint in _HINTS if hint.changes.islower() for word in hint.words.split())
@@ -101,6 +102,12 @@ def meanings(remark: Remark, record: Record, seating: Seating) -> Iterator[Possi
         yield from (
             _rules(change, words, record) if change.islower() else _incidents(change, remark, record, seating)
         )
+
+
+def tells_of_a_penalty(words: Words) -> bool:
+    """`Sharks docked 2 points` has a team and a number, but is no count. With a capital, a word may be a name's."""
+    own = (it for it in words.left if not it.written.istitle() and it.text not in _BESIDE_A_TOTAL)
+    return "Penalty" in _changes(Words(tuple(own)))
 
 
 def _changes(words: Words) -> Iterator[str]:

@@ -10,7 +10,7 @@ from referee.engine.cards import Card
 from referee.records.grammar import Field, addressed, keyed
 from referee.records.record import MAX_TYPED_LINES, Unreadable, record_lines
 from referee.records.tokens import SEPARATORS, Words, tokenize
-from referee.records.words import KEYS, MARKS, ORDINALS, PLACES, cards_named, place_in
+from referee.records.words import KEYS, MARKS, PLACES, TITLES, cards_named, place_in, take_ordinal_title
 
 DELIMITERS = "\t|;,"
 _ROWS_LOOKED_AT = 30
@@ -62,10 +62,9 @@ class Line:
     @cached_property
     def is_a_place(self) -> bool:
         """It says only where the game was played, as `Round 2, table 3` does."""
-        return (
-            all(token.text in (*PLACES, *MARKS) or token.text.isdigit() for token in self.tokens)
-            and self.words().peek() in PLACES
-        )
+        words = self.words()
+        starts_so = take_ordinal_title(words) or words.peek() in PLACES
+        return bool(starts_so) and all(word in (*PLACES, *MARKS) or word.isdigit() for word in words.texts)
 
     @property
     def is_in_cells(self) -> bool:
@@ -123,7 +122,7 @@ def _rows(lines: list[tuple[int, str]], delimiter: str) -> Iterator[tuple[int, s
 
 def is_a_title(line: Line) -> bool:
     """`Game 2`, `Second game`, or `Round 2, table 3`."""
-    words, places = line.words(), ("game", "round", "match")
-    if words.take(ORDINALS):
-        return words.accept(places) and not words.skip(MARKS)
-    return words.peek() in places and bool(place_in(Words(line.tokens[:3]), words.peek()))
+    words = line.words()
+    if words.peek() in TITLES:
+        return bool(place_in(Words(line.tokens[:3]), words.peek()))
+    return take_ordinal_title(words) is not None

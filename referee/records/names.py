@@ -9,10 +9,9 @@ from referee.engine.refusals import Malformed, quoted
 from referee.engine.seats import Seat, Team
 from referee.records.seating import AND, NOBODY, THEM, US, Seating
 from referee.records.tokens import SEPARATORS, Token, Words, texts
-from referee.records.words import NOTHING, SEAT_WORDS, is_term
+from referee.records.words import NOTHING, SEAT_WORDS, VERSUS, is_term
 
 MAX_NAME_CHARS = 40
-VERSUS = ("vs", "v", "versus", "against")
 _JOINTS = (":", "=", "(", "-", "is")
 _BRACKET = re.compile(r"\(([^()]*)\)")
 

@@ -11,45 +11,23 @@ from referee.engine.refusals import Malformed, quoted
 from referee.engine.seats import SEATS, Team
 from referee.records.hints import Remark
 from referee.records.lines import Line
-from referee.records.names import MAX_NAME_CHARS, VERSUS, checked, partners_in
+from referee.records.names import MAX_NAME_CHARS, checked, partners_in
 from referee.records.players import Lineup
 from referee.records.record import PossibleAnswer, Unreadable, at_line
 from referee.records.seating import AND, Seating
 from referee.records.tokens import SEPARATORS, Words, texts
-from referee.records.words import CARDINALS, KEYS, MARKS, ORDINALS, PLACES
+from referee.records.words import CARDINALS, KEYS, MARKS, ORDINALS, PLACES, VERSUS, take_ordinal_title
 
 _AROUND_A_NAME = {*SEPARATORS, *VERSUS, *"():-[].@", "opponent", "opponents", "opp"}
 _OF_THE_OCCASION = {
     *(name.lower() for name in (*calendar.month_name, *calendar.month_abbr)),
     *(name.lower() for name in (*calendar.day_name, *calendar.day_abbr)),
-    *(
-        "final",
-        "finals",
-        "semi",
-        "semis",
-        "semifinal",
-        "semifinals",
-        "quarter",
-        "quarterfinal",
-        "quarterfinals",
-    ),
+    *("final", "finals", "semi", "semis", "semifinal", "semifinals"),
+    *("quarter", "quarterfinal", "quarterfinals"),
     *("playoff", "playoffs", "championship", "consolation", "bracket", "league", "tournament", "match"),
     *("rematch", "tiebreak", "tiebreaker", "decider", "continued", "cont", "morning", "afternoon", "evening"),
-    *(
-        "am",
-        "pm",
-        "page",
-        "room",
-        "home",
-        "away",
-        "same",
-        "last",
-        "time",
-        "timed",
-        "misdeal",
-        "notes",
-        "hands",
-    ),
+    *("night", "before", "after", "break", "lunch", "dinner", "am", "pm", "time", "timed"),
+    *("page", "room", "home", "away", "same", "last", "misdeal", "notes", "hands"),
     *PLACES,
     *KEYS.longest,
     *CARDINALS.longest,
@@ -89,17 +67,23 @@ def names_above(
 
 def names_one_opponent(line: Line) -> bool:
     """`Round 2 vs Owls` or `Opponent: Owls`. One team stays, so the names carry over and the audit asks which."""
-    before = line.words().until((*VERSUS, "opponent")).texts
+    before = _after_an_ordinal(line).until((*VERSUS, "opponent")).texts
     return all(word in (*PLACES, *MARKS) or word.isdigit() for word in before) and len(names_in(line)) == 1
 
 
 def names_in(line: Line) -> list[str]:
-    words = line.words()
+    words = _after_an_ordinal(line)
     label = words.copy().until(":")
-    if ":" in words.texts and _AROUND_A_NAME.isdisjoint(label.texts) and label.peek() not in PLACES:
+    if label and ":" in words.texts and _AROUND_A_NAME.isdisjoint(label.texts) and label.peek() not in PLACES:
         return []  # `Scorer: Ray`
     parts = [] if line.field and line.field.key != "kitty" else words.split(_AROUND_A_NAME)
     return [name for part in parts if _is_a_name(name := str(_without_places(part)))]
+
+
+def _after_an_ordinal(line: Line) -> Words:
+    words = line.words()
+    take_ordinal_title(words)
+    return words
 
 
 def _without_places(words: Words) -> Words:

@@ -8,7 +8,7 @@ from referee.engine.rules import MAX_DEALS, Rules
 from referee.engine.seats import SEATS, Seat, Tally, Team
 from referee.records import placing
 from referee.records.adjustments import Adjustment, written_twice
-from referee.records.endings import ENDINGS, check_is_one_game
+from referee.records.endings import ENDINGS, Break, breaks_in
 from referee.records.form import Form
 from referee.records.grammar import Field
 from referee.records.hands import OpenHand
@@ -197,8 +197,6 @@ class OpenGame:
             each.hand.tricks = placing.in_places(tricks, each.hand.line, self.chosen)
             self.order_shown = self.order_shown or placing.order_shown(tricks)
             each.finish(self.chosen)
-        if "Rows below the end" not in self.chosen:
-            check_is_one_game(lines, [each.hand for each in self.hands], self._unnumbered, record.end)
         self._weigh_repeated_points()
         add_points_from_totals(each.hand for each in self.hands)
         is_one_hand = len(self.hands) == 1
@@ -219,6 +217,12 @@ class OpenGame:
             )
         self._seat_substitutes(lines)
         return record
+
+    def breaks(self, lines: Sequence[Line]) -> list[Break]:
+        """Once it is finished. The totals in a director's row end nothing."""
+        rulings = {each.line for hand in self.hands for each in hand.adjustments}
+        found = breaks_in(lines, self._record.hands, self._unnumbered, self.seating)
+        return [each for each in found if each.line not in rulings]
 
     def _weigh_repeated_points(self) -> None:
         for hand, repeat in written_twice([(each.hand, each.adjustments) for each in self.hands]):

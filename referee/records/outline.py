@@ -47,12 +47,14 @@ def sets_up_a_game(line: Line) -> bool:
 
 
 def entries_in(lines: Sequence[Line], headers: Headers) -> Iterator[Entry]:
-    header, game, is_headed = None, dict[int, str](), False
+    header: Header | None = None
+    game, is_headed = dict[int, str](), False
     titles, is_below_a_title = set[tuple[str, ...]](), False
     for at, line in enumerate(lines):
         # Below a new title, a game may be written in another way than the one above it.
         in_force = None if is_below_a_title else header
-        is_a_heading = line.is_a_place or (is_a_title(line) and bool(names_in(line)))
+        cells = _cells_of_a_hand(line, header) if header and line not in headers else {}
+        is_a_heading = not cells and (line.is_a_place or (is_a_title(line) and bool(names_in(line))))
         is_below_a_title = is_a_heading and texts(line.written) not in titles
         if is_below_a_title:
             titles.add(texts(line.written))
@@ -65,7 +67,7 @@ def entries_in(lines: Sequence[Line], headers: Headers) -> Iterator[Entry]:
             if not is_headed:  # `Hand 2` and its contract are one entry
                 yield Entry(at, None, tuple(game.values()))
             is_headed = False
-        elif header and (cells := _cells_of_a_hand(line, header)):
+        elif header and cells:
             game |= {column.place: cells[column] for column in header.of(ColumnRole.GAME) if column in cells}
             numbers = (Words(cells.get(column, "")).number() for column in header.of(ColumnRole.NUMBER))
             yield Entry(at, next(numbers, None), tuple(game.values()), header)
@@ -73,6 +75,8 @@ def entries_in(lines: Sequence[Line], headers: Headers) -> Iterator[Entry]:
 
 def _heads_games(header: Header) -> bool:
     words = header.line.words().texts
+    if _is_a_name_of_the_occasion(header):
+        return False
     numbers = (int(word) for before, word in pairwise(words) if word.isdecimal() and before != "team")
     has_a_count = any(number > 6 for number in numbers)  # a heading may be `Over 6`
     if has_a_count and not (header.of(ColumnRole.BID) and header.of(ColumnRole.BIDDER)):
@@ -81,6 +85,15 @@ def _heads_games(header: Header) -> bool:
     is_of_totals = is_numbered and len(header.of(ColumnRole.OTHER)) == 2
     is_of_hands = bool(header.of(ColumnRole.BID)) or len(header.of(*COUNTS)) > 1
     return is_of_totals or is_of_hands or (is_results(header) and len(totals_in(header.line)) != 2)
+
+
+def _is_a_name_of_the_occasion(header: Header) -> bool:
+    """`Elks Bid Whist` or `Total Chaos vs Jets`, though some of their words could head columns."""
+    words = header.line.words().texts
+    if ("bid", "whist") in pairwise(words):
+        return not header.of(ColumnRole.BIDDER, *COUNTS)
+    is_a_match = not {"vs", "v", "versus"}.isdisjoint(words[1:-1]) and bool(header.of(ColumnRole.OTHER))
+    return is_a_match and not (header.line.is_in_cells or header.of(ColumnRole.BID) or "team" in words)
 
 
 def _is_a_loose_entry(line: Line, header: Header | None) -> bool:
@@ -96,9 +109,17 @@ def _is_a_loose_entry(line: Line, header: Header | None) -> bool:
 
 def _cells_of_a_hand(line: Line, header: Header) -> dict[Column, str]:
     """None for any other line, or for a row that was not filled in."""
-    cells = dict(cells_of(line, header)) if _may_be_a_row(line) else {}
+    is_a_row = _starts_with_its_game(line, header) if is_a_title(line) else _may_be_a_row(line)
+    cells = dict(cells_of(line, header)) if is_a_row else {}
     said = [cell for column, cell in cells.items() if column.role not in (ColumnRole.NUMBER, ColumnRole.GAME)]
     return cells if len(said) > 1 and any(map(str.isdigit, "".join(said))) else {}
+
+
+def _starts_with_its_game(line: Line, header: Header) -> bool:
+    """`Game 2` is no title where it is a row's first cell."""
+    cells = cells_of(line, header) if header.columns[0].role is ColumnRole.GAME else ()
+    numbers = (cell for column, cell in cells if column in header.of(ColumnRole.BID, *COUNTS))
+    return any(map(str.isdigit, "".join(numbers)))
 
 
 def _may_be_a_row(line: Line) -> bool:
@@ -106,4 +127,4 @@ def _may_be_a_row(line: Line) -> bool:
     if line.words().peek().isdigit():
         return True
     side = side_in(line.words())
-    return not (is_a_title(line) or (line.field and line.field.key != "kitty") or (side and side.partners))
+    return not ((line.field and line.field.key != "kitty") or (side and side.partners))

@@ -13,7 +13,7 @@ from referee.records.names import Side
 from referee.records.record import Unreadable, at_line
 from referee.records.seating import THEM, US, Seating
 from referee.records.tokens import Token, Words, texts
-from referee.records.words import is_term
+from referee.records.words import VERSUS, is_term
 
 LISTS = ("players", "clockwise", "teams")
 _AGAINST_THE_CLOCK = {"counter", "counterclockwise", "anti", "anticlockwise"}
@@ -40,9 +40,7 @@ class Lineup:
         others = [line for line in worded if not (line in self._fields and self._fields[line].marked)]
         self._read_seats([line for line in worded if not line.field])
         self._read_sides([line for line in others if line not in self.lines and not is_a_title(line)])
-        self._read_opponents(
-            [line for line in others if not set(names.VERSUS).isdisjoint(line.words().texts)]
-        )
+        self._read_opponents([line for line in others if not set(VERSUS).isdisjoint(line.words().texts)])
         self._read_brackets()
         self._read_bye()
 
@@ -87,7 +85,7 @@ class Lineup:
         parts = names.parts_of(value)
         seats = [names.seated(part, listed=True) for part in parts]
         listed, in_pairs = names.names_listed(value)
-        opposed = Words(value).split(names.VERSUS)
+        opposed = Words(value).split(VERSUS)
         is_in_order = (field.key != "teams" or "clockwise" in said) and said.isdisjoint(_AGAINST_THE_CLOCK)
         if parts and all(seats):
             self._seat(line, dict(filter(None, seats)))
@@ -154,7 +152,7 @@ class Lineup:
         """`Sharks vs Jets` is a title, unless the record goes on to use a name of it."""
         for line in lines:
             title, _, opponents = line.shown.replace(": ", " - ").replace(" – ", " - ").rpartition(" - ")
-            teams = Words(opponents).split(names.VERSUS)
+            teams = Words(opponents).split(VERSUS)
             capitalised = [token for team in teams for token in team.tokens if token.written.istitle()]
             if (
                 len(teams) == 2
@@ -223,7 +221,8 @@ def _with_side(seating: Seating, side: Side, line: int) -> Seating:
     team = seats[0].team if seats else side.team or (known if isinstance(known, Team) and not words else None)
     if team is None and not free:
         raise Malformed(
-            f'{quoted(pair or side.name)} is a third team. Start another game with a line like "Game 2".'
+            f'{quoted(pair or side.name)} is a third team. Start another game with a line like "Game 2", '
+            "and give it its own header if the one above names other teams."
         )
     if team is None and len(free) == 2 and not side.partners:
         seating = evolve(seating, guessed=side.name)

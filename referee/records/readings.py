@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from referee.engine.refusals import quoted
 from referee.engine.seats import SEATS, Seat, Tally, Team
+from referee.records.endings import Break, first_in_doubt
 from referee.records.form import Form
 from referee.records.hints import Remark, changes_hinted, meanings
 from referee.records.lines import Line
 from referee.records.new_teams import Newcomer, titles_answered
-from referee.records.record import PossibleAnswer, Record
+from referee.records.record import PossibleAnswer, Question, Record
 from referee.records.seating import Seating
 from referee.records.settings import BY_SEAT, RecordSettings, gist
 from referee.records.tokens import Words
@@ -34,6 +35,7 @@ class Parsed(NamedTuple):
     newcomer: Newcomer | None = None
     fields: Sequence[Line] = ()
     """The lines that start with a key, among which are any answers to remarks."""
+    breaks: Sequence[Break] = ()
 
 
 class Tolerance(IntEnum):
@@ -318,6 +320,23 @@ def _scoring(parsed: Parsed) -> Iterator[Ambiguity]:
             yield Ambiguity(record.hands[0].line, tolerance, question, own, [other], of_sums=True)
 
 
+def of_breaks(parsed: Parsed, ways_to_score: Iterable[Sequence[Tally]]) -> list[Question]:
+    """Two games never give the result of one, so no other reading is tried."""
+    hands = parsed.record.hands
+    doubts = [first_in_doubt(parsed.breaks, hands, scores) for scores in ways_to_score]
+    if None in doubts or "Rows below the end" in parsed.settings.chosen:
+        return []
+    found = max(filter(None, doubts))
+    row, ends = hands[found.hand].line, "ends" if found.says_so else "may end"
+    question = f"Line {found.line} {ends} a game, but this row stands below it. Does a new game start here?"
+    same = PossibleAnswer("The same game goes on", "Rows below the end: same game")
+    return [Question(row, question, (_new_game(row), same))]
+
+
+def _new_game(line: int) -> PossibleAnswer:
+    return PossibleAnswer("A new game starts here", f"New game: line {line}")
+
+
 def past_the_end(parsed: Parsed, line: int) -> Iterator[Ambiguity]:
     """For a sheet with a row on this line, after the rules have ended its game."""
     target = parsed.record.rules.target
@@ -325,8 +344,7 @@ def past_the_end(parsed: Parsed, line: int) -> Iterator[Ambiguity]:
         question = f"A game to {target} was over before this row. How did the table play?"
         as_ruled = PossibleAnswer("The later rows do not count", f"Rules: target={target}")
         played_on = PossibleAnswer("They played on, with no target", "Rules: target=0")
-        new_game = PossibleAnswer("A new game starts here", f"New game: line {line}")
-        yield Ambiguity(line, Tolerance.OPEN, question, as_ruled, [played_on], [new_game])
+        yield Ambiguity(line, Tolerance.OPEN, question, as_ruled, [played_on], [_new_game(line)])
 
 
 def of_remarks(parsed: Parsed, *, is_tied: bool) -> Iterator[Ambiguity]:

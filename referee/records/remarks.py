@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from referee.engine.refusals import Malformed, quoted
 from referee.engine.seats import Seat, Team
 from referee.records.grammar import SOFT_KEYS, keyed
-from referee.records.hints import Remark
+from referee.records.hints import Remark, tells_of_a_penalty
 from referee.records.lines import Line
 from referee.records.record import MAX_REMARKS, HandRecord, Noted, Unreadable
 from referee.records.seating import Seating
@@ -146,6 +146,8 @@ def _as_values(line: Line, strangers: Sequence[str], seating: Seating, *, at_top
     numbers = len(list(numbers_in(words)))
     if len(line.cards) > (at_top if is_terse else 2):
         return 'Start a trick with its number, as in "1. E: AS 4S 9S 2S", and keep each list on one line.'
+    if numbers == 1 and tells_of_a_penalty(words):
+        return ""  # a hint
     if len(strangers) < 3 and _has_a_count(words.copy(), seating):
         return 'To have a result checked, write it like "Books: NS 9, EW 4" or "Points: NS -4, EW 0".'
     if is_terse and numbers > 2:

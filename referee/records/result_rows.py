@@ -11,6 +11,7 @@ from referee.engine.refusals import Malformed, quoted
 from referee.records.columns import Column, Header, cells_of, read_header
 from referee.records.counts import is_a_number
 from referee.records.grammar import Field
+from referee.records.hints import tells_of_a_penalty
 from referee.records.lines import CELL_ERROR, Line, is_a_title
 from referee.records.record import Unreadable, at_line
 from referee.records.result_cells import FORFEITS, PLACES, ResultRow
@@ -127,6 +128,8 @@ class _Page:
         (self.rows[-1].below if self.rows else self.above).append(line)
 
     def _is_a_row(self, line: Line, cells: dict[Column, str]) -> bool:
+        if not line.is_in_cells and tells_of_a_penalty(line.words()):
+            return False
         has_a_total = any(word.isdecimal() or word in (*FORFEITS, "bye") for word in line.words().texts)
         if not cells and line.is_in_cells and has_a_total:
             raise _misfit(line)

@@ -1,5 +1,6 @@
 """The lines that say how all the others are to be read: the rules, and the answers to questions."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
@@ -101,7 +102,7 @@ def read_settings(
         elif field and field.key == "rules":
             if rules is None and not field.is_blank:
                 with at_line(rules_line := line.number):
-                    _read_rules(settings, Words(field.value), line.number)
+                    _read_rules(settings, Words(field.value), line)
         else:
             continue
         settings.lines.add(line)
@@ -111,19 +112,21 @@ def read_settings(
     return settings
 
 
-def _read_rules(settings: RecordSettings, words: Words, line: int) -> None:
+def _read_rules(settings: RecordSettings, words: Words, line: Line) -> None:
     """A record is a stranger's text, so it can name no file."""
     for part in words.split(",;()"):
         part.skip(("preset", "=", ":"))
         if preset := part.take(PRESET_NAMES):
             if settings.preset not in (None, preset):
-                raise Unreadable(line, "The rules cannot change within a game. Give them once, at the top.")
+                raise Unreadable(
+                    line.number, "The rules cannot change within a game. Give them once, at the top."
+                )
             settings.preset = preset
         while part.skip(("rules", "with", "-", ".")):
             name = part.until("=:")
-            if not part.accept("=:"):
+            if not (part.accept("=:") or _has_no_value(name, line)):
                 _check_is_in_words(name)
-                settings.in_words.append(Noted(str(name), line))
+                settings.in_words.append(Noted(str(name), line.number))
                 break
             value = part.word() if {"=", ":"} & set(part.texts) else str(part.until("."))
             try:
@@ -132,6 +135,11 @@ def _read_rules(settings: RecordSettings, words: Words, line: int) -> None:
                 raise Malformed(f"{error} {HOW_TO_WRITE}") from None
             if str(settings.options.setdefault(option, value)).lower() != value.lower():
                 raise Malformed(f"{option} is given twice, with different values.")
+
+
+def _has_no_value(name: Words, line: Line) -> bool:
+    """A line's tokens stop short of a last `=`, which may be part of a ruled line."""
+    return re.search(rf"{re.escape(str(name))}\s*=(?!=)", line.written) is not None
 
 
 def _check_is_in_words(words: Words) -> None:

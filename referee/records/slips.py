@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from referee.engine.refusals import quoted
 from referee.records.counts import is_a_number
-from referee.records.lines import Line
+from referee.records.hints import tells_of_a_penalty
+from referee.records.lines import Line, is_a_title
 from referee.records.names import side_in
 from referee.records.record import NoHand, Unreadable
 from referee.records.seating import NOBODY
 from referee.records.tokens import SEPARATORS, Token, Words, texts
-from referee.records.words import PLACES, numbers_in
+from referee.records.words import PLACES, numbers_in, take_ordinal_title
 
 HOW_TO_LIST = (
     'Write each result like "Sharks 7, Jets 3" below a line like "Round 2", or under a header like '
@@ -88,7 +89,7 @@ def slip_in(lines: Sequence[Line], naming: Collection[Line], first_word: str | N
     The lines `naming` the teams hold no totals. `first_word` answers whether that of `Total Chaos 7` is a label.
     """
     everything, lines = lines, [line for line in lines if line not in naming]
-    if len(lines) > _MOST_LINES or any(line.tokens and line.tokens[0].text == "1" for line in lines):
+    if len(lines) > _MOST_LINES or any(line.words().peek() == "1" and not is_a_title(line) for line in lines):
         return None
     found = {line: totals for line in lines if (totals := totals_in(line))}
     doubtful = [line for line in found if _may_start_with_a_name(line)]
@@ -189,6 +190,9 @@ def _tells_of_a_hand(line: Line) -> bool:
 def _places(words: Words) -> dict[str, str]:
     """Takes the `Round 1, table 2:` that a line starts with."""
     places = {}
+    if title := take_ordinal_title(words):
+        places[title[0]] = str(title[1])
+        words.skip((*SEPARATORS, ":", "-", "."))
     while words.peek() in _OCCASIONS and words.peek(1).isdecimal():
         place = words.next()
         places[place] = words.next()
@@ -201,7 +205,7 @@ def totals_in(line: Line) -> list[_Total]:
     field, words = line.field, line.words()
     if field and (field.marked or field.key == "total"):
         words = Words(field.value if field.key in ("total", "score", "points", "result") else ())
-    return _totals(words)
+    return [] if (found := _totals(words.copy())) and tells_of_a_penalty(words) else found
 
 
 def _totals(words: Words) -> list[_Total]:

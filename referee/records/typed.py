@@ -102,6 +102,7 @@ def read_typed(game: GameLines, rules: Rules | None, options: Mapping[str, objec
         order_shown,
         newcomer,
         [line for line in data if line.field],
+        open_game.breaks(lines),
     )
 
 

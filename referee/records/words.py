@@ -65,6 +65,8 @@ NOTHING = ("", "?", "-", "...", "none", "unknown", "n/a")
 MARKS = SEPARATORS | frozenset((*":=/-.!()[]&>→", "->", "'s"))
 PLACES = ("hand", "deal", "trick", "book", "game", "round", "table", "board", "rubber", "week")
 """A number after one of these says where, and counts nothing."""
+TITLES = ("game", "round", "match")
+VERSUS = ("vs", "v", "versus", "against")
 
 JOKERS_OR_JACKS = {"sj": "LJ", "hj": "BJ"}
 """The small and the high joker to some, and two jacks to others."""
@@ -181,8 +183,29 @@ def numbers_in(words: Words) -> Iterator[int]:
             yield number
 
 
+def take_ordinal_title(words: Words) -> tuple[str, int] | None:
+    """The place and number of `Second game` or `2nd round (Owls)`, but not of `Second round of drinks`."""
+    ahead = words.copy()
+    number = ahead.take(ORDINALS)
+    if number is None and (number := ahead.number()) and not ahead.accept(("st", "nd", "rd", "th")):
+        return None
+    if not number or not ahead.accept(TITLES):
+        return None
+    place, rest = ahead.peek(-1), ahead.left
+    if rest and rest[0].text not in (*MARKS, *VERSUS, *PLACES):
+        return None
+    # The bidding has rounds too, and so has a suit: `Second round: Bo cut it`.
+    in_prose = (it for it in rest if it.written.islower() and it.text not in (*VERSUS, *PLACES, "and", "the"))
+    if place == "round" and any(in_prose):
+        return None
+    words.at = ahead.at
+    return place, number
+
+
 def place_in(words: Words, place: str) -> str:
-    """The 2 of `round 2`."""
+    """The 2 of `round 2`, or of the title `Second round`."""
+    if (title := take_ordinal_title(words.copy())) and title[0] == place:
+        return str(title[1])
     words = words.copy()
     words.until([place])
     words.next()

@@ -77,12 +77,112 @@ def test_a_row_with_no_number_below_an_end(end):
     [
         f"{NUMBERED}1,Sharks,4,10,4,0\nEnded: time\n2,Jets,3,9,0,3",
         f"Ended: time\n{UNNUMBERED}Sharks,4,10,4,0\nJets,3,9,0,3\nEnded: time\nTotal,,,4,3",
-        f"{UNNUMBERED}Sharks,4,10,4,0\nTotal,,,4,0\nForfeit: no\nJets,3,9,0,3\nEnded: time",
+        f"{UNNUMBERED}Sharks,4,10,4,0\nTotal,,,4,0\nForfeit: no\nJets,3,9,0,3\nTotal,,,4,3\nEnded: time",
         f"{UNNUMBERED}Sharks,4,10,4,0\nWinner: Sharks\nJets,3,9,0,3\nWinner: Jets\nEnded: time",
     ],
 )
 def test_one_game_with_lines_among_its_rows(text):
     assert games(text) == [("Sharks 4, Jets 3", "Sharks")]
+
+
+@pytest.mark.parametrize(
+    ("between", "below"),
+    [
+        ("Winner: Sharks", "Winner: Jets"),
+        ("Winner: Sharks", ""),
+        ("Sharks win", "Jets win"),
+        ("Total,,,4,0", "Total,,,0,8"),
+        ("Total,,,4,0", "Total,,,0,9"),
+        ("Total,,,4,0", ""),
+        ("Total: Sharks 4, Jets 0", "Total: Sharks 0, Jets 8"),
+        ("Next game", ""),
+        ("Rematch", "Total,,,0,8"),
+    ],
+)
+def test_two_games_that_only_a_winner_or_a_total_splits(between, below):
+    text = f"{UNNUMBERED}Sharks,4,10,4,0\n{between}\nJets,3,9,0,3\nJets,5,11,0,5\n{below}"
+    assert offered(text) == ["New game: line 4", "Rows below the end: same game"]
+    assert winners(audit(text, answers=["New game: line 4", "Ended: time"])) == ["Sharks", "Jets"]
+    assert audit(text, answers=["Rows below the end: same game"]).score == {"NS": 4, "EW": 8}
+
+
+@pytest.mark.parametrize(
+    ("rows", "verdict"),
+    [
+        ("Total,,,4,0\nJets,3,9,0,3\nSharks,3,9,3,0\nTotal,,,7,3", "clean"),
+        ("Winner: Sharks\nJets,3,9,0,3\nSharks,3,9,3,0\nTotal,,,7,3", "clean"),
+        ("Total,,,4,0\nJets,3,9,4,3\nSharks,3,9,7,3", "clean"),
+        ("Total,,,4,0\nJets,3,9,0,3\nTotal,,,4,3\nSharks,3,9,3,0", "clean"),
+        ("Total,,,5,0\nJets,3,9,0,3\nSharks,3,9,3,0\nTotal,,,8,3", "irregular"),
+        ("Total,,,4,0\nJets,3,9,0,3\nTotal,,,4,3\nSharks,3,9,3,0\nTotal,,,8,3", "irregular"),
+    ],
+)
+def test_a_subtotal_that_the_later_totals_bear_out(rows, verdict):
+    report = audit(f"{UNNUMBERED}Sharks,4,10,4,0\n{rows}")
+    assert (report.verdict, report.score) == (verdict, {"NS": 7, "EW": 3})
+
+
+def test_totals_that_start_again_on_a_sheet_with_subtotals():
+    rows = "Sharks,4,10,4,0\nTotal,,,4,0\nJets,3,9,0,3\nTotal,,,4,3\nJets,3,9,0,3\nTotal,,,0,3"
+    assert offered(UNNUMBERED + rows)[0] == "New game: line 6"
+
+
+@pytest.mark.parametrize(
+    "title", ["2nd game", "Second game - Jets deal first", "Second round, table 3", "Game 2\nElks Bid Whist"]
+)
+def test_a_title_above_rows_with_no_numbers(title):
+    text = f"{UNNUMBERED}Sharks,4,13,7,0\n{title}\nJets,4,13,0,7"
+    assert winners(audit(f"Elks Bid Whist\n{text}")) == ["Sharks", "Jets"]
+
+
+@pytest.mark.parametrize("remark", ["Second round of drinks on Ray", "Second round: somebody cut it"])
+def test_a_remark_that_only_starts_like_a_title(remark):
+    report = audit(f"{NUMBERED}{FIRST}{remark}\n{SECOND}")
+    assert (report.score, report.round) == ({"NS": 6, "EW": 3}, "")
+
+
+@pytest.mark.parametrize(
+    "names", [("Game 1", "Game 2"), ("First game", "Second game"), ("1st game", "2nd game")]
+)
+def test_a_games_title_in_the_first_cell_of_its_rows(names):
+    rows = "{0},Sharks,4,10,4,0\n{0},Jets,3,9,0,3\n{1},Jets,3,9,0,3\n".format(*names)
+    assert winners(audit(f"Game,{UNNUMBERED}{rows}", answers=["Ended: time"])) == ["Sharks", "Jets"]
+
+
+def test_slips_that_start_with_their_rounds_in_words():
+    report = audit("1st round: Sharks 7, Jets 3\nSecond round: Sharks 2, Jets 7")
+    assert (winners(report), [game.round for game in report.games]) == (["Sharks", "Jets"], ["1", "2"])
+
+
+def test_a_header_may_say_vs():
+    assert winners(audit("Team vs Team Score\nSharks vs Jets 7-3")) == ["Sharks"]
+
+
+def test_a_penalty_in_words_below_a_row_of_results():
+    text = "Team A,Team B,Score A,Score B\nSharks,Jets,7,6\nSharks docked 2 points"
+    assert offered(text)[0] == "Penalty: Sharks 2"
+
+
+def test_a_round_in_words_is_the_games_round():
+    assert audit("Second round, table 3\nSharks 7, Jets 3").round == "2"
+
+
+@pytest.mark.parametrize(
+    "rules", ["standard, target=", "target =", "target=,,,", "target=__", "min_bid=, target=7"]
+)
+def test_a_rule_with_no_value_is_refused(rules):
+    assert "cannot be ''" in refused(f"Rules: {rules}\n{NUMBERED}{FIRST}")[1]
+
+
+@pytest.mark.parametrize("remark", ["Sharks docked 2 points", "SHARKS FINED 2", "Sharks lose 2 pts"])
+@pytest.mark.parametrize(("game", "where"), [("Sharks 6, Jets 5\n", ""), (f"{NUMBERED}{FIRST}", " (hand 1)")])
+def test_a_penalty_in_few_words_is_asked_about(game, where, remark):
+    assert offered(game + remark)[0] == f"Penalty: Sharks 2{where}"
+    assert audit(game + remark, answers=[f"Ignore: {remark}"]).score["NS"] == 6
+
+
+def test_a_penalty_in_words_is_no_game():
+    assert refused("Sharks 7, Jets 3\nSharks docked 2, Jets awarded 2")[0] == 2
 
 
 CARD = "Round 1\nTeams: Sharks vs Jets\nHand,Bidder,Bid,Books,Us,Them\n1,Us,4,13,7,0\n"
@@ -96,6 +196,9 @@ LOST = "1,Them,4,13,0,7\n"
         "Round 2: Owls",
         "Round 2, table 3 - Owls",
         "Round 2 vs Owls",
+        "Second game (Owls)",
+        "Second round: Owls",
+        "2nd game vs Owls",
         "Round 2\nOpponent: Owls",
     ],
 )
@@ -150,6 +253,7 @@ def test_a_new_team_stays_until_another_is_named():
         "Round 2 (Jets)",
         "Round 2 (after the break)",
         "Round 2 (Table B)",
+        "Game 2 - After Dinner",
         "Round 2 - Spring Classic",
         "Round 2\nScorer: Ray",
         "Round 2 (Elm Street)\nTeams: Sharks vs Jets",
@@ -213,6 +317,9 @@ def test_a_slips_first_word_may_be_part_of_a_name(text, name):
     [
         ("Teams: Total Chaos vs Jets\nTotal Chaos 7, Jets 3", "Total Chaos"),
         ("Hand,Bidder,Bid,Books,Total Chaos,Jets\n1,Total Chaos,4,13,7,0", "Total Chaos"),
+        ("Total Chaos vs Jets\nTotal Chaos 7, Jets 3", "Total Chaos"),
+        ("Jets v Total Chaos\nJets 3\nTotal Chaos 7", "Total Chaos"),
+        ("Signing Bonus 7, Jets 3", "Signing Bonus"),
         ("Sharks vs Jets\nTotal Sharks 7, Jets 3", "Sharks"),
         ("Total Sharks 7\nTotal Jets 3", "Sharks"),
         ("Total: Sharks 7, Jets 3", "Sharks"),

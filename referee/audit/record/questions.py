@@ -1,7 +1,7 @@
 """Whether a record has one reading, or must be asked about. The judge sees one reading at a time."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import product
+from itertools import accumulate, product
 
 import attrs
 
@@ -71,7 +71,11 @@ class _Readings:
             ]
         if isinstance(first, Judgement) and first.past_the_end:
             self._ambiguities += readings.past_the_end(parsed, first.past_the_end)
-        if questions := self._of_layout() or self._of_remarks(parsed):
+        if (
+            questions := readings.of_breaks(parsed, _scores(first))
+            or self._of_layout()
+            or self._of_remarks(parsed)
+        ):
             if isinstance(first, Unreadable):
                 questions = [
                     Question(first.line, f"{first.cause} {each.message}", each.answers) for each in questions
@@ -173,6 +177,14 @@ def _is_beyond_doubt(first: Judgement, ambiguity: Ambiguity) -> bool:
     if ambiguity.of_leads and all(each.reason != Reason.NOT_YOUR_TURN for each in first.report.findings):
         return True
     return first.faults + ambiguity.tolerance < 0
+
+
+def _scores(reading: Reading) -> list[list[Tally]]:
+    """After each hand, and on past the game's end. A table may keep them as played, or as ruled."""
+    hands = reading.report.hands if isinstance(reading, Judgement) else ()
+    played = [(hand.points or Tally()) + hand.adjustment for hand in hands]
+    ruled = [((it.ruling and it.ruling.points) or it.points or Tally()) + it.adjustment for it in hands]
+    return [list(accumulate(played)), list(accumulate(ruled))]
 
 
 def _is_tied(report: Report) -> bool:

@@ -279,3 +279,8 @@ def test_a_hand_is_drawn_from_its_deal_or_else_from_its_books():
 
 def test_a_key_says_nothing_of_a_record():
     assert "no seal" in audit(WHOLE, public_key=KEY).unchecked[0]
+
+
+def test_a_penalty_that_moves_no_book():
+    text = audit("Hand Bidder Bid Books\n1 N 4 13\nRenege: EW").text()
+    assert "1 renege by EW, who have no book to give." in text

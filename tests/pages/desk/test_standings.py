@@ -162,3 +162,18 @@ def test_files_with_one_name_are_asked_about_one_by_one_and_none_is_lost(standin
     drop(page, **slip(5, points=9))
     button(page, "A correction: replace slip (5).txt").click()
     foxes(5, 37)
+
+
+def test_bids_that_name_only_a_team_are_left_blank(standings, tmp_path):
+    page = standings(LAPTOP)
+    by_team, by_player = tmp_path / "teams.txt", tmp_path / "players.txt"
+    by_team.write_text("Players: Ann, Bo, Cy, Di\nHand  Bidder  Bid  Books\n1  NS  4  13\n")
+    by_player.write_text("Players: Eve, Flo, Gil, Hal\nHand  Bidder  Bid  Books\n1  Eve  4  13\n")
+    page.set_input_files("input[type=file]", by_team)
+    counts(page, "1 game.")
+    expect(page.get_by_role("columnheader", name="Bids won")).to_have_count(0)
+    page.set_input_files("input[type=file]", by_player)
+    counts(page, "2 games.")
+    rows = page.get_by_role("region", name="Players").locator("tbody tr").evaluate_all(_ROWS)
+    bids = {row[1]: row[-2:] for row in rows}
+    assert [bids[name] for name in ("Ann", "Eve", "Gil")] == [["", ""], ["1", "1"], ["0", "0"]]

@@ -44,9 +44,15 @@ export function Teams({ tally, teams = tally.teams }: { tally: Tally; teams?: En
 
 export function Players({ tally: { players } }: { tally: Tally }) {
   const place = ({ rank }: Entrant) => Number(rank ?? players.length + 1);
-  const columns = [...RESULTS, ...BIDS, ...(players.some(({ deals }) => deals) ? LUCK : [])];
-  const rows = [...players].sort((one, other) => place(one) - place(other));
+  const hasBids = players.some(({ bids_won }) => bids_won) || players.every(({ bids_known }) => bids_known);
+  const columns = [...RESULTS, ...(hasBids ? BIDS : []), ...(players.some(({ deals }) => deals) ? LUCK : [])];
+  const rows = players.map(withoutUnknownBids).sort((one, other) => place(one) - place(other));
   return <Ranking label="Players" kind="Player" rows={rows} columns={columns} />;
+}
+
+/** A sheet may name only the team that bid, and a 0 would say that this player never did. */
+function withoutUnknownBids(player: Entrant): Entrant {
+  return player.bids_known || player.bids_won ? player : { ...player, bids_won: null, bids_made: null };
 }
 
 function Ranking({ label, kind, rows, columns }: { label: string; kind: string; rows: Entrant[]; columns: Column[] }) {

@@ -6,7 +6,7 @@ import { asCreator } from "../server";
 import type { Evening } from "./evening";
 
 /** A team or a player. Its other keys are the columns of the tables. */
-export type Entrant = { name: string } & Record<string, string | number | null>;
+export type Entrant = { name: string } & Record<string, string | number | boolean | null>;
 
 export interface LeftOut {
   /** A file's name, perhaps followed by ", game 2". Questions are always about a whole file. */
