@@ -2,11 +2,11 @@
 
 import logging
 import signal
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
 
 import typer
 
+from referee.cli.signals import handling_signals
 from referee.client_command import ClientCommand
 from referee.conformance.clients.checks import CHECKS, Check
 from referee.conformance.clients.runner import Failure, run_check
@@ -20,18 +20,9 @@ def check_client(command_text: str, only: Sequence[str], timeout: float) -> None
     if not timeout > 0:
         raise Malformed("--timeout is a number of seconds above 0.")
     log.setLevel(logging.ERROR)  # the server's warnings are for an operator
-    with _signals_as_ctrl_c():
+    # As Ctrl-C does, so that the client is stopped too. Left alone, it would try to reconnect for ever.
+    with handling_signals(signal.default_int_handler):
         _run(checks, command, timeout)
-
-
-@contextmanager
-def _signals_as_ctrl_c() -> Iterator[None]:
-    """The client is then stopped too. Left alone, it would try to reconnect for ever."""
-    with ExitStack() as stack:
-        for number in (getattr(signal, name, None) for name in ("SIGTERM", "SIGHUP", "SIGQUIT")):
-            if number and signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
-                stack.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
-        yield
 
 
 def _run(checks: Sequence[Check], command: ClientCommand, timeout: float) -> None:

@@ -4,10 +4,7 @@ import json
 import logging
 import math
 import secrets
-import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +14,7 @@ from referee.cli.flags import RuleSettings, RulesName
 from referee.cli.match_report import output_lines, report_lines
 from referee.cli.outputs import refuse_dash
 from referee.cli.progress import progress_bar
+from referee.cli.signals import handling_signals
 from referee.cli.terminal import complain, console
 from referee.engine.refusals import Malformed
 from referee.faults import log
@@ -95,7 +93,7 @@ def match(
         _make_empty_folder(out)
     running = Match(terms, entered, out)
     # Until the result is printed, so that a second Ctrl-C loses neither it nor the logs.
-    with _on_signals(running.stop):
+    with handling_signals(lambda *_: running.stop()):
         try:
             _play(running)
         except OSError:
@@ -121,15 +119,6 @@ def _make_empty_folder(out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     if any(out.iterdir()):
         raise Malformed(f"{out} is not empty, and logs could overwrite its files. Name a new folder.")
-
-
-@contextmanager
-def _on_signals(stop: Callable[[], None]) -> Iterator[None]:
-    with ExitStack() as stack:
-        for number in (getattr(signal, name, None) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")):
-            if number and signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
-                stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop()))
-        yield
 
 
 def _play(running: Match) -> None:
