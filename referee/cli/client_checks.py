@@ -1,8 +1,7 @@
 """`referee conform --client`: runs the checks, and prints how each went."""
 
 import logging
-import signal
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import typer
 
@@ -20,15 +19,18 @@ def check_client(command_text: str, only: Sequence[str], timeout: float) -> None
     if not timeout > 0:
         raise Malformed("--timeout is a number of seconds above 0.")
     log.setLevel(logging.ERROR)  # the server's warnings are for an operator
-    # As Ctrl-C does, so that the client is stopped too. Left alone, it would try to reconnect for ever.
-    with handling_signals(signal.default_int_handler):
-        _run(checks, command, timeout)
+    # A signal is only noted. Raised just as a client starts, it would leave that client reconnecting for ever.
+    signals: list[int] = []
+    with handling_signals(signals.append):
+        _run(checks, command, timeout, lambda: bool(signals))
 
 
-def _run(checks: Sequence[Check], command: ClientCommand, timeout: float) -> None:
+def _run(
+    checks: Sequence[Check], command: ClientCommand, timeout: float, is_interrupted: Callable[[], bool]
+) -> None:
     failed = []
     for done, check in enumerate(checks, 1):
-        failure = run_check(check, command, timeout)
+        failure = run_check(check, command, timeout, is_interrupted)
         print(f"{'FAIL' if failure else 'ok':<6}{check.name}", flush=True)
         if failure is None:
             continue

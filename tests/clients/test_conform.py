@@ -8,8 +8,11 @@ import sys
 
 import pytest
 
+from referee.cli.client_checks import check_client
+from referee.client_command import ClientCommand
 from referee.conformance.clients import citations
 from referee.conformance.clients.checks import CHECKS
+from referee.faults import log
 from tests.cli.commands import complaint, run
 from tests.clients.programs import CLIENTS, blocks, finish, started, wait_for
 from tests.needs import ROOT
@@ -232,6 +235,22 @@ def test_an_interrupt_leaves_no_client_behind(number, tmp_path, request):
         assert finish(process, status=130) == ""
     with pytest.raises(ProcessLookupError):
         os.kill(int((tmp_path / "pid").read_text()), 0)
+
+
+def test_a_signal_while_the_client_starts_ends_the_client_too(monkeypatch, request):
+    start, clients = ClientCommand.start, []
+
+    def start_and_signal(*arguments):
+        clients.append(start(*arguments))
+        request.addfinalizer(clients[0].stop)
+        signal.raise_signal(signal.SIGTERM)
+        return clients[0]
+
+    monkeypatch.setattr(ClientCommand, "start", start_and_signal)
+    monkeypatch.setattr(log, "setLevel", lambda level: None)
+    with pytest.raises(KeyboardInterrupt):
+        check_client(command("sh", "-c", "exec sleep 600"), [], 600)
+    assert [client.exited.done() for client in clients] == [True]
 
 
 def test_a_client_that_never_joins_is_tried_once():

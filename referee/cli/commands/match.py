@@ -93,7 +93,7 @@ def match(
         _make_empty_folder(out)
     running = Match(terms, entered, out)
     # Until the result is printed, so that a second Ctrl-C loses neither it nor the logs.
-    with handling_signals(lambda *_: running.stop()):
+    with handling_signals(lambda _: running.stop()):
         try:
             _play(running)
         except OSError:

@@ -1,6 +1,7 @@
 """Takes a client through one check, and words its failure."""
 
 import asyncio
+from collections.abc import Callable
 
 from attrs import frozen
 
@@ -22,13 +23,14 @@ class Failure:
     joined: bool
 
 
-def run_check(check: Check, command: ClientCommand, timeout: float) -> Failure | None:
+def run_check(
+    check: Check, command: ClientCommand, timeout: float, is_interrupted: Callable[[], bool]
+) -> Failure | None:
     """`timeout` is the seconds that the client has to join, to make each move, and to exit."""
-    return asyncio.run(_run(check, command, timeout))
+    return asyncio.run(_run(check, command, Table(timeout, is_interrupted)))
 
 
-async def _run(check: Check, command: ClientCommand, timeout: float) -> Failure | None:
-    table = Table(timeout)
+async def _run(check: Check, command: ClientCommand, table: Table) -> Failure | None:
     async with table.opened(check.setup, command):
         try:
             await check.script(table)

@@ -41,11 +41,11 @@ class Table:
     client: ClientProcess
     host: Caller
 
-    def __init__(self, timeout: float) -> None:
+    def __init__(self, timeout: float, is_interrupted: Callable[[], bool]) -> None:
         self.witness = Witness()
         self.occasion, self.citation = "", citations.JOIN
         self.joined = False
-        self._timeout = timeout
+        self._timeout, self._is_interrupted = timeout, is_interrupted
         self._tap = Tap(self.witness)
         self._store, self._keys = MemoryStore(), Keys()
         self._server = AsyncExitStack()
@@ -92,6 +92,8 @@ class Table:
         """`task` is what the client has to do meanwhile."""
         deadline = time.monotonic() + self._timeout
         while True:
+            if self._is_interrupted():
+                raise KeyboardInterrupt
             exited = self.client.exited.done()  # before the view, which then has all that the client did
             view = await self.view()
             if done(view):
