@@ -1,109 +1,81 @@
-"""Fits the bot's weights from nothing. See docs/bot.md.
-
-The bot plays itself. Wherever the weights choose a card, each card in question is played out to the end of the
-hand. A regression then finds the weights that best predict which card takes more books.
-"""
+"""Fits the bot's weights from nothing. See docs/bot.md."""
 
 import argparse
 import re
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+from rich.progress import track
+from scipy.optimize import minimize
+from scipy.special import softmax
 
-from referee import Game, Phase, Rules, Team
-from referee.bots import advise_card, choose
+from referee import Suit
 from referee.bots import weights as committed
-from referee.bots.choices import column_of
-from referee.bots.memory import Memory
+from tests.bots.playouts import study_deal
 from tests.bots.sides import FITTED
 
-PRESETS = ("standard", "classic")
 ROWS = [(kind, fact) for kind, facts in committed.WEIGHTS.items() for fact in facts]
 COLUMNS = 6
 # Each round plays with the weights from the one before. The early ones play badly, so they are short.
-ROUNDS = (0.04, 0.16, 0.8)
-# Pulls a weight with little evidence towards 0, and towards the same fact's weight in the other columns.
-RIDGE, LIKENESS = 20, 0.5
+ROUNDS = (0.01, 0.04, 0.15, 0.8)
+# Without a penalty the weights grow until they fit the luck of the playouts. These did best on held-out hands.
+SCORE_PENALTY, WEIGHT_PENALTY = 180, 1.2
 
 
-class Evidence:
-    """The normal equations of a least-squares fit, one set for each column."""
+def fit_column(decisions):
+    """The weights with the best expected gain, if each card is played with the softmax of its score.
 
-    def __init__(self):
-        self.squares = np.zeros((COLUMNS, len(ROWS), len(ROWS)))
-        self.products = np.zeros((COLUMNS, len(ROWS)))
+    A regression on the gains does worse: it spends the weights on how bad the bad cards are.
+    """
+    shape = len(decisions), len(Suit)  # a decision has at most one card of each suit
+    facts, gains, offered = np.zeros((*shape, len(ROWS))), np.zeros(shape), np.zeros(shape, bool)
+    for index, decision in enumerate(decisions):
+        rows = np.array([facts_of(choice) for choice in decision.choices])
+        facts[index, : len(rows)] = rows - rows.mean(axis=0)  # only the differences between cards matter
+        gains[index, : len(rows)] = decision.gains
+        offered[index, : len(rows)] = True
+    facts = facts.reshape(-1, len(ROWS))
+    penalty = SCORE_PENALTY * facts.T @ facts / len(decisions) + WEIGHT_PENALTY * np.eye(len(ROWS))
+    # In these units the penalty is the same in every direction, so the search ends soon, and at one point.
+    units = np.linalg.inv(np.linalg.cholesky(penalty)).T
+    facts = facts @ units
+    regrets = np.max(gains, axis=1, keepdims=True, where=offered, initial=-np.inf) - gains
 
-    def add(self, column, choices, books):
-        facts = np.array(
-            [[each.facts.get(fact, 0) * (each.kind == kind) for kind, fact in ROWS] for each in choices]
-        )
-        facts = facts - facts.mean(axis=0)  # only the differences between the choices matter
-        self.squares[column] += facts.T @ facts
-        self.products[column] += facts.T @ books
+    def loss_and_gradient(weights):
+        chances = softmax(np.where(offered, (facts @ weights).reshape(shape), -np.inf), axis=1)
+        expected = (chances * regrets).sum(axis=1, keepdims=True)
+        gradient = facts.T @ (chances * (regrets - expected)).ravel()
+        return expected.sum() + weights @ weights / 2, gradient + weights
 
-    def weights(self):
-        """In hundredths of a book."""
-        alike = LIKENESS + (1 - LIKENESS) * np.eye(COLUMNS)
-        matrix = RIDGE * np.kron(np.linalg.inv(alike), np.eye(len(ROWS)))
-        for column, squares in enumerate(self.squares):
-            block = slice(column * len(ROWS), (column + 1) * len(ROWS))
-            matrix[block, block] += squares
-        solved = np.linalg.solve(matrix, self.products.ravel()).reshape(COLUMNS, -1)
-        solved *= self.squares.diagonal(axis1=1, axis2=2) > 1e-9  # a fact that never told two cards apart
-        table = {kind: {} for kind in committed.WEIGHTS}
-        for (kind, fact), row in zip(ROWS, solved.T, strict=True):
-            table[kind][fact] = tuple(round(100 * float(weight)) for weight in row)
-        return table
+    return units @ minimize(loss_and_gradient, np.zeros(len(ROWS)), jac=True, method="L-BFGS-B", tol=0).x
 
 
-def books_after(game, card, weights, known):
-    """North and South's books if this card is played. Many lines meet again, so `known` keeps their results."""
-    game, passed = game.copy(), []
-    game.move(game.turn, card)
-    while not game.results:
-        legal = game.legal_moves()
-        if len(legal) == 1:
-            game.move(game.turn, legal[0])
-            continue
-        view = game.view(game.turn)
-        if not view.trick:
-            played = sum(play.card.bit for trick in view.tricks for play in trick.plays)
-            if (position := (played, view.turn, view.books.ns)) in known:
-                books = known[position]
-                break
-            passed.append(position)
-        game.move(game.turn, advise_card(Memory(view, game.turn, weights), legal).move)
-    else:
-        books = game.results[0].books.ns
-    known.update(dict.fromkeys(passed, books))
-    return books
+def facts_of(choice):
+    return [choice.facts.get(fact, 0) if kind == choice.kind else 0 for kind, fact in ROWS]
 
 
-def study_hand(game, weights, evidence):
-    known = {}
-    while not game.results:
-        seat, view, legal = game.turn, game.view(game.turn), game.legal_moves()
-        if game.phase is not Phase.PLAYING or len(legal) == 1:
-            game.move(seat, choose(view, legal))
-            continue
-        memory = Memory(view, seat, weights)
-        advice = advise_card(memory, legal)
-        if len(advice.weighed) > 1:
-            books = np.array([books_after(game, each.card, weights, known) for each in advice.weighed])
-            evidence.add(column_of(memory), advice.weighed, books if seat.team is Team.NS else -books)
-        game.move(seat, advice.move)
+def weights_from(decisions):
+    """The committed weights give only the names of the facts. With no decisions, every weight is 0."""
+    columns = np.zeros((COLUMNS, len(ROWS)))
+    for column in {decision.column for decision in decisions}:
+        columns[column] = fit_column([each for each in decisions if each.column == column])
+    table = {kind: {} for kind in committed.WEIGHTS}
+    for (kind, fact), row in zip(ROWS, columns.T, strict=True):
+        table[kind][fact] = tuple(round(100 * float(weight)) for weight in row)
+    return table
 
 
-def fit(hands, seed):
-    """The committed weights give only the names of the facts. The first round plays with every weight at 0."""
-    evidence = Evidence()
+def fit(deals, seed, map_deals=map):
+    decisions, first = [], 0
     for number, share in enumerate(ROUNDS, 1):
-        weights, count = evidence.weights(), round(hands * share)
-        print(f"Round {number} of {len(ROUNDS)}: {count:,} hands", flush=True)
-        for hand in range(count):
-            game = Game(Rules.preset(PRESETS[hand % len(PRESETS)]), seed=f"fit {seed} {number} {hand}")
-            study_hand(game, weights, evidence)
-    return evidence.weights()
+        study = partial(study_deal, seed=seed, weights=weights_from(decisions))
+        batch = range(first, first + round(deals * share))
+        for found in track(map_deals(study, batch), f"Round {number} of {len(ROUNDS)}", len(batch)):
+            decisions += found
+        first = batch.stop
+    return weights_from(decisions)
 
 
 def module_text(table):
@@ -121,11 +93,14 @@ def module_text(table):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hands", type=int, default=14_000, help="hands to learn from (default: 14000)")
+    parser.add_argument("--deals", type=int, default=120_000, help="deals to learn from (default: 120000)")
     parser.add_argument("--seed", type=int, default=0, help="picks the deals (default: 0)")
+    parser.add_argument("--jobs", type=int, help="processes that play (default: one for each core)")
     options = parser.parse_args()
+    with ProcessPoolExecutor(options.jobs) as pool:
+        weights = fit(options.deals, options.seed, partial(pool.map, chunksize=50))
     FITTED.parent.mkdir(exist_ok=True)
-    FITTED.write_text(module_text(fit(options.hands, options.seed)))
+    FITTED.write_text(module_text(weights))
     print(f"Wrote {FITTED}. To adopt it, copy it to referee/bots/weights.py.")
 
 

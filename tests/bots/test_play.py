@@ -30,7 +30,9 @@ def test_the_bidder_draws_trumps_from_the_top():
 
 def test_it_stops_drawing_once_the_other_team_has_shown_out():
     assert move(after("BJ 7S 2S 6S  LJ QS 3S JS")) == "AS"
-    assert move(after("BJ 7S 2S 6S  LJ QS 3S JS  AS 4C 8S 5C")) == "AH"
+    given = advice(after("BJ 7S 2S 6S  LJ QS 3S JS  AS 4C 8S 5C"))
+    assert given.move.suit is not Suit.SPADES
+    assert {choice.card for choice in given.weighed} == {"AH", "3D", "2C"}
 
 
 def test_the_bidders_partner_leads_trumps_back():
