@@ -20,7 +20,7 @@ ROWS = [(kind, fact) for kind, facts in committed.WEIGHTS.items() for fact in fa
 COLUMNS = 6
 # Each round plays with the weights from the one before. The early ones play badly, so they are short.
 ROUNDS = (0.01, 0.04, 0.15, 0.8)
-# Without a penalty the weights grow until they fit the luck of the playouts. These did best on held-out hands.
+# Without a penalty the weights grow until they fit the luck of the playouts. These were chosen on held-out hands.
 SCORE_PENALTY, WEIGHT_PENALTY = 180, 1.2
 
 
