@@ -322,9 +322,11 @@ def _scoring(parsed: Parsed) -> Iterator[Ambiguity]:
 
 def of_breaks(parsed: Parsed, ways_to_score: Iterable[Sequence[Tally]]) -> list[Question]:
     """Two games never give the result of one, so no other reading is tried."""
+    if not parsed.breaks or "Rows below the end" in parsed.settings.chosen:
+        return []
     hands = parsed.record.hands
     doubts = [first_in_doubt(parsed.breaks, hands, scores) for scores in ways_to_score]
-    if None in doubts or "Rows below the end" in parsed.settings.chosen:
+    if None in doubts:
         return []
     found = max(filter(None, doubts))
     row, ends = hands[found.hand].line, "ends" if found.says_so else "may end"

@@ -1,6 +1,6 @@
 """Whether a record has one reading, or must be asked about. The judge sees one reading at a time."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, product
 
 import attrs
@@ -8,6 +8,7 @@ import attrs
 from referee.audit.budgeted_solver import BudgetedSolver
 from referee.audit.finding import Fault, Finding, Verdict
 from referee.audit.record.auditor import Judgement, judge
+from referee.audit.record.winners import ended_in_a_tie
 from referee.audit.report import Report
 from referee.engine.events import CardPlayed
 from referee.engine.refusals import Reason, quoted
@@ -102,7 +103,7 @@ class _Readings:
 
     def _of_remarks(self, parsed: Parsed) -> list[Question]:
         questions = []
-        is_tied = isinstance(self._first, Judgement) and _is_tied(self._first.report)
+        is_tied = isinstance(self._first, Judgement) and ended_in_a_tie(self._first.report)
         for each in readings.of_remarks(parsed, is_tied=is_tied):
             if each.assumed and (rivals := self._rivals(each)):
                 questions.append(Question(each.line, each.question, (*rivals, each.assumed)))
@@ -179,16 +180,13 @@ def _is_beyond_doubt(first: Judgement, ambiguity: Ambiguity) -> bool:
     return first.faults + ambiguity.tolerance < 0
 
 
-def _scores(reading: Reading) -> list[list[Tally]]:
+def _scores(reading: Reading) -> Iterator[list[Tally]]:
     """After each hand, and on past the game's end. A table may keep them as played, or as ruled."""
     hands = reading.report.hands if isinstance(reading, Judgement) else ()
     played = [(hand.points or Tally()) + hand.adjustment for hand in hands]
     ruled = [((it.ruling and it.ruling.points) or it.points or Tally()) + it.adjustment for it in hands]
-    return [list(accumulate(played)), list(accumulate(ruled))]
-
-
-def _is_tied(report: Report) -> bool:
-    return report.ending not in (None, "abandoned") and report.winner is None
+    yield list(accumulate(played))
+    yield list(accumulate(ruled))
 
 
 def _answers(ambiguity: Ambiguity) -> list[PossibleAnswer]:

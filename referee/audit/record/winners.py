@@ -6,9 +6,14 @@ from referee.audit.finding import Fault, Finding
 from referee.audit.hand_report import HandReport
 from referee.audit.record.findings import Findings
 from referee.audit.record.totals import RunningScore
+from referee.audit.report_data import ReportData
 from referee.audit.sheet import ScoreSheet
 from referee.engine.seats import Team
 from referee.records.record import HandRecord
+
+
+def ended_in_a_tie(game: ScoreSheet | ReportData) -> bool:
+    return game.ending not in (None, "abandoned") and game.winner is None
 
 
 def check_winners(
@@ -27,7 +32,7 @@ def check_winners(
         of_game = hand.on_sheet and len(apart) == 1 and not hands[0].line <= said.line <= hands[-1].line
         ahead = () if in_row and hand is not hands[-1] else (_ahead(game), _ahead(totals.played))
         last = report.trick_winners[len(hand.tricks) - 1 :][:1] if hand.tricks else ()
-        if of_game and game.ending not in (None, "abandoned") and game.winner is None:
+        if of_game and ended_in_a_tie(game):
             game.winner = team
             findings.notes.append(f"{names} {side} as the winner, which breaks the tie.")
         elif in_row and team in _hand_winners(report):

@@ -103,10 +103,8 @@ async function judgeAll(
       const { shown, page } = await judge(file, { ...asking, page: true, generated: tapped, stop }, name, answers);
       // The answers go with the text into the editor, or they would be asked for again.
       const source = shown.source && withLines(shown.source, answers);
-      for (const game of [shown, ...(shown.others ?? [])]) {
-        const worded = game.kind === "log" ? withoutAdvice(game) : game;
-        games.push({ shown: { ...worded, source }, page, from });
-      }
+      for (const game of [shown, ...(shown.others ?? [])])
+        games.push({ shown: { ...(game.kind === "log" ? withoutAdvice(game) : game), source }, page, from });
     } catch (error) {
       if (needsKey(error) || !name || stop.aborted) throw error;
       failures.push(`${printable(name)} was not judged. ${(error as Error).message}`);

@@ -21,7 +21,7 @@ export function ScoreSheet({ shown, onShow }: Props) {
   return (
     <section class="panel report-sheet">
       <h2>Score sheet</h2>
-      {standing && <p>{standing}</p>}
+      <p>{standing}</p>
       {rows.length > 0 && (
         <table>
           <thead>
